@@ -1,30 +1,19 @@
-//! The compiler behind pleach's `tree!` and `logic!` macros.
+//! The entry points of pleach's macros.
 //!
 //! Depend on `pleach`, which re-exports and documents them.
 
 #![forbid(unsafe_code)]
 #![allow(missing_docs)]
 
-mod check;
-mod compile;
-mod emit;
-mod errors;
-mod lower;
-mod machine;
-mod parse;
-mod syntax;
-#[cfg(test)]
-mod tests;
-mod tokens;
-
+use pleach_codegen::{Language, compile};
 use proc_macro::TokenStream;
 
 #[proc_macro]
 pub fn tree(input: TokenStream) -> TokenStream {
-    compile::compile(input.into(), parse::Language::Tree).into()
+    compile(input.into(), Language::Tree).into()
 }
 
 #[proc_macro]
 pub fn logic(input: TokenStream) -> TokenStream {
-    compile::compile(input.into(), parse::Language::Logic).into()
+    compile(input.into(), Language::Logic).into()
 }

@@ -1,5 +1,4 @@
-use crate::private::Pass;
-use crate::{End, Status, Wake};
+use crate::{End, Pass, Status, Wake};
 
 /// Work that may take several ticks: what a `run` leaf holds.
 ///
@@ -74,11 +73,13 @@ pub trait Action<C: ?Sized> {
         Wake::POLL
     }
 
-    /// One pass of a halt or an interruption; says how the action ends, if it is time. Trees override this
-    /// so that the order of halts is the same in a box as under `use`.
-    #[doc(hidden)]
+    /// Takes one [`Pass`] of a halt or an interruption, and says how the action ends if it is time.
+    /// The caller then calls [`end`](Self::end).
+    ///
+    /// An ordinary action leaves this alone. **One that wraps another passes the call on**, so that
+    /// a tree inside it can halt some of its actions while others hold.
     #[inline]
-    fn __interrupt(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
+    fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
         if pass == Pass::Wind
             && self.holds()
             && let Some(how) = self.wind_down(cx).end()
@@ -124,8 +125,8 @@ macro_rules! forward_through {
             }
 
             #[inline]
-            fn __interrupt(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
-                A::__interrupt(self, cx, pass)
+            fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
+                A::interrupt_pass(self, cx, pass)
             }
         }
     };

@@ -12,18 +12,24 @@ mod action;
 mod blackboard;
 mod clock;
 mod control;
+mod into_status;
 pub mod observe;
+mod pass;
 #[doc(hidden)]
 pub mod private;
 mod rng;
 pub mod shape;
 mod status;
+mod tree;
 mod wake;
 
 pub use action::Action;
 pub use blackboard::Blackboard;
 pub use clock::Clock;
 pub use control::{Children, Control};
+pub use into_status::IntoStatus;
+pub use pass::Pass;
 pub use rng::Rng;
 pub use status::{End, Status};
+pub use tree::Tree;
 pub use wake::Wake;

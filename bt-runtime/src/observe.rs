@@ -2,9 +2,8 @@
 
 use core::fmt::{self, Display};
 
-use crate::private::{self, Machine, Pass, Subtree};
 use crate::shape::{Node, NodeId, Shape};
-use crate::{Action, End, Status, Wake};
+use crate::{Action, End, Pass, Status, Tree, Wake};
 
 /// Hears of every node that a `tick_observed`, `halt_observed` or `wind_down_observed` reaches.
 ///
@@ -129,7 +128,7 @@ pub struct Observed<T, O> {
     pub observer: O,
 }
 
-impl<T: Machine, O: Observer> Observed<T, O> {
+impl<T, O: Observer> Observed<T, O> {
     /// Pairs a tree, from `tree!` or `logic!`, with an observer.
     pub const fn new(tree: T, observer: O) -> Self {
         Self { tree, observer }
@@ -137,32 +136,30 @@ impl<T: Machine, O: Observer> Observed<T, O> {
 }
 
 #[diagnostic::do_not_recommend]
-impl<C: ?Sized, T: Subtree<C>, O: Observer> Action<C> for Observed<T, O> {
+impl<C: ?Sized, T: Tree<C>, O: Observer> Action<C> for Observed<T, O> {
     fn tick(&mut self, cx: &mut C) -> Status {
-        private::observed_step(&mut self.tree, Step::Tick, cx, &mut self.observer)
+        self.tree.tick_observed(cx, &mut self.observer)
     }
 
     fn end(&mut self, cx: &mut C, _: End) {
-        if T::is_running(self.tree.parts().0) {
-            private::observed_step(&mut self.tree, Step::Halt, cx, &mut self.observer);
+        if self.tree.is_running() {
+            self.tree.halt_observed(cx, &mut self.observer);
         }
     }
 
     fn holds(&self) -> bool {
-        let (run, memory) = self.tree.parts();
-        T::holds(run, memory)
+        self.tree.holds()
     }
 
     fn wind_down(&mut self, cx: &mut C) -> Status {
-        private::observed_step(&mut self.tree, Step::WindDown, cx, &mut self.observer)
+        self.tree.wind_down_observed(cx, &mut self.observer)
     }
 
     fn wake(&self) -> Wake {
-        let (run, memory) = self.tree.parts();
-        T::wake(run, memory)
+        self.tree.wake()
     }
 
-    fn __interrupt(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
-        private::observed_interrupt(&mut self.tree, cx, pass, &mut self.observer)
+    fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
+        self.tree.interrupt_pass_observed(cx, pass, &mut self.observer)
     }
 }

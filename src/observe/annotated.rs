@@ -1,6 +1,5 @@
 use super::{Observed, Recorder};
-use crate::__private::{Pass, Subtree};
-use crate::{Action, End, Status, Wake};
+use crate::{Action, End, Pass, Status, Tree, Wake};
 
 /// A recorded tree that lends out its recorder after each tick.
 pub(super) struct Annotated<'a, T, F> {
@@ -8,7 +7,7 @@ pub(super) struct Annotated<'a, T, F> {
     pub(super) after_tick: F,
 }
 
-impl<C: ?Sized, T: Subtree<C>, F: FnMut(&mut Recorder, &C)> Action<C> for Annotated<'_, T, F> {
+impl<C: ?Sized, T: Tree<C>, F: FnMut(&mut Recorder, &C)> Action<C> for Annotated<'_, T, F> {
     fn tick(&mut self, cx: &mut C) -> Status {
         let status = self.observed.tick(cx);
         (self.after_tick)(self.observed.observer, cx);
@@ -33,8 +32,8 @@ impl<C: ?Sized, T: Subtree<C>, F: FnMut(&mut Recorder, &C)> Action<C> for Annota
         self.observed.wake()
     }
 
-    fn __interrupt(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
-        let how = self.observed.__interrupt(cx, pass);
+    fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
+        let how = self.observed.interrupt_pass(cx, pass);
         if pass == Pass::Wind {
             (self.after_tick)(self.observed.observer, cx);
         }

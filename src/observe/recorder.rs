@@ -5,9 +5,8 @@ use super::annotated::Annotated;
 use super::ring::Ring;
 use super::tape::Tape;
 use super::{Event, Observed, Observer, Step, Trace};
-use crate::__private::Subtree;
-use crate::Action;
 use crate::shape::{Node, NodeId, Shape};
+use crate::{Action, Tree};
 
 /// An [`Observer`] that keeps what it hears, and gives it as a [`Trace`].
 ///
@@ -74,7 +73,7 @@ impl Recorder {
     /// each time. That is the place to [`annotate`](Self::annotate) while the driver has both.
     pub fn record_with<C: ?Sized>(
         &mut self,
-        tree: impl Subtree<C>,
+        tree: impl Tree<C>,
         after_tick: impl FnMut(&mut Self, &C),
     ) -> impl Action<C> {
         Annotated { observed: Observed::new(tree, self), after_tick }

@@ -6,7 +6,7 @@ use core::task::{Context, Poll, Waker};
 use std::sync::{Mutex, PoisonError};
 
 use super::ambient;
-use crate::__private::Outcome;
+use crate::IntoStatus;
 use crate::{Action, End, Status, Wake};
 
 type Finish<C> = Box<dyn FnOnce(&mut C) -> Status>;
@@ -55,7 +55,7 @@ impl Await {
     /// `Running` counts as a failure, since nothing is left to run.
     pub fn new<F>(future: F) -> Self
     where
-        F: IntoFuture<Output: Outcome, IntoFuture: Send + 'static>,
+        F: IntoFuture<Output: IntoStatus, IntoFuture: Send + 'static>,
     {
         Self::boxed(future.into_future(), |_, output| output)
     }
@@ -64,7 +64,7 @@ impl Await {
 impl<C> Await<C> {
     /// Calls `finish` with the context and the future's output, and takes its status from that, as
     /// [`new`](Await::new) would. After a halt, `finish` is never called.
-    pub fn then<F, O: Outcome>(
+    pub fn then<F, O: IntoStatus>(
         future: F,
         finish: impl FnOnce(&mut C, F::Output) -> O + Send + 'static,
     ) -> Self
@@ -76,13 +76,13 @@ impl<C> Await<C> {
 }
 
 impl<C: ?Sized> Await<C> {
-    fn boxed<F: Future + Send + 'static, O: Outcome>(
+    fn boxed<F: Future + Send + 'static, O: IntoStatus>(
         future: F,
         finish: impl FnOnce(&mut C, F::Output) -> O + Send + 'static,
     ) -> Self {
         let work = async move {
             let output = future.await;
-            Box::new(move |cx: &mut C| finish(cx, output).status()) as Finish<C>
+            Box::new(move |cx: &mut C| finish(cx, output).into_status()) as Finish<C>
         };
         Self { work: Mutex::new(Some(Box::pin(work))), wakes_driver: false }
     }

@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use std::{panic, thread};
 
 use super::Await;
-use crate::__private::Outcome;
+use crate::IntoStatus;
 use crate::bell::Bell;
 use crate::{Action, End, Status, Wake};
 
@@ -51,7 +51,7 @@ pub struct OnThread<C: ?Sized = dyn Any>(Await<C>);
 
 impl OnThread {
     /// Takes its status from the closure's result, as [`Await::new`] does from a future's output.
-    pub fn new<T: Outcome + Send + 'static>(
+    pub fn new<T: IntoStatus + Send + 'static>(
         work: impl FnOnce(&Cancellation) -> T + Send + 'static,
     ) -> Self {
         Self(Await::new(result_of(work)))
@@ -61,7 +61,7 @@ impl OnThread {
 impl<C> OnThread<C> {
     /// Calls `finish`, on the ticking thread, with the context and the closure's result, as
     /// [`Await::then`] does.
-    pub fn then<T: Send + 'static, O: Outcome>(
+    pub fn then<T: Send + 'static, O: IntoStatus>(
         work: impl FnOnce(&Cancellation) -> T + Send + 'static,
         finish: impl FnOnce(&mut C, T) -> O + Send + 'static,
     ) -> Self {

@@ -1,6 +1,6 @@
 use super::Sealed;
 use super::custom::{Lane, Order};
-use super::stop::Pass;
+use crate::Pass;
 use crate::{Children, Status};
 
 /// The children, for the length of one call of a `Control`.

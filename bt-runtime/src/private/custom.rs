@@ -3,7 +3,7 @@
 use core::hash::{Hash, Hasher};
 
 use super::children::View;
-use super::stop::Pass;
+use crate::Pass;
 use crate::observe::Description;
 use crate::{Children, Control, End, Status, Wake};
 

@@ -4,7 +4,7 @@ use core::iter;
 
 use super::deadline::Deadline;
 use super::probe::{Blind, Probe, Watching};
-use super::stop::Pass;
+use crate::Pass;
 use crate::observe::{Event, Observer, Step};
 use crate::shape::{Node, NodeId, Shape};
 use crate::{End, Status, Wake};
@@ -102,7 +102,7 @@ pub fn observed_step<C: ?Sized, T: Subtree<C>>(
     status
 }
 
-/// A tree's side of `Action::__interrupt`.
+/// A tree's side of `Action::interrupt_pass`.
 #[inline]
 pub fn interrupt<C: ?Sized, T: Subtree<C>>(tree: &mut T, cx: &mut C, pass: Pass) -> Option<End> {
     let (run, memory) = tree.parts_mut();

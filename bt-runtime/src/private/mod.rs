@@ -29,18 +29,19 @@ pub use self::custom::{Host, Lane, Order, Progress};
 pub use self::deadline::Deadline;
 pub use self::decision::Decision;
 pub use self::derives::*;
-pub use self::expression::{Outcome, Parameter, Truth, discard, evaluate, unknown};
-pub(crate) use self::machine::observed_interrupt;
-pub use self::machine::{Call, Machine, Subtree, active_nodes, interrupt, observed_step, step};
+pub use self::expression::{Parameter, Truth, discard, evaluate, unknown};
+pub use self::machine::{
+    Call, Machine, Subtree, active_nodes, interrupt, observed_interrupt, observed_step, step,
+};
 pub use self::port::{Port, Request, request};
 pub use self::probe::Probe;
 pub use self::registers::{Registers, Slots, counts_fit};
 pub use self::slots::{Watch, jitter, pick};
-pub use self::stop::{Interruption, Mark, Pass, Stop};
+pub use self::stop::{Interruption, Mark, Stop};
 pub use crate::__unchecked as unchecked;
 pub use crate::observe::{Observer, Step};
 pub use crate::shape::table::{Row, link, links, offset, shape};
 pub use crate::shape::{Kind, Node, Shape};
-pub use crate::{Action, Clock, End, Rng, Status, Wake};
+pub use crate::{Action, Clock, End, IntoStatus, Pass, Rng, Status, Tree, Wake};
 
 pub trait Sealed {}

@@ -55,7 +55,7 @@ pub mod request {
         start(&'a mut A) -> () = |it, cx| cx.map_or((), |cx| A::start(it.0, cx));
         tick(&'a mut A) -> Status = |it, cx| cx.map_or(Status::Failure, |cx| A::tick(it.0, cx));
         end(&'a mut A, End) -> () = |it, cx| cx.map_or((), |cx| A::end(it.0, cx, it.1));
-        __interrupt(&'a mut A, Pass) -> Option<End> = |it, cx| A::__interrupt(it.0, cx?, it.1);
+        interrupt_pass(&'a mut A, Pass) -> Option<End> = |it, cx| A::interrupt_pass(it.0, cx?, it.1);
         holds(&'a A) -> bool = |it, _| A::holds(it.0);
         wake(&'a A) -> Wake = |it, _| A::wake(it.0);
     }

@@ -5,7 +5,8 @@
 
 use core::iter;
 
-use super::stop::{Pass, Stop};
+use super::stop::Stop;
+use crate::Pass;
 use crate::observe::{Description, Event, Observer};
 use crate::shape::{NodeId, Shape};
 use crate::{End, Status};

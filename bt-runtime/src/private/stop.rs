@@ -1,30 +1,8 @@
 //! Halting and interrupting a branch.
 
 use super::probe::Probe;
+use crate::Pass;
 use crate::shape::NodeId;
-
-/// A halt is one pass over its branch. An interruption makes two in each tick: `Release`, and then
-/// `Wind` or `Wait`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pass {
-    /// Halts everything.
-    Halt,
-    /// Halts what does not hold.
-    Release,
-    /// Winds down what holds.
-    Wind,
-    /// Leaves what holds alone, since it has had its tick.
-    Wait,
-}
-
-impl Pass {
-    /// This pass, for a branch that has or has not been ticked in this tick.
-    #[inline]
-    #[must_use]
-    pub fn unless(self, ticked: bool) -> Self {
-        if ticked && self == Self::Wind { Self::Wait } else { self }
-    }
-}
 
 /// Which node a held state waits for. An outer interrupter has the lower mark.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,31 +1,11 @@
-//! Fuzzes both parsers: `cargo +nightly fuzz run parsers`, from `bt-macros`.
-//!
-//! A crate of procedural macros can export nothing else, so the stages are compiled in here.
+//! Fuzzes both parsers: `cargo +nightly fuzz run parsers`, from `bt-codegen`.
 
 #![no_main]
 
-#[path = "../src/check/mod.rs"]
-mod check;
-#[path = "../src/compile.rs"]
-mod compile;
-#[path = "../src/emit/mod.rs"]
-mod emit;
-#[path = "../src/errors.rs"]
-mod errors;
-#[path = "../src/lower/mod.rs"]
-mod lower;
-#[path = "../src/machine.rs"]
-mod machine;
 #[path = "../src/tests/mutate.rs"]
 mod mutate;
-#[path = "../src/parse/mod.rs"]
-mod parse;
-#[path = "../src/syntax.rs"]
-mod syntax;
-#[path = "../src/tokens.rs"]
-mod tokens;
 
-use parse::Language;
+use pleach_codegen::{Language, compile};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [mode, input @ ..] = input else { return };

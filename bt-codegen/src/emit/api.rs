@@ -12,7 +12,7 @@ impl Emitter<'_> {
             let initial = self.initial(&record);
             self.implement(&record.name, code!(const NEW: Self = #initial;))
         });
-        let parts = [self.rule_shapes(), self.methods(), self.action(), self.seam()];
+        let parts = [self.rule_shapes(), self.methods(), self.action(), self.tree(), self.seam()];
         code!(#(#parts)* #(#memories)*)
     }
 
@@ -105,6 +105,19 @@ impl Emitter<'_> {
         code!(#methods #default)
     }
 
+    fn tree(&self) -> TokenStream {
+        let context = &self.header.context.ty;
+        self.implement_for_tree(code!(__pleach::Tree<#context>), code! {
+            const SHAPE: &'static __pleach::Shape = <Self as __pleach::Machine>::SHAPE;
+            fn is_running(&self) -> __pleach::bool { Self::is_running(self) }
+            fn active_nodes(&self) -> impl ::core::iter::Iterator<Item = __pleach::Node> { __pleach::active_nodes(self) }
+            fn tick_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status { Self::tick_observed(self, cx, observer) }
+            fn halt_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) { Self::halt_observed(self, cx, observer) }
+            fn wind_down_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status { Self::wind_down_observed(self, cx, observer) }
+            fn interrupt_pass_observed(&mut self, cx: &mut #context, pass: __pleach::Pass, observer: impl __pleach::Observer) -> __pleach::Option<__pleach::End> { __pleach::observed_interrupt::<#context, Self>(self, cx, pass, observer) }
+        })
+    }
+
     fn action(&self) -> TokenStream {
         let context = &self.header.context.ty;
         self.implement_for_tree(code!(__pleach::Action<#context>), code! {
@@ -134,7 +147,7 @@ impl Emitter<'_> {
             }
 
             #[inline]
-            fn __interrupt(&mut self, cx: &mut #context, pass: __pleach::Pass) -> __pleach::Option<__pleach::End> {
+            fn interrupt_pass(&mut self, cx: &mut #context, pass: __pleach::Pass) -> __pleach::Option<__pleach::End> {
                 __pleach::interrupt::<#context, Self>(self, cx, pass)
             }
         })

@@ -81,7 +81,8 @@ impl Emitter<'_> {
         let (how, end) = match self.machine[point].op {
             Op::Run(action) => {
                 let end = self.names.method("end", point);
-                let how = self.act(point, action, "__interrupt", code!(stored), code!(stop.pass));
+                let how =
+                    self.act(point, action, "interrupt_pass", code!(stored), code!(stop.pass));
                 (how, code!(self.#end(state, cx, how);))
             }
             Op::Use(subtree) => {

@@ -43,7 +43,7 @@ impl Emitter<'_> {
                 vec![Some(changing(
                     "act",
                     code!(__pleach::Status),
-                    judged(&["Outcome", "status"], work),
+                    judged(&["IntoStatus", "into_status"], work),
                 ))]
             }
             Op::Run(action) => vec![build(&action.ty, rust(&action.source)), self.port(id, action)],
@@ -86,7 +86,7 @@ impl Emitter<'_> {
                 vec![Some(changing(
                     "act",
                     code!(__pleach::Status),
-                    self.call_word(&["Outcome", "status"], word),
+                    self.call_word(&["IntoStatus", "into_status"], word),
                 ))]
             }
             Op::Constant(_) | Op::Running | Op::Chain(_) | Op::Reactive(_) | Op::Loop => vec![],

@@ -1,7 +1,6 @@
 //! Damaged trees for the parsers. The tests choose by a seeded generator, and cargo-fuzz by its input.
 
-use crate::compile::compile;
-use crate::parse::Language;
+use crate::{Language, compile};
 
 const TREES: &str = r#"
     /// Text.

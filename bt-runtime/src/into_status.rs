@@ -1,0 +1,85 @@
+use crate::Status;
+
+/// What a `do` may yield. Implement it for a type of your own to give that type a status.
+///
+/// `true` and `()` succeed. `false`, `None` and `Err` fail. `Some(x)` and `Ok(x)` give `x`'s status.
+///
+/// ```
+/// # use pleach_runtime::{IntoStatus, Status};
+/// enum Move { Arrived, Underway, Blocked }
+///
+/// impl IntoStatus for Move {
+///     fn into_status(self) -> Status {
+///         match self {
+///             Move::Arrived => Status::Success,
+///             Move::Underway => Status::Running,
+///             Move::Blocked => Status::Failure,
+///         }
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "this action yields `{Self}`, which is not a status",
+    label = "expected `Status`, `bool`, `()`, or an `Option` or `Result` of those",
+    note = "an `Action` goes after `run`; to ignore a value and succeed, write `do {{ let _ = ..; }}`"
+)]
+pub trait IntoStatus {
+    /// The status that this value stands for.
+    fn into_status(self) -> Status;
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStatus for Status {
+    #[inline]
+    fn into_status(self) -> Status {
+        self
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStatus for bool {
+    #[inline]
+    fn into_status(self) -> Status {
+        self.into()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStatus for () {
+    #[inline]
+    fn into_status(self) -> Status {
+        Status::Success
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoStatus> IntoStatus for Option<T> {
+    #[inline]
+    fn into_status(self) -> Status {
+        self.map_or(Status::Failure, T::into_status)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: IntoStatus, E> IntoStatus for Result<T, E> {
+    #[inline]
+    fn into_status(self) -> Status {
+        self.map_or(Status::Failure, T::into_status)
+    }
+}
+
+/// Names `!` on stable Rust, so that `do todo!()` compiles.
+pub trait Returns {
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
+#[diagnostic::do_not_recommend]
+impl IntoStatus for <fn() -> ! as Returns>::Output {
+    fn into_status(self) -> Status {
+        self
+    }
+}
