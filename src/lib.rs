@@ -80,8 +80,8 @@ pub use pleach_macros::tree;
 /// ```
 pub use pleach_macros::logic;
 pub use pleach_runtime::{
-    Action, Blackboard, Children, Clock, Control, End, IntoStatus, Pass, Rng, Status, Tree, Wake,
-    shape,
+    Action, Blackboard, Children, Clock, Control, End, IntoStatus, Pass, Produces, Rng, Status,
+    Tree, Wake, shape,
 };
 
 #[cfg(feature = "std")]

@@ -17,6 +17,7 @@ pub mod observe;
 mod pass;
 #[doc(hidden)]
 pub mod private;
+mod produces;
 mod rng;
 pub mod shape;
 mod status;
@@ -29,6 +30,7 @@ pub use clock::Clock;
 pub use control::{Children, Control};
 pub use into_status::IntoStatus;
 pub use pass::Pass;
+pub use produces::Produces;
 pub use rng::Rng;
 pub use status::{End, Status};
 pub use tree::Tree;

@@ -42,6 +42,6 @@ pub use crate::__unchecked as unchecked;
 pub use crate::observe::{Observer, Step};
 pub use crate::shape::table::{Row, link, links, offset, shape};
 pub use crate::shape::{Kind, Node, Shape};
-pub use crate::{Action, Clock, End, IntoStatus, Pass, Rng, Status, Tree, Wake};
+pub use crate::{Action, Clock, End, IntoStatus, Pass, Produces, Rng, Status, Tree, Wake};
 
 pub trait Sealed {}
