@@ -1,11 +1,8 @@
 #!/usr/bin/env python3
-"""Times rustc on trees of 200 and 2,000 leaves, and a clean build of a small user's crate.
-
-usage: benches/build_times.py [SHAPE...]
-"""
+"""Times rustc on large trees of several shapes, and a clean build of a small user's crate."""
+import argparse
 import resource
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -53,6 +50,12 @@ def grouped(count, outer, inner):
     return f"{outer} {{ {groups} }}"
 
 
+def guarded(count, outer, branch):
+    """A branch for every ten leaves."""
+    branches = (branch.format(f"world.0 > {start}", f"Sequence {{ {leaves(start, 10)} }}") for start in range(0, count, 10))
+    return f"{outer} {{ {', '.join(branches)}, Running }}"
+
+
 SHAPES = {
     "wide": lambda count: f"Sequence {{ {leaves(0, count)} }}",
     "deep": lambda count: nested(count, ["Sequence", "Fallback"]),
@@ -62,7 +65,11 @@ SHAPES = {
     "watching": lambda count: "Fallback {{ {}, Running }}".format(
         ",\n".join(f"Guard(world.0 > {index}, abort = both) {{ run Work({index}) }}" for index in range(count))),
     "parallel": lambda count: grouped(count, "Sequence", "Parallel"),
+    "guards": lambda count: guarded(count, "Fallback", "Guard({}, abort = both) {{ {} }}"),
+    "reactive guards": lambda count: guarded(count, "ReactiveFallback", "ReactiveSequence {{ if {}, {} }}"),
 }
+
+PROFILES = {"debug": [], "release": ["--release"]}
 
 
 def build(crate, tree, *flags):
@@ -74,20 +81,45 @@ def build(crate, tree, *flags):
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
+def user_of(project, crate):
+    (crate / "src").mkdir(parents=True)
+    (crate / "Cargo.toml").write_text(
+        f'[package]\nname = "big"\nedition = "2024"\n[dependencies]\npleach.path = "{project}"\n'
+        "[profile.dev]\nincremental = false\n")
+    return crate
+
+
+def export(revision, folder):
+    folder.mkdir()
+    archive = subprocess.run(["git", "archive", revision], cwd=PROJECT, check=True, stdout=subprocess.PIPE)
+    subprocess.run(["tar", "-x"], cwd=folder, check=True, input=archive.stdout)
+    return folder
+
+
+def report(name, profile, crates, tree):
+    ours, *others = (build(crate, tree, *PROFILES[profile]) for crate in crates)
+    beside = "".join(f", against {theirs:6.1f} s: {ours / theirs:.2f}x" for theirs in others)
+    print(f"{name:30}{profile:8}{ours:6.1f} s{beside}", flush=True)
+
+
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shapes", nargs="*", metavar="SHAPE", help=f"some of: {', '.join(SHAPES)}")
+    parser.add_argument("--leaves", type=int, action="append", help="may be repeated (default: 200 and 2000)")
+    parser.add_argument("--profile", choices=PROFILES, help="(default: both)")
+    parser.add_argument("--against", metavar="REVISION", help="also build each with this git revision of pleach")
+    options = parser.parse_args()
+    for shape in set(options.shapes) - set(SHAPES):
+        parser.error(f"there is no shape {shape!r}; the shapes are {', '.join(SHAPES)}")
+
     with tempfile.TemporaryDirectory() as folder:
-        crate = Path(folder)
-        (crate / "src").mkdir()
-        (crate / "Cargo.toml").write_text(
-            f'[package]\nname = "big"\nedition = "2024"\n[dependencies]\npleach.path = "{PROJECT}"\n'
-            "[profile.dev]\nincremental = false\n")
-        profiles = {"debug": [], "release": ["--release"]}
-        for profile, flags in profiles.items():
-            print(f"clean {profile} build: {build(crate, SHAPES['wide'](12), *flags):.1f} s", flush=True)
-        for shape in sys.argv[1:] or SHAPES:
-            for profile, flags in profiles.items():
-                small, large = (build(crate, SHAPES[shape](count), *flags) for count in (200, 2000))
-                print(f"{shape:14}{profile:8}{small:6.1f} s{large:7.1f} s{large / small:6.1f}x", flush=True)
+        projects = [PROJECT] + ([export(options.against, Path(folder, "other"))] if options.against else [])
+        crates = [user_of(project, Path(folder, f"user{index}")) for index, project in enumerate(projects)]
+        for profile in [options.profile] if options.profile else PROFILES:
+            report("clean build", profile, crates, SHAPES["wide"](12))
+            for shape in options.shapes or SHAPES:
+                for count in options.leaves or (200, 2000):
+                    report(f"{shape}, {count} leaves", profile, crates, SHAPES[shape](count))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,4 @@
 //! Times the contenders of each job in turn, many times over, so that they share the machine's noise.
-//!
-//! With `JOB CONTENDER ROUNDS` as arguments it only runs those rounds, for a profiler to count.
 
 mod jobs;
 
@@ -13,32 +11,18 @@ const TURNS: usize = 301;
 const TURN: Duration = Duration::from_micros(500);
 
 fn main() {
-    let arguments: Vec<_> =
-        std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
-    if let [job, contender, rounds] = &arguments[..] {
-        let mut job = JOBS.iter().find(|(name, _)| name == job).expect("the name of a job").1();
-        let found = job.contenders.iter_mut().find(|it| it.name == contender);
-        count(found.expect("the name of a contender"), rounds.parse().expect("a number of rounds"));
-        return println!("{} ticks a round", job.ticks);
-    }
     println!("{:8}{:18}{:>9}{:>14}{:>8}", "job", "contender", "ns a tick", "to the first", "bytes");
     for (name, job) in JOBS {
         compare(name, job());
     }
 }
 
-/// Not inlined, so that callgrind can collect just this.
-#[inline(never)]
-fn count(contender: &mut Contender, rounds: u32) {
-    for _ in 0..rounds {
-        black_box((contender.round)());
-    }
-}
-
 /// Seconds a round.
 fn time(contender: &mut Contender, rounds: u32) -> f64 {
     let start = Instant::now();
-    count(contender, rounds);
+    for _ in 0..rounds {
+        black_box((contender.round)());
+    }
     start.elapsed().as_secs_f64() / f64::from(rounds)
 }
 

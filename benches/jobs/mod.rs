@@ -4,7 +4,6 @@ mod arm;
 mod bonsai;
 mod depth;
 mod guard;
-mod sentry;
 
 use std::hint::black_box;
 
@@ -28,13 +27,8 @@ pub struct Contender {
 type MakeJob = fn() -> Job;
 
 /// Each is built only when it is needed: a crowd of bonsai-bt trees takes a while.
-pub const JOBS: [(&str, MakeJob); 5] = [
-    ("arm", arm::job),
-    ("guard", guard::single),
-    ("crowd", guard::crowd),
-    ("sentry", sentry::job),
-    ("resume", depth::job),
-];
+pub const JOBS: [(&str, MakeJob); 4] =
+    [("arm", arm::job), ("guard", guard::single), ("crowd", guard::crowd), ("resume", depth::job)];
 
 impl Job {
     /// Asserts that all contenders do the same work.
