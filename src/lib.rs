@@ -9,7 +9,7 @@
 //! | `alloc` | Boxed actions, and recording traces in [`observe`] |
 //! | `std` (default) | The modules `drive` and `work` |
 //! | `serde` | Saving running trees and traces |
-//! | `tracing` | An observer for the `tracing` crate |
+//! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
 
 #![no_std]
 #![forbid(unsafe_code)]
