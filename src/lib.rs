@@ -2,7 +2,7 @@
 //!
 //! Write a tree with [`tree!`] or [`logic!`], and tick it with your context: any type of yours, or
 //! a [`Blackboard`] around one. Work that takes several ticks is an [`Action`], and a control node
-//! of your own is a [`Control`].
+//! of your own is a [`Control`]. Some are ready-made, in [`nodes`].
 //!
 //! | Feature | Adds |
 //! | --- | --- |
@@ -89,6 +89,7 @@ mod bell;
 pub mod draw;
 #[cfg(feature = "std")]
 pub mod drive;
+pub mod nodes;
 pub mod observe;
 mod printable;
 #[cfg(feature = "std")]

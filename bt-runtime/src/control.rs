@@ -1,3 +1,5 @@
+use core::ops::RangeInclusive;
+
 use crate::observe::Description;
 use crate::private::Sealed;
 use crate::{End, Status, Wake};
@@ -32,6 +34,10 @@ use crate::{End, Status, Wake};
 /// ```
 #[allow(unused_variables)]
 pub trait Control<C: ?Sized> {
+    /// How many children the node can have. A program that ticks it with another number does not
+    /// build, though it passes `cargo check`.
+    const CHILDREN: RangeInclusive<usize> = 0..=usize::MAX;
+
     /// Called each time the node is entered, before its first tick.
     #[inline]
     fn start(&mut self, cx: &mut C) {}

@@ -2,29 +2,28 @@
 //!
 //! The robot replans once a second while it follows its path. A trolley blocks the only door, the
 //! robot works through its recoveries until the trolley has gone, and then it arrives. Nav2's four
-//! control nodes are ordinary `@` nodes, in `nodes.rs`.
+//! control nodes come from `pleach::nodes`.
 
 mod actions;
-mod nodes;
 mod world;
 
 use std::ops::Range;
 use std::time::Duration;
 
 use pleach::drive::TickLoop;
+use pleach::nodes::{Pipeline, Recovery, RoundRobin, Throttle};
 use pleach::{End, tree};
 
 use crate::actions::{BackUp, ComputePath, FollowPath, Spin};
-use crate::nodes::{PipelineSequence, RateController, RecoveryNode, RoundRobin};
 use crate::world::{Costmap, Robot};
 
 tree! {
     tree NavigateToPose(robot: &mut Robot) {
-        "navigate, or recover": @RecoveryNode(6) {
-            "navigate with replanning": @PipelineSequence {
+        "navigate, or recover": @Recovery(6) {
+            "navigate with replanning": @Pipeline {
                 "select controller": do robot.select_controller(),
-                @RateController(1s) {
-                    "plan": @RecoveryNode(1) {
+                @Throttle(1s) {
+                    "plan": @Recovery(1) {
                         Fallback {
                             "the path will do": ReactiveSequence {
                                 Invert { if robot.goal_was_updated() },
@@ -40,7 +39,7 @@ tree! {
                         },
                     }
                 },
-                "follow": @RecoveryNode(1) {
+                "follow": @Recovery(1) {
                     "follow path": run FollowPath::default(),
                     Sequence {
                         if robot.controller_failed,

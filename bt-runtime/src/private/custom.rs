@@ -138,6 +138,10 @@ impl<C: ?Sized, T: Control<C>> Host<C> for T {
         cx: &mut C,
         drive: impl FnMut(usize, Order, &mut C) -> (Status, Lane),
     ) -> Option<End> {
+        const {
+            let fits = *T::CHILDREN.start() <= N && N <= *T::CHILDREN.end();
+            assert!(fits, "an `@` node has a number of children that its `CHILDREN` rules out");
+        }
         let Progress { ticked, restless, succeeded } = progress;
         if order.is_a_tick() {
             *ticked = [false; N];
