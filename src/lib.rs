@@ -9,6 +9,7 @@
 //! | `alloc` | Boxed actions, and recording traces in [`observe`] |
 //! | `std` (default) | The modules `drive` and `work` |
 //! | `serde` | Saving running trees and traces |
+//! | `tokio` | Futures in a tree that a blocking loop ticks inside a tokio runtime |
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
 
 #![no_std]

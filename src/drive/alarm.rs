@@ -17,7 +17,7 @@ impl Alarm {
     }
 
     /// When to tick next, if nothing wakes the driver. `now` and `time` are what the driver's
-    /// clock and the context's read at the last tick.
+    /// clock and the context's read as the last round began.
     pub(super) fn set(
         &mut self,
         wake: Wake,
@@ -41,4 +41,19 @@ impl Alarm {
         let for_change = (changed && wake.is_on_change()).then_some(next_round);
         self.expected.map(|(_, due)| due).into_iter().chain(for_change).min()
     }
+}
+
+/// What the context's clock counts as having read when a round began, given its readings `before`
+/// and `after` a hook and a tick that `took` so long.
+///
+/// A clock that has gained no more than that runs by itself, and is keeping step with the driver's.
+/// Any other was set by the hook or a leaf, and the driver will add the round's length to it.
+pub(super) fn time_at_start(
+    before: Option<Duration>,
+    after: Option<Duration>,
+    took: Duration,
+) -> Option<Duration> {
+    let after = after?;
+    let kept_step = |before: &Duration| after.checked_sub(*before).is_some_and(|gain| gain <= took);
+    Some(before.filter(kept_step).unwrap_or(after))
 }

@@ -5,7 +5,7 @@ use core::task::Poll;
 use core::time::Duration;
 use core::{fmt, mem};
 
-use super::alarm::Alarm;
+use super::alarm::{Alarm, time_at_start};
 use super::remote::Stop;
 use super::run::Run;
 use super::time::{Now, Rate, system_clock};
@@ -25,7 +25,8 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(24 * 60 * 60);
 /// | Asks for [`POLL`](crate::Wake::POLL) | In the next round: see [`poll_every`](Self::poll_every) |
 /// | Asks for [`ON_CHANGE`](crate::Wake::ON_CHANGE) | In the next round, if a leaf marked a change |
 ///
-/// [`Remote::wake`] brings a tick at any time. The executor gets a turn between any two ticks.
+/// [`Remote::wake`] brings a tick at any time. The executor gets a turn between any two ticks, so
+/// this driver works on tokio without the feature `tokio`, which blocking loops need.
 ///
 /// ```
 /// use pleach::drive::AsyncLoop;
@@ -104,6 +105,17 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
         cx: &mut C,
         mut before_tick: impl FnMut(&mut C),
     ) -> End {
+        self.run_with_tree(tree, cx, |_, cx| before_tick(cx)).await
+    }
+
+    /// As [`run_with`](Self::run_with), with a hook that also gets the tree, to ask what is running
+    /// or to reach its observer.
+    pub async fn run_with_tree<A: Action<C>, C: Driven + ?Sized>(
+        &mut self,
+        tree: A,
+        cx: &mut C,
+        mut before_tick: impl FnMut(&mut A, &mut C),
+    ) -> End {
         let waker = self.remote.waker();
         let mut run = Run::new(tree, cx);
         let mut alarm = Alarm::new(self.rate, (self.now)());
@@ -111,14 +123,15 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
             self.remote.acknowledge();
             let now = (self.now)().max(self.last_tick.unwrap_or_default());
             run.cx.advance(now - self.last_tick.replace(now).unwrap_or(now));
-            before_tick(run.cx);
-            let time = run.cx.time();
+            let before = run.cx.time();
+            before_tick(&mut run.tree, run.cx);
             run.cx.take_changed();
             let stop = self.remote.stop();
             if let Some(end) = ambient::ticking(&waker, || run.step(stop)) {
                 return end;
             }
 
+            let time = time_at_start(before, run.cx.time(), (self.now)().saturating_sub(now));
             let wake = ambient::asking(|| run.tree.wake());
             self.sleep_until(alarm.set(wake, run.cx.take_changed(), now, time), stop).await;
         }

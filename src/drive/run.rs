@@ -58,7 +58,8 @@ impl<'a, A: Action<C>, C: ?Sized> Run<'a, A, C> {
 
 impl<A: Action<C>, C: ?Sized> Drop for Run<'_, A, C> {
     fn drop(&mut self) {
-        if self.phase == Phase::Running {
+        // A new run counts too: its tree may have been running before it was handed over.
+        if self.phase != Phase::Over {
             self.step(Some(Stop::Halt));
         }
     }

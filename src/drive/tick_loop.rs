@@ -12,6 +12,7 @@ use super::run::Run;
 use super::time::{Now, Rate, system_clock};
 use super::{Driven, Remote, Report, Round};
 use crate::Action;
+use crate::work::ambient;
 
 /// Ticks a tree at a fixed rate until it ends, blocking the thread in between.
 ///
@@ -21,6 +22,8 @@ use crate::Action;
 ///
 /// A tick that ends after the next was due is an *overrun*. The next tick follows at once, as the
 /// latest round that is due. Rounds before that one are skipped, not made up for in a burst.
+///
+/// To run a tree that has futures inside a tokio runtime, turn on this crate's feature `tokio`.
 ///
 /// ```
 /// use std::time::Duration;
@@ -122,9 +125,20 @@ impl TickLoop {
         cx: &mut C,
         mut before_tick: impl FnMut(&mut C, Round),
     ) -> Report {
+        self.run_with_tree(tree, cx, |_, cx, round| before_tick(cx, round))
+    }
+
+    /// As [`run_with`](Self::run_with), with a hook that also gets the tree, to ask what is running
+    /// or to reach its observer.
+    pub fn run_with_tree<A: Action<C>, C: Driven + ?Sized>(
+        &mut self,
+        tree: A,
+        cx: &mut C,
+        mut before_tick: impl FnMut(&mut A, &mut C, Round),
+    ) -> Report {
+        let mut run = Run::new(tree, cx);
         let origin = *self.origin.get_or_insert_with(&self.now);
         let unpark = Waker::from(Arc::new(Unpark(thread::current())));
-        let mut run = Run::new(tree, cx);
         let mut report = Report::START;
         let mut overrun = None;
         while let Some(round) = self.wait(origin, &unpark, |stop| run.halts_for(stop)) {
@@ -134,9 +148,10 @@ impl TickLoop {
             self.next = round.saturating_add(1);
 
             run.cx.advance(elapsed);
-            before_tick(run.cx, Round { index: report.ticks, elapsed, overrun, skipped });
+            let index = report.ticks;
+            before_tick(&mut run.tree, run.cx, Round { index, elapsed, overrun, skipped });
             run.cx.take_changed();
-            let end = run.step(self.remote.stop());
+            let end = ambient::blocking(|| run.step(self.remote.stop()));
 
             let late = self.time_since(origin).saturating_sub(self.rate.time_of(self.next));
             overrun = (!late.is_zero()).then_some(late);

@@ -28,6 +28,11 @@ pub(crate) fn asking<T>(ask: impl FnOnce() -> T) -> T {
     scoped(Driver::Asking, ask)
 }
 
+/// Hides any outer driver from the futures that `tick` polls, for a loop that gives it no turn.
+pub(crate) fn blocking<T>(tick: impl FnOnce() -> T) -> T {
+    scoped(Driver::Absent, tick)
+}
+
 pub(super) fn waker() -> Option<Waker> {
     DRIVER.with_borrow(|driver| match driver {
         Driver::Ticking(waker) => Some(waker.clone()),

@@ -1,22 +1,21 @@
 use alloc::boxed::Box;
 use core::any::Any;
 use core::fmt;
-use core::pin::Pin;
-use core::task::{Context, Poll, Waker};
-use std::sync::{Mutex, PoisonError};
+use core::task::Poll;
 
-use super::ambient;
-use crate::IntoStatus;
-use crate::{Action, End, Status, Wake};
+use super::job::Job;
+use crate::{Action, End, IntoStatus, Status, Wake};
 
 type Finish<C> = Box<dyn FnOnce(&mut C) -> Status>;
-type Work<C> = Pin<Box<dyn Future<Output = Finish<C>> + Send>>;
 
 /// An action that runs until a future is ready. Halting it drops the future, which cancels it.
 ///
 /// Each tick polls the future once, on the ticking thread, so a future that needs a runtime needs
 /// the tree to be ticked inside it. An [`AsyncLoop`](crate::drive::AsyncLoop) sleeps until the
 /// future wakes it; for every other driver the action asks for [`Wake::POLL`].
+///
+/// **Inside a tokio runtime, a loop that blocks needs this crate's feature `tokio`.** Without it,
+/// tokio's channels, timers and sockets stay pending for good after 128 operations.
 ///
 /// The future is boxed, so that a `run` leaf can name the type: `Await` for any context, or
 /// `Await<C>` to hand the output to a `C`. It runs once, and fails if it is ticked after its end.
@@ -43,9 +42,7 @@ type Work<C> = Pin<Box<dyn Future<Output = Finish<C>> + Send>>;
 /// assert_eq!(robot.distance, 0.4);
 /// ```
 pub struct Await<C: ?Sized = dyn Any> {
-    /// Never locked. The mutex makes the tree `Sync`, which few futures are.
-    work: Mutex<Option<Work<C>>>,
-    wakes_driver: bool,
+    job: Job<Finish<C>>,
 }
 
 impl Await {
@@ -84,29 +81,12 @@ impl<C: ?Sized> Await<C> {
             let output = future.await;
             Box::new(move |cx: &mut C| finish(cx, output).into_status()) as Finish<C>
         };
-        Self { work: Mutex::new(Some(Box::pin(work))), wakes_driver: false }
-    }
-
-    fn work(&mut self) -> &mut Option<Work<C>> {
-        self.work.get_mut().unwrap_or_else(PoisonError::into_inner)
+        Self { job: Job::new(work) }
     }
 
     fn poll(&mut self, cx: &mut C) -> Status {
-        let waker = ambient::waker();
-        self.wakes_driver = waker.is_some();
-        let Some(work) = self.work() else { return Status::Failure };
-        let mut task = Context::from_waker(waker.as_ref().unwrap_or(Waker::noop()));
-        let Poll::Ready(finish) = work.as_mut().poll(&mut task) else { return Status::Running };
-        self.cancel();
-        Status::from(finish(cx) == Status::Success)
-    }
-
-    fn cancel(&mut self) {
-        *self.work() = None;
-    }
-
-    fn need(&self) -> Wake {
-        if self.wakes_driver && ambient::is_asking() { Wake::NEVER } else { Wake::POLL }
+        let Poll::Ready(finish) = self.job.poll() else { return Status::Running };
+        finish.is_some_and(|finish| finish(cx) == Status::Success).into()
     }
 }
 
@@ -117,11 +97,11 @@ impl<C: ?Sized> Action<C> for Await {
     }
 
     fn end(&mut self, _: &mut C, _: End) {
-        self.cancel();
+        self.job.cancel();
     }
 
     fn wake(&self) -> Wake {
-        self.need()
+        self.job.wake()
     }
 }
 
@@ -133,11 +113,11 @@ impl<C> Action<C> for Await<C> {
     }
 
     fn end(&mut self, _: &mut C, _: End) {
-        self.cancel();
+        self.job.cancel();
     }
 
     fn wake(&self) -> Wake {
-        self.need()
+        self.job.wake()
     }
 }
 

@@ -1,5 +1,8 @@
 //! Actions for work that would block a tick: a future, or a closure on its own thread.
 //!
+//! [`Await`] and [`OnThread`] take a status from the result, or hand it to the context.
+//! [`AwaitValue`] and [`ThreadValue`] hand it to a binding.
+//!
 //! ```
 //! use pleach::work::{Await, OnThread};
 //! use pleach::{Status, tree};
@@ -28,7 +31,10 @@
 
 pub(crate) mod ambient;
 mod future;
+mod job;
 mod thread;
+mod value;
 
 pub use self::future::Await;
 pub use self::thread::{Cancellation, OnThread};
+pub use self::value::{AwaitValue, ThreadValue};

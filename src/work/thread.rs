@@ -9,9 +9,8 @@ use std::sync::mpsc;
 use std::{panic, thread};
 
 use super::Await;
-use crate::IntoStatus;
 use crate::bell::Bell;
-use crate::{Action, End, Status, Wake};
+use crate::{Action, End, IntoStatus, Status, Wake};
 
 /// An action that calls a closure on a new thread, and runs until it has returned.
 ///
@@ -124,7 +123,9 @@ impl Drop for Waiting {
     }
 }
 
-async fn result_of<T: Send + 'static>(work: impl FnOnce(&Cancellation) -> T + Send + 'static) -> T {
+pub(super) async fn result_of<T: Send + 'static>(
+    work: impl FnOnce(&Cancellation) -> T + Send + 'static,
+) -> T {
     let waiting = Waiting(Arc::default());
     let link = Arc::clone(&waiting.0);
     let (sender, receiver) = mpsc::sync_channel(1);

@@ -2,9 +2,12 @@
 #![cfg(feature = "std")]
 
 mod async_loop;
+mod budget;
+mod clocks;
 mod fixtures;
 mod recording;
 mod stopping;
 mod tick_loop;
+mod values;
 mod waking;
 mod work;

@@ -1,7 +1,9 @@
 //! Each way in which a run is cut short.
 
 use std::panic::{self, AssertUnwindSafe};
+use std::pin::pin;
 use std::sync::mpsc;
+use std::task::{Context, Waker};
 use std::thread;
 use std::time::Duration;
 
@@ -118,6 +120,47 @@ fn a_panic_in_the_hook_halts_the_tree() {
     });
     assert!(panic::catch_unwind(run).is_err());
     assert_eq!(board.data, ["0 start", "0 tick", "10 Halted"]);
+}
+
+#[test]
+fn a_panic_before_the_first_tick_halts_a_tree_that_was_running() {
+    fn poll(run: impl Future) {
+        _ = pin!(run).poll(&mut Context::from_waker(Waker::noop()));
+    }
+    let runs: [fn(&mut Drive, &mut Board); 4] = [
+        |tree, board| _ = TickLoop::hz(100).run_with(tree, board, |_, _| panic!("hook")),
+        |tree, board| _ = TickLoop::hz(100).with_clock(|| panic!("clock"), drop).run(tree, board),
+        |tree, board| poll(on_tokio().run_with(tree, board, |_| panic!("hook"))),
+        |tree, board| poll(on_tokio().with_clock(|| panic!("clock")).run(tree, board)),
+    ];
+    for run in runs {
+        let (mut tree, mut board) = (Drive::new(9), Board::default());
+        tree.tick(&mut board);
+        assert!(panic::catch_unwind(AssertUnwindSafe(|| run(&mut tree, &mut board))).is_err());
+        assert_eq!(board.data, ["0 start", "0 tick", "0 Halted"]);
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_hook_that_sees_the_tree_can_stop_it_once_it_holds() {
+    let watch = |remote: Remote| {
+        move |tree: &mut Drive, board: &mut Board| {
+            if tree.active_nodes().any(|node| node.label().contains("Brake")) {
+                note(board, "seen");
+                remote.wind_down();
+            }
+        }
+    };
+    let expected = ["0 start", "0 tick", "10 seen", "10 wind", "10 Halted"];
+
+    let (mut driver, mut board) = (TickLoop::hz(100).simulated(), Board::default());
+    let hook = watch(driver.remote());
+    driver.run_with_tree(Drive::new(1), &mut board, |tree, board, _| hook(tree, board));
+    assert_eq!(board.data, expected);
+
+    let (mut driver, mut board) = (on_tokio(), Board::default());
+    driver.run_with_tree(Drive::new(1), &mut board, watch(driver.remote())).await;
+    assert_eq!(board.data, expected);
 }
 
 #[test]
