@@ -1,7 +1,6 @@
 //! Questions about raw tokens that several stages ask.
 
-use proc_macro2::{Delimiter, Ident, Spacing, Span, TokenStream, TokenTree};
-use syn::ext::IdentExt;
+use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
 
 pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
@@ -22,11 +21,22 @@ pub fn starts_with_pair(tokens: &[TokenTree], [first, second]: [char; 2]) -> boo
 }
 
 pub fn is_capitalised(ident: &Ident) -> bool {
-    ident.unraw().to_string().trim_start_matches('_').starts_with(char::is_uppercase)
+    ident
+        .to_string()
+        .trim_start_matches("r#")
+        .trim_start_matches('_')
+        .starts_with(char::is_uppercase)
 }
 
 pub fn stream(tokens: &[TokenTree]) -> TokenStream {
     tokens.iter().cloned().collect()
+}
+
+/// The brackets of `group`, around other tokens.
+pub fn regrouped(group: &Group, tokens: impl IntoIterator<Item = TokenTree>) -> TokenTree {
+    let mut rebuilt = Group::new(group.delimiter(), tokens.into_iter().collect());
+    rebuilt.set_span(group.span());
+    rebuilt.into()
 }
 
 pub fn first_span(tokens: &TokenStream) -> Span {
@@ -52,11 +62,14 @@ pub fn contains(tokens: &TokenStream, wanted: &impl Fn(&TokenTree) -> bool) -> b
 
 /// Removes the invisible brackets that `macro_rules!` puts around a fragment.
 pub fn unwrapped(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenTree> {
-    let unwrap = |token: TokenTree| match token {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
-            unwrapped(group.stream())
+    let mut all = Vec::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                all.extend(unwrapped(group.stream()));
+            }
+            other => all.push(other),
         }
-        other => vec![other],
-    };
-    tokens.into_iter().flat_map(unwrap).collect()
+    }
+    all
 }

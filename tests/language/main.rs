@@ -10,6 +10,7 @@ mod generics;
 mod hygiene;
 mod logic;
 mod matching;
+mod ordinary_rust;
 mod run_types;
 mod subtrees;
 mod support;

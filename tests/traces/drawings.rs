@@ -55,6 +55,15 @@ fn text_draws_logic_trees() {
     Survivor::new().tick(&mut Npc);
     let text = draw::text(Survivor::SHAPE).to_string();
     assert!(text.contains("├─ ○ IsThirsty\n") && text.ends_with("└─ □ [Drink]\n"), "{text}");
+
+    logic! {
+        tree Operators(npc: &mut Npc) {
+            Default = !IsThirsty | IsThirsty & [Drink];
+        }
+    }
+    let text = draw::text(Operators::SHAPE).to_string();
+    let words: Vec<_> = text.lines().filter_map(|line| line.split(' ').next_back()).collect();
+    assert!(words.ends_with(&["or", "not", "IsThirsty", "and", "IsThirsty", "[Drink]"]), "{text}");
 }
 
 #[test]

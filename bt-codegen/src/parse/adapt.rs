@@ -1,90 +1,125 @@
-//! The few changes that the user's tokens need on their way to rustc.
+//! The few changes that the user's tokens need on their way to rustc: duration literals, `Self` and
+//! `macro_rules!` fragments are spelled out.
 
-use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
-use quote::{ToTokens, quote_spanned};
-use syn::{Expr, Type};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use quote::quote_spanned;
 
-use super::{literals, rust, scan};
-use crate::tokens::{generated_at, is_punct};
+use super::fragment::{self, Site};
+use super::{literals, scan};
+use crate::tokens::{generated_at, is_group, is_punct, is_word, regrouped, starts_with_pair};
 
-/// Spells out duration literals, and keeps `macro_rules!` fragments whole.
-pub fn adapt(tokens: TokenStream) -> TokenStream {
-    rewrite(tokens, &|tokens, at| match &tokens[at] {
-        TokenTree::Group(group) if group.delimiter() == Delimiter::None => fragment(group),
-        token => {
-            let duration = literals::duration_of(token)?;
-            let (seconds, nanos) = (duration.as_secs(), duration.subsec_nanos());
-            Some(quote_spanned!(token.span()=> ::core::time::Duration::new(#seconds, #nanos)))
+#[derive(Clone, Copy)]
+pub struct Adapter<'a> {
+    /// What `Self` stands for, unless it is an item's own.
+    own_type: Option<&'a TokenStream>,
+    /// rustc still knows the fragments in brackets that were never opened, and it alone can tell a
+    /// statement from an expression. So blocks stay shut where they can.
+    spares_blocks: bool,
+    in_macro: bool,
+}
+
+/// Why tokens differ from those that were written.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Change {
+    None,
+    Fragments,
+    Meaning,
+}
+
+impl<'a> Adapter<'a> {
+    pub fn new(own_type: Option<&'a TokenStream>) -> Self {
+        Self { own_type, spares_blocks: false, in_macro: false }
+    }
+
+    /// For tokens that reach rustc without being printed by syn.
+    pub fn sparing_blocks(self) -> Self {
+        Self { spares_blocks: true, ..self }
+    }
+
+    pub fn adapt(self, tokens: &[TokenTree]) -> Vec<TokenTree> {
+        self.level(tokens, false, &mut Change::None)
+    }
+
+    fn level(self, tokens: &[TokenTree], in_braces: bool, change: &mut Change) -> Vec<TokenTree> {
+        let is_arrow = |at| starts_with_pair(&tokens[at..], ['=', '>']);
+        let among_statements = in_braces && !(0..tokens.len()).any(is_arrow);
+        let mut adapted = Vec::with_capacity(tokens.len());
+        let mut item_end = 0;
+        for (at, token) in tokens.iter().enumerate() {
+            let (before, after) = (&tokens[..at], &tokens[at + 1..]);
+            if at >= item_end && in_braces {
+                item_end = at + item(&tokens[at..]);
+            }
+            let this = if at < item_end { Self { own_type: None, ..self } } else { self };
+            match token {
+                TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+                    change.raise(Change::Fragments);
+                    let inner = this.level(&Vec::from_iter(group.stream()), in_braces, change);
+                    let site = Site { before, after, among_statements, span: group.span() };
+                    adapted.extend(fragment::spell_out(&inner, &site));
+                }
+                TokenTree::Group(group) => {
+                    let in_macro = self.in_macro || calls_macro(before);
+                    adapted.push(Self { in_macro, ..this }.group(group, change));
+                }
+                _ => match this.replacement(token) {
+                    Some(replacement) => {
+                        change.raise(Change::Meaning);
+                        adapted.extend(replacement);
+                    }
+                    None => adapted.push(token.clone()),
+                },
+            }
         }
-    })
-}
+        adapted
+    }
 
-/// Puts a word after each `.` or `::` that has none, as there is while an editor offers completions.
-/// rustc then reports that word, once, and lists those that it knows.
-pub fn finish(tokens: TokenStream) -> TokenStream {
-    rewrite(tokens, &|tokens, at| {
-        let doubled = |sign| at > 0 && is_punct(&tokens[at - 1], sign);
-        let token = &tokens[at];
-        let joins =
-            (is_punct(token, '.') && !doubled('.')) || (is_punct(token, ':') && doubled(':'));
-        let word = Ident::new("__", token.span());
-        (joins && tokens.get(at + 1).is_none_or(scan::is_separator))
-            .then(|| quote::quote!(#token #word))
-    })
-}
-
-/// Replaces each token for which `change` gives something, but for those in a macro's input.
-fn rewrite(
-    tokens: TokenStream,
-    change: &impl Fn(&[TokenTree], usize) -> Option<TokenStream>,
-) -> TokenStream {
-    let tokens = Vec::from_iter(tokens);
-    let rewritten = (0..tokens.len()).map(|at| match (&tokens[..at], &tokens[at]) {
-        ([.., name @ TokenTree::Ident(_), bang], input @ TokenTree::Group(_))
-            if is_punct(bang, '!') && !scan::is_prefix(name) =>
-        {
-            input.to_token_stream()
+    fn group(self, group: &Group, outer: &mut Change) -> TokenTree {
+        let (in_braces, mut change) = (group.delimiter() == Delimiter::Brace, Change::None);
+        let inner = self.level(&Vec::from_iter(group.stream()), in_braces, &mut change);
+        let is_spared = self.in_macro || (in_braces && self.spares_blocks);
+        if change == Change::None || (change == Change::Fragments && is_spared) {
+            return group.clone().into();
         }
-        (_, TokenTree::Group(group)) if group.delimiter() != Delimiter::None => {
-            let mut rebuilt = Group::new(group.delimiter(), rewrite(group.stream(), change));
-            rebuilt.set_span(group.span());
-            rebuilt.into_token_stream()
+        outer.raise(change);
+        regrouped(group, inner)
+    }
+
+    fn replacement(self, token: &TokenTree) -> Option<TokenStream> {
+        if is_word(token, "Self") {
+            let at_token = |mut own: TokenTree| {
+                own.set_span(generated_at(token.span()));
+                own
+            };
+            return Some(self.own_type?.clone().into_iter().map(at_token).collect());
         }
-        (_, token) => change(&tokens, at).unwrap_or_else(|| token.to_token_stream()),
-    });
-    rewritten.collect()
+        let duration = literals::duration_of(token).filter(|_| !self.in_macro)?;
+        let (seconds, nanos) = (duration.as_secs(), duration.subsec_nanos());
+        Some(quote_spanned!(token.span()=> ::core::time::Duration::new(#seconds, #nanos)))
+    }
 }
 
-/// rustc ignores a fragment's invisible brackets once a macro has handled it, so that `$a * 2` would
-/// bind as the fragment's own operators do.
-fn fragment(group: &Group) -> Option<TokenStream> {
-    let inner = adapt(group.stream());
-    let is_loose = !rust::is_shallow(inner.clone())
-        || match syn::parse2(inner.clone()) {
-            Ok(Expr::Assign(_) | Expr::Binary(_) | Expr::Cast(_) | Expr::Closure(_)) => true,
-            Ok(Expr::Range(_) | Expr::Reference(_) | Expr::Unary(_) | Expr::Return(_)) => true,
-            Ok(Expr::If(_) | Expr::Match(_) | Expr::Struct(_) | Expr::Lit(_)) => true,
-            Ok(_) => false,
-            Err(_) => matches!(syn::parse2(inner.clone()), Ok(Type::TraitObject(_))),
-        };
-    let is_single = inner.clone().into_iter().nth(1).is_none();
-    let span = generated_at(group.span());
-    Some(if is_loose && !is_single {
-        quote_spanned!(span=> (#inner))
-    } else {
-        with_turbofish(inner)
-    })
-}
-
-/// `Name<T>` as `Name::<T>`, which may stand in an expression too.
-fn with_turbofish(tokens: TokenStream) -> TokenStream {
-    let path =
-        rust::is_shallow(tokens.clone()).then(|| syn::parse2::<syn::Path>(tokens.clone()).ok());
-    let Some(mut path) = path.flatten() else { return tokens };
-    for segment in &mut path.segments {
-        if let syn::PathArguments::AngleBracketed(generics) = &mut segment.arguments {
-            generics.colon2_token.get_or_insert_default();
+impl Change {
+    fn raise(&mut self, to: Self) {
+        if to > *self {
+            *self = to;
         }
     }
-    path.into_token_stream()
+}
+
+fn calls_macro(before: &[TokenTree]) -> bool {
+    matches!(before, [.., TokenTree::Ident(name), bang]
+        if is_punct(bang, '!') && !scan::is_keyword(&name.to_string()) && name != "break")
+}
+
+/// The length of the item that `tokens` begin with, if it is one that has no use for our `Self`.
+fn item(tokens: &[TokenTree]) -> usize {
+    let [TokenTree::Ident(keyword), next, ..] = tokens else { return 0 };
+    let is_item = match keyword.to_string().as_str() {
+        "impl" | "trait" | "struct" | "enum" | "mod" => true,
+        "fn" | "union" => matches!(next, TokenTree::Ident(name) if name != "as"),
+        _ => false,
+    };
+    let ends = |token: &TokenTree| is_punct(token, ';') || is_group(token, Delimiter::Brace);
+    if is_item { scan::until(tokens, ends) + 1 } else { 0 }
 }

@@ -5,7 +5,8 @@ use std::iter;
 use proc_macro2::{Delimiter, Ident, Span, TokenTree};
 
 use super::cursor::Cursor;
-use super::{literals, rust, scan};
+use super::rust::Reader;
+use super::{extent, literals};
 use crate::errors::Errors;
 use crate::syntax::{Expr, Length};
 use crate::tokens::{is_group, is_punct, is_word, starts_with_pair, stream};
@@ -18,10 +19,12 @@ pub fn split<'a>(
     let mut cursor = Cursor::new(tokens, Span::call_site());
     let pieces: Vec<_> = iter::from_fn(|| {
         let span = cursor.rest().first()?.span();
-        let piece = cursor.take(scan::expression(cursor.rest()));
+        let piece = cursor.take(extent::expression(cursor.rest()));
         if cursor.punct(',').is_none() && !cursor.is_empty() {
             errors.at(cursor.span(), "expected `,` here, between arguments");
-            cursor.punct(';');
+            if cursor.punct(';').is_none() {
+                cursor.pair(['=', '>']);
+            }
         }
         Some((piece, span))
     })
@@ -108,33 +111,46 @@ impl<'a> Arguments<'a> {
         self.named.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value)
     }
 
-    pub fn first_expression(&self, errors: &mut Errors) -> Expr {
-        self.first().map_or_else(Expr::faulty, |first| first.expression(errors))
+    pub fn first_expression(&self, reader: &mut Reader<'_>) -> Expr {
+        self.first().map_or_else(Expr::faulty, |first| first.expression(reader))
     }
 
-    pub fn first_length(&self, errors: &mut Errors) -> Length {
-        self.first().map_or(Length::Computed(Expr::faulty()), |first| first.length(errors))
+    pub fn first_length(&self, reader: &mut Reader<'_>) -> Length {
+        self.first().map_or(Length::Computed(Expr::faulty()), |first| first.length(reader))
     }
 }
 
 impl Value<'_> {
-    pub fn expression(&self, errors: &mut Errors) -> Expr {
+    pub fn expression(&self, reader: &mut Reader<'_>) -> Expr {
         let is_bare =
             |rest: &[TokenTree]| !rest.iter().any(|token| is_group(token, Delimiter::Brace));
         let tokens = match self.tokens {
             [keyword, rest @ ..]
                 if is_word(keyword, "do") || (is_word(keyword, "if") && is_bare(rest)) =>
             {
-                errors.at(keyword.span(), format!("remove `{keyword}`: an argument is plain Rust"));
+                reader
+                    .errors
+                    .at(keyword.span(), format!("remove `{keyword}`: an argument is plain Rust"));
                 rest
             }
             tokens => tokens,
         };
-        rust::expression(tokens, self.span, "an expression", errors)
+        reader.expression(tokens, self.span, "an expression")
     }
 
-    pub fn length(&self, errors: &mut Errors) -> Length {
-        literals::length(self.tokens, self.span, errors)
+    pub fn length(&self, reader: &mut Reader<'_>) -> Length {
+        match literals::length(self.tokens) {
+            Some(Ok(duration)) => Length::Literal(duration),
+            Some(Err(message)) => {
+                self.error(message, reader.errors);
+                Length::Computed(Expr::faulty())
+            }
+            None => Length::Computed(reader.expression(
+                self.tokens,
+                self.span,
+                "a duration, such as `250ms`",
+            )),
+        }
     }
 
     pub fn error(&self, message: impl std::fmt::Display, errors: &mut Errors) {

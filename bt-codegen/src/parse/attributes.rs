@@ -2,6 +2,7 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::parse::Parse;
 
 use super::cursor::Cursor;
 use super::rust;
@@ -48,7 +49,7 @@ impl Sorter<'_> {
             [TokenTree::Ident(_), TokenTree::Group(_)] => &meta[..1],
             _ => meta,
         };
-        if rust::parse::<syn::Meta>(head, first.span(), self.errors).is_none() {
+        if rust::parse_with(syn::Meta::parse, head, first.span(), self.errors).is_none() {
             return;
         }
         self.sorted.deprecated |= is_word(first, "deprecated");

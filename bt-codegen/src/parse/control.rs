@@ -4,8 +4,9 @@ use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::arguments::{Arguments, Signature};
-use super::{cursor, faulty, literals, rust, scan};
-use crate::errors::Errors;
+use super::repair::faulty;
+use super::rust::Reader;
+use super::{cursor, literals, scan};
 use crate::syntax::{Check, Count, Expr, Length, Node, Op, Outcome, Text, Thresholds};
 use crate::tokens::{is_word, stream};
 
@@ -13,7 +14,7 @@ use crate::tokens::{is_word, stream};
 pub struct Kind {
     pub signature: Signature,
     pub children: Children,
-    pub op: fn(&mut Builder<'_>) -> Op,
+    pub op: fn(&mut Builder<'_, '_>) -> Op,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,31 +40,30 @@ pub struct Arm {
     pub arrow: Span,
 }
 
-pub struct Builder<'a> {
+pub struct Builder<'a, 'e> {
     signature: &'a Signature,
     written: &'a Written<'a>,
     arguments: Arguments<'a>,
-    errors: &'a mut Errors,
+    reader: &'a mut Reader<'e>,
 }
 
-pub fn build(kind: &Kind, written: Written<'_>, text: Text, errors: &mut Errors) -> Node {
+pub fn build(kind: &Kind, written: Written<'_>, text: Text, reader: &mut Reader<'_>) -> Node {
     let tokens = cursor::tokens(written.arguments.map(Group::stream).unwrap_or_default());
     let signature = &kind.signature;
     let takes_none = signature.first.is_none() && signature.options.is_empty();
-    let is_leaf = |piece: &[TokenTree]| piece.first().is_some_and(scan::is_leaf_keyword);
     if kind.children != Children::None
         && written.braces.is_none()
         && (takes_none && !tokens.is_empty()
-            || tokens.split(scan::is_separator).skip(1).any(is_leaf))
+            || tokens.split(scan::is_separator).skip(1).any(scan::begins_leaf))
     {
         let Signature { name, usage, .. } = signature;
-        errors.at(written.span, format!("the children of `{name}` go in braces: `{usage}`"));
+        reader.errors.at(written.span, format!("the children of `{name}` go in braces: `{usage}`"));
         return repaired(written);
     }
-    let arguments = Arguments::read(signature, &tokens, written.span, errors);
-    let op = (kind.op)(&mut Builder { signature, written: &written, arguments, errors });
+    let arguments = Arguments::read(signature, &tokens, written.span, reader.errors);
+    let op = (kind.op)(&mut Builder { signature, written: &written, arguments, reader });
     if let Some((span, message)) = wrong_children(kind, &written) {
-        errors.at(span, message);
+        reader.errors.at(span, message);
         // While its children are yet to be typed, an editor still needs a node's arguments.
         let op = match op {
             _ if !written.children.is_empty() || signature.first.is_none() => {
@@ -115,9 +115,9 @@ fn wrong_children(kind: &Kind, written: &Written<'_>) -> Option<(Span, String)> 
     })
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     pub fn length(&mut self) -> Length {
-        self.arguments.first_length(self.errors)
+        self.arguments.first_length(self.reader)
     }
 
     /// A threshold of a `Parallel`, from 1 to the number of its children.
@@ -135,12 +135,12 @@ impl Builder<'_> {
             }
             None => format!("a threshold is a literal: write `{name} = 1`"),
         };
-        value.error(message, self.errors);
+        value.error(message, self.reader.errors);
         None
     }
 }
 
-pub fn parallel(builder: &mut Builder<'_>) -> Op {
+pub fn parallel(builder: &mut Builder<'_, '_>) -> Op {
     let children = builder.written.children.len();
     let successes = builder.threshold("success").unwrap_or(children);
     let out_of_reach = children - successes + 1;
@@ -152,14 +152,14 @@ pub fn first_result(background: bool) -> Op {
     Op::Parallel(Thresholds { successes: 1, failures: 1, background })
 }
 
-pub fn choice(builder: &mut Builder<'_>) -> Op {
-    let Builder { written, arguments, errors, .. } = builder;
-    let scrutinee = arguments.first_expression(errors);
+pub fn choice(builder: &mut Builder<'_, '_>) -> Op {
+    let Builder { written, arguments, reader, .. } = builder;
+    let scrutinee = arguments.first_expression(reader);
     let pattern = |(arm, child): (&Option<Arm>, &Node)| -> TokenStream {
         if let Some(arm) = arm {
-            return rust::pattern(&arm.tokens, arm.arrow, errors);
+            return reader.pattern(&arm.tokens, arm.arrow);
         }
-        errors.at(child.span, "a child of `Match` needs a pattern: `PATTERN => node`");
+        reader.errors.at(child.span, "a child of `Match` needs a pattern: `PATTERN => node`");
         quote!(_)
     };
     Op::Match {
@@ -168,14 +168,14 @@ pub fn choice(builder: &mut Builder<'_>) -> Op {
     }
 }
 
-pub fn random(builder: &mut Builder<'_>) -> Op {
-    let Builder { written, errors, .. } = builder;
+pub fn random(builder: &mut Builder<'_, '_>) -> Op {
+    let Builder { written, reader, .. } = builder;
     let weighted = written.arms.iter().any(Option::is_some);
     let mut room = u32::MAX - written.arms.len() as u32;
     let weight = |(arm, child): (&Option<Arm>, &Node)| -> u32 {
         let Some(Arm { tokens, arrow }) = arm else {
             if weighted {
-                errors.at(child.span, "give every child a weight, or none: `1 => node`");
+                reader.errors.at(child.span, "give every child a weight, or none: `1 => node`");
             }
             return 1;
         };
@@ -189,32 +189,32 @@ pub fn random(builder: &mut Builder<'_>) -> Op {
             None => "a weight is a whole number, written out: `3 => node`",
         };
         match &tokens[..] {
-            [] => errors.at(*arrow, message),
-            tokens => errors.over(stream(tokens), message),
+            [] => reader.errors.at(*arrow, message),
+            tokens => reader.errors.over(stream(tokens), message),
         }
         1
     };
     Op::Random { weights: written.arms.iter().zip(&written.children).map(weight).collect() }
 }
 
-pub fn counted(builder: &mut Builder<'_>, repeats: Outcome) -> Op {
-    let Builder { signature: Signature { name, .. }, arguments, errors, .. } = builder;
+pub fn counted(builder: &mut Builder<'_, '_>, repeats: Outcome) -> Op {
+    let Builder { signature: Signature { name, .. }, arguments, reader, .. } = builder;
     let count = arguments.first().and_then(|first| {
         let message = match literals::integer(first.tokens).map(u32::try_from) {
-            None => return Some(Count::Computed(first.expression(errors))),
+            None => return Some(Count::Computed(first.expression(reader))),
             Some(Ok(0)) => {
                 format!("`{name}(0)` would never run its child: the least is `{name}(1)`")
             }
             Some(Ok(count)) => return Some(Count::Literal(count)),
             Some(Err(_)) => "a count is a `u32`; for no limit, use `Loop` or `Forever`".to_owned(),
         };
-        first.error(message, errors);
+        first.error(message, reader.errors);
         None
     });
     Op::Counted { repeats, count: count.unwrap_or(Count::Literal(1)) }
 }
 
-pub fn check(builder: &mut Builder<'_>, has_siblings_to_watch: bool) -> Check {
+pub fn check(builder: &mut Builder<'_, '_>, has_siblings_to_watch: bool) -> Check {
     const MODES: [(&str, bool, bool); 4] = [
         ("none", false, false),
         ("self", true, false),
@@ -222,8 +222,8 @@ pub fn check(builder: &mut Builder<'_>, has_siblings_to_watch: bool) -> Check {
         ("both", true, true),
     ];
 
-    let Builder { written, arguments, errors, .. } = builder;
-    let condition = arguments.first_expression(errors);
+    let Builder { written, arguments, reader, .. } = builder;
+    let condition = arguments.first_expression(reader);
     let mut check =
         Check { condition, own: true, lower: false, abort_span: written.span, wake: None };
     if let Some(abort) = arguments.named("abort") {
@@ -234,37 +234,39 @@ pub fn check(builder: &mut Builder<'_>, has_siblings_to_watch: bool) -> Check {
                 check = Check { own, lower, abort_span: abort.tokens[0].span(), ..check };
             }
             None if has_siblings_to_watch => {
-                abort.error("the abort modes are `none`, `self`, `lower` and `both`", errors);
+                abort
+                    .error("the abort modes are `none`, `self`, `lower` and `both`", reader.errors);
             }
-            None => abort.error("a `While` aborts `self` or `none`", errors),
+            None => abort.error("a `While` aborts `self` or `none`", reader.errors),
         }
     }
     if let Some(wake) = arguments.named("wake") {
-        check.wake = Some(wake.expression(errors));
+        check.wake = Some(wake.expression(reader));
         if !check.watches() {
-            errors.at(wake.span, "with `abort = none` nothing is watched: remove `wake`");
+            reader.errors.at(wake.span, "with `abort = none` nothing is watched: remove `wake`");
         }
     }
     check
 }
 
-pub fn service(builder: &mut Builder<'_>) -> Op {
-    let Builder { signature, written, arguments, errors } = builder;
-    let work = arguments.first_expression(errors);
-    let every = arguments.named("every").map(|every| every.length(errors));
+pub fn service(builder: &mut Builder<'_, '_>) -> Op {
+    let Builder { signature, written, arguments, reader } = builder;
+    let work = arguments.first_expression(reader);
+    let every = arguments.named("every").map(|every| every.length(reader));
     if every.is_none() && !arguments.faulty && arguments.first().is_some() {
-        errors
+        reader
+            .errors
             .at(written.span, format!("`Service` needs an interval: write `{}`", signature.usage));
     }
     let jitter = arguments.named("jitter").map(|value| {
-        let jitter = value.length(errors);
+        let jitter = value.length(reader);
         if let (Length::Literal(jitter), Some(Length::Literal(every))) = (&jitter, &every)
             && jitter > every
         {
             value.error(
                 format!("the jitter is above its interval: write at most `{every:?}`")
                     .replace('µ', "u"),
-                errors,
+                reader.errors,
             );
         }
         jitter

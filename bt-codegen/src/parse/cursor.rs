@@ -1,6 +1,6 @@
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 
-use crate::tokens::{is_punct, is_word, starts_with_pair};
+use crate::tokens::{is_group, is_punct, is_word, starts_with_pair};
 
 /// The tokens of `stream`, with each `macro_rules!` fragment of one token replaced by that token.
 pub fn tokens(stream: TokenStream) -> Vec<TokenTree> {
@@ -16,7 +16,16 @@ pub fn tokens(stream: TokenStream) -> Vec<TokenTree> {
         token
     }
 
-    stream.into_iter().map(bare).collect()
+    let mut tokens = Vec::from_iter(stream);
+    for at in 0..tokens.len() {
+        // In `a as $t < b`, the brackets keep the `<` from opening generics.
+        if is_group(&tokens[at], Delimiter::None)
+            && !tokens.get(at + 1).is_some_and(|next| is_punct(next, '<'))
+        {
+            tokens[at] = bare(tokens[at].clone());
+        }
+    }
+    tokens
 }
 
 #[derive(Clone, Copy)]

@@ -15,7 +15,7 @@ const fn kind(
     name: &'static str,
     usage: &'static str,
     children: Children,
-    op: fn(&mut Builder<'_>) -> Op,
+    op: fn(&mut Builder<'_, '_>) -> Op,
 ) -> Kind {
     Kind { signature: Signature { name, usage, first: None, options: &[] }, children, op }
 }

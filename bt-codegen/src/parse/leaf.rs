@@ -1,44 +1,46 @@
 //! `if`, `do`, `run` and `use`.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use quote::ToTokens;
+use proc_macro2::{Delimiter, Span, TokenTree};
 
-use super::adapt::adapt;
+use super::adapt::Adapter;
 use super::cursor::{self, Cursor};
-use super::{arguments, faulty, header, rust, scan, text};
-use crate::errors::Errors;
+use super::limits::LONGEST_RUN;
+use super::repair::faulty;
+use super::rust::Reader;
+use super::{arguments, extent, scan, text};
 use crate::syntax::{Expr, Form, Node, Op, Stored, Text};
 use crate::tokens::{
     is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream, unwrapped,
 };
 
 /// Gives `None`, and takes nothing, if no leaf's keyword comes next.
-pub fn parse(cursor: &mut Cursor<'_>, errors: &mut Errors) -> Option<Node> {
+pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
     let (start, span) = (*cursor, cursor.span());
     let (kind, op) = if cursor.word("if").is_some() {
-        ("If", condition(cursor, span, errors).map(Op::Condition))
+        ("If", condition(cursor, span, reader).map(Op::Condition))
     } else if cursor.word("do").is_some() {
-        ("Do", Some(Op::Do(expression(cursor, span, "an expression after `do`", errors))))
+        ("Do", Some(Op::Do(expression(cursor, span, "an expression after `do`", reader))))
     } else if !is_receiver(cursor.rest()) && cursor.word("run").is_some() {
-        ("Run", run(cursor, span, errors).map(Op::Run))
+        ("Run", run(cursor, span, reader).map(Op::Run))
     } else if cursor.word("use").is_some() {
-        let subtree = constructed(cursor, span, "the name of a tree after `use`", errors);
-        let with = with(cursor, errors);
+        let subtree = constructed(cursor, span, "the name of a tree after `use`", reader);
+        let with = with(cursor, reader);
         ("Use", subtree.map(|subtree| Op::Use(Stored { with, ..subtree })))
     } else {
         return None;
     };
     let written = cursor.since(start);
-    let (source, arguments) = (text::source(written), text::source(&written[1..]));
+    let arguments = text::source(&written[1..]);
+    let source = text::cut(&format!("{} {arguments}", written[0]));
     let text = Text { kind, source, arguments, ..Text::default() };
     Some(op.map_or(faulty(span), |op| Node { op, children: Vec::new(), span, text }))
 }
 
 /// How many tokens an expression and its `with` take up.
 pub fn rest_of_leaf(tokens: &[TokenTree]) -> usize {
-    let length = scan::expression(tokens);
+    let length = extent::expression(tokens);
     match &tokens[length..] {
-        [with, port @ ..] if is_word(with, "with") => length + 1 + scan::expression(port),
+        [with, port @ ..] if is_word(with, "with") => length + 1 + extent::expression(port),
         _ => length,
     }
 }
@@ -48,12 +50,12 @@ pub fn constructed(
     cursor: &mut Cursor<'_>,
     span: Span,
     what: &str,
-    errors: &mut Errors,
+    reader: &mut Reader<'_>,
 ) -> Option<Stored<Vec<Expr>>> {
     let mut path = unwrapped(cursor.take(scan::path(cursor.rest())).iter().cloned());
     let list = cursor.group(Delimiter::Parenthesis);
     if path.is_empty() {
-        errors.at(span, format!("expected {what}"));
+        reader.errors.at(span, format!("expected {what}"));
         cursor.take_until(scan::is_separator);
         return None;
     }
@@ -61,14 +63,14 @@ pub fn constructed(
         && is_punct(colon, ':')
         && is_word(new, "new")
     {
-        errors.at(new.span(), "remove `::new`: the arguments follow the name");
+        reader.errors.at(new.span(), "remove `::new`: the arguments follow the name");
         path.truncate(path.len() - 3);
     }
     let tokens = cursor::tokens(list.map(|list| list.stream()).unwrap_or_default());
-    let source = arguments::split(&tokens, errors)
-        .map(|(argument, span)| rust::expression(argument, span, "an argument", errors))
+    let source = arguments::split(&tokens, reader.errors)
+        .map(|(argument, span)| reader.expression(argument, span, "an argument"))
         .collect();
-    Some(Stored { ty: stored_type(&path, span, errors)?, source, with: None })
+    Some(Stored { ty: reader.stored_type(&path, span)?, source, with: None })
 }
 
 /// `run` is no keyword of Rust's, so a context may have that name.
@@ -76,13 +78,13 @@ fn is_receiver(tokens: &[TokenTree]) -> bool {
     tokens.get(1).is_some_and(|next| is_punct(next, '.'))
 }
 
-fn expression(cursor: &mut Cursor<'_>, span: Span, what: &str, errors: &mut Errors) -> Expr {
-    rust::expression(cursor.take(scan::expression(cursor.rest())), span, what, errors)
+fn expression(cursor: &mut Cursor<'_>, span: Span, what: &str, reader: &mut Reader<'_>) -> Expr {
+    reader.expression(cursor.take(extent::expression(cursor.rest())), span, what)
 }
 
-fn condition(cursor: &mut Cursor<'_>, span: Span, errors: &mut Errors) -> Option<Expr> {
+fn condition(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Option<Expr> {
     let start = *cursor;
-    let condition = expression(cursor, span, "a condition after `if`", errors);
+    let condition = expression(cursor, span, "a condition after `if`", reader);
     let tokens = cursor.since(start);
     let takes_braces = |token: &TokenTree| {
         ["if", "match", "loop", "while", "for", "unsafe", "const"].iter().any(|w| is_word(token, w))
@@ -102,51 +104,51 @@ fn condition(cursor: &mut Cursor<'_>, span: Span, errors: &mut Errors) -> Option
         && is_word(keyword, "let")
     {
         let fix = "write `if matches!(value, PATTERN)`, or `Match(value) { PATTERN => node, .. }`";
-        errors.at(keyword.span(), format!("a condition cannot bind names: {fix}"));
+        reader.errors.at(keyword.span(), format!("a condition cannot bind names: {fix}"));
     } else if has_body {
         let fix = format!("write `Sequence {{ if {source}, .. }}` or `Guard({source}) {{ .. }}`");
-        errors.at(rest[0].span(), format!("`if` is a leaf, and has no body: {fix}"));
+        reader.errors.at(rest[0].span(), format!("`if` is a leaf, and has no body: {fix}"));
     } else {
         return Some(condition);
     }
     None
 }
 
-fn run(cursor: &mut Cursor<'_>, span: Span, errors: &mut Errors) -> Option<Stored<Expr>> {
-    let tokens = &match cursor.take(scan::expression(cursor.rest())) {
+fn run(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Option<Stored<Expr>> {
+    let tokens = &match cursor.take(extent::expression(cursor.rest())) {
         // A whole `macro_rules!` fragment, which may have the `as`.
         [TokenTree::Group(whole)] if whole.delimiter() == Delimiter::None => {
             cursor::tokens(whole.stream())
         }
         tokens => tokens.to_vec(),
     }[..];
-    let with = with(cursor, errors);
-    let cast = (0..tokens.len()).rev().find(|&at| {
-        is_word(&tokens[at], "as") && at + 1 + scan::ty(&tokens[at + 1..]) == tokens.len()
+    let with = with(cursor, reader);
+    let cast = (0..tokens.len()).rev().take(LONGEST_RUN).find(|&at| {
+        is_word(&tokens[at], "as") && (at + 1 == tokens.len() || extent::is_type(&tokens[at + 1..]))
     });
     let built = &tokens[..cast.unwrap_or(tokens.len())];
-    let source = rust::expression(built, span, "an action after `run`", errors);
+    let source = reader.expression(built, span, "an action after `run`");
     let ty = match cast {
         _ if built.is_empty() => return None,
-        Some(at) => stored_type(&tokens[at + 1..], tokens[at].span(), errors)?,
+        Some(at) => reader.stored_type(&tokens[at + 1..], tokens[at].span())?,
         None => {
-            let tokens = unwrapped(adapt(stream(built)));
-            let is_pointer = |ty: &&[TokenTree]| matches!(ty, [name] if is_word(name, "Box"));
-            let Some(ty) = leading_type(&tokens).filter(|ty| !is_pointer(ty)) else {
+            let tokens = Adapter::new(None).adapt(built);
+            let is_no_action = |ty: &&[TokenTree]| matches!(ty, [name] if is_word(name, "Box") || is_word(name, "Self"));
+            let Some(ty) = leading_type(&tokens).filter(|ty| !is_no_action(ty)) else {
                 let fix = format!("`run {} as Type`", text::source(built));
-                errors.over(stream(built), format!("name the type of this action: {fix}"));
+                reader.errors.over(stream(built), format!("name the type of this action: {fix}"));
                 return None;
             };
-            stored_type(ty, span, errors)?
+            reader.stored_type(ty, span)?
         }
     };
     Some(Stored { ty, source, with })
 }
 
-fn with(cursor: &mut Cursor<'_>, errors: &mut Errors) -> Option<Expr> {
+fn with(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Expr> {
     let span = cursor.word("with")?;
     let what = "a part of the context after `with`, such as `robot.arm`";
-    Some(expression(cursor, span, what, errors))
+    Some(expression(cursor, span, what, reader))
 }
 
 /// The path that `tokens` begin with, up to its first capitalised segment and that one's generics.
@@ -161,17 +163,4 @@ fn leading_type(tokens: &[TokenTree]) -> Option<&[TokenTree]> {
         }
         at += goes_on.then_some(3)?;
     }
-}
-
-fn stored_type(tokens: &[TokenTree], span: Span, errors: &mut Errors) -> Option<TokenStream> {
-    let ty: syn::Type = rust::parse(tokens, span, errors)?;
-    let inferred = tokens
-        .iter()
-        .enumerate()
-        .find(|&(at, token)| is_word(token, "_") && !(at > 0 && is_punct(&tokens[at - 1], '\'')));
-    if let Some((_, inferred)) = inferred {
-        errors.at(inferred.span(), "a tree stores this, so write the type out in place of `_`");
-        return None;
-    }
-    Some(header::with_lifetimes(ty.into_token_stream(), errors))
 }

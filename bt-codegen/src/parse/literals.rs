@@ -2,12 +2,9 @@
 
 use std::time::Duration;
 
-use proc_macro2::{Span, TokenTree};
+use proc_macro2::TokenTree;
 use syn::{LitInt, LitStr};
 
-use super::rust;
-use crate::errors::Errors;
-use crate::syntax::{Expr, Length};
 use crate::tokens::{is_punct, stream};
 
 const UNITS: [(&str, u32); 4] = [("s", 9), ("ms", 6), ("us", 3), ("ns", 0)];
@@ -24,8 +21,9 @@ pub fn integer(tokens: &[TokenTree]) -> Option<u128> {
     matches!(integer.suffix(), "" | "u32").then(|| integer.base10_parse().ok())?
 }
 
-pub fn length(tokens: &[TokenTree], span: Span, errors: &mut Errors) -> Length {
-    let parsed = match tokens {
+/// A number where a duration belongs, or what is wrong with it. `None` for any other expression.
+pub fn length(tokens: &[TokenTree]) -> Option<Result<Duration, String>> {
+    Some(match tokens {
         [number] if is_number(number) => duration(&number.to_string()),
         [number, TokenTree::Ident(unit)] if is_number(number) => {
             Err(format!("a unit follows its number without a space: `{number}{unit}`"))
@@ -33,19 +31,14 @@ pub fn length(tokens: &[TokenTree], span: Span, errors: &mut Errors) -> Length {
         [minus, number] if is_punct(minus, '-') && is_number(number) => {
             Err("a duration cannot be negative; the shortest is `0s`".to_owned())
         }
-        _ => {
-            let expected = "a duration, such as `250ms`";
-            return Length::Computed(rust::expression(tokens, span, expected, errors));
-        }
-    };
-    parsed.map(Length::Literal).unwrap_or_else(|message| {
-        errors.over(stream(tokens), message);
-        Length::Computed(Expr::faulty())
+        _ => return None,
     })
 }
 
 pub fn duration_of(token: &TokenTree) -> Option<Duration> {
-    is_number(token).then(|| duration(&token.to_string()).ok())?
+    let TokenTree::Literal(literal) = token else { return None };
+    let literal = literal.to_string();
+    (literal.ends_with('s') && is_number(token)).then(|| duration(&literal).ok())?
 }
 
 fn is_number(token: &TokenTree) -> bool {

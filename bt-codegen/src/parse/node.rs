@@ -4,24 +4,29 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
 use super::control::{self, Arm, Children, Written};
 use super::cursor::{self, Cursor};
-use super::{Budget, faulty, kinds, leaf, literals, scan, text};
-use crate::errors::Errors;
+use super::limits::Budget;
+use super::repair::faulty;
+use super::rust::Reader;
+use super::{extent, kinds, leaf, literals, scan, text};
 use crate::syntax::{Node, Op, Outcome, Text};
 use crate::tokens::{is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream};
 
-pub fn root(body: &Group, errors: &mut Errors) -> Node {
-    let mut parser = Parser { errors, budget: Budget::default(), depth: 0 };
+pub fn root(body: &Group, reader: Reader<'_>) -> Node {
+    let mut parser = Parser { reader, budget: Budget::default(), depth: 0 };
     let (mut nodes, _) = parser.children(body, Arms::Never);
     if parser.budget.spent {
         return faulty(body.span());
     }
     if let Some(second) = nodes.get(1) {
-        errors.at(second.span, "a tree has one root: put these nodes in a `Sequence { .. }`");
+        parser
+            .reader
+            .errors
+            .at(second.span, "a tree has one root: put these nodes in a `Sequence { .. }`");
         let op = Op::Chain(Outcome::Success);
         return Node { op, children: nodes, ..faulty(body.span()) };
     }
     nodes.pop().unwrap_or_else(|| {
-        errors.at(body.span(), "a tree needs a node, such as `Sequence { .. }`");
+        parser.reader.errors.at(body.span(), "a tree needs a node, such as `Sequence { .. }`");
         faulty(body.span())
     })
 }
@@ -37,7 +42,7 @@ enum Arms {
 }
 
 struct Parser<'a> {
-    errors: &'a mut Errors,
+    reader: Reader<'a>,
     budget: Budget,
     depth: usize,
 }
@@ -47,9 +52,11 @@ impl Parser<'_> {
         let tokens = cursor::tokens(group.stream());
         let mut cursor = Cursor::new(&tokens, group.span_close());
         let (mut nodes, mut heads) = (Vec::new(), Vec::new());
-        while !cursor.is_empty() && self.budget.admits(self.depth, cursor.span(), self.errors) {
+        while !cursor.is_empty()
+            && self.budget.admits(self.depth, cursor.span(), self.reader.errors)
+        {
             if let Some(comma) = cursor.next_if(scan::is_separator) {
-                self.errors.at(comma.span(), format!("remove this extra `{comma}`"));
+                self.reader.errors.at(comma.span(), format!("remove this extra `{comma}`"));
                 continue;
             }
             let arm = self.arm(&mut cursor, arms);
@@ -69,17 +76,20 @@ impl Parser<'_> {
     fn arm(&mut self, cursor: &mut Cursor<'_>, arms: Arms) -> Option<Arm> {
         // Without commas between them, a search could run on into a later child's arrow.
         let length = match arms {
-            Arms::Patterns | Arms::Perhaps => scan::arm(cursor.rest()),
+            Arms::Patterns | Arms::Perhaps => extent::pattern(cursor.rest()),
             Arms::Weights | Arms::Never => {
-                let head = &cursor.rest()[..cursor.rest().len().min(8)];
-                let braces = head.iter().position(|token| is_group(token, Delimiter::Brace));
-                scan::arm(&head[..braces.unwrap_or(head.len())])
+                let rest = cursor.rest();
+                let ends = |token: &TokenTree| {
+                    scan::is_separator(token) || is_group(token, Delimiter::Brace)
+                };
+                let head = rest.iter().take(8).take_while(|token| !ends(token)).count();
+                (0..head).find(|&at| extent::is_arrow(&rest[at..]))
             }
         }?;
         let tokens = cursor.take(length).to_vec();
         let arrow = cursor.take(2);
         if arms == Arms::Never {
-            self.errors.over(stream(arrow), "`=>` belongs in a `Match` or a `Random`");
+            self.reader.errors.over(stream(arrow), "`=>` belongs in a `Match` or a `Random`");
         }
         Some(Arm { tokens, arrow: arrow.first()?.span() })
     }
@@ -95,7 +105,7 @@ impl Parser<'_> {
             return;
         }
         if let Some(semicolon) = cursor.punct(';') {
-            return self.errors.at(semicolon, "nodes are separated by commas: write `,`");
+            return self.reader.errors.at(semicolon, "nodes are separated by commas: write `,`");
         }
         if optional {
             return;
@@ -105,13 +115,13 @@ impl Parser<'_> {
                 Some(TokenTree::Group(group)) => group.span_close(),
                 other => other.map_or(cursor.span(), TokenTree::span),
             };
-            return self.errors.at(span, "expected `,` after this, before the next node");
+            return self.reader.errors.at(span, "expected `,` after this, before the next node");
         }
         let message = match cursor.word("with") {
             Some(with) => (with, "only `run` and `use` take `with`"),
             None => (cursor.span(), "expected `,` here, to end the node"),
         };
-        self.errors.at(message.0, message.1);
+        self.reader.errors.at(message.0, message.1);
         cursor.take_until(scan::is_separator);
         cursor.take(1);
     }
@@ -120,20 +130,20 @@ impl Parser<'_> {
         while let Some(hash) = cursor.punct('#') {
             cursor.group(Delimiter::Bracket);
             let fix = "describe it with a label (`\"text\": node`) or a `//` comment";
-            self.errors.at(hash, format!("a node takes no attribute or doc comment; {fix}"));
+            self.reader.errors.at(hash, format!("a node takes no attribute or doc comment; {fix}"));
         }
         let label = cursor.rest().first().and_then(literals::string);
         if label.is_some() {
             let span = cursor.span();
             cursor.take(1);
             if cursor.punct(':').is_none() && scan::begins_node(cursor.rest()) {
-                self.errors.at(span, "expected `:` after this label");
+                self.reader.errors.at(span, "expected `:` after this label");
             }
         } else if let [TokenTree::Ident(word), colon, ..] = cursor.rest()
             && is_punct(colon, ':')
             && !starts_with_pair(&cursor.rest()[1..], [':', ':'])
         {
-            self.errors.at(word.span(), format!("a label is a string: write `\"{word}\":`"));
+            self.reader.errors.at(word.span(), format!("a label is a string: write `\"{word}\":`"));
             cursor.take(2);
         }
         let mut node = self.node(cursor);
@@ -142,7 +152,7 @@ impl Parser<'_> {
     }
 
     fn node(&mut self, cursor: &mut Cursor<'_>) -> Node {
-        if let Some(node) = leaf::parse(cursor, self.errors) {
+        if let Some(node) = leaf::parse(cursor, &mut self.reader) {
             return node;
         }
         let start = *cursor;
@@ -161,7 +171,7 @@ impl Parser<'_> {
     }
 
     fn built_in(&mut self, name: &Ident, cursor: &mut Cursor<'_>, start: Cursor<'_>) -> Node {
-        let kind = kinds::resolve(name, cursor.rest(), self.errors);
+        let kind = kinds::resolve(name, cursor.rest(), self.reader.errors);
         let arguments = cursor.group(Delimiter::Parenthesis);
         let text = described(
             kind.map_or("Failure", |kind| kind.signature.name),
@@ -178,7 +188,7 @@ impl Parser<'_> {
         if let Some(kind) = kind.filter(|kind| braces.is_none() && kind.children != Children::None)
             && cursor.rest().first().is_some_and(|next| !scan::is_separator(next))
         {
-            self.errors.at(
+            self.reader.errors.at(
                 name.span(),
                 format!("the brackets of this node are amiss: write `{}`", kind.signature.usage),
             );
@@ -189,7 +199,7 @@ impl Parser<'_> {
         let written = Written { span: name.span(), arguments, braces, children, arms };
         match kind {
             _ if self.budget.spent => faulty(name.span()),
-            Some(kind) => control::build(kind, written, text, self.errors),
+            Some(kind) => control::build(kind, written, text, &mut self.reader),
             None => {
                 // An action without its `run` may have more to it.
                 cursor.take(if braces.is_none() { leaf::rest_of_leaf(cursor.rest()) } else { 0 });
@@ -199,7 +209,7 @@ impl Parser<'_> {
     }
 
     fn custom(&mut self, cursor: &mut Cursor<'_>, start: Cursor<'_>, at: Span) -> Node {
-        let stored = leaf::constructed(cursor, at, "the node's type after `@`", self.errors);
+        let stored = leaf::constructed(cursor, at, "the node's type after `@`", &mut self.reader);
         let arguments = match cursor.since(start).last() {
             Some(TokenTree::Group(group)) => Some(group),
             _ => None,
@@ -224,8 +234,8 @@ impl Parser<'_> {
     /// Rust, where a node should be.
     fn stray(&mut self, cursor: &mut Cursor<'_>) -> Node {
         let span = cursor.span();
-        let length = leaf::rest_of_leaf(cursor.rest());
-        let tokens = cursor.take(length);
+        let arrow = if extent::is_arrow(cursor.rest()) { 2 } else { 0 };
+        let tokens = cursor.take(arrow + leaf::rest_of_leaf(&cursor.rest()[arrow..]));
         let source = text::source(tokens);
         let path = &tokens[..scan::path(tokens)];
         let names_a_type = path
@@ -234,7 +244,9 @@ impl Parser<'_> {
         let advice = tokens.first().and_then(advice).unwrap_or_default();
         let message = match tokens {
             [] => {
-                self.errors.at(span, "expected a node here, such as `do ..` or `Sequence { .. }`");
+                self.reader
+                    .errors
+                    .at(span, "expected a node here, such as `do ..` or `Sequence { .. }`");
                 return faulty(span);
             }
             [status, _, _, name] if is_word(status, "Status") => {
@@ -246,7 +258,7 @@ impl Parser<'_> {
                 format!("this is not a node: write `do {source}` to act, or `if {source}` to check")
             }
         };
-        self.errors.over(stream(tokens), message);
+        self.reader.errors.over(stream(tokens), message);
         faulty(span)
     }
 }

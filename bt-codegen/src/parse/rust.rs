@@ -1,55 +1,78 @@
-//! Handing pieces of the user's Rust to syn, whose recursion has no limit of its own.
+//! Handing pieces of the user's Rust to syn.
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream, Parser};
 
-use super::adapt::{adapt, finish};
+use super::adapt::Adapter;
+use super::fragment::breaks_as_statement;
+use super::limits::is_shallow;
+use super::{extent, repair};
 use crate::errors::Errors;
-use crate::syntax::{Expr, Form, MAX_DEPTH};
-use crate::tokens::{is_punct, stream};
+use crate::syntax::{Expr, Form};
+use crate::tokens::{contains, generated_at, is_capitalised, is_punct, is_word, stream};
 
-/// The first bracket that lies too deep for the compiler's own recursion, if there is one.
-pub fn too_deep(tokens: TokenStream) -> Option<Span> {
-    const ROOM_FOR_EXPRESSIONS: usize = 64;
+/// Reads the Rust of one tree.
+pub struct Reader<'a> {
+    pub errors: &'a mut Errors,
+    /// What `Self` stands for.
+    pub own_type: Option<TokenStream>,
+}
 
-    let mut open = vec![tokens.into_iter()];
-    while let Some(innermost) = open.last_mut() {
-        match innermost.next() {
-            Some(TokenTree::Group(group)) => {
-                if open.len() > MAX_DEPTH + ROOM_FOR_EXPRESSIONS {
-                    return Some(group.span_open());
-                }
-                open.push(group.stream().into_iter());
-            }
-            Some(_) => {}
-            None => drop(open.pop()),
+impl Reader<'_> {
+    /// Parses a piece of a header, or a type. `span` stands for it if it is empty.
+    pub fn parse<T: Parse>(&mut self, tokens: &[TokenTree], span: Span) -> Option<T> {
+        parse_with(T::parse, &self.adapt(tokens), span, self.errors)
+    }
+
+    pub fn adapt(&self, tokens: &[TokenTree]) -> Vec<TokenTree> {
+        Adapter::new(self.own_type.as_ref()).adapt(tokens)
+    }
+
+    /// An empty expression is an error at `span`, which is where `what` was expected.
+    pub fn expression(&mut self, tokens: &[TokenTree], span: Span, what: &str) -> Expr {
+        let parse = |tokens: &[TokenTree]| {
+            is_shallow(tokens).then(|| syn::parse2::<syn::Expr>(stream(tokens)).ok())?
+        };
+        let mut tokens = Adapter::new(self.own_type.as_ref()).sparing_blocks().adapt(tokens);
+        let Some(first) = tokens.first().map(TokenTree::span) else {
+            self.errors.at(span, format!("expected {what}"));
+            return Expr::faulty();
+        };
+        let parsed = parse(&tokens).or_else(|| {
+            tokens = repair::finished(&tokens)?;
+            parse(&tokens)
+        });
+        let form = if parsed.is_some() { Form::Parsed } else { Form::Unchecked };
+        if breaks_as_statement(&tokens, parsed.as_ref()) {
+            return Expr { tokens: quote_spanned!(generated_at(first)=> (#(#tokens)*)), form };
         }
-    }
-    None
-}
-
-/// syn recurses at most once for each token of a statement, and a few times for each bracket.
-pub fn is_shallow(tokens: TokenStream) -> bool {
-    fn fits(tokens: TokenStream, room: usize) -> bool {
-        const BRACKET: usize = 4;
-
-        let mut left = room;
-        tokens.into_iter().all(|token| {
-            left = if is_punct(&token, ';') { room } else { left.saturating_sub(1) };
-            match token {
-                TokenTree::Group(group) => left > BRACKET && fits(group.stream(), left - BRACKET),
-                _ => left > 0,
-            }
-        })
+        Expr { tokens: tokens.into_iter().collect(), form }
     }
 
-    fits(tokens, 320)
-}
+    /// A pattern with its guard. A faulty one becomes `_`.
+    pub fn pattern(&mut self, tokens: &[TokenTree], span: Span) -> TokenStream {
+        let tokens = self.adapt(tokens);
+        let tokens = repair::finished(&tokens).unwrap_or(tokens);
+        let parsed = parse_with(extent::guarded_pattern, &tokens, span, self.errors);
+        parsed.map_or_else(|| quote!(_), |()| stream(&tokens))
+    }
 
-/// Parses a piece of a header, or a type. `span` stands for it if it is empty.
-pub fn parse<T: Parse>(tokens: &[TokenTree], span: Span, errors: &mut Errors) -> Option<T> {
-    parse_with(T::parse, tokens, span, errors)
+    /// The type of something that the tree keeps.
+    pub fn stored_type(&mut self, tokens: &[TokenTree], span: Span) -> Option<TokenStream> {
+        let tokens = self.adapt(tokens);
+        if !matches!(&tokens[..], [TokenTree::Ident(name)] if is_capitalised(name)) {
+            parse_with(syn::Type::parse, &tokens, span, self.errors)?;
+        }
+        let is_inferred =
+            |&at: &usize| is_word(&tokens[at], "_") && !(at > 0 && is_punct(&tokens[at - 1], '\''));
+        if let Some(at) = (0..tokens.len()).find(is_inferred) {
+            let message = "a tree stores this, so write the type out in place of `_`";
+            self.errors.at(tokens[at].span(), message);
+            return None;
+        }
+        Some(with_lifetimes(&tokens, self.errors))
+    }
 }
 
 pub fn parse_with<T>(
@@ -58,7 +81,7 @@ pub fn parse_with<T>(
     span: Span,
     errors: &mut Errors,
 ) -> Option<T> {
-    if !is_shallow(stream(tokens)) {
+    if !is_shallow(tokens) {
         errors.over(stream(tokens), "this is too long for a tree; give a part of it a name");
         return None;
     }
@@ -71,29 +94,34 @@ pub fn parse_with<T>(
         let parsed = parser(&content)?;
         if content.is_empty() { Ok(parsed) } else { Err(content.error("unexpected token")) }
     };
-    inside.parse2(quote!(#brackets)).map_err(|error| errors.push(error)).ok()
+    inside.parse2(TokenTree::from(brackets).into()).map_err(|error| errors.push(error)).ok()
 }
 
-/// An empty expression is an error at `span`, which is where `what` was expected.
-pub fn expression(tokens: &[TokenTree], span: Span, what: &str, errors: &mut Errors) -> Expr {
-    if tokens.is_empty() {
-        errors.at(span, format!("expected {what}"));
-        return Expr::faulty();
-    }
-    let parses = |tokens: &TokenStream| {
-        is_shallow(tokens.clone()) && syn::parse2::<syn::Expr>(tokens.clone()).is_ok()
-    };
-    let tokens = adapt(stream(tokens));
-    if parses(&tokens) {
-        return Expr { tokens, form: Form::Parsed };
-    }
-    let tokens = finish(tokens);
-    Expr { form: if parses(&tokens) { Form::Parsed } else { Form::Unchecked }, tokens }
-}
+/// Reports what a type in a struct cannot leave out, and fills it in.
+pub fn with_lifetimes(ty: &[TokenTree], errors: &mut Errors) -> TokenStream {
+    const LIFETIME: &str = "a tree stores this, so its lifetime needs a name: \
+        write `'static`, or declare one as in `tree Name<'a>(..)`";
 
-/// A pattern with its guard. A faulty one becomes `_`.
-pub fn pattern(tokens: &[TokenTree], span: Span, errors: &mut Errors) -> TokenStream {
-    let pattern = finish(adapt(stream(tokens)));
-    let arm: Vec<_> = quote::quote_spanned!(span=> #pattern => ()).into_iter().collect();
-    parse::<syn::Arm>(&arm, span, errors).map_or_else(|| quote!(_), |_| pattern)
+    let written = stream(ty);
+    let is_function = |token: &TokenTree| ["fn", "Fn", "FnMut"].iter().any(|f| is_word(token, f));
+    let borrows = |token: &TokenTree| is_punct(token, '&') || is_punct(token, '\'');
+    if !ty.iter().any(borrows) || contains(&written, &is_function) {
+        return written;
+    }
+    let mut filled = TokenStream::new();
+    for (at, token) in ty.iter().enumerate() {
+        let span = token.span();
+        let after_tick = at > 0 && is_punct(&ty[at - 1], '\'');
+        let before_tick = ty.get(at + 1).is_some_and(|next| is_punct(next, '\''));
+        if is_punct(token, '&') && !before_tick {
+            errors.at(span, LIFETIME);
+            filled.extend(quote_spanned!(span=> &'static));
+        } else if is_word(token, "_") && after_tick {
+            errors.at(span, LIFETIME);
+            filled.extend(quote_spanned!(span=> static));
+        } else {
+            filled.extend([token.clone()]);
+        }
+    }
+    filled
 }

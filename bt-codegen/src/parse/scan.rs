@@ -1,80 +1,116 @@
-//! Finding where a piece of Rust ends, without parsing it: half-typed code must get through too.
-//! Each function gives a number of tokens.
+//! Reading Rust without parsing it, for code that is half-typed or too long for syn.
 
 use proc_macro2::{Delimiter, Spacing, TokenTree};
 
 use crate::tokens::{is_capitalised, is_group, is_punct, is_word, starts_with_pair};
 
-/// Words after which an expression needs more.
-const PREFIXES: &[&str] = &[
-    "async", "break", "const", "else", "for", "if", "in", "let", "loop", "match", "move", "mut",
-    "ref", "return", "unsafe", "while",
+/// Words that are no operand: Rust's, and those of the leaves.
+const KEYWORDS: &[&str] = &[
+    "as", "do", "dyn", "else", "for", "if", "in", "let", "match", "move", "mut", "ref", "return",
+    "run", "use", "while", "with",
 ];
 
-/// Up to a comma, a semicolon, a `with`, or what must be the next node.
-pub fn expression(tokens: &[TokenTree]) -> usize {
-    let mut at = 0;
-    let mut after_operand = false;
-    let mut in_pattern = false;
-    while let Some(token) = tokens.get(at) {
-        let rest = &tokens[at..];
-        if is_separator(token)
-            || (after_operand && !in_pattern && (is_word(token, "with") || begins_node(rest)))
-        {
-            break;
-        }
-        let (length, is_operand) = match token {
-            TokenTree::Punct(punct) => match punct.as_char() {
-                '<' if !after_operand => (angles(rest).unwrap_or(1), true),
-                '|' if !after_operand => (closure_head(rest), false),
-                '<' | '|' if starts_with_pair(rest, [punct.as_char(); 2]) => (2, false),
-                '\'' => (2, false),
-                other => {
-                    in_pattern &= other != '=';
-                    (1, other == '?')
-                }
-            },
-            TokenTree::Ident(word) if word == "as" => (1 + ty(&rest[1..]), true),
-            TokenTree::Ident(word) => {
-                in_pattern = word == "let" || word == "for" || (in_pattern && word != "in");
-                (1, !is_prefix(token))
-            }
-            TokenTree::Group(_) | TokenTree::Literal(_) => (1, true),
-        };
-        at += length;
-        after_operand = is_operand;
-    }
-    at.min(tokens.len())
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Operand,
+    Keyword,
+    /// A sign that clings to what follows it: `.`, `::`, `!`, or the `<` of generics.
+    Prefix,
+    /// `?`, or the `>` of generics.
+    Suffix,
+    Infix,
+    /// `,`, `;`, `:`, or the end of a closure's inputs.
+    Divider,
 }
 
-/// A type, as far as it could stand after `as`.
-pub fn ty(tokens: &[TokenTree]) -> usize {
-    let mut at = 0;
-    loop {
-        match &tokens[at.min(tokens.len())..] {
-            [token, ..] if is_punct(token, '&') || is_punct(token, '*') => at += 1,
-            [token, _, ..] if is_punct(token, '\'') => at += 2,
-            [token, ..] if ["mut", "const", "dyn"].iter().any(|word| is_word(token, word)) => {
-                at += 1
+/// A word, a literal, an operator or a pair of brackets.
+pub struct Lexeme {
+    /// The index of its first token.
+    pub at: usize,
+    /// Empty for brackets.
+    pub text: String,
+    pub role: Role,
+    pub follows_operand: bool,
+    /// Among generics or a closure's inputs, which are not in brackets of their own.
+    pub is_enclosed: bool,
+}
+
+pub fn lexemes(tokens: &[TokenTree]) -> impl Iterator<Item = Lexeme> {
+    let (mut next, mut generics_end) = (0, 0);
+    let (mut after_operand, mut after_dot, mut in_inputs) = (false, false, false);
+    std::iter::from_fn(move || {
+        let (at, follows_operand) = (next, after_operand);
+        next += 1;
+        let (text, role) = match tokens.get(at)? {
+            TokenTree::Group(_) => (String::new(), Role::Operand),
+            TokenTree::Literal(literal) => (literal.to_string(), Role::Operand),
+            TokenTree::Ident(word) => {
+                let word = word.to_string();
+                let is_name = after_dot || tokens.get(next).is_some_and(|dot| is_punct(dot, '.'));
+                let is_keyword = !is_name && is_keyword(&word);
+                (word, if is_keyword { Role::Keyword } else { Role::Operand })
             }
-            [TokenTree::Group(group), ..] if group.delimiter() != Delimiter::Brace => {
-                return at + 1;
-            }
-            rest => {
-                at += path(rest);
-                match &tokens[at..] {
-                    [bang, TokenTree::Group(_), ..] if is_punct(bang, '!') => return at + 2,
-                    [inputs, after @ ..] if is_group(inputs, Delimiter::Parenthesis) => {
-                        if !starts_with_pair(after, ['-', '>']) {
-                            return at + 1;
-                        }
-                        at += 3;
-                    }
-                    _ => return at,
+            TokenTree::Punct(punct) => {
+                let sign = punct.as_char();
+                if sign == '<' && at >= generics_end && (!after_operand || follows_type(tokens, at))
+                {
+                    generics_end = at + angles(&tokens[at..]).unwrap_or(0);
                 }
+                let is_angle = at < generics_end && matches!(sign, '<' | '>');
+                let text =
+                    if is_angle || in_inputs { sign.to_string() } else { operator(&tokens[at..]) };
+                let role = match text.as_str() {
+                    "," | ";" | ":" => Role::Divider,
+                    "." | "::" | ".." | "..=" | "!" | "'" | "#" => Role::Prefix,
+                    "?" => Role::Suffix,
+                    "<" if is_angle => Role::Prefix,
+                    ">" if is_angle => Role::Suffix,
+                    "|" if in_inputs => Role::Divider,
+                    "||" if !after_operand => Role::Divider,
+                    _ if after_operand => Role::Infix,
+                    _ => Role::Prefix,
+                };
+                in_inputs ^= text == "|" && (in_inputs || !after_operand);
+                next = at + text.len();
+                (text, role)
             }
+        };
+        (after_operand, after_dot) = (matches!(role, Role::Operand | Role::Suffix), text == ".");
+        let is_enclosed = at < generics_end || in_inputs;
+        Some(Lexeme { at, text, role, follows_operand, is_enclosed })
+    })
+}
+
+/// Where an expression seems to end.
+pub struct Guess {
+    pub length: usize,
+    /// It has no types and no closure's inputs, in which a comma could hide.
+    pub is_plain: bool,
+}
+
+/// Up to a comma, a semicolon, a `=>`, a `with`, or what must be the next node.
+pub fn expression(tokens: &[TokenTree]) -> Guess {
+    let (mut is_plain, mut in_pattern) = (true, false);
+    for Lexeme { at, text, role, follows_operand, is_enclosed } in lexemes(tokens) {
+        let rest = &tokens[at..];
+        let ends = match text.as_str() {
+            "," | ";" => !is_enclosed || begins_leaf(&rest[1..]),
+            "=>" => true,
+            _ if is_enclosed || in_pattern => false,
+            _ if follows_operand => text == "with" || begins_node(rest),
+            _ => at > 0 && is_punct(&tokens[at - 1], '.') && is_no_member(rest),
+        };
+        if ends {
+            return Guess { length: at, is_plain };
         }
+        is_plain &= !is_enclosed && text != "as";
+        in_pattern = match text.as_str() {
+            "let" | "for" => role == Role::Keyword,
+            "=" | "in" => false,
+            _ => in_pattern,
+        };
     }
+    Guess { length: tokens.len(), is_plain }
 }
 
 /// A path, with generics in either of Rust's spellings.
@@ -109,40 +145,23 @@ pub fn until(tokens: &[TokenTree], wanted: impl Fn(&TokenTree) -> bool) -> usize
     outside.position(|(token, depth)| depth == 0 && wanted(token)).unwrap_or(tokens.len())
 }
 
-/// Up to a tree's body.
-pub fn header(tokens: &[TokenTree]) -> usize {
-    until(tokens, |token| is_group(token, Delimiter::Brace))
-}
-
-/// Up to the `=>` of the child that `tokens` begin with, if it has one.
-pub fn arm(tokens: &[TokenTree]) -> Option<usize> {
-    let mut at = 0;
-    while !is_separator(tokens.get(at)?) {
-        if starts_with_pair(&tokens[at..], ['=', '>']) {
-            return Some(at);
-        }
-        let turbofish = starts_with_pair(&tokens[at..], [':', ':']);
-        at += if turbofish { 2 + angles(&tokens[at + 2..]).unwrap_or(0) } else { 1 };
-    }
-    None
-}
-
-pub fn is_prefix(token: &TokenTree) -> bool {
-    matches!(token, TokenTree::Ident(word) if PREFIXES.contains(&word.to_string().as_str()))
-}
-
-pub fn is_leaf_keyword(token: &TokenTree) -> bool {
-    ["if", "do", "run", "use"].iter().any(|keyword| is_word(token, keyword))
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS.contains(&word)
 }
 
 pub fn is_separator(token: &TokenTree) -> bool {
-    is_punct(token, ',') || is_punct(token, ';')
+    matches!(token, TokenTree::Punct(punct) if matches!(punct.as_char(), ',' | ';'))
+}
+
+pub fn begins_leaf(tokens: &[TokenTree]) -> bool {
+    matches!(tokens.first(), Some(TokenTree::Ident(word))
+        if matches!(word.to_string().as_str(), "if" | "do" | "run" | "use" | "let"))
 }
 
 /// Whether `tokens`, coming straight after an operand, can only be the next node.
 pub fn begins_node(tokens: &[TokenTree]) -> bool {
     match tokens {
-        [token @ TokenTree::Ident(word), ..] => is_capitalised(word) || is_leaf_keyword(token),
+        [TokenTree::Ident(word), ..] => is_capitalised(word) || begins_leaf(tokens),
         [TokenTree::Literal(_), rest @ ..] => {
             rest.first().is_some_and(|next| is_punct(next, ':'))
                 || starts_with_pair(rest, ['=', '>'])
@@ -152,9 +171,46 @@ pub fn begins_node(tokens: &[TokenTree]) -> bool {
     }
 }
 
-/// From the `|` that opens a closure's inputs to the one that closes them.
-fn closure_head(tokens: &[TokenTree]) -> usize {
-    tokens[1..].iter().position(|token| is_punct(token, '|')).map_or(1, |inputs| inputs + 2)
+/// Whether `tokens`, coming straight after a `.`, are the next node and not a field or a method.
+fn is_no_member(tokens: &[TokenTree]) -> bool {
+    match tokens {
+        [run, next @ TokenTree::Ident(_), ..] if is_word(run, "run") => {
+            !is_word(next, "as") && !is_word(next, "with") && !begins_leaf(&tokens[1..])
+        }
+        [run, ..] if is_word(run, "run") => false,
+        [TokenTree::Literal(_), rest @ ..] if starts_with_pair(rest, ['=', '>']) => false,
+        _ => begins_node(tokens),
+    }
+}
+
+/// Tells `Box<T>` from `LIMIT < x`, as far as names can.
+fn follows_type(tokens: &[TokenTree], at: usize) -> bool {
+    matches!(&tokens[..at], [.., TokenTree::Ident(name)]
+        if is_capitalised(name) && name.to_string().contains(char::is_lowercase))
+}
+
+/// The operator that `tokens` begin with.
+fn operator(tokens: &[TokenTree]) -> String {
+    if starts_with_pair(tokens, [':', ':']) {
+        return "::".to_owned();
+    }
+    let mut operator = String::new();
+    for token in tokens {
+        let TokenTree::Punct(punct) = token else { break };
+        let joins = match (operator.as_str(), punct.as_char()) {
+            ("", _) | ("-" | "=", '>') => true,
+            ("," | ";" | "?" | ":" | ".", '=') | ("," | ";" | "?" | ":", _) => false,
+            (so_far, next) => next == '=' || (so_far.len() == 1 && so_far.starts_with(next)),
+        };
+        if !joins {
+            break;
+        }
+        operator.push(punct.as_char());
+        if punct.spacing() == Spacing::Alone {
+            break;
+        }
+    }
+    operator
 }
 
 /// How many angle brackets are open after each token.
@@ -166,35 +222,7 @@ fn depths(tokens: &[TokenTree]) -> impl Iterator<Item = usize> {
             *depth = depth.saturating_sub(1);
         }
         *in_arrow = matches!(token, TokenTree::Punct(punct)
-            if punct.as_char() == '-' && punct.spacing() == Spacing::Joint);
+            if matches!(punct.as_char(), '-' | '=') && punct.spacing() == Spacing::Joint);
         Some(*depth)
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use proc_macro2::{TokenStream, TokenTree};
-
-    fn tokens(source: &str) -> Vec<TokenTree> {
-        source.parse::<TokenStream>().unwrap().into_iter().collect()
-    }
-
-    #[test]
-    fn an_expression_ends_at_its_own_comma() {
-        for expression in [
-            "a < b",
-            "a as u32 <= b",
-            "a << 1 | b || c",
-            "a as Pair<u8, fn(u8) -> u8>",
-            "<Pair<A, B> as Make>::make::<A, B>()",
-            "|a, b| a < b",
-            "if let some @ Some(_) = a { b } else { C }",
-            "for each @ (1 | 2) in a {}",
-            "'again: loop { break 'again }",
-            "a.with(b).run? > Limit::MAX",
-        ] {
-            let followed = tokens(&format!("{expression}, if c > d, if e | f"));
-            assert_eq!(super::expression(&followed), tokens(expression).len(), "{expression}");
-        }
-    }
 }

@@ -8,7 +8,8 @@ use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::lex::{Lexed, Lexeme, Symbol};
 use crate::errors::Errors;
-use crate::parse::{Budget, cursor, literals, scan, text};
+use crate::parse::limits::Budget;
+use crate::parse::{cursor, literals, scan, text};
 use crate::syntax::Outcome::{Failure, Success};
 use crate::syntax::{Node, Op, Outcome, Text};
 
@@ -104,7 +105,7 @@ impl<'a> Formulas<'a> {
             Symbol::Sign('!') => {
                 let child = self.nested(span, Self::operand)?;
                 let op = Op::Map { success: Failure, failure: Success };
-                self.node(op, "Invert", "!".to_owned(), span, vec![child])
+                self.node(op, "Invert", "not".to_owned(), span, vec![child])
             }
             Symbol::Sign('(') => {
                 let inner = self.nested(span, |this| this.operands('|'))?;
@@ -164,7 +165,8 @@ impl<'a> Formulas<'a> {
     }
 
     fn chain(&mut self, goes_on: Outcome, children: Vec<Node>, span: Span) -> Option<Node> {
-        let (kind, source) = if goes_on == Success { ("Sequence", "&") } else { ("Fallback", "|") };
+        let (kind, source) =
+            if goes_on == Success { ("Sequence", "and") } else { ("Fallback", "or") };
         self.node(Op::Chain(goes_on), kind, source.to_owned(), span, children)
     }
 

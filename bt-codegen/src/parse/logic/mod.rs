@@ -10,7 +10,8 @@ use syn::ext::IdentExt;
 
 use self::formula::Formulas;
 use super::cursor::{self, Cursor};
-use super::{Budget, faulty};
+use super::limits::Budget;
+use super::repair::faulty;
 use crate::errors::Errors;
 use crate::syntax::{Node, Op, Rule, Text, Tree};
 use crate::tokens::{is_group, is_punct};
