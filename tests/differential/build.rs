@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{env, fs};
 
+#[allow(dead_code, reason = "the tests read more of a case than its source needs")]
 mod trees;
 
 const TREES: u64 = 32;
@@ -12,14 +13,14 @@ const LINTS: &str = "#[allow(deprecated, unused_variables, dead_code)]";
 
 fn main() {
     let (first, count) = (setting("PLEACH_SEED", 0), setting("PLEACH_TREES", TREES));
-    let seeds = first..first.saturating_add(count);
+    let seeds = first..first.saturating_add(count).min(trees::WIDE_SEEDS[0]);
     println!("cargo::rustc-check-cfg=cfg(default_trees)");
     if (first, count) == (0, TREES) {
         println!("cargo::rustc-cfg=default_trees");
     }
 
     let (mut modules, mut list) = (String::new(), String::new());
-    for seed in seeds {
+    for seed in seeds.chain(trees::WIDE_SEEDS) {
         let case = trees::Case::generate(seed);
         let reload = if case.saves { ": reload" } else { "" };
         modules +=

@@ -6,6 +6,8 @@
 //! PLEACH_SEED=1000 PLEACH_TREES=300 cargo test -p pleach-differential --all-features
 //! ```
 //!
+//! Two very wide trees are always among them.
+//!
 //! A failure prints the smallest tree at fault, with its seed and the calls that led up to it.
 
 mod checks;

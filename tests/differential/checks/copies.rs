@@ -32,10 +32,16 @@ fn a_clone_goes_on_identically() {
 
 #[cfg(feature = "serde")]
 fn loaded_trees_go_on_identically(format: Format) {
-    for_all_with(PLAYS / 2, |trial| match SAVED.iter().find(|(seed, _)| *seed == trial.seed) {
-        Some((_, reload)) => copies_go_on_identically(trial, |tree| reload(tree, format)),
-        None => Ok(()),
+    let mut checked = 0;
+    for_all_with(PLAYS / 2, |trial| {
+        let Some((_, reload)) = SAVED.iter().find(|(seed, _)| *seed == trial.seed) else {
+            return Ok(());
+        };
+        checked += 1;
+        copies_go_on_identically(trial, |tree| reload(tree, format))
     });
+    assert_eq!(checked, SAVED.len() * (PLAYS / 2));
+    super::assert_enough("trees were saved", SAVED.len(), 10);
 }
 
 #[test]

@@ -3,7 +3,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-use super::{for_all, require};
+use super::{assert_enough, for_all, require};
 use crate::stage::Player;
 
 const SOURCE: &str = include_str!(concat!(env!("OUT_DIR"), "/trees.rs"));
@@ -16,7 +16,7 @@ struct Warning {
 #[test]
 fn dead_branch_warnings_have_no_false_alarms() {
     let warnings = warnings_by_seed();
-    assert!(!warnings.is_empty() || !cfg!(default_trees), "no tree drew a warning");
+    assert_enough("warnings were drawn", warnings.values().flatten().count(), 5);
 
     for_all(|trial| {
         let Some(warnings) = warnings.get(&trial.seed) else { return Ok(()) };
@@ -53,6 +53,9 @@ fn warnings_by_seed() -> BTreeMap<u64, Vec<Warning>> {
         let message = diagnostic["message"].as_str().expect("a message").to_owned();
         assert!(message.contains("never"), "{message}");
         let line = diagnostic["spans"][0]["line_start"].as_u64().expect("a span") as usize;
+        if lines[line - 1].ends_with("// quoted") {
+            continue;
+        }
         let (seed, key) = node_at(&lines[..line]).expect("a warning points at a node");
         warnings.entry(seed).or_default().push(Warning { key, message });
     }

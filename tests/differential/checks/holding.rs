@@ -7,12 +7,13 @@ use pleach::observe::Event;
 use pleach::shape::Kind;
 use pleach::{End, Status};
 
-use super::{Heard, for_all, require, same};
+use super::{Heard, assert_enough, for_all, require, same};
 use crate::stage::{Call, Step};
 use crate::trees::{Kind::Subtree, Link};
 
 #[test]
 fn only_a_hard_stop_halts_a_holding_action() {
+    let mut holders_halted = 0;
     for_all(|trial| {
         let (mut tree, mut world) = trial.compiled();
         let shape = tree.shape();
@@ -35,6 +36,7 @@ fn only_a_hard_stop_halts_a_holding_action() {
             same("the number of halts that were reported", halters.len(), halts.len())?;
 
             iter::zip(halters, halts).try_for_each(|((id, by), held)| {
+                holders_halted += usize::from(held);
                 let is_hard = match by.and_then(kind) {
                     None => round.step == Step::Halt,
                     Some(Kind::ReactiveSequence | Kind::ReactiveFallback) => true,
@@ -45,6 +47,7 @@ fn only_a_hard_stop_halts_a_holding_action() {
             })
         })
     });
+    assert_enough("holders were halted", holders_halted, 50);
 }
 
 fn is_call_of_halt(call: &Call) -> bool {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::{for_all, require};
+use super::{assert_enough, for_all, require};
 use crate::stage::{Actor, Blown, Call, Step};
 
 /// The actions and `@` nodes that have started and not ended.
@@ -38,7 +38,7 @@ fn every_start_has_exactly_one_end() {
 
 #[test]
 fn a_panic_in_any_call_leaves_a_usable_tree_and_ends_nothing_twice() {
-    let mut rng = fastrand::Rng::with_seed(0);
+    let (mut rng, mut panics) = (fastrand::Rng::with_seed(0), 0);
     for_all(|trial| {
         let (mut tree, mut world) = trial.compiled();
         let mut alive = Alive::default();
@@ -51,6 +51,7 @@ fn a_panic_in_any_call_leaves_a_usable_tree_and_ends_nothing_twice() {
             world.fuse.set(None);
             let mut calls = world.calls.take();
             history += &format!("\n  {:?}: {calls:?}", round.step);
+            panics += usize::from(result.is_err());
             match result {
                 Ok(_) => {}
                 Err(payload) if !payload.is::<Blown>() => panic::resume_unwind(payload),
@@ -65,4 +66,5 @@ fn a_panic_in_any_call_leaves_a_usable_tree_and_ends_nothing_twice() {
             alive.follow(&calls).map_err(|what| format!("{what}\nwith panics, it went:{history}"))
         })
     });
+    assert_enough("steps panicked", panics, 1000);
 }

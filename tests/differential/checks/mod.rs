@@ -7,6 +7,7 @@ mod holding;
 mod lifecycle;
 mod observing;
 mod sleeping;
+mod wide;
 
 use std::any::Any;
 use std::fmt::{Debug, Write};
@@ -86,7 +87,8 @@ fn for_all_with(plays: usize, mut property: impl FnMut(&Trial) -> Result<(), Fau
     let mut failures = Vec::new();
     for &(seed, construct) in TREES {
         let (case, mut rng) = (Case::generate(seed), Rng::with_seed(!seed));
-        let plays: Vec<_> = (0..plays).map(|_| Play::generate(case.size, &mut rng)).collect();
+        let plays: Vec<_> =
+            (0..plays).map(|number| Play::generate(&case, number, &mut rng)).collect();
         let soonest = (plays.iter().map(|play| Trial { seed, case: &case, play, construct }))
             .filter_map(|trial| Some((property(&trial).err()?, trial)))
             .min_by_key(|(fault, _)| fault.round);
@@ -97,6 +99,12 @@ fn for_all_with(plays: usize, mut property: impl FnMut(&Trial) -> Result<(), Fau
         let seeds: Vec<_> = failures.iter().map(|(_, seed, _)| seed).collect();
         panic!("{report}\nseeds at fault, smallest tree first: {seeds:?}");
     }
+}
+
+/// For a check that passes over some of what it is given. Other seeds need not have as much.
+#[track_caller]
+fn assert_enough(what: &str, checked: usize, least: usize) {
+    assert!(checked >= least || !cfg!(default_trees), "only {checked} {what}, and not {least}");
 }
 
 fn same<T: PartialEq + Debug>(what: &str, got: T, expected: T) -> Result<(), String> {

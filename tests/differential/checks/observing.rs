@@ -1,8 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter;
 
 use pleach::Status;
 use pleach::observe::{self, Event};
-use pleach::shape::{NodeId, Shape};
+use pleach::shape::{Kind, NodeId, Shape};
 
 use super::{Heard, for_all, require, same};
 use crate::stage::{Player, Step};
@@ -41,7 +42,7 @@ fn an_observer_hears_what_happened_to_each_node() {
             let (heard, _) = Heard::play(&mut *tree, round, &mut world);
             model.play(round, &mut model_world);
             let [got, expected] =
-                [&heard.events, &model.record.events].map(|e| by_node(e, is_erratic));
+                [&heard.events, &model.record.events].map(|e| by_node(tree.shape(), e, is_erratic));
             same("the events", got, expected)
         })
     });
@@ -49,14 +50,27 @@ fn an_observer_hears_what_happened_to_each_node() {
 
 /// An erratic `@` node can come back to a child within a step. Then only the last word on whether a
 /// node is running or held counts.
-fn by_node(events: &[(NodeId, Event)], is_erratic: bool) -> BTreeMap<usize, Vec<Event>> {
+fn by_node(
+    shape: &'static Shape,
+    events: &[(NodeId, Event)],
+    is_erratic: bool,
+) -> BTreeMap<usize, Vec<Event>> {
     let mut nodes = BTreeMap::<_, Vec<_>>::new();
     for &(id, event) in events {
+        if event == Event::Entered && is_in_a_rule(shape, id) {
+            continue;
+        }
         let earlier = nodes.entry(id.index()).or_default();
         earlier.pop_if(|last| is_erratic && goes_on(*last));
         earlier.push(event);
     }
     nodes
+}
+
+/// Such a node is entered on every tick that reaches it, and only an action hears that it was left.
+fn is_in_a_rule(shape: &'static Shape, id: NodeId) -> bool {
+    let parent = shape.node(id).and_then(|node| node.parent());
+    iter::successors(parent, |node| node.parent()).any(|node| node.kind() == Kind::Rule)
 }
 
 fn goes_on(event: Event) -> bool {
@@ -72,7 +86,8 @@ fn events_nest_and_one_step_of_them_says_all_that_is_running() {
             let (heard, _) = Heard::play(&mut *tree, round, &mut world);
             let mut running = BTreeSet::new();
             for &(id, event) in &heard.events {
-                let nests = follow(tree.shape(), &mut open, id, event);
+                let nests =
+                    is_in_a_rule(tree.shape(), id) || follow(tree.shape(), &mut open, id, event);
                 require(nests, || format!("{id:?} {event:?} is out of place: {:?}", heard.events))?;
                 _ = if goes_on(event) { running.insert(id) } else { running.remove(&id) };
             }

@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use pleach::{Status, Wake};
 
-use super::{for_all, require, same};
+use super::{assert_enough, for_all, require, same};
 use crate::stage::{Call, Outcome, Player, Step, TIME_GRAIN};
 
 #[test]
@@ -29,7 +29,7 @@ fn a_driver_that_sleeps_sees_what_one_that_polls_sees() {
             same(&format!("with wake {wake:?}"), effects(got), effects(expected))
         })
     });
-    assert!(rounds_slept > 0 || !cfg!(default_trees), "no tree ever slept");
+    assert_enough("rounds were slept through", rounds_slept, 300);
 }
 
 /// Leaves out the calls that a sleeper is there to save.
@@ -42,6 +42,7 @@ fn effects(mut outcome: Outcome) -> Outcome {
 
 #[test]
 fn wake_is_the_earliest_need_and_no_earlier() {
+    let mut sleeps = 0;
     for_all(|trial| {
         let (mut tree, mut world) = trial.compiled();
         let (mut model, mut model_world) = trial.interpreted();
@@ -54,9 +55,11 @@ fn wake_is_the_earliest_need_and_no_earlier() {
             if model.record.may_poll && wake.is_due(now, false) {
                 return Ok(());
             }
+            sleeps += usize::from(!wake.is_due(now, false));
             same("wake", in_effect(wake, now), in_effect(model.wake(now), now))
         })
     });
+    assert_enough("wakes were later than the next round", sleeps, 1000);
 }
 
 /// The same for all wakes that are due in the same rounds from `now` on.

@@ -2,6 +2,7 @@
 //! It shares no logic with the compiler.
 
 mod custom;
+mod logic;
 mod stop;
 mod tick;
 mod wake;
@@ -14,7 +15,7 @@ use pleach::shape::NodeId;
 use pleach::{Status, Wake};
 
 use crate::stage::{Leaf, Player, Steer, Step, World};
-use crate::trees::{Case, Kind, Link, Node};
+use crate::trees::{Case, Kind, Link, Node, Tree};
 
 pub struct Interpreter<'c> {
     root: Place<'c>,
@@ -37,8 +38,9 @@ pub struct Record {
 
 impl<'c> Interpreter<'c> {
     pub fn new(case: &'c Case, argument: u32) -> Self {
-        let root = &case.trees.last().expect("a case has a root").root;
-        Self { root: Place::new(case, root, &mut Some(0)), argument, record: Record::default() }
+        let tree = case.trees.last().expect("a case has a root");
+        let root = Place::new(case, tree, &tree.root, &mut Some(0));
+        Self { root, argument, record: Record::default() }
     }
 
     pub fn holds(&self) -> bool {
@@ -134,15 +136,16 @@ struct Memory {
 }
 
 impl<'c> Place<'c> {
-    fn new(case: &'c Case, node: &'c Node, next_id: &mut Option<u32>) -> Self {
+    fn new(case: &'c Case, tree: &'c Tree, node: &'c Node, next_id: &mut Option<u32>) -> Self {
         let id = next_id.map(NodeId::new);
         *next_id = next_id.map(|id| id + 1);
         let children = match node.kind {
             Kind::Subtree { tree, link, .. } => {
                 let next_id = if link == Link::Use { next_id } else { &mut None };
-                vec![Self::new(case, &case.trees[tree].root, next_id)]
+                vec![Self::new(case, &case.trees[tree], &case.trees[tree].root, next_id)]
             }
-            _ => node.children.iter().map(|child| Self::new(case, child, next_id)).collect(),
+            Kind::Rule(rule) => vec![Self::new(case, tree, &tree.rules[rule], next_id)],
+            _ => node.children.iter().map(|child| Self::new(case, tree, child, next_id)).collect(),
         };
         Self { node, id, children, running: false, run: Run::default(), memory: Memory::default() }
     }

@@ -92,6 +92,7 @@ impl Place<'_> {
                 self.run.action.as_mut().expect("built on entry").tick(cx.world)
             }
             Kind::Subtree { .. } => self.child(self.run.count, cx),
+            Kind::Rule(_) => self.follow_rules(cx),
             Kind::Success => Success,
             Kind::Failure => Failure,
             Kind::Running => Running,

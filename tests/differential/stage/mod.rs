@@ -14,7 +14,7 @@ pub use world::{Actor, Blown, Call, World};
 /// The names that the printed trees use.
 #[allow(unused_imports, reason = "which are used depends on the seeds")]
 pub mod prelude {
-    pub use pleach::{Wake, tree};
+    pub use pleach::{Status, Wake, logic, tree};
 
     pub use super::world::{Stage, View};
     pub use super::{Leaf, Steer, World};

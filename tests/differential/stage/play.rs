@@ -7,6 +7,7 @@ use pleach::Status;
 
 use super::world::Script;
 use super::{Call, World};
+use crate::trees::Case;
 
 /// Every reading of the clock is a multiple of this.
 pub const TIME_GRAIN: Duration = Duration::from_millis(50);
@@ -40,8 +41,7 @@ pub struct Play {
 }
 
 impl Play {
-    /// For a case of `size` nodes.
-    pub fn generate(size: usize, rng: &mut Rng) -> Self {
+    pub fn generate(case: &Case, number: usize, rng: &mut Rng) -> Self {
         let alphabet = pick(rng, &["SFRH", "SSSFRRH", "SFFFRRH", "SFHHHH", "SFRRRRHH", "SSFRR"]);
         let truthfulness = pick(rng, &[0.3, 0.5, 0.7, 0.9]);
         let script = |rng: &mut Rng| Script {
@@ -49,7 +49,18 @@ impl Play {
             truths: list(rng, 9, |rng| rng.f32() < truthfulness),
             numbers: list(rng, 9, |rng| rng.u32(..)),
         };
-        let scripts = (0..size).map(|_| script(rng)).collect();
+        let mut scripts = Vec::from_iter((0..case.size).map(|_| script(rng)));
+        if let Some(onward) = case.onward {
+            // Three stretches follow their scripts. The first moves along the tree from play to play.
+            let first = number * 29 % 48 * case.size / 48;
+            let lively = [first, rng.usize(first..case.size), case.size];
+            let is_dull = |key: &usize| lively.iter().all(|middle| middle.abs_diff(*key) > 3);
+            for key in (0..case.size).filter(is_dull) {
+                let script = &mut scripts[key];
+                (script.letters, script.truths) =
+                    (vec![if onward { b'S' } else { b'F' }], vec![onward]);
+            }
+        }
         let draws = list(rng, 9, |rng| if rng.bool() { pick(rng, &EDGES) } else { rng.u32(..) });
 
         let (restlessness, steps_back) = (pick(rng, &[0.15, 0.5, 1.0]), rng.u32(..8) == 0);

@@ -4,6 +4,8 @@
 mod generate;
 mod source;
 
+pub use generate::WIDE_SEEDS;
+
 /// A tree with its subtrees.
 pub struct Case {
     /// Each may use those before it. The last is the root.
@@ -12,6 +14,8 @@ pub struct Case {
     pub size: usize,
     /// Whether the trees derive serde's traits.
     pub saves: bool,
+    /// In a wide tree, what most nodes must answer for a tick to get far: success or failure.
+    pub onward: Option<bool>,
 }
 
 /// Every tree has one parameter, `n: u32`.
@@ -19,6 +23,8 @@ pub struct Tree {
     pub root: Node,
     /// Whether its context is a `View` of the world, and not the `World` itself.
     pub borrows: bool,
+    /// The bodies of the rules, if it is written in `logic!`.
+    pub rules: Vec<Node>,
 }
 
 pub struct Node {
@@ -44,6 +50,8 @@ pub enum Kind {
         link: Link,
         argument: Count,
     },
+    /// Stands for the rule of this index. The root of a `logic!` tree is `Rule(0)`.
+    Rule(usize),
     Success,
     Failure,
     Running,

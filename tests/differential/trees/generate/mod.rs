@@ -1,6 +1,10 @@
 //! Grows a case from a seed.
 
+mod logic;
+mod wide;
+
 use fastrand::Rng;
+pub use wide::WIDE_SEEDS;
 
 use super::{Case, Count, Kind, Link, Node, Pace, Style, Time, Tree};
 
@@ -46,8 +50,16 @@ impl Case {
         // A few kinds to a case meet each other far more often than all kinds would.
         let palette = (0..rng.usize(3..12)).map(|_| PARENTS[rng.usize(..PARENTS.len())]).collect();
         // Serde for two formats takes longer to build than all the rest of a tree.
-        let saves = cfg!(feature = "serde") && seed.is_multiple_of(3);
-        let mut grower = Grower { rng, palette, case: Self { trees: Vec::new(), size: 0, saves } };
+        let saves =
+            cfg!(feature = "serde") && seed.is_multiple_of(3) && !WIDE_SEEDS.contains(&seed);
+        let onward = WIDE_SEEDS.contains(&seed).then_some(seed == WIDE_SEEDS[1]);
+        let case = Self { trees: Vec::new(), size: 0, saves, onward };
+        let mut grower = Grower { rng, palette, case };
+        if let Some(onward) = onward {
+            let root = if onward { grower.wide_reactive() } else { grower.wide_fallback() };
+            grower.case.trees.push(Tree { root, borrows: false, rules: Vec::new() });
+            return grower.case;
+        }
         for _ in 0..grower.pick(&[0, 0, 1, 1, 2]) {
             grower.tree(7, true);
         }
@@ -65,11 +77,15 @@ struct Grower {
 impl Grower {
     fn tree(&mut self, most: usize, is_subtree: bool) {
         let budget = self.rng.usize(if is_subtree { 1 } else { 3 }..=most);
-        // A watching guard looks for a cooldown at the root of a subtree.
-        let root =
-            if is_subtree && self.one_in(4) { self.cooldown(budget) } else { self.node(budget) };
+        let (root, rules) = match self.rng.u32(..16) {
+            0 => self.rules(budget.min(8)),
+            1..4 if is_subtree => self.rules(budget),
+            // A watching guard looks for a cooldown at the root of a subtree.
+            4..8 if is_subtree => (self.cooldown(budget), Vec::new()),
+            _ => (self.node(budget), Vec::new()),
+        };
         let borrows = is_subtree && self.one_in(3);
-        self.case.trees.push(Tree { root, borrows });
+        self.case.trees.push(Tree { root, borrows, rules });
     }
 
     /// A node with about `budget` nodes in it.

@@ -1,4 +1,6 @@
-//! Prints a case as a call of `tree!`. Each node has a line, which ends with its key in a comment.
+//! Prints a case as source. Each node has a line, which ends with its key in a comment.
+
+mod logic;
 
 use std::fmt::{self, Display, Formatter};
 
@@ -7,17 +9,26 @@ use super::{Case, Count, Kind, Link, Node, Time, Tree};
 impl Display for Case {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let serde = if self.saves { ", Serialize, Deserialize" } else { "" };
-        writeln!(f, "tree! {{")?;
         for (index, tree) in self.trees.iter().enumerate() {
             let is_root = index + 1 == self.trees.len();
             let name = if is_root { "Root".to_owned() } else { format!("Sub{index}") };
             let context = if tree.borrows { "View<'_>" } else { "World" };
+            writeln!(f, "{}! {{", if tree.rules.is_empty() { "tree" } else { "logic" })?;
             writeln!(f, "    #[derive(Clone, Debug, PartialEq, Eq, Hash{serde})]")?;
             writeln!(f, "    pub tree {name}(w: &mut {context}, n: u32) {{")?;
-            Printer { case: self, tree }.node(f, &tree.root, "", 2)?;
-            writeln!(f, "    }}")?;
+            if tree.rules.is_empty() {
+                Printer { case: self, tree }.node(f, &tree.root, "", 2)?;
+            }
+            logic::rules(f, &tree.rules)?;
+            writeln!(f, "    }}\n}}")?;
         }
-        writeln!(f, "}}")
+        if self.trees.iter().any(|tree| !tree.rules.is_empty()) {
+            writeln!(f, "impl<C: Stage> Words for C {{}}\ntrait Words: Stage {{")?;
+            let mut bodies = self.trees.iter().flat_map(|tree| &tree.rules);
+            bodies.try_for_each(|body| logic::methods(f, body))?;
+            writeln!(f, "}}")?;
+        }
+        Ok(())
     }
 }
 
@@ -133,6 +144,7 @@ impl Kind {
             Self::Do | Self::Stir => "Do",
             Self::Subtree { link: Link::Use, .. } => "Use",
             Self::Run { .. } | Self::Subtree { .. } => "Run",
+            Self::Rule(_) => "Rule",
             Self::Success => "Success",
             Self::Failure => "Failure",
             Self::Running => "Running",
