@@ -11,6 +11,7 @@
 //! | `serde` | Saving running trees and traces |
 //! | `tokio` | Futures in a tree that a blocking loop ticks inside a tokio runtime |
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
+//! | `json` | Files of traces, and a flight recorder that streams to one |
 
 #![no_std]
 #![forbid(unsafe_code)]

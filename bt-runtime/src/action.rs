@@ -1,3 +1,4 @@
+use crate::observe::Description;
 use crate::{End, Pass, Status, Wake};
 
 /// Work that may take several ticks: what a `run` leaf holds.
@@ -73,6 +74,11 @@ pub trait Action<C: ?Sized> {
         Wake::POLL
     }
 
+    /// Gives an observer a live label, values, or the reason for a failure. Called after each
+    /// observed tick of the action, before any [`end`](Self::end), and never in a plain one.
+    #[inline]
+    fn describe(&self, description: &mut Description<'_>) {}
+
     /// Takes one [`Pass`] of a halt or an interruption, and says how the action ends if it is time.
     /// The caller then calls [`end`](Self::end).
     ///
@@ -122,6 +128,11 @@ macro_rules! forward_through {
             #[inline]
             fn wake(&self) -> Wake {
                 A::wake(self)
+            }
+
+            #[inline]
+            fn describe(&self, description: &mut Description<'_>) {
+                A::describe(self, description);
             }
 
             #[inline]

@@ -1,13 +1,15 @@
-use super::{Observed, Recorder};
+use super::{Observed, Observer};
 use crate::{Action, End, Pass, Status, Tree, Wake};
 
 /// A recorded tree that lends out its recorder after each tick.
-pub(super) struct Annotated<'a, T, F> {
-    pub(super) observed: Observed<T, &'a mut Recorder>,
+pub(super) struct Annotated<'a, T, O, F> {
+    pub(super) observed: Observed<T, &'a mut O>,
     pub(super) after_tick: F,
 }
 
-impl<C: ?Sized, T: Tree<C>, F: FnMut(&mut Recorder, &C)> Action<C> for Annotated<'_, T, F> {
+impl<C: ?Sized, T: Tree<C>, O: Observer, F: FnMut(&mut O, &C)> Action<C>
+    for Annotated<'_, T, O, F>
+{
     fn tick(&mut self, cx: &mut C) -> Status {
         let status = self.observed.tick(cx);
         (self.after_tick)(self.observed.observer, cx);

@@ -1,20 +1,33 @@
 //! Hearing what a tree does, node by node, and reading it afterwards.
 //!
-//! `tick_observed` is `tick` with an [`Observer`]. A `Recorder` (feature `alloc`) is one that gives
-//! a `Trace`, to print, save, or open in a browser. A `Tracer` (feature `tracing`) logs instead.
+//! `tick_observed` is `tick` with an [`Observer`]. These come ready-made:
+//!
+//! | Observer | Feature | Does |
+//! | --- | --- | --- |
+//! | [`LastFailure`] | none | Says why the root failed |
+//! | `Recorder` | `alloc` | Gives a `Trace`, to print, save, or open in a browser |
+//! | `FlightRecorder` | `json` | Streams to a file as the run goes |
+//! | `Tracer` | `tracing` | Logs |
 
 #[cfg(feature = "alloc")]
 mod annotated;
+#[cfg(any(feature = "std", feature = "tracing"))]
+mod explain;
+#[cfg(feature = "json")]
+mod feed;
+#[cfg(feature = "json")]
+mod flight;
+#[cfg(feature = "alloc")]
+mod forward;
 #[cfg(all(feature = "alloc", feature = "serde"))]
 mod json;
+mod last_failure;
 #[cfg(any(feature = "alloc", feature = "tracing"))]
 mod mark;
 #[cfg(feature = "alloc")]
 mod page;
 #[cfg(feature = "alloc")]
 mod recorder;
-#[cfg(feature = "alloc")]
-mod ring;
 #[cfg(feature = "alloc")]
 mod tape;
 #[cfg(feature = "std")]
@@ -26,8 +39,11 @@ mod trace;
 #[cfg(feature = "tracing")]
 mod tracer;
 
-pub use pleach_runtime::observe::{Description, Event, Observed, Observer, Step};
+pub use pleach_runtime::observe::{Cause, Description, Event, Observed, Observer, Step};
 
+#[cfg(feature = "json")]
+pub use self::flight::FlightRecorder;
+pub use self::last_failure::{Failure, LastFailure};
 #[cfg(feature = "std")]
 pub use self::terminal::{Timeline, TreeView};
 #[cfg(feature = "tracing")]
@@ -35,6 +51,6 @@ pub use self::tracer::Tracer;
 #[cfg(feature = "alloc")]
 pub use self::{
     recorder::Recorder,
-    tick::Tick,
+    tick::{Decision, Tick},
     trace::{Trace, TracedNode},
 };

@@ -2,10 +2,11 @@ use core::fmt::{self, Debug, Display};
 use core::ptr;
 
 use super::annotated::Annotated;
-use super::ring::Ring;
-use super::tape::Tape;
-use super::{Event, Observed, Observer, Step, Trace};
-use crate::shape::{Node, NodeId, Shape};
+use super::forward::forward_reports;
+use super::tape::{Ring, Tape, replay};
+use super::trace::same_tree;
+use super::{Observed, Observer, Step, Trace};
+use crate::shape::Shape;
 use crate::{Action, Tree};
 
 /// An [`Observer`] that keeps what it hears, and gives it as a [`Trace`].
@@ -36,7 +37,7 @@ use crate::{Action, Tree};
 /// ```
 pub struct Recorder {
     shape: Option<&'static Shape>,
-    tape: Tape,
+    tape: Tape<Ring>,
     most_ticks: usize,
     last_tick: u64,
     /// A halt has begun with no tick to belong to. It gets its own, if it halts anything.
@@ -81,19 +82,13 @@ impl Recorder {
 
     /// A copy of what has been kept. Recording can go on.
     pub fn trace(&self) -> Trace {
-        let node_count = self.shape.map_or(0, Shape::node_count);
-        Trace::new(self.shape, self.tape.read(self.most_ticks, self.last_tick, node_count))
+        let read = |shape| replay(shape, self.tape.0.iter(), self.most_ticks, self.last_tick);
+        Trace::new(self.shape, self.shape.map(read).unwrap_or_default())
     }
 
     #[cold]
     fn follow(&mut self, shape: &'static Shape) {
-        // One constant can have several addresses.
-        let outline = |node: Node| (node.kind(), node.label(), node.location());
-        let same = self.shape.is_some_and(|known| {
-            known.name() == shape.name()
-                && known.nodes().map(outline).eq(shape.nodes().map(outline))
-        });
-        if !same {
+        if !self.shape.is_some_and(|known| same_tree(known, shape)) {
             *self = Self::bounded(self.most_ticks);
         }
         self.shape = Some(shape);
@@ -105,6 +100,7 @@ impl Recorder {
         if self.last_tick == self.most_ticks.max(1) as u64 {
             self.take_room();
         }
+        self.tape.0.keep_from_here();
         self.tape.tick(step);
     }
 
@@ -137,18 +133,7 @@ impl Observer for Recorder {
         }
     }
 
-    #[inline]
-    fn event(&mut self, node: NodeId, event: Event) {
-        self.tape.event(node, event);
-    }
-
-    fn label(&mut self, node: NodeId, text: &dyn Display) {
-        self.tape.label(node, text);
-    }
-
-    fn note(&mut self, node: NodeId, text: &dyn Display) {
-        self.tape.note(node, text);
-    }
+    forward_reports!(tape);
 
     #[inline]
     fn end(&mut self) {

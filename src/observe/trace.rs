@@ -1,9 +1,13 @@
+use alloc::collections::BTreeSet;
 use alloc::string::{String, ToString};
+use alloc::vec;
 use alloc::vec::Vec;
 use core::fmt::Display;
+use core::ops::{RangeBounds, RangeInclusive};
+use core::time::Duration;
 
-use super::Tick;
 use super::page::Page;
+use super::{Event, Tick};
 #[cfg(feature = "std")]
 use super::{Timeline, TreeView};
 use crate::draw::notation::{caption, symbol};
@@ -20,7 +24,7 @@ pub struct Trace {
     pub(super) name: String,
     /// Depth first. Every id in the trace is a position in here.
     pub(super) nodes: Vec<TracedNode>,
-    /// Numbered without gaps.
+    /// In rising order of number.
     pub(super) ticks: Vec<Tick>,
 }
 
@@ -53,6 +57,13 @@ impl Trace {
         })
     }
 
+    /// Adds a tick at the end, in place of the last if that has its number.
+    #[cfg(feature = "json")]
+    pub(super) fn push(&mut self, tick: Tick) {
+        self.ticks.pop_if(|last| last.number() == tick.number());
+        super::tick::push_sparingly(&mut self.ticks, tick);
+    }
+
     /// The name of the tree. Empty if the recorder has heard nothing.
     pub fn name(&self) -> &str {
         &self.name
@@ -76,8 +87,43 @@ impl Trace {
 
     /// The tick with this [number](Tick::number), if it was kept.
     pub fn tick(&self, number: u64) -> Option<&Tick> {
-        let index = number.checked_sub(self.ticks.first()?.number)?;
-        self.ticks.get(usize::try_from(index).ok()?)
+        self.ticks.get(self.ticks.binary_search_by_key(&number, Tick::number).ok()?)
+    }
+
+    /// Keeps only the ticks with these numbers, such as `20..=30`.
+    pub fn retain(&mut self, numbers: impl RangeBounds<u64>) {
+        self.ticks.retain(|tick| numbers.contains(&tick.number()));
+    }
+
+    /// The numbers missing between ticks, where a recorder could not keep up and dropped them.
+    pub fn gaps(&self) -> impl Iterator<Item = RangeInclusive<u64>> {
+        let between = |pair: &[Tick]| pair[0].number() + 1..=pair[1].number() - 1;
+        self.ticks.windows(2).map(between).filter(|gap| !gap.is_empty())
+    }
+
+    /// How long each node had run by the tick with this number, at the [index](NodeId::index) of
+    /// its id: the time since the tick in which it was last entered.
+    ///
+    /// It is `None` for a node that the tick did not reach, for one whose entry is before a gap or
+    /// was not kept, and where ticks have no [time](Tick::time).
+    pub fn durations_at(&self, number: u64) -> Vec<Option<Duration>> {
+        let mut durations = vec![None; self.nodes.len()];
+        let Some(last) = self.tick(number) else { return durations };
+        let Some(now) = last.time() else { return durations };
+
+        let mut sought = BTreeSet::from_iter(last.events().iter().map(|&(node, _)| node));
+        let earlier = &self.ticks[..self.ticks.partition_point(|tick| tick.number() <= number)];
+        for (tick, expected) in earlier.iter().rev().zip((1..=number).rev()) {
+            if sought.is_empty() || tick.number() != expected {
+                break;
+            }
+            for (node, event) in tick.events() {
+                if *event == Event::Entered && sought.remove(node) {
+                    durations[node.index()] = tick.time().map(|then| now.saturating_sub(then));
+                }
+            }
+        }
+        durations
     }
 
     /// For a terminal: the tree, with what each node did in the tick with this number.
@@ -126,4 +172,10 @@ impl TracedNode {
     pub(super) fn caption(&self) -> &str {
         caption(&self.label, &self.source)
     }
+}
+
+/// Compares by content, since one constant can have several addresses.
+pub(super) fn same_tree(one: &'static Shape, other: &'static Shape) -> bool {
+    let outline = |node: Node| (node.kind(), node.label(), node.location());
+    one.name() == other.name() && one.nodes().map(outline).eq(other.nodes().map(outline))
 }

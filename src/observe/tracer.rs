@@ -1,9 +1,11 @@
 use core::fmt::Display;
+use core::time::Duration;
 
-use tracing::Level;
+use tracing::{Level, field};
 
+use super::explain::Because;
 use super::mark::Mark;
-use super::{Event, Observer, Step};
+use super::{Cause, Event, Observer, Step};
 use crate::printable::Printable;
 use crate::shape::{NodeId, Shape};
 
@@ -11,11 +13,12 @@ use crate::shape::{NodeId, Shape};
 ///
 /// | Level | Messages |
 /// | --- | --- |
-/// | `DEBUG` | `success`, `failure`, `halted`, `held` |
-/// | `TRACE` | `entered`, `running`, and an `@` node's `label` and `note` |
+/// | `DEBUG` | `success`, `failure`, `halted`, `held`, and the `reason` for a failure |
+/// | `TRACE` | `entered`, `running`, `label`, `note`, `value`, and the `cause` of a halt |
 ///
-/// Each has the fields `tree`, `tick`, `node` (the id) and `label`. `halted` and `held` add `by`,
-/// the label of the node responsible, unless it was the program; `label` and `note` add `text`.
+/// Each has the fields `tree`, `tick`, `node` (the id) and `label`, and `time` if the context is a
+/// clock. `halted` and `held` add `by`, the label of the node responsible, unless it was the
+/// program. `reason`, `label`, `note` and `cause` add `text`, and `value` adds `name` and `text`.
 /// Ticks are counted from 1, so keep the tracer from one to the next.
 ///
 /// ```
@@ -34,6 +37,7 @@ use crate::shape::{NodeId, Shape};
 pub struct Tracer {
     shape: Option<&'static Shape>,
     tick: u64,
+    time: Option<Duration>,
 }
 
 /// A macro because a level is part of its call site. Fields are worked out only when it is enabled.
@@ -44,6 +48,7 @@ macro_rules! log {
             Level::$level,
             tree = $tracer.shape.map(Shape::name),
             tick = $tracer.tick,
+            time = $tracer.time.map(field::debug),
             node = $node.index(),
             label = $tracer.label_of($node),
             $($rest)*
@@ -54,7 +59,7 @@ macro_rules! log {
 impl Tracer {
     /// A tracer whose next tick is the first.
     pub const fn new() -> Self {
-        Self { shape: None, tick: 0 }
+        Self { shape: None, tick: 0, time: None }
     }
 
     fn label_of(&self, node: NodeId) -> Option<&'static str> {
@@ -65,7 +70,13 @@ impl Tracer {
 impl Observer for Tracer {
     fn begin(&mut self, shape: &'static Shape, step: Step) {
         self.shape = Some(shape);
-        self.tick += u64::from(step != Step::Halt);
+        if step != Step::Halt {
+            (self.tick, self.time) = (self.tick + 1, None);
+        }
+    }
+
+    fn time(&mut self, now: Duration) {
+        self.time = Some(now);
     }
 
     fn event(&mut self, node: NodeId, event: Event) {
@@ -92,5 +103,18 @@ impl Observer for Tracer {
 
     fn note(&mut self, node: NodeId, text: &dyn Display) {
         log!(self, TRACE, node, text = %Printable(text), "note");
+    }
+
+    fn reason(&mut self, node: NodeId, text: &dyn Display) {
+        log!(self, DEBUG, node, text = %Printable(text), "reason");
+    }
+
+    fn value(&mut self, node: NodeId, name: &str, value: &dyn Display) {
+        log!(self, TRACE, node, name, text = %Printable(value), "value");
+    }
+
+    fn cause(&mut self, node: NodeId, cause: Cause) {
+        let because = Because { cause, label_of: |node| self.label_of(node).unwrap_or("?") };
+        log!(self, TRACE, node, text = %because, "cause");
     }
 }

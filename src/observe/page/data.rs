@@ -3,6 +3,7 @@
 //! It is JSON, written here because the page does not need the feature `serde`.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt::{self, Display, Formatter, Write};
 use core::iter;
 
@@ -57,15 +58,16 @@ fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
 /// `[events, labels, node notes, notes, winding down]`, where all but the first may be left out.
 /// The events are `null` where they repeat, and a note is its name and then each of its lines.
 fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Result {
-    if previous.is_some_and(|previous| previous.events == tick.events) {
+    if previous.is_some_and(|previous| previous.events() == tick.events()) {
         f.write_str("[null")?;
     } else {
-        write!(f, "[\"{}\"", pack(&tick.events))?;
+        write!(f, "[\"{}\"", pack(tick.events()))?;
     }
 
-    let winding_down = tick.step == Step::WindDown;
-    if winding_down || tick.labels.len() + tick.notes.len() + tick.annotations.len() > 0 {
-        for texts in [&tick.labels, &tick.notes] {
+    let winding_down = tick.step() == Step::WindDown;
+    let (labels, notes) = (Vec::from_iter(tick.labels()), Vec::from_iter(tick.notes()));
+    if winding_down || labels.len() + notes.len() + tick.annotations().len() > 0 {
+        for texts in [labels, notes] {
             f.write_char(',')?;
             list(f, texts, |f, (node, text)| write!(f, "[{},{}]", node.index(), Quoted(text)))?;
         }

@@ -2,6 +2,7 @@
 
 mod outline;
 mod screen;
+mod story;
 mod timeline;
 mod tree;
 

@@ -1,3 +1,4 @@
+use alloc::collections::BTreeSet;
 use alloc::string::{String, ToString};
 use alloc::{format, vec};
 use core::fmt::{self, Display, Formatter, Write};
@@ -7,14 +8,15 @@ use core::ops::{Bound, RangeBounds};
 use console::measure_text_width;
 
 use super::outline::{fit, outline};
-use super::screen::{Screen, glyph};
+use super::screen::{Screen, glyph, rounded};
 use crate::observe::mark::Mark;
 use crate::observe::{Event, Tick, Trace};
 use crate::printable::Printable;
 
 /// A row for each node and a column for each tick, for a terminal. [`Trace::timeline`] gives it.
 ///
-/// Ticks that do not fit the width go on in a further block. Where a node did several things in one
+/// Ticks that do not fit the width go on in a further block, and so do those after a gap. Under
+/// each block are its times and the reasons for its failures. Where a node did several things in one
 /// tick, a failure shows before a halt, and a halt before the rest. Width and colour are chosen as
 /// for a [`TreeView`](super::TreeView).
 #[derive(Clone, Copy, Debug)]
@@ -34,8 +36,8 @@ impl<'a> Timeline<'a> {
     pub fn ticks(mut self, numbers: impl RangeBounds<u64>) -> Self {
         let from_start = (numbers.start_bound(), Bound::Unbounded);
         let all = self.trace.ticks();
-        let rest = &all[all.partition_point(|tick| !from_start.contains(&tick.number))..];
-        self.ticks = &rest[..rest.partition_point(|tick| numbers.contains(&tick.number))];
+        let rest = &all[all.partition_point(|tick| !from_start.contains(&tick.number()))..];
+        self.ticks = &rest[..rest.partition_point(|tick| numbers.contains(&tick.number()))];
         self
     }
 
@@ -54,7 +56,8 @@ impl<'a> Timeline<'a> {
     fn block(&self, f: &mut Formatter<'_>, names: &[String], ticks: &[Tick]) -> fmt::Result {
         let mut rows = vec![vec![None; ticks.len()]; names.len()];
         for (column, tick) in ticks.iter().enumerate() {
-            for &(node, event) in tick.events.iter().filter(|(_, event)| *event != Event::Entered) {
+            for &(node, event) in tick.events().iter().filter(|(_, event)| *event != Event::Entered)
+            {
                 let cell = &mut rows[node.index()][column];
                 *cell = Some(Mark::of(event).0).max(*cell);
             }
@@ -66,6 +69,23 @@ impl<'a> Timeline<'a> {
                 write!(line, "{}", self.screen.paint(run[0], glyphs))?;
             }
             self.screen.line(f, &line)?;
+        }
+        Ok(())
+    }
+
+    /// The times that a block covers, and each reason in it, once.
+    fn footnotes(&self, f: &mut Formatter<'_>, ticks: &[Tick]) -> fmt::Result {
+        let times = || ticks.iter().filter_map(Tick::time).map(rounded);
+        if let Some((first, last)) = times().next().zip(times().next_back()) {
+            self.screen.line(f, &format!("time: {first} to {last}"))?;
+        }
+        let mut told = BTreeSet::new();
+        for tick in ticks {
+            for (node, reason) in tick.reasons().filter(|&reason| told.insert(reason)) {
+                let (name, reason) = (self.trace.nodes[node.index()].caption(), Printable(reason));
+                let text = format!("tick {}: {} failed: {reason}", tick.number(), Printable(name));
+                self.screen.wrapped(f, &text)?;
+            }
         }
         Ok(())
     }
@@ -101,10 +121,18 @@ impl Display for Timeline<'_> {
         if ticks.len() > columns && columns > 10 {
             columns -= columns % 10;
         }
-        for block in ticks.chunks(columns) {
+        let stretches = ticks.chunk_by(|tick, next| tick.number() + 1 == next.number());
+        let mut expected = ticks[0].number();
+        for block in stretches.flat_map(|stretch| stretch.chunks(columns)) {
+            if block[0].number() > expected {
+                screen.gap(f, expected..=block[0].number() - 1)?;
+                writeln!(f)?;
+            }
+            expected = block[0].number() + block.len() as u64;
             let ruler = ruler(block, screen.width - margin - 1);
             screen.line(f, &format!("{title} {}", screen.paint(None, ruler)))?;
             self.block(f, &names, block)?;
+            self.footnotes(f, block)?;
             writeln!(f)?;
         }
         self.legend(f)
@@ -115,8 +143,8 @@ impl Display for Timeline<'_> {
 fn ruler(ticks: &[Tick], room: usize) -> String {
     let mut ruler = String::new();
     for (column, tick) in ticks.iter().enumerate() {
-        if column == 0 || (tick.number % 10 == 0 && column > ruler.len()) {
-            let number = tick.number.to_string();
+        if column == 0 || (tick.number() % 10 == 0 && column > ruler.len()) {
+            let number = tick.number().to_string();
             if column == 0 || column + number.len() <= room {
                 ruler.extend(iter::repeat_n(' ', column - ruler.len()));
                 ruler.push_str(&number);

@@ -1,12 +1,10 @@
-use alloc::string::{String, ToString};
-use alloc::vec::Vec;
-use alloc::{format, vec};
+use alloc::format;
 use core::fmt::{self, Display, Formatter};
 
 use super::outline::outline;
-use super::screen::{Screen, glyph};
-use crate::observe::mark::Mark;
-use crate::observe::{Event, Step, Tick, Trace};
+use super::screen::{Screen, glyph, rounded};
+use super::story::stories;
+use crate::observe::{Step, Trace};
 use crate::printable::Printable;
 
 /// The tree at one tick, for a terminal. [`Trace::tree_at`] gives it.
@@ -19,15 +17,6 @@ pub struct TreeView<'a> {
     trace: &'a Trace,
     tick: u64,
     screen: Screen,
-}
-
-/// What there is to say of one node.
-#[derive(Clone, Default)]
-struct Story<'a> {
-    mark: Option<Mark>,
-    events: Vec<String>,
-    label: Option<&'a str>,
-    note: Option<&'a str>,
 }
 
 impl<'a> TreeView<'a> {
@@ -46,51 +35,34 @@ impl<'a> TreeView<'a> {
         self.screen.color = color;
         self
     }
-
-    fn stories(&self, tick: &'a Tick) -> Vec<Story<'a>> {
-        let mut stories = vec![Story::default(); self.trace.nodes.len()];
-        for &(node, event) in tick.events.iter().filter(|(_, event)| *event != Event::Entered) {
-            let (mark, by) = Mark::of(event);
-            let story = &mut stories[node.index()];
-            story.mark = story.mark.max(Some(mark));
-
-            let cause = by.map_or("the program", |by| self.trace.nodes[by.index()].caption());
-            let words = match mark {
-                Mark::Halted => format!("halted by {}", Printable(cause)),
-                Mark::Held => format!("held, stopping for {}", Printable(cause)),
-                _ => mark.name().into(),
-            };
-            let words = self.screen.paint(Some(mark), words).to_string();
-            if story.events.last() != Some(&words) {
-                story.events.push(words);
-            }
-        }
-        for (node, label) in &tick.labels {
-            stories[node.index()].label = Some(label);
-        }
-        for (node, note) in &tick.notes {
-            stories[node.index()].note = Some(note);
-        }
-        stories
-    }
 }
 
 impl Display for TreeView<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { trace, screen, .. } = *self;
-        let Some(tick) = trace.tick(self.tick) else { return screen.no_such_ticks(f, trace) };
+        let Some(tick) = trace.tick(self.tick) else {
+            return match trace.gaps().find(|gap| gap.contains(&self.tick)) {
+                Some(gap) => screen.gap(f, gap),
+                None => screen.no_such_ticks(f, trace),
+            };
+        };
 
-        let manner = if tick.step == Step::WindDown { ", winding down" } else { "" };
-        screen.line(f, &format!("{}, tick {}{manner}", Printable(&trace.name), tick.number))?;
+        let time = tick.time().map(|time| format!(" at {}", rounded(time))).unwrap_or_default();
+        let manner = if tick.step() == Step::WindDown { ", winding down" } else { "" };
+        screen.line(f, &format!("{}, tick {}{time}{manner}", Printable(&trace.name), self.tick))?;
 
         let names = outline(&trace.nodes, screen.width / 2);
-        for (name, story) in names.iter().zip(self.stories(tick)) {
+        for (name, story) in names.iter().zip(stories(trace, tick, screen)) {
             let glyph = screen.paint(story.mark, glyph(story.mark));
             let mut line = format!("{name} {glyph} {}", story.events.join(", then "));
-            for text in story.note.iter().chain(&story.label) {
-                line = format!("{}  [{}]", line.trim_end(), Printable(text));
+            for remark in story.remarks {
+                line = format!("{}  {remark}", line.trim_end());
             }
             screen.line(f, &line)?;
+        }
+        for (node, reason) in tick.reasons() {
+            let name = Printable(trace.nodes[node.index()].caption());
+            screen.wrapped(f, &format!("{name} failed: {}", Printable(reason)))?;
         }
         tick.annotations().try_for_each(|(name, value)| {
             screen.line(f, &format!("{} = {}", Printable(name), Printable(value)))

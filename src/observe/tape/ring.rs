@@ -1,7 +1,9 @@
 use alloc::vec::Vec;
 
+use super::word::{OVERFLOW, Words};
+
 /// A list of words that grows until it is given a size, and then overwrites its oldest words.
-pub(super) struct Ring {
+pub(in crate::observe) struct Ring {
     words: Vec<u32>,
     size: Option<usize>,
     next: usize,
@@ -13,21 +15,17 @@ pub(super) struct Ring {
 }
 
 impl Ring {
-    pub(super) const fn new() -> Self {
+    pub(in crate::observe) const fn new() -> Self {
         Self { words: Vec::new(), size: None, next: 0, stop: 0, spare: 0, wrapped: false }
     }
 
     /// How many words have been written, before the ring has a size.
-    pub(super) fn written(&self) -> usize {
+    pub(in crate::observe) fn written(&self) -> usize {
         self.next
     }
 
-    pub(super) fn size(&self) -> Option<usize> {
-        self.size
-    }
-
     /// Allocates for the last time.
-    pub(super) fn fix_size(&mut self, size: usize) {
+    pub(in crate::observe) fn fix_size(&mut self, size: usize) {
         let size = size.max(self.words.len());
         self.words.reserve_exact(size - self.words.len());
         self.size = Some(size);
@@ -35,23 +33,13 @@ impl Ring {
 
     /// Gives up the words so far to be overwritten, and protects those that follow.
     #[inline]
-    pub(super) fn keep_from_here(&mut self) {
+    pub(in crate::observe) fn keep_from_here(&mut self) {
         self.spare = self.next;
         self.stop = self.words.len();
     }
 
-    /// Where the protected words fill the ring, their last becomes `overflow` instead.
-    #[inline]
-    pub(super) fn push(&mut self, word: u32, overflow: u32) {
-        let next = self.next;
-        match self.words.get_mut(next) {
-            Some(slot) if next != self.stop => (*slot, self.next) = (word, next + 1),
-            _ => self.make_room_and_push(word, overflow),
-        }
-    }
-
     #[cold]
-    fn make_room_and_push(&mut self, word: u32, overflow: u32) {
+    fn make_room_and_push(&mut self, word: u32) {
         // A page at a time, so that no one tick pays for touching all the memory.
         const GROWTH: usize = 1024;
 
@@ -62,16 +50,32 @@ impl Ring {
         } else if self.spare > 0 {
             (self.next, self.stop, self.spare, self.wrapped) = (0, self.spare, 0, true);
         } else {
-            self.words[self.next - 1] = overflow;
+            self.words[self.next - 1] = OVERFLOW;
             return;
         }
-        self.push(word, overflow);
+        self.push(word);
     }
 
     /// From the oldest word to the newest.
-    pub(super) fn iter(&self) -> impl Iterator<Item = u32> + Clone {
+    pub(in crate::observe) fn iter(&self) -> impl Iterator<Item = u32> + Clone {
         let (newer, older) = self.words.split_at(self.next);
         let older = if self.wrapped { older } else { &[] };
         older.iter().chain(newer).copied()
+    }
+}
+
+impl Words for Ring {
+    /// Where the protected words fill the ring, their last becomes [`OVERFLOW`] instead.
+    #[inline]
+    fn push(&mut self, word: u32) {
+        let next = self.next;
+        match self.words.get_mut(next) {
+            Some(slot) if next != self.stop => (*slot, self.next) = (word, next + 1),
+            _ => self.make_room_and_push(word),
+        }
+    }
+
+    fn longest_text(&self) -> usize {
+        self.size.map_or(usize::MAX, |size| size / 2)
     }
 }
