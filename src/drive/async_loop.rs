@@ -53,13 +53,16 @@ pub struct AsyncLoop<S> {
     remote: Remote,
     /// The time up to which the context's clock has been moved.
     last_tick: Option<Duration>,
+    /// How long all pauses have lasted.
+    paused: Duration,
 }
 
 impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
     /// A driver that sleeps with the executor's own function, such as `tokio::time::sleep`.
     pub fn new(sleep: S) -> Self {
         let rate = Rate::hz(100);
-        Self { rate, now: system_clock(), sleep, remote: Remote::new(), last_tick: None }
+        let (now, remote) = (system_clock(), Remote::new());
+        Self { rate, now, sleep, remote, last_tick: None, paused: Duration::ZERO }
     }
 
     /// Sets the length of a round, which is how often a tree that cannot sleep is ticked. The
@@ -78,7 +81,7 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
     /// time of its own, as tokio's does while paused.
     #[must_use]
     pub fn with_clock(self, now: impl Fn() -> Duration + Send + Sync + 'static) -> Self {
-        Self { now: Box::new(now), last_tick: None, ..self }
+        Self { now: Box::new(now), last_tick: None, paused: Duration::ZERO, ..self }
     }
 
     /// A handle that stops or wakes this driver.
@@ -118,10 +121,11 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
     ) -> End {
         let waker = self.remote.waker();
         let mut run = Run::new(tree, cx);
-        let mut alarm = Alarm::new(self.rate, (self.now)());
+        let mut alarm = Alarm::new(self.rate, self.time());
         loop {
+            self.sit_out_pause().await;
             self.remote.acknowledge();
-            let now = (self.now)().max(self.last_tick.unwrap_or_default());
+            let now = self.time().max(self.last_tick.unwrap_or_default());
             run.cx.advance(now - self.last_tick.replace(now).unwrap_or(now));
             let before = run.cx.time();
             before_tick(&mut run.tree, run.cx);
@@ -131,7 +135,7 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
                 return end;
             }
 
-            let time = time_at_start(before, run.cx.time(), (self.now)().saturating_sub(now));
+            let time = time_at_start(before, run.cx.time(), self.time().saturating_sub(now));
             let wake = ambient::asking(|| run.tree.wake());
             self.sleep_until(alarm.set(wake, run.cx.take_changed(), now, time), stop).await;
         }
@@ -140,8 +144,9 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
     /// Returns sooner if the driver is woken, or asked for another stop than the one it has `obeyed`.
     async fn sleep_until(&mut self, due: Option<Duration>, obeyed: Option<Stop>) {
         loop {
+            self.sit_out_pause().await;
             yield_now().await;
-            let left = due.map(|due| due.saturating_sub((self.now)()));
+            let left = due.map(|due| due.saturating_sub(self.time()));
             if left == Some(Duration::ZERO) {
                 return;
             }
@@ -152,6 +157,9 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
                 if remote.wants_tick() || remote.stop() != obeyed {
                     return Poll::Ready(true);
                 }
+                if remote.is_paused() {
+                    return Poll::Ready(false);
+                }
                 let timer = timer.as_mut().as_pin_mut();
                 timer.map_or(Poll::Pending, |timer| timer.poll(task).map(|_| false))
             });
@@ -159,6 +167,25 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
                 return;
             }
         }
+    }
+
+    async fn sit_out_pause(&mut self) {
+        let remote = &self.remote;
+        if !remote.is_paused() {
+            return;
+        }
+        let start = (self.now)();
+        poll_fn(|task| {
+            remote.listen(task.waker());
+            if remote.is_paused() { Poll::Pending } else { Poll::Ready(()) }
+        })
+        .await;
+        self.paused = self.paused.saturating_add((self.now)().saturating_sub(start));
+    }
+
+    /// The driver's clock, which stands still during a pause.
+    fn time(&self) -> Duration {
+        (self.now)().saturating_sub(self.paused)
     }
 }
 

@@ -5,7 +5,7 @@ use core::task::Waker;
 
 use crate::bell::Bell;
 
-/// Stops or wakes a driver from anywhere: another thread or task, a hook, or a leaf.
+/// Stops, pauses or wakes a driver from anywhere: another thread or task, a hook, or a leaf.
 ///
 /// A request to stop is never withdrawn. It ends the driver's current run, and any later one
 /// before its first tick.
@@ -31,6 +31,7 @@ struct Requests {
     tick: AtomicBool,
     wind_down: AtomicBool,
     halt: AtomicBool,
+    pause: AtomicBool,
     bell: Bell,
 }
 
@@ -41,7 +42,7 @@ pub(super) enum Stop {
 }
 
 impl Remote {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self(Arc::default())
     }
 
@@ -53,6 +54,25 @@ impl Remote {
     /// Asks for a hard stop, which also cuts a controlled one short. A tick is never cut short.
     pub fn halt(&self) {
         self.request(&self.0.halt);
+    }
+
+    /// Has the driver make no more ticks until [`resume`](Self::resume), or a request to stop.
+    ///
+    /// The context's clock is not moved for the time in between, so no timeout fires for it. A
+    /// clock that runs by itself, and what actions have set going, are not held.
+    pub fn pause(&self) {
+        self.request(&self.0.pause);
+    }
+
+    /// Ends a pause. The driver goes on as if no time had passed.
+    pub fn resume(&self) {
+        self.0.pause.store(false, Ordering::Release);
+        self.0.bell.ring();
+    }
+
+    /// Whether the driver is to make no tick for now.
+    pub fn is_paused(&self) -> bool {
+        self.0.pause.load(Ordering::Acquire) && self.stop().is_none()
     }
 
     /// Has an [`AsyncLoop`](super::AsyncLoop) tick as soon as it can, because something that its
@@ -68,8 +88,8 @@ impl Remote {
         Arc::clone(&self.0).into()
     }
 
-    fn request(&self, stop: &AtomicBool) {
-        stop.store(true, Ordering::Release);
+    fn request(&self, flag: &AtomicBool) {
+        flag.store(true, Ordering::Release);
         self.0.bell.ring();
     }
 

@@ -45,7 +45,7 @@ pub struct TickLoop {
     now: Now,
     sleep: Box<dyn FnMut(Duration) + Send>,
     remote: Remote,
-    /// When round 0 was due.
+    /// When round 0 was due, put off by every pause since.
     origin: Option<Duration>,
     /// The first round that has been neither ticked nor skipped.
     next: u64,
@@ -137,11 +137,11 @@ impl TickLoop {
         mut before_tick: impl FnMut(&mut A, &mut C, Round),
     ) -> Report {
         let mut run = Run::new(tree, cx);
-        let origin = *self.origin.get_or_insert_with(&self.now);
+        self.origin.get_or_insert_with(&self.now);
         let unpark = Waker::from(Arc::new(Unpark(thread::current())));
         let mut report = Report::START;
         let mut overrun = None;
-        while let Some(round) = self.wait(origin, &unpark, |stop| run.halts_for(stop)) {
+        while let Some(round) = self.wait(&unpark, |stop| run.halts_for(stop)) {
             let last = self.next.saturating_sub(1);
             let elapsed = self.rate.time_of(round) - self.rate.time_of(last);
             let skipped = if report.ticks == 0 { 0 } else { round - self.next };
@@ -153,7 +153,7 @@ impl TickLoop {
             run.cx.take_changed();
             let end = ambient::blocking(|| run.step(self.remote.stop()));
 
-            let late = self.time_since(origin).saturating_sub(self.rate.time_of(self.next));
+            let late = self.time().saturating_sub(self.rate.time_of(self.next));
             overrun = (!late.is_zero()).then_some(late);
             report.count_tick(skipped, overrun);
             if let Some(end) = end {
@@ -165,19 +165,18 @@ impl TickLoop {
     }
 
     /// Sleeps until a round is due and says which, unless a request that `halts` comes first.
-    fn wait(
-        &mut self,
-        origin: Duration,
-        unpark: &Waker,
-        halts: impl Fn(Option<Stop>) -> bool,
-    ) -> Option<u64> {
+    fn wait(&mut self, unpark: &Waker, halts: impl Fn(Option<Stop>) -> bool) -> Option<u64> {
         let due = self.rate.time_of(self.next);
         loop {
             self.remote.listen(unpark);
             if halts(self.remote.stop()) {
                 return None;
             }
-            let time = self.time_since(origin);
+            if self.remote.is_paused() {
+                self.sit_out_pause(unpark);
+                continue;
+            }
+            let time = self.time();
             if time >= due {
                 return Some(self.rate.round_at(time).max(self.next));
             }
@@ -185,8 +184,21 @@ impl TickLoop {
         }
     }
 
-    fn time_since(&self, origin: Duration) -> Duration {
-        (self.now)().saturating_sub(origin)
+    /// Puts off all the rounds to come by as long as the pause lasts.
+    fn sit_out_pause(&mut self, unpark: &Waker) {
+        let start = (self.now)();
+        self.remote.listen(unpark);
+        while self.remote.is_paused() {
+            thread::park();
+            self.remote.listen(unpark);
+        }
+        let length = (self.now)().saturating_sub(start);
+        self.origin = self.origin.map(|origin| origin.saturating_add(length));
+    }
+
+    /// The time since round 0 was due.
+    fn time(&self) -> Duration {
+        (self.now)().saturating_sub(self.origin.unwrap_or_default())
     }
 }
 

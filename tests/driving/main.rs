@@ -5,6 +5,7 @@ mod async_loop;
 mod budget;
 mod clocks;
 mod fixtures;
+mod pausing;
 mod recording;
 mod stopping;
 mod tick_loop;
