@@ -26,6 +26,12 @@ use crate::Status;
 pub trait IntoStatus {
     /// The status that this value stands for.
     fn into_status(self) -> Status;
+
+    /// The name of the error's type, if this is an `Err`.
+    #[doc(hidden)]
+    fn __error_type(&self) -> Option<&'static str> {
+        None
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -58,6 +64,10 @@ impl<T: IntoStatus> IntoStatus for Option<T> {
     fn into_status(self) -> Status {
         self.map_or(Status::Failure, T::into_status)
     }
+
+    fn __error_type(&self) -> Option<&'static str> {
+        self.as_ref()?.__error_type()
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -65,6 +75,10 @@ impl<T: IntoStatus, E> IntoStatus for Result<T, E> {
     #[inline]
     fn into_status(self) -> Status {
         self.map_or(Status::Failure, T::into_status)
+    }
+
+    fn __error_type(&self) -> Option<&'static str> {
+        self.as_ref().map_or(Some(core::any::type_name::<E>()), T::__error_type)
     }
 }
 

@@ -1,12 +1,14 @@
 use alloc::boxed::Box;
 use core::any::Any;
-use core::fmt;
+use core::fmt::{self, Display};
 use core::task::Poll;
 
 use super::job::Job;
+use super::reason::{Reason, explain, judge};
+use crate::observe::Description;
 use crate::{Action, End, IntoStatus, Status, Wake};
 
-type Finish<C> = Box<dyn FnOnce(&mut C) -> Status>;
+type Finish<C> = Box<dyn FnOnce(&mut C) -> Result<(), Reason>>;
 
 /// An action that runs until a future is ready. Halting it drops the future, which cancels it.
 ///
@@ -43,6 +45,7 @@ type Finish<C> = Box<dyn FnOnce(&mut C) -> Status>;
 /// ```
 pub struct Await<C: ?Sized = dyn Any> {
     job: Job<Finish<C>>,
+    reason: Reason,
 }
 
 impl Await {
@@ -54,7 +57,15 @@ impl Await {
     where
         F: IntoFuture<Output: IntoStatus, IntoFuture: Send + 'static>,
     {
-        Self::boxed(future.into_future(), |_, output| output)
+        Self::boxed(future.into_future(), |_, output| judge(output))
+    }
+
+    /// As [`new`](Self::new), and an observer hears the text of an `Err`.
+    pub fn explained<F, T: IntoStatus, E: Display>(future: F) -> Self
+    where
+        F: IntoFuture<Output = Result<T, E>, IntoFuture: Send + 'static>,
+    {
+        Self::boxed(future.into_future(), |_, output| explain(output))
     }
 }
 
@@ -68,25 +79,36 @@ impl<C> Await<C> {
     where
         F: IntoFuture<IntoFuture: Send + 'static>,
     {
-        Self::boxed(future.into_future(), finish)
+        Self::boxed(future.into_future(), |cx, output| judge(finish(cx, output)))
+    }
+
+    /// As [`then`](Self::then), and an observer hears the text of an `Err` from `finish`.
+    pub fn then_explained<F, T: IntoStatus, E: Display>(
+        future: F,
+        finish: impl FnOnce(&mut C, F::Output) -> Result<T, E> + Send + 'static,
+    ) -> Self
+    where
+        F: IntoFuture<IntoFuture: Send + 'static>,
+    {
+        Self::boxed(future.into_future(), |cx, output| explain(finish(cx, output)))
     }
 }
 
 impl<C: ?Sized> Await<C> {
-    fn boxed<F: Future + Send + 'static, O: IntoStatus>(
+    fn boxed<F: Future + Send + 'static>(
         future: F,
-        finish: impl FnOnce(&mut C, F::Output) -> O + Send + 'static,
+        finish: impl FnOnce(&mut C, F::Output) -> Result<(), Reason> + Send + 'static,
     ) -> Self {
         let work = async move {
             let output = future.await;
-            Box::new(move |cx: &mut C| finish(cx, output).into_status()) as Finish<C>
+            Box::new(move |cx: &mut C| finish(cx, output)) as Finish<C>
         };
-        Self { job: Job::new(work) }
+        Self { job: Job::new(work), reason: Reason::default() }
     }
 
     fn poll(&mut self, cx: &mut C) -> Status {
         let Poll::Ready(finish) = self.job.poll() else { return Status::Running };
-        finish.is_some_and(|finish| finish(cx) == Status::Success).into()
+        finish.is_some_and(|finish| finish(cx).map_err(|why| self.reason = why).is_ok()).into()
     }
 }
 
@@ -103,6 +125,10 @@ impl<C: ?Sized> Action<C> for Await {
     fn wake(&self) -> Wake {
         self.job.wake()
     }
+
+    fn describe(&self, description: &mut Description<'_>) {
+        self.reason.describe(description);
+    }
 }
 
 // `C` is sized and `dyn Any` is not, which keeps the two impls apart.
@@ -118,6 +144,10 @@ impl<C> Action<C> for Await<C> {
 
     fn wake(&self) -> Wake {
         self.job.wake()
+    }
+
+    fn describe(&self, description: &mut Description<'_>) {
+        self.reason.describe(description);
     }
 }
 

@@ -3,6 +3,9 @@
 //! [`Await`] and [`OnThread`] take a status from the result, or hand it to the context.
 //! [`AwaitValue`] and [`ThreadValue`] hand it to a binding.
 //!
+//! Where one fails on an `Err`, an observer hears the name of the error's type as the reason. Built
+//! with `explained`, which asks for `Display`, it gives the error's text instead.
+//!
 //! ```
 //! use pleach::work::{Await, OnThread};
 //! use pleach::{Status, tree};
@@ -32,6 +35,7 @@
 pub(crate) mod ambient;
 mod future;
 mod job;
+mod reason;
 mod thread;
 mod value;
 

@@ -1,6 +1,6 @@
 use alloc::sync::Arc;
 use core::any::Any;
-use core::fmt;
+use core::fmt::{self, Display};
 use core::future::poll_fn;
 use core::panic::AssertUnwindSafe;
 use core::sync::atomic::{AtomicBool, Ordering};
@@ -10,6 +10,7 @@ use std::{panic, thread};
 
 use super::Await;
 use crate::bell::Bell;
+use crate::observe::Description;
 use crate::{Action, End, IntoStatus, Status, Wake};
 
 /// An action that calls a closure on a new thread, and runs until it has returned.
@@ -55,6 +56,13 @@ impl OnThread {
     ) -> Self {
         Self(Await::new(result_of(work)))
     }
+
+    /// As [`new`](Self::new), and an observer hears the text of an `Err`.
+    pub fn explained<T: IntoStatus + Send + 'static, E: Display + Send + 'static>(
+        work: impl FnOnce(&Cancellation) -> Result<T, E> + Send + 'static,
+    ) -> Self {
+        Self(Await::explained(result_of(work)))
+    }
 }
 
 impl<C> OnThread<C> {
@@ -65,6 +73,14 @@ impl<C> OnThread<C> {
         finish: impl FnOnce(&mut C, T) -> O + Send + 'static,
     ) -> Self {
         Self(Await::then(result_of(work), finish))
+    }
+
+    /// As [`then`](Self::then), and an observer hears the text of an `Err` from `finish`.
+    pub fn then_explained<T: Send + 'static, O: IntoStatus, E: Display>(
+        work: impl FnOnce(&Cancellation) -> T + Send + 'static,
+        finish: impl FnOnce(&mut C, T) -> Result<O, E> + Send + 'static,
+    ) -> Self {
+        Self(Await::then_explained(result_of(work), finish))
     }
 }
 
@@ -83,6 +99,10 @@ where
 
     fn wake(&self) -> Wake {
         self.0.wake()
+    }
+
+    fn describe(&self, description: &mut Description<'_>) {
+        self.0.describe(description);
     }
 }
 

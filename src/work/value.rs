@@ -1,10 +1,12 @@
 //! Work whose result the tree keeps in a binding.
 
-use core::fmt;
+use core::fmt::{self, Display};
 use core::task::Poll;
 
 use super::job::Job;
+use super::reason::Reason;
 use super::thread::{Cancellation, result_of};
+use crate::observe::Description;
 use crate::{Action, End, Produces, Status, Wake};
 
 /// An [`Await`](super::Await) that [produces](Produces) the future's output, for
@@ -26,8 +28,9 @@ use crate::{Action, End, Produces, Status, Wake};
 /// assert_eq!((read.tick(&mut ()), read.take()), (Status::Failure, None));
 /// ```
 pub struct AwaitValue<T> {
-    job: Job<Option<T>>,
+    job: Job<Result<T, Reason>>,
     value: Option<T>,
+    reason: Reason,
 }
 
 impl<T: 'static> AwaitValue<T> {
@@ -36,7 +39,7 @@ impl<T: 'static> AwaitValue<T> {
     where
         F: IntoFuture<Output = T, IntoFuture: Send + 'static>,
     {
-        Self::keeping(future.into_future(), Some)
+        Self::keeping(future.into_future(), Ok)
     }
 
     /// Succeeds with the value of an `Ok`, and fails on an `Err`.
@@ -44,21 +47,30 @@ impl<T: 'static> AwaitValue<T> {
     where
         F: IntoFuture<Output = Result<T, E>, IntoFuture: Send + 'static>,
     {
-        Self::keeping(future.into_future(), Result::ok)
+        Self::keeping(future.into_future(), |output| output.map_err(Reason::type_of))
+    }
+
+    /// As [`try_new`](Self::try_new), and an observer hears the text of an `Err`.
+    pub fn explained<F, E: Display + 'static>(future: F) -> Self
+    where
+        F: IntoFuture<Output = Result<T, E>, IntoFuture: Send + 'static>,
+    {
+        Self::keeping(future.into_future(), |output| output.map_err(Reason::text_of))
     }
 
     fn keeping<F: Future + Send + 'static>(
         future: F,
-        keep: impl FnOnce(F::Output) -> Option<T> + Send + 'static,
+        keep: impl FnOnce(F::Output) -> Result<T, Reason> + Send + 'static,
     ) -> Self {
-        Self { job: Job::new(async move { keep(future.await) }), value: None }
+        let job = Job::new(async move { keep(future.await) });
+        Self { job, value: None, reason: Reason::default() }
     }
 }
 
 impl<C: ?Sized, T> Action<C> for AwaitValue<T> {
     fn tick(&mut self, _: &mut C) -> Status {
         let Poll::Ready(output) = self.job.poll() else { return Status::Running };
-        self.value = output.flatten();
+        self.value = output.and_then(|output| output.map_err(|why| self.reason = why).ok());
         self.value.is_some().into()
     }
 
@@ -68,6 +80,10 @@ impl<C: ?Sized, T> Action<C> for AwaitValue<T> {
 
     fn wake(&self) -> Wake {
         self.job.wake()
+    }
+
+    fn describe(&self, description: &mut Description<'_>) {
+        self.reason.describe(description);
     }
 }
 
@@ -114,6 +130,13 @@ impl<T: Send + 'static> ThreadValue<T> {
     ) -> Self {
         Self(AwaitValue::try_new(result_of(work)))
     }
+
+    /// As [`try_new`](Self::try_new), and an observer hears the text of an `Err`.
+    pub fn explained<E: Display + Send + 'static>(
+        work: impl FnOnce(&Cancellation) -> Result<T, E> + Send + 'static,
+    ) -> Self {
+        Self(AwaitValue::explained(result_of(work)))
+    }
 }
 
 impl<C: ?Sized, T> Action<C> for ThreadValue<T> {
@@ -127,6 +150,10 @@ impl<C: ?Sized, T> Action<C> for ThreadValue<T> {
 
     fn wake(&self) -> Wake {
         Action::<C>::wake(&self.0)
+    }
+
+    fn describe(&self, description: &mut Description<'_>) {
+        Action::<C>::describe(&self.0, description);
     }
 }
 
