@@ -1,11 +1,11 @@
-//! The cost of recording an event: `cargo bench --bench recording`.
+//! The cost of recording an event: `cargo bench --features json --bench recording`.
 //!
 //! Each item is an event. `plain` is the same ticks without an observer, so what it takes for an
 //! item is the tree's own share of the others. `vec` is the least that a recorder could do.
 
 use divan::counter::ItemsCount;
 use divan::{Bencher, black_box};
-use pleach::observe::{Event, Observer, Recorder};
+use pleach::observe::{Event, LastFailure, Observer, Recorder};
 use pleach::shape::NodeId;
 use pleach::{Status, tree};
 
@@ -89,6 +89,21 @@ fn bounded_and_full(bencher: Bencher) {
     let mut recorder = run(Recorder::bounded(1000));
     bencher.counter(events()).bench_local(|| {
         run(&mut recorder);
+    });
+}
+
+#[divan::bench]
+fn last_failure(bencher: Bencher) {
+    bencher.counter(events()).bench_local(|| run(LastFailure::new()));
+}
+
+/// The ticking thread's share. Each run fits the buffer, so that none of it is dropped.
+#[cfg(feature = "json")]
+#[divan::bench(sample_size = 1)]
+fn flight(bencher: Bencher) {
+    let start = || pleach::observe::FlightRecorder::from_writer(std::io::sink()).unwrap();
+    bencher.counter(events()).with_inputs(start).bench_local_refs(|recorder| {
+        assert_eq!(run(recorder).dropped(), 0);
     });
 }
 

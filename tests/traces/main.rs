@@ -3,13 +3,19 @@
 #![cfg(feature = "std")]
 
 mod drawings;
+#[cfg(feature = "json")]
+mod flight;
 mod hostile;
 mod interrupted;
 #[cfg(feature = "serde")]
 mod json;
+#[cfg(feature = "json")]
+mod loading;
 mod page;
 mod recorder;
 mod rover;
+#[cfg(feature = "json")]
+mod streams;
 mod terminal;
 #[cfg(feature = "tracing")]
 mod tracer;

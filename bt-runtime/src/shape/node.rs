@@ -5,6 +5,8 @@ use super::{Kind, Shape};
 
 /// A node's position in its tree, counted depth first from 0, subtrees included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+// A trace holds millions of events, which take 10 bytes each this way and not 16.
+#[repr(Rust, packed)]
 pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
@@ -131,7 +133,7 @@ impl Node {
 impl fmt::Debug for Node {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Node")
-            .field("id", &self.id().0)
+            .field("id", &self.id().index())
             .field("kind", &self.kind())
             .field("label", &self.label())
             .finish_non_exhaustive()

@@ -122,6 +122,10 @@ impl Reader {
         if mark == Mark::Entered {
             self.decisions[node.index()] = None;
         }
+        // Holders may finish by themselves, so a node that waited for them stops none at the end.
+        let has_waited = self.decisions[node.index()].is_some_and(|(_, listed)| listed > 0);
+        let by =
+            by.or((has_waited && matches!(mark, Mark::Success | Mark::Failure)).then_some(node));
         if let Some((decision, listed)) = by.and_then(|by| self.decisions[by.index()].as_mut())
             && mem::replace(listed, self.draft.number) != self.draft.number
         {
