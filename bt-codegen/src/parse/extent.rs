@@ -10,7 +10,7 @@ use syn::{Expr, Pat, Token, Type};
 
 use super::limits::LONGEST_RUN;
 use super::scan;
-use crate::tokens::{is_word, starts_with_pair, unwrapped};
+use crate::tokens::{is_group, is_punct, is_word, starts_with_pair, unwrapped};
 
 pub fn expression(tokens: &[TokenTree]) -> usize {
     let ends_at = |&at: &usize| match &tokens[at..] {
@@ -58,7 +58,12 @@ fn parsed(tokens: &[TokenTree], parser: fn(ParseStream<'_>) -> syn::Result<()>) 
         parser(input)?;
         Ok(window.len().saturating_sub(input.parse::<TokenStream>()?.into_iter().count()))
     };
-    taken.parse2(window.iter().map(outline).collect()).ok()
+    let token = |at: usize| match &window[at..] {
+        // In `a as $t < b`, the `<` opens no generics.
+        [ty, next, ..] if is_group(ty, Delimiter::None) && is_punct(next, '<') => quote!(()),
+        _ => outline(&window[at]),
+    };
+    taken.parse2((0..window.len()).map(token).collect()).ok()
 }
 
 /// One token that syn takes wherever it would take `token`.

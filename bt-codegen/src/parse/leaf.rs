@@ -9,9 +9,7 @@ use super::repair::faulty;
 use super::rust::Reader;
 use super::{arguments, extent, scan, text};
 use crate::syntax::{Expr, Form, Node, Op, Stored, Text};
-use crate::tokens::{
-    is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream, unwrapped,
-};
+use crate::tokens::{is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream};
 
 /// Gives `None`, and takes nothing, if no leaf's keyword comes next.
 pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
@@ -52,7 +50,7 @@ pub fn constructed(
     what: &str,
     reader: &mut Reader<'_>,
 ) -> Option<Stored<Vec<Expr>>> {
-    let mut path = unwrapped(cursor.take(scan::path(cursor.rest())).iter().cloned());
+    let mut path = Adapter::new(None).adapt(cursor.take(scan::path(cursor.rest())));
     let list = cursor.group(Delimiter::Parenthesis);
     if path.is_empty() {
         reader.errors.at(span, format!("expected {what}"));

@@ -13,8 +13,6 @@ fn damaged_input_compiles_to_something_that_parses() {
 
 #[test]
 fn an_attribute_named_by_a_keyword_is_not_passed_on() {
-    compile_text(
-        "#[as(a)] #[cfg_attr(b, fn(c))] tree Task(cx: &mut u8) { Success }",
-        Language::Tree,
-    );
+    let source = "#[as(a)] #[cfg_attr(b, fn(c))] tree Task(cx: &mut u8) { Success }";
+    assert!(compile_text(source, Language::Tree));
 }

@@ -1,9 +1,11 @@
 //! Damaged trees for the parsers. The tests choose by a seeded generator, and cargo-fuzz by its input.
 
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+
 use crate::{Language, compile};
 
 const TREES: &str = r#"
-    /// Text.
+    #[doc="Text."]
     # [ derive ( Clone , Debug , PartialEq , Serialize , Deserialize ) ] # [ cfg_attr ( test , allow ( unused ) ) ]
     pub ( crate ) tree Task < 'a , M : Motor , const N : usize > ( cx : & mut Frame < '_ , M > , route : & 'a [ u8 ] )
     where M : Send {
@@ -14,6 +16,7 @@ const TREES: &str = r#"
             } } ,
             Match ( cx . take ( ) ) { Some ( x ) if x > 1 => run Go ( x ) , _ => Random { 2 => Success , 1 => Wait ( cx . t ) } } ,
             ReactiveSequence { if cx . a . iter ( ) . any ( | a , b | a < b ) , Retry ( 3 ) { do { cx . go ( ) ? ; } } } ,
+            if unsafe { Self :: f :: < $ ( 1 + 1 ) > ( ) } as $ ( u8 ) < $ ( - 1 ) . abs ( ) , do { $ ( let a = 1s ) $ ( a ) } ,
             While ( cx . on , abort = none ) { Timeout ( 1s ) { SimpleParallel { Loop { Failure } , Invert { use Task } } } } ,
         }
     }
@@ -28,13 +31,14 @@ const RULES: &str = r#"
     }
 "#;
 
-const STRAYS: &str = "0 -1 4294967296 1e9s 0x1s 'a' b\"\" \"\" r#type self Self _ $ é ² . .. :: < > -> => | ; # ! ' \\ fn let else";
+const STRAYS: &str = "0 -1 4294967296 1e9s 0x1s 'a' 'a b\"\" \"\" r#type self Self _ $ é . .. ..= :: < > -> => | && ; # ! fn impl let else in";
 
 /// Compiles the samples with some words dropped, added or changed. `pick(n)` gives a number below `n`.
 pub fn compile_damaged(edits: usize, pick: &mut impl FnMut(usize) -> usize) {
     let (sample, language) = [(TREES, Language::Tree), (RULES, Language::Logic)][pick(2)];
     let mut words: Vec<_> = sample.split(' ').filter(|word| !word.is_empty()).collect();
-    let is_bracket = |word: &str| word.contains(['(', ')', '[', ']', '{', '}', '\n']);
+    let is_bracket =
+        |word: &str| word == "\"" || word.contains(['(', ')', '[', ']', '{', '}', '\n']);
     let spare: Vec<_> =
         words.iter().copied().filter(|word| !is_bracket(word)).chain(STRAYS.split(' ')).collect();
     for _ in 0..edits {
@@ -48,13 +52,34 @@ pub fn compile_damaged(edits: usize, pick: &mut impl FnMut(usize) -> usize) {
         }
     }
     // Operators of two characters are whole words, so that spaces do not part them.
-    compile_text(&words.join(" "), language);
+    let source = words.join(" ");
+    assert!(compile_text(&source, language), "the damage must leave tokens:\n{source}");
 }
 
-/// Whatever is tokens must compile, without a panic, to something that parses.
-pub fn compile_text(source: &str, language: Language) {
-    let Ok(tokens) = source.parse() else { return };
-    if let Err(error) = syn::parse2::<syn::File>(compile(tokens, language)) {
+/// Whatever is tokens must compile, without a panic, to something that parses. Says whether it was.
+#[must_use]
+pub fn compile_text(source: &str, language: Language) -> bool {
+    let Ok(tokens) = source.parse() else { return false };
+    if let Err(error) = syn::parse2::<syn::File>(compile(with_fragments(tokens), language)) {
         panic!("the expansion does not parse: {error}\n{source}");
     }
+    true
+}
+
+/// Makes each `$(..)` a fragment of `macro_rules!`, which has no spelling.
+fn with_fragments(tokens: TokenStream) -> TokenStream {
+    let mut all = Vec::new();
+    for token in tokens {
+        let TokenTree::Group(group) = token else {
+            all.push(token);
+            continue;
+        };
+        let is_dollar =
+            |last: &mut TokenTree| matches!(last, TokenTree::Punct(sign) if sign.as_char() == '$');
+        let is_fragment =
+            group.delimiter() == Delimiter::Parenthesis && all.pop_if(is_dollar).is_some();
+        let delimiter = if is_fragment { Delimiter::None } else { group.delimiter() };
+        all.push(Group::new(delimiter, with_fragments(group.stream())).into());
+    }
+    all.into_iter().collect()
 }
