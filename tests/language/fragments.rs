@@ -122,6 +122,18 @@ fn a_negative_literal_serves_in_patterns_generics_and_calls() {
 }
 
 #[test]
+fn an_open_range_does_not_join_the_arrow() {
+    macro_rules! using {
+        ($high:pat, $low:pat) => {
+            tree! { tree IsHigh(x: &mut u8) { Match(*x) { $high => Success, $low => Failure } } }
+        };
+    }
+    using!(3.., ..3);
+
+    assert_eq!([2, 3].map(|mut x| IsHigh::new().tick(&mut x)), [Status::Failure, Status::Success]);
+}
+
+#[test]
 fn a_type_fragment_ends_a_cast() {
     macro_rules! using {
         ($ty:ty) => {
@@ -179,10 +191,10 @@ fn fragments_in_a_header_stay_whole() {
     macro_rules! using {
         ($n:expr, $object:ty) => {
             tree! {
-                tree Fill<T: Into<[u8; $n * 2]> + Copy, const M: usize = $n>(
+                tree Fill<T: Into<[u8; $n * 2]> + Copy, const M: usize = { $n }>(
                     bytes: &mut [u8; $n * 2],
                     source: T,
-                    _size: &'static Size<$n>,
+                    _size: &'static Size<{ $n }>,
                     _object: Option<&'static $object>,
                 ) where [u8; $n * 3]: Into<[u8; 6]> {
                     do *bytes = source.into()

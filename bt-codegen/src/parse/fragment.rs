@@ -3,16 +3,14 @@
 //! rustc ignores them once a macro has handled them, so that `$a * 2` would bind as the fragment's
 //! own operators do. Nothing says what kind a fragment was: its tokens and its neighbours must tell.
 
-use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Punct, Spacing, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::Parser;
 use syn::{Expr, Pat, Type};
 
-use super::limits::{LONGEST_RUN, is_shallow};
+use super::limits::is_shallow;
 use super::scan;
-use crate::tokens::{
-    generated_at, is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream,
-};
+use crate::tokens::{generated_at, is_group, is_punct, is_word, starts_with_pair, stream};
 
 /// Where a fragment stands.
 pub struct Site<'a> {
@@ -23,7 +21,7 @@ pub struct Site<'a> {
 }
 
 pub fn spell_out(inner: &[TokenTree], site: &Site<'_>) -> TokenStream {
-    let tokens = stream(inner);
+    let tokens = detached(inner);
     let is_shallow = is_shallow(inner);
     let expression = is_shallow.then(|| syn::parse2::<Expr>(tokens.clone()).ok()).flatten();
     let span = generated_at(site.span);
@@ -36,10 +34,6 @@ pub fn spell_out(inner: &[TokenTree], site: &Site<'_>) -> TokenStream {
     }
     let is_loose = match &expression {
         _ if site.is_cast_before_angle() => true,
-        Some(constant) if site.is_generic_argument() => {
-            let needs_braces = needs_braces(constant, &tokens);
-            return if needs_braces { quote_spanned!(span=> { #tokens }) } else { tokens };
-        }
         _ if inner.len() == 1 => false,
         Some(expression) if breaks_as_statement(inner, Some(expression)) => true,
         _ if site.is_delimited() => false,
@@ -55,6 +49,14 @@ pub fn spell_out(inner: &[TokenTree], site: &Site<'_>) -> TokenStream {
         None if is_shallow => with_turbofish(tokens),
         _ => tokens,
     }
+}
+
+/// Keeps a last sign from joining what follows: `3..` and `=>` would make `3..=`.
+fn detached(tokens: &[TokenTree]) -> TokenStream {
+    let [rest @ .., TokenTree::Punct(last)] = tokens else { return stream(tokens) };
+    let mut alone = Punct::new(last.as_char(), Spacing::Alone);
+    alone.set_span(last.span());
+    quote!(#(#rest)* #alone)
 }
 
 /// Whether a statement that began with these tokens would end early, after their first block.
@@ -101,15 +103,6 @@ fn needs_semicolon(inner: &[TokenTree], parsed: Option<&Expr>, after: &[TokenTre
         .find(|token| matches!(token, TokenTree::Ident(_)))
         .is_some_and(|first| is_word(first, "let"))
         || (is_followed && parsed.is_some_and(|parsed| !is_block(parsed)))
-}
-
-/// Whether a generic argument is a constant that Rust takes only in braces.
-fn needs_braces(argument: &Expr, tokens: &TokenStream) -> bool {
-    match argument {
-        Expr::Lit(_) | Expr::Block(_) => false,
-        Expr::Binary(_) | Expr::Call(_) => true,
-        _ => syn::parse2::<Type>(tokens.clone()).is_err(),
-    }
 }
 
 fn is_loose_type_or_pattern(tokens: &TokenStream) -> bool {
@@ -170,30 +163,5 @@ impl Site<'_> {
                 .iter()
                 .rfind(|token| !is_pointer(token))
                 .is_some_and(|t| is_word(t, "as"))
-    }
-
-    fn is_generic_argument(&self) -> bool {
-        let is_any = |token: Option<&TokenTree>, signs: &str| {
-            signs.chars().any(|sign| token.is_some_and(|token| is_punct(token, sign)))
-        };
-        if !is_any(self.before.last(), "<,=") || !is_any(self.after.first(), ">,") {
-            return false;
-        }
-        let mut closed = 0;
-        for at in (0..self.before.len()).rev().take(LONGEST_RUN) {
-            let (token, earlier) = (&self.before[at], self.before[..at].last());
-            if is_punct(token, '>') && !is_any(earlier, "-=") {
-                closed += 1;
-            } else if is_punct(token, '<') && closed > 0 {
-                closed -= 1;
-            } else if is_punct(token, '<') {
-                let is_generic = match earlier {
-                    Some(TokenTree::Ident(name)) => is_capitalised(name),
-                    other => other.is_none_or(|other| is_punct(other, ':')),
-                };
-                return is_generic && self.after.iter().take(LONGEST_RUN).any(|t| is_punct(t, '>'));
-            }
-        }
-        false
     }
 }
