@@ -53,6 +53,7 @@ fn a_stream_cut_anywhere_gives_its_whole_lines() {
         }
     }
     assert_eq!(read(&format!("{STREAM}\0\0\0\0")), read(STREAM), "after a loss of power");
+    assert_eq!(read(&format!("{STREAM}{{\"tic\n")), read(STREAM), "after an editor");
 }
 
 #[test]
@@ -80,6 +81,7 @@ fn a_bad_stream_says_what_is_wrong() {
         let error = refusal(&STREAM.replacen(sound, damaged, 1));
         assert!(error.contains(expected), "{error}");
     }
+    assert!(refusal(&STREAM.replace('\n', " ")).ends_with("trailing characters at line 1"));
     assert_eq!(refusal(""), "not a pleach trace: it is empty");
     assert!(refusal(&DETAILED.repeat(2)).contains("trailing characters"));
     assert!(serde_json::from_str::<Trace>(STREAM).unwrap_err().to_string().contains("Trace::open"));

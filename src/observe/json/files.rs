@@ -88,12 +88,12 @@ impl<R: Read> Source<R> {
     fn read_after(mut self, earlier: Option<Trace>) -> io::Result<Trace> {
         let mut trace = earlier.unwrap_or(self.trace);
         let (mut draft, mut line, mut number) = (Draft::default(), Vec::new(), 1);
-        while self.is_stream && self.rest.read_until(b'\n', &mut line)? > 0 {
-            read_line(&mut trace, &mut draft, &line, number).map_err(invalid)?;
+        let mut is_last = !self.is_stream;
+        while !is_last {
+            self.rest.read_until(b'\n', &mut line)?;
             // The file may grow meanwhile, and the rest of a line is not a line.
-            if !line.ends_with(b"\n") {
-                break;
-            }
+            is_last = !line.ends_with(b"\n") || self.rest.fill_buf()?.is_empty();
+            read_line(&mut trace, &mut draft, &line, number, is_last).map_err(invalid)?;
             line.clear();
             number += 1;
         }

@@ -50,11 +50,16 @@ pub(super) fn read_line(
     draft: &mut Draft,
     line: &[u8],
     number: usize,
+    is_last: bool,
 ) -> Result<(), String> {
+    let line = line.trim_ascii();
+    if line.is_empty() {
+        return Ok(());
+    }
     let stored: StoredTick<'_> = match serde_json::from_slice(line) {
         Ok(stored) => stored,
-        // The program was stopped while it wrote its last line.
-        Err(_) if !line.ends_with(b"\n") || line.trim_ascii().is_empty() => return Ok(()),
+        // The program was stopped while it wrote. After a loss of power, zeros may follow.
+        Err(error) if is_last && (error.is_eof() || line.ends_with(b"\0")) => return Ok(()),
         Err(error) => {
             let (error, place) = (error.to_string(), format!(" at line {} ", error.line()));
             let problem = error.rsplit_once(&place).map_or(&*error, |(problem, _)| problem);
