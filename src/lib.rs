@@ -117,6 +117,9 @@ mod manual {
     mod driving {}
     #[doc = include_str!("../docs/observing.md")]
     mod observing {}
+    #[cfg(feature = "json")]
+    #[doc = include_str!("../docs/flight-recorder.md")]
+    mod flight_recorder {}
     #[doc = include_str!("../docs/trace-format.md")]
     mod trace_format {}
     #[doc = include_str!("../docs/saving.md")]
