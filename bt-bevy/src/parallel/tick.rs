@@ -1,11 +1,11 @@
 use std::any::TypeId;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
 
 use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity::{Entities, EntityAllocator};
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::{CommandQueue, DeferredWorld};
-use bevy_utils::Parallel;
 
 use super::behavior::ParallelBehavior;
 use super::changes;
@@ -70,22 +70,35 @@ fn run<T: Tree<D>, D: OwnData>(world: &mut World, pass: &mut Pass) -> Result {
 fn tick_due<T: Tree<D>, D: OwnData>(
     In(round): In<Round>,
     mut agents: Query<(Entity, &mut ParallelBehavior<T, D>, D)>,
-    mut queues: Local<Parallel<CommandQueue>>,
     mut commands: Commands,
     entities: &Entities,
     allocator: &EntityAllocator,
 ) -> bool {
     let shared = Shared { round, entities, allocator, watching: AtomicBool::new(false) };
-    let (shared, locals) = (&shared, &*queues);
+    let (shared, all) = (&shared, Mutex::default());
     agents.par_iter_mut().for_each_init(
-        || locals.borrow_local_mut(),
+        // Boxed, because Bevy moves it once for each agent.
+        || Box::new(BatchQueue { own: CommandQueue::default(), all: &all }),
         move |queue, (entity, mut behavior, data)| {
             let run = &mut behavior.bypass_change_detection().run;
-            visit::<T, D>(run, (entity, D::release_state(data)), queue, shared);
+            visit::<T, D>(run, (entity, D::release_state(data)), &mut queue.own, shared);
         },
     );
-    queues.iter_mut().for_each(|queue| commands.append(queue));
+    commands.append(&mut all.into_inner().unwrap_or_else(PoisonError::into_inner));
     shared.watching.load(Relaxed)
+}
+
+/// The commands of one batch of agents. One queue for each thread would not do: while a leaf waits
+/// for the task pool, its thread may begin another batch.
+struct BatchQueue<'a> {
+    own: CommandQueue,
+    all: &'a Mutex<CommandQueue>,
+}
+
+impl Drop for BatchQueue<'_> {
+    fn drop(&mut self) {
+        self.all.lock().unwrap_or_else(PoisonError::into_inner).append(&mut self.own);
+    }
 }
 
 struct Shared<'a> {

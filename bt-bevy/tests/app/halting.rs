@@ -43,6 +43,16 @@ on_both_paths! {
     }
 
     #[test]
+    fn clearing_the_world_halts_only_the_trees_that_were_removed_first() {
+        let (mut stage, agent) = at_work();
+        stage.spawn(Mind::new(Work::new(stage.log)));
+        assert_eq!(stage.run(1), STARTS);
+        stage.edit(agent).remove::<mind!(Work)>();
+        stage.world().clear_entities();
+        assert_eq!(stage.run(0), HALTS);
+    }
+
+    #[test]
     fn replacing_the_tree_halts_the_old_one() {
         let (mut stage, agent) = at_work();
         let log = stage.log;

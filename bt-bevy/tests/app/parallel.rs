@@ -6,6 +6,7 @@ use std::time::Duration;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
+use bevy_tasks::ComputeTaskPool;
 use pleach::{Action, End, Status, Wake, tree};
 use pleach_bevy::{Agent, Behavior, ParallelBehavior};
 
@@ -164,4 +165,34 @@ fn one_entity_may_carry_several_trees() {
     let agent = stage.spawn((Health(9), trees));
     assert_eq!(stage.run(3), ["start a", "start with 9", "succeeded"]);
     assert!(stage.has::<ParallelBehavior<Witness, Body>>(agent) && stage.has::<Behavior>(agent));
+}
+
+tree! {
+    tree Delegate(agent: &mut Agent<'_, ()>) {
+        Sequence { do use_the_pool(), do agent.insert(Alarm) }
+    }
+}
+
+/// While it waits, the thread takes on other work of the pool, such as more agents.
+fn use_the_pool() {
+    ComputeTaskPool::get().scope(|scope| {
+        (0..4).for_each(|_| scope.spawn(async { thread::sleep(Duration::from_micros(200)) }));
+    });
+}
+
+#[test]
+fn a_leaf_may_use_the_task_pool() {
+    let mut stage = Stage::new();
+    // Two uneven tables make more tasks than threads.
+    let agents: Vec<_> = (0..256)
+        .map(|number| {
+            let mut agent = stage.world().spawn(ParallelBehavior::new(Delegate::new()));
+            if number % 3 == 0 {
+                agent.insert(Armour(0));
+            }
+            agent.id()
+        })
+        .collect();
+    assert_eq!(stage.run(1), ["succeeded"; 256]);
+    assert!(agents.into_iter().all(|agent| stage.has::<Alarm>(agent)));
 }
