@@ -3,7 +3,7 @@ use std::time::Duration;
 use pleach::{Action, End, Status, Wake};
 
 /// Takes an action through `start`, its ticks and exactly one `end`.
-pub(crate) struct Run<T: ?Sized> {
+pub(crate) struct Run<T> {
     phase: Phase,
     /// Known to need a tick in the next round, so that the tree need not be asked.
     due: bool,
@@ -21,11 +21,15 @@ impl<T> Run<T> {
     pub(crate) const fn new(tree: T) -> Self {
         Self { phase: Phase::Idle, due: true, tree }
     }
-}
 
-impl<T: ?Sized> Run<T> {
     pub(crate) fn is_finished(&self) -> bool {
         self.phase == Phase::Finished
+    }
+
+    /// Whether the next round needs a tick, whatever happens until then.
+    #[inline]
+    pub(crate) fn is_polled(&self) -> bool {
+        self.due
     }
 
     /// The tree is asked anew in each round of a sleep, which is how a task's report gets through.

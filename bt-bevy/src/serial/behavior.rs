@@ -1,23 +1,20 @@
-use std::any::Any;
-use std::fmt;
-use std::time::Duration;
+use std::sync::OnceLock;
+use std::{fmt, mem};
 
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use pleach::{Action, Wake};
 
-use super::watch::Watches;
-use crate::round::Round;
-use crate::run::Run;
-use crate::{Agent, Finished};
+use super::mind::{self, Mind};
+use crate::Agent;
 
 /// A tree on an entity, with the whole world in reach.
 ///
 /// The tree is ticked until it finishes. Then this component is removed, and [`Finished`] is
 /// triggered. Removing the component, inserting another or despawning the entity halts the tree
 /// first, while the entity still has all its components. Assigning to a `&mut Behavior` does not,
-/// because Bevy runs no hooks for that.
+/// nor does clearing or dropping the world, because Bevy runs no hooks for those.
 ///
 /// ```
 /// # use bevy_ecs::prelude::*;
@@ -36,87 +33,59 @@ use crate::{Agent, Finished};
 #[derive(Component)]
 #[component(on_discard = halt)]
 pub struct Behavior {
-    /// Taken out while the tree has the world, and for good once it has finished.
-    mind: Option<Box<Mind<dyn Tree>>>,
+    /// Taken out while its batch is ticked, and for good once this one has finished.
+    mind: Option<Box<dyn Mind>>,
+    /// Where it is put back through a shared reference, which is too slow for every tick.
+    handed_back: OnceLock<Box<dyn Mind>>,
 }
-
-struct Mind<T: ?Sized> {
-    watches: Watches,
-    run: Run<T>,
-}
-
-trait Tree: for<'a> Action<Agent<'a>> + Any + Send + Sync {}
-
-impl<T: for<'a> Action<Agent<'a>> + Any + Send + Sync> Tree for T {}
 
 impl Behavior {
     /// Wraps a tree, or any other action. Its first tick is in the next round at the latest.
     pub fn new(tree: impl for<'a> Action<Agent<'a>> + Send + Sync + 'static) -> Self {
-        Self { mind: Some(Box::new(Mind { watches: Watches::default(), run: Run::new(tree) })) }
+        Self { mind: Some(mind::new(tree)), handed_back: OnceLock::new() }
     }
 
     /// The tree, if it is a `T`. `None` too from within the tree's own leaves.
     pub fn tree<T: 'static>(&self) -> Option<&T> {
-        let tree: &dyn Any = &self.mind.as_ref()?.run.tree;
-        tree.downcast_ref()
+        self.mind()?.tree().downcast_ref()
     }
 
-    pub(super) fn wake(&self) -> Wake {
-        self.mind.as_ref().map_or(Wake::NEVER, |mind| mind.run.wake::<Agent>())
+    #[inline]
+    pub(super) fn mind(&self) -> Option<&dyn Mind> {
+        self.mind.as_ref().or_else(|| self.handed_back.get()).map(Box::as_ref)
     }
 
-    pub(super) fn is_due(&self, now: Duration, world: &World) -> bool {
-        let wake = self.wake();
-        let changed = || self.mind.as_ref().is_some_and(|mind| mind.watches.any_changed(world));
-        wake.is_due(now, wake.is_on_change() && changed())
+    #[inline]
+    pub(super) fn lend(&mut self) -> Option<Box<dyn Mind>> {
+        self.mind.take().or_else(|| self.handed_back.take())
+    }
+
+    /// Leaves the tree where it is, if another has taken its place.
+    #[inline]
+    pub(super) fn take_back(&mut self, lent: &mut Option<Box<dyn Mind>>) {
+        if self.mind().is_none() {
+            mem::swap(&mut self.mind, lent);
+        }
+    }
+
+    pub(super) fn hand_back(&self, mind: Box<dyn Mind>) {
+        self.handed_back.get_or_init(|| mind);
     }
 }
 
 impl fmt::Debug for Behavior {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Behavior").field("wake", &self.wake()).finish_non_exhaustive()
-    }
-}
-
-pub(super) fn tick(mut world: DeferredWorld, entity: Entity, round: &Round) {
-    let Some(mut mind) = slot(&mut world, entity).and_then(Option::take) else { return };
-    let mut agent = Agent::in_world(entity, world.reborrow(), &mut mind.watches, round);
-    match mind.run.tick(&mut agent) {
-        None => put_back(world, entity, mind),
-        Some(succeeded) => {
-            let finished = Finished { entity, succeeded, tree: mind.run.tree.type_id() };
-            finished.announce::<Behavior>(world.commands(), |it| it.mind.is_none());
-        }
+        let wake = self.mind().map_or(Wake::NEVER, |mind| mind.wake());
+        f.debug_struct("Behavior").field("wake", &wake).finish_non_exhaustive()
     }
 }
 
 fn halt(mut world: DeferredWorld, HookContext { entity, .. }: HookContext) {
-    let Some(mut mind) = slot(&mut world, entity).and_then(Option::take) else { return };
+    let lent = world.get_mut::<Behavior>(entity).and_then(|mut behavior| behavior.lend());
+    let Some(mut mind) = lent else { return };
     mind.halt(world.reborrow(), entity);
     // The component may be on its way to another entity.
-    put_back(world, entity, mind);
-}
-
-fn put_back(mut world: DeferredWorld, entity: Entity, mut mind: Box<Mind<dyn Tree>>) {
-    match slot(&mut world, entity) {
-        Some(slot @ None) => *slot = Some(mind),
-        // A leaf has assigned a new tree to its own component.
-        _ => mind.halt(world, entity),
+    if let Some(mut behavior) = world.get_mut::<Behavior>(entity) {
+        behavior.take_back(&mut Some(mind));
     }
-}
-
-impl Mind<dyn Tree> {
-    fn halt(&mut self, mut world: DeferredWorld, entity: Entity) {
-        let Some(round) = Round::next(&mut world) else { return };
-        let mut agent = Agent::in_world(entity, world.reborrow(), &mut self.watches, &round);
-        self.run.halt(&mut agent);
-    }
-}
-
-fn slot<'a>(
-    world: &'a mut DeferredWorld,
-    entity: Entity,
-) -> Option<&'a mut Option<Box<Mind<dyn Tree>>>> {
-    let behavior = world.get_mut::<Behavior>(entity)?;
-    Some(&mut behavior.into_inner().mind)
 }

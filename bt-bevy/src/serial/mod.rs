@@ -1,10 +1,15 @@
 //! Trees that reach the whole world, and so are ticked one at a time.
 
+mod batch;
 mod behavior;
+mod link;
+mod loans;
+mod mind;
 mod reach;
+mod rows;
 mod tick;
 mod watch;
 
 pub use behavior::Behavior;
-pub use reach::WholeWorld;
+pub use link::WholeWorld;
 pub(crate) use tick::tick_all;

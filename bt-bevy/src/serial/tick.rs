@@ -1,29 +1,41 @@
 use bevy_ecs::prelude::*;
 
-use super::behavior::{Behavior, tick};
+use super::batch::Batch;
+use super::link::Desk;
+use super::loans::Loan;
+use super::rows::{Behaviors, Rows};
 use crate::round::Round;
+
+const LARGEST_BATCH: usize = 256;
 
 /// Ticks each agent that is due, and applies its commands before the next.
 pub(crate) fn tick_all(
     world: &mut World,
-    behaviors: &mut QueryState<(Entity, &Behavior)>,
-    mut queue: Local<Vec<(Entity, bool)>>,
+    behaviors: &mut Behaviors,
+    mut all: Local<Vec<Entity>>,
+    mut desk: Local<Desk<Vec<Loan>>>,
 ) {
     let Some(round) = Round::next(&mut world.into()) else { return };
-    let now = round.time.elapsed();
     // Commands that were just applied bear the current tick, and must not pass for ours.
     world.increment_change_tick();
 
-    queue.extend(behaviors.iter(world).filter_map(|(entity, behavior)| {
-        let wake = behavior.wake();
-        wake.is_due(now, true).then(|| (entity, wake.is_due(now, false)))
-    }));
-    for (entity, on_time) in queue.drain(..) {
-        // Watches are checked in turn, so that a sleeper sees the work of the agents before it in
-        // the same round as it would if it were polled.
-        if on_time || world.get::<Behavior>(entity).is_some_and(|it| it.is_due(now, world)) {
-            tick(world.into(), entity, &round);
+    all.clear();
+    match behaviors.contiguous_iter(world) {
+        Ok(tables) => tables.for_each(|(entities, _)| all.extend_from_slice(entities)),
+        Err(_) => all.extend(behaviors.iter(world).map(|(entity, _)| entity)),
+    }
+
+    let (mut waiting, mut size, mut may_have_moved) = (&all[..], 1, false);
+    while !waiting.is_empty() {
+        let agents = &waiting[..size.min(waiting.len())];
+        let rows = Rows::find(agents, may_have_moved, behaviors, world);
+        let ended_after = Batch::take_out(rows, world, &mut desk).run(&round);
+        waiting = &waiting[ended_after.unwrap_or(agents.len())..];
+        // Where batches end early, large ones would be taken out for nothing.
+        size = ended_after.unwrap_or(LARGEST_BATCH.min(2 * size));
+        if ended_after.is_some() {
             world.flush();
+            may_have_moved = true;
         }
     }
 }

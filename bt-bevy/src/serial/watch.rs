@@ -1,26 +1,19 @@
 use bevy_ecs::change_detection::{ComponentTicks, Tick};
 use bevy_ecs::prelude::*;
 
-/// What a tree read in its last tick. A change to any of it is what `Wake::ON_CHANGE` waits for.
-#[derive(Default)]
-pub(super) struct Watches {
-    list: Vec<Watch>,
-    /// The world's change tick at the time of the reads.
-    read_at: Tick,
-}
-
-struct Watch {
+/// One look of a leaf at the world.
+#[derive(Clone, Copy)]
+pub(super) struct Read {
     entity: Entity,
     look: Look,
-    seen: Seen,
 }
 
-/// Finds the change ticks of one type of component, or `None` if it is not there.
-type Look = fn(&World, Entity) -> Option<ComponentTicks>;
+/// Finds out again what a read learned.
+type Look = fn(&World, Entity) -> Seen;
 
 /// How much a read learned, and so what would make it come out differently.
-#[derive(Clone, Copy)]
-pub(super) enum Seen {
+#[derive(Clone, Copy, PartialEq)]
+enum Seen {
     Absence,
     Presence,
     /// With the tick of its last change. Ticks are compared only for equality, so no sleep is too
@@ -28,40 +21,51 @@ pub(super) enum Seen {
     Value(Tick),
 }
 
-impl Seen {
-    pub(super) fn value(value: Option<&impl DetectChanges>) -> Self {
-        value.map_or(Self::Absence, |value| Self::Value(value.last_changed()))
+impl Read {
+    pub(super) fn presence<C: Component>(entity: Entity) -> Self {
+        let look: Look =
+            |world, entity| world.get::<C>(entity).map_or(Seen::Absence, |_| Seen::Presence);
+        Self { entity, look }
+    }
+
+    pub(super) fn component<C: Component>(entity: Entity) -> Self {
+        let look: Look = |world, entity| {
+            Seen::value(world.get_entity(entity).ok().and_then(|it| it.get_change_ticks::<C>()))
+        };
+        Self { entity, look }
+    }
+
+    pub(super) fn resource<R: Resource>() -> Self {
+        let look: Look = |world, _| Seen::value(world.get_resource_change_ticks::<R>());
+        Self { entity: Entity::PLACEHOLDER, look }
+    }
+
+    fn see(self, world: &World) -> Seen {
+        (self.look)(world, self.entity)
     }
 }
 
+impl Seen {
+    fn value(ticks: Option<ComponentTicks>) -> Self {
+        ticks.map_or(Self::Absence, |ticks| Self::Value(ticks.changed))
+    }
+}
+
+/// What a sleeping tree read in its last tick. A change to any of it is what `Wake::ON_CHANGE`
+/// waits for.
+#[derive(Default)]
+pub(super) struct Watches(Vec<(Read, Option<Seen>)>);
+
 impl Watches {
-    /// Forgets the last tick.
-    pub(super) fn restart(&mut self, now: Tick) {
-        self.list.clear();
-        self.read_at = now;
-    }
-
-    pub(super) fn component<C: Component>(&mut self, entity: Entity, seen: Seen) {
-        let look: Look = |world, entity| world.get_entity(entity).ok()?.get_change_ticks::<C>();
-        self.list.push(Watch { entity, look, seen });
-    }
-
-    pub(super) fn resource<R: Resource>(&mut self, seen: Seen) {
-        let look: Look = |world, _| world.get_resource_change_ticks::<R>();
-        self.list.push(Watch { entity: Entity::PLACEHOLDER, look, seen });
+    /// Call this after the tick and before its commands. Only a tree that goes to sleep pays for it.
+    pub(super) fn set(&mut self, reads: &[Read], world: &World) {
+        // What changed in this round may do so again, under the same tick.
+        let is_settled = |seen: &Seen| *seen != Seen::Value(world.read_change_tick());
+        self.0.clear();
+        self.0.extend(reads.iter().map(|&read| (read, Some(read.see(world)).filter(is_settled))));
     }
 
     pub(super) fn any_changed(&self, world: &World) -> bool {
-        self.list.iter().any(|watch| {
-            let ticks = (watch.look)(world, watch.entity);
-            match watch.seen {
-                Seen::Absence => ticks.is_some(),
-                Seen::Presence => ticks.is_none(),
-                // What had already changed in that round may have changed again under the same tick.
-                Seen::Value(seen) => {
-                    seen == self.read_at || ticks.is_none_or(|ticks| ticks.changed != seen)
-                }
-            }
-        })
+        self.0.iter().any(|&(read, seen)| seen.is_none_or(|seen| read.see(world) != seen))
     }
 }

@@ -1,5 +1,6 @@
 //! Trees in a real `App`.
 
+mod crowds;
 mod finishing;
 mod halting;
 mod parallel;
