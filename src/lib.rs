@@ -120,6 +120,9 @@ mod manual {
     #[cfg(feature = "json")]
     #[doc = include_str!("../docs/flight-recorder.md")]
     mod flight_recorder {}
+    #[cfg(feature = "live")]
+    #[doc = include_str!("../docs/live.md")]
+    mod live {}
     #[doc = include_str!("../docs/trace-format.md")]
     mod trace_format {}
     #[doc = include_str!("../docs/saving.md")]

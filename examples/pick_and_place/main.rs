@@ -3,9 +3,12 @@
 //! ```text
 //! cargo run --example pick_and_place
 //! cargo run --example pick_and_place -- --run recovery --html run.html
+//! cargo run --example pick_and_place --features live -- --live
 //! ```
 
 mod actions;
+#[cfg(feature = "live")]
+mod live;
 mod robot;
 mod run;
 #[cfg(test)]
@@ -20,13 +23,14 @@ use pleach::draw;
 use run::{Outcome, Run};
 
 const USAGE: &str = "\
-usage: pick_and_place [--run NAME] [--html FILE]
+usage: pick_and_place [--run NAME] [--html FILE | --live]
 
   --run slip       the first grasp slips, and the second holds (the default)
   --run give-up    every grasp slips, so the robot asks for help
   --run recovery   the mug is wedged, so the robot nudges it before it tries again
   --run stop       an emergency stop halts the moving arm
-  --html FILE      also write a page in which to step through the run";
+  --html FILE      also write a page in which to step through the run
+  --live           repeat the runs in real time, to watch and pause in a browser";
 
 #[derive(Debug, Default, PartialEq)]
 struct Options {
@@ -62,11 +66,21 @@ fn main() -> ExitCode {
 }
 
 fn try_main() -> Result<(), String> {
+    let (live, rest): (Vec<_>, Vec<_>) = env::args().skip(1).partition(|flag| flag == "--live");
     let options =
-        Options::parse(env::args().skip(1)).map_err(|error| format!("{error}\n\n{USAGE}"))?;
+        Options::parse(rest.into_iter()).map_err(|error| format!("{error}\n\n{USAGE}"))?;
     if options.help {
         println!("{USAGE}");
         return Ok(());
+    }
+    if !live.is_empty() {
+        if options.html.is_some() {
+            return Err("give `--html` or `--live`, not both".into());
+        }
+        #[cfg(feature = "live")]
+        return live::serve(options.run).map_err(|error| error.to_string());
+        #[cfg(not(feature = "live"))]
+        return Err("`--live` needs a feature: add `--features live` before the `--`".into());
     }
 
     let outcome = options.run.simulate();

@@ -1,10 +1,11 @@
 //! The four runs, and the loop that ticks a tree and records it.
 
+use std::fmt::Display;
 use std::str::FromStr;
 
-use pleach::Status;
-use pleach::observe::{Event, Recorder, Tick, Trace};
+use pleach::observe::{Event, Observer, Recorder, Tick, Trace};
 use pleach::shape::{Role, Shape};
+use pleach::{Status, Tree};
 
 use crate::robot::{Grip, Robot};
 use crate::trees::{PickAndPlace, WithEmergencyStop, WithRecovery};
@@ -34,81 +35,83 @@ impl FromStr for Run {
     type Err = String;
 
     fn from_str(name: &str) -> Result<Self, String> {
-        match name {
-            "slip" => Ok(Self::Slip),
-            "give-up" => Ok(Self::GiveUp),
-            "recovery" => Ok(Self::Recovery),
-            "stop" => Ok(Self::Stop),
-            _ => Err(format!("there is no run called `{name}`")),
-        }
+        let found = Self::NAMED.into_iter().find(|&(other, _)| other == name);
+        found.map(|(_, run)| run).ok_or_else(|| format!("there is no run called `{name}`"))
     }
 }
 
 impl Run {
-    pub fn simulate(self) -> Outcome {
+    pub const NAMED: [(&str, Self); 4] = [
+        ("slip", Self::Slip),
+        ("give-up", Self::GiveUp),
+        ("recovery", Self::Recovery),
+        ("stop", Self::Stop),
+    ];
+
+    /// Makes the run under an observer, which `after_tick` gets to use between ticks.
+    pub fn play<O: Observer>(
+        self,
+        observer: &mut O,
+        after_tick: impl FnMut(&mut O, &Robot),
+    ) -> (&'static Shape, Status, Robot) {
         match self {
-            Self::Slip | Self::GiveUp => {
-                let grip = if self == Self::Slip { Grip::SlipsOnce } else { Grip::AlwaysSlips };
-                let mut tree = PickAndPlace::new();
-                drive(PickAndPlace::SHAPE, grip, |_, robot, recorder| {
-                    tree.tick_observed(robot, recorder)
-                })
+            Self::Slip => self.drive(PickAndPlace::new(), Grip::SlipsOnce, observer, after_tick),
+            Self::GiveUp => {
+                self.drive(PickAndPlace::new(), Grip::AlwaysSlips, observer, after_tick)
             }
-            Self::Recovery => {
-                let mut tree = WithRecovery::new();
-                drive(WithRecovery::SHAPE, Grip::Wedged, |_, robot, recorder| {
-                    tree.tick_observed(robot, recorder)
-                })
-            }
-            Self::Stop => {
-                let mut tree = WithEmergencyStop::new();
-                drive(WithEmergencyStop::SHAPE, Grip::Firm, |number, robot, recorder| {
-                    robot.emergency_stop = number >= BUTTON_PRESSED_ON_TICK;
-                    tree.tick_observed(robot, recorder)
-                })
-            }
+            Self::Recovery => self.drive(WithRecovery::new(), Grip::Wedged, observer, after_tick),
+            Self::Stop => self.drive(WithEmergencyStop::new(), Grip::Firm, observer, after_tick),
         }
     }
-}
 
-/// Ticks until the tree has a result. A real robot would wait for its next cycle between ticks.
-fn drive(
-    shape: &'static Shape,
-    grip: Grip,
-    mut tick: impl FnMut(u32, &mut Robot, &mut Recorder) -> Status,
-) -> Outcome {
-    let mut robot = Robot::new(grip);
-    let mut recorder = Recorder::new();
-    let mut readings = Vec::new();
-    let mut status = Status::Running;
-
-    let mut number = 0;
-    while status == Status::Running {
-        number += 1;
-        status = tick(number, &mut robot, &mut recorder);
-        robot.carry_mug();
-        annotate(&mut recorder, &robot);
-        readings.push(format!("{number:4}  {}  {:7}", robot.arm.position, robot.hand));
+    /// Ticks until the tree has a result. A real robot would wait for its next cycle between ticks.
+    fn drive<O: Observer>(
+        self,
+        mut tree: impl Tree<Robot>,
+        grip: Grip,
+        observer: &mut O,
+        mut after_tick: impl FnMut(&mut O, &Robot),
+    ) -> (&'static Shape, Status, Robot) {
+        let mut robot = Robot::new(grip);
+        let (mut number, mut status) = (0, Status::Running);
+        while status == Status::Running {
+            number += 1;
+            robot.emergency_stop = self == Self::Stop && number >= BUTTON_PRESSED_ON_TICK;
+            status = tree.tick_observed(&mut robot, &mut *observer);
+            robot.carry_mug();
+            after_tick(observer, &robot);
+        }
+        (tree.shape(), status, robot)
     }
 
-    let trace = recorder.trace();
-    let ticks = readings.iter().zip(trace.ticks());
-    let log = ticks.map(|(reading, tick)| format!("{reading}  {}", narrate(shape, tick))).collect();
-    Outcome { shape, status, robot, trace, log }
+    pub fn simulate(self) -> Outcome {
+        let (mut recorder, mut readings) = (Recorder::new(), Vec::new());
+        let (shape, status, robot) = self.play(&mut recorder, |recorder, robot| {
+            write_notes(robot, |name, value| recorder.annotate(name, value));
+            readings.push(format!("{}  {:7}", robot.arm.position, robot.hand));
+        });
+
+        let trace = recorder.trace();
+        let line = |(reading, tick): (&String, &Tick)| {
+            format!("{:4}  {reading}  {}", tick.number(), narrate(shape, tick))
+        };
+        let log = readings.iter().zip(trace.ticks()).map(line).collect();
+        Outcome { shape, status, robot, trace, log }
+    }
 }
 
 /// What the viewer shows beside the tree.
-fn annotate(recorder: &mut Recorder, robot: &Robot) {
-    recorder.annotate("arm", robot.arm.position);
-    recorder.annotate("motors", if robot.arm.motors_on { "on" } else { "off" });
-    recorder.annotate("hand", &robot.hand);
-    recorder.annotate("mug", robot.whereabouts_of_mug());
+pub fn write_notes(robot: &Robot, mut note: impl FnMut(&str, &dyn Display)) {
+    note("arm", &robot.arm.position);
+    note("motors", if robot.arm.motors_on { &"on" } else { &"off" });
+    note("hand", &robot.hand);
+    note("mug", &robot.whereabouts_of_mug());
     match robot.mug_pose {
-        Some(pose) => recorder.annotate("mug seen at", pose),
-        None => recorder.annotate("mug seen at", "unknown"),
+        Some(pose) => note("mug seen at", &pose),
+        None => note("mug seen at", &"unknown"),
     }
     if robot.emergency_stop {
-        recorder.annotate("emergency stop", "pressed");
+        note("emergency stop", &"pressed");
     }
 }
 

@@ -7,13 +7,14 @@
 //! | [`LastFailure`] | none | Says why the root failed |
 //! | `Recorder` | `alloc` | Gives a `Trace`, to print, save, or open in a browser |
 //! | `FlightRecorder` | `json` | Streams to a file as the run goes |
+//! | `live::Watcher` | `live` | Shows the run in a browser as it goes |
 //! | `Tracer` | `tracing` | Logs |
 
 #[cfg(feature = "alloc")]
 mod annotated;
 #[cfg(any(feature = "std", feature = "tracing"))]
 mod explain;
-#[cfg(feature = "json")]
+#[cfg(any(feature = "json", feature = "live"))]
 mod feed;
 #[cfg(feature = "json")]
 mod flight;
@@ -22,6 +23,8 @@ mod forward;
 #[cfg(all(feature = "alloc", feature = "serde"))]
 mod json;
 mod last_failure;
+#[cfg(feature = "live")]
+pub mod live;
 #[cfg(any(feature = "alloc", feature = "tracing"))]
 mod mark;
 #[cfg(feature = "alloc")]

@@ -4,12 +4,12 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { launch, open, readFixture } from "./support.js";
+import { chromiumOnly, launch, open, readFixture } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
 
-test("a long run", async (t) => {
+test("a long run", chromiumOnly, async (t) => {
   const viewer = await open(browser, t, "big.html");
   const { page } = viewer;
   const session = await page.context().newCDPSession(page);
@@ -20,7 +20,9 @@ test("a long run", async (t) => {
     return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
   };
   assert.equal(await page.textContent("#summary"), "200 nodes, 100,000 ticks");
-  t.diagnostic(`opening: ${Math.round(await page.evaluate(() => performance.now()))} ms by the clock`);
+  t.diagnostic(
+    `opening: ${Math.round(await page.evaluate(() => performance.now()))} ms by the clock`,
+  );
 
   await page.evaluate(() => {
     const { prototype } = CanvasRenderingContext2D;

@@ -1,55 +1,24 @@
 //! Writes the pages and diagrams that the browser tests read, into the directory that it is given.
+//!
+//! Given `serve PORT` instead, it is the program that they watch.
 
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
 use pleach::observe::{Recorder, Trace};
-use pleach::{Blackboard, Rng, Status, draw, tree};
+use pleach::{Status, draw};
 
+mod army;
 #[path = "../traces/hostile.rs"]
 mod hostile;
+mod plant;
+mod program;
 #[path = "../traces/rover.rs"]
 mod rover;
+mod thousand;
 
-type Dice = Blackboard<()>;
-
-/// Finishes about once in `odds` ticks, and one time in four by failing.
-fn work(dice: &mut Dice, odds: u32) -> Status {
-    match dice.next_u32() % (4 * odds) {
-        0 => Status::Failure,
-        1..4 => Status::Success,
-        _ => Status::Running,
-    }
-}
-
-tree! {
-    tree Army(dice: &mut Dice) {
-        Parallel {
-            use Squad(2), use Squad(5), use Squad(40), use Squad(300), use Squad(4000),
-            "watch": Forever { "relieved": do work(dice, 9) },
-            "signal": Forever { "sent": do work(dice, 4000) },
-        }
-    }
-
-    tree Squad(dice: &mut Dice, odds: u32) {
-        Parallel { use Unit(odds), use Unit(odds), use Unit(odds), Running }
-    }
-
-    tree Unit(dice: &mut Dice, odds: u32) {
-        Forever {
-            ReactiveFallback {
-                "alarm": do dice.next_u32().is_multiple_of(8 * odds),
-                "duty": Race {
-                    "patrol": Sequence { "walk": do work(dice, odds), "look": do work(dice, odds) },
-                    "listen": do work(dice, odds),
-                    Retry(2) { "report": do work(dice, odds) },
-                    "breathe": Running,
-                },
-            }
-        }
-    }
-}
+use army::{Army, Dice};
 
 fn big_run() -> Trace {
     let (mut army, mut dice, mut recorder) =
@@ -62,6 +31,9 @@ fn big_run() -> Trace {
 }
 
 fn main() -> io::Result<()> {
+    if env::args().nth(1).as_deref() == Some("serve") {
+        return program::serve(env::args().nth(2).and_then(|port| port.parse().ok()).unwrap_or(0));
+    }
     let directory = PathBuf::from(env::args_os().nth(1).expect("give a directory to write into"));
     let write = |name: &str, text: &dyn Display| fs::write(directory.join(name), text.to_string());
 
@@ -74,6 +46,10 @@ fn main() -> io::Result<()> {
     write("bounded.html", &rover::run(Recorder::bounded(6)).html())?;
     write("empty.html", &Recorder::new().trace().html())?;
     write("hostile.html", &hostile::run().html())?;
+    write("plant.html", &plant::run().html())?;
+    write("thousand.html", &thousand::trace()?.html())?;
+    write("dock.html", &serde_json::from_str::<Trace>(include_str!("dock.json"))?.html())?;
+    write("program.txt", &env::current_exe()?.display())?;
 
     let big = big_run();
     write("big.html", &big.html())?;

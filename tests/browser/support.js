@@ -3,32 +3,47 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** Where `.ci/browser` puts the pages and diagrams. */
 export const fixture = (name) => new URL(`../../target/browser/${name}`, import.meta.url);
 export const readFixture = (name) => readFileSync(fixture(name), "utf8");
 export const projectRoot = fileURLToPath(new URL("../..", import.meta.url));
 
+/** `PLEACH_BROWSER=firefox` picks the other. `CHROMIUM` and `FIREFOX` say where they are. */
+export const isFirefox = process.env.PLEACH_BROWSER === "firefox";
+/** For tests that need what only Chromium's own protocol can do. */
+export const chromiumOnly = { skip: isFirefox && "needs the DevTools protocol" };
+
 export function launch() {
-  const onPath = () => execFileSync("which", ["chromium"], { encoding: "utf8" }).trim();
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath() });
+  const onPath = (name) => execFileSync("which", [name], { encoding: "utf8" }).trim();
+  const { CHROMIUM, FIREFOX } = process.env;
+  if (!isFirefox) return chromium.launch({ executablePath: CHROMIUM ?? onPath("chromium") });
+  return firefox.launch({ channel: "moz-firefox", executablePath: FIREFOX ?? onPath("firefox") });
 }
 
-/** Opens a page for one test, which fails on any error, dialog or request. */
+/**
+ * Opens a fixture or a server's page for one test. That fails on any error or dialog, and on any
+ * request but a live page's to its own server.
+ */
 export async function open(browser, test, name, options = {}) {
+  const isLive = name.startsWith("http:");
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, ...options });
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(Number(process.env.PLEACH_TIMEOUT ?? 120_000));
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));
-  page.on("console", (message) => problems.push(message.text()));
+  const isLostServer = (text) => isLive && /net::ERR_/.test(text);
+  page.on("console", (message) => isLostServer(message.text()) || problems.push(message.text()));
   page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
-  page.on("request", (request) => request.isNavigationRequest() || problems.push(request.url()));
+  page.on("request", (request) => {
+    const isOwn = isLive && new URL(request.url()).origin === new URL(name).origin;
+    if (!isOwn && !request.isNavigationRequest()) problems.push(request.url());
+  });
   test.after(async () => {
     await page.close();
     assert.deepEqual(problems, []);
   });
-  await page.goto(fixture(name).href);
+  await page.goto(isLive ? name : fixture(name).href);
   return new Viewer(page);
 }
 
@@ -59,6 +74,12 @@ class Viewer {
     return Number(await this.page.inputValue("#tick"));
   }
 
+  /** Playwright's `fill` adds to a number in Firefox, where it should replace it. */
+  async typeTick(text) {
+    await this.page.focus("#tick");
+    await this.press("Control+a", "Delete", ...String(text));
+  }
+
   row(label) {
     return this.page
       .getByRole("treeitem")
@@ -71,6 +92,39 @@ class Viewer {
 
   async selected() {
     return (await this.labels("[aria-selected=true]"))[0];
+  }
+
+  /** The id of what has the focus, or else its label, text or tag. */
+  async focus() {
+    await this.painted();
+    return this.page.evaluate(() => {
+      const { id, ariaLabel, tagName, textContent } = document.activeElement;
+      return id || ariaLabel || (tagName === "BODY" ? tagName : textContent);
+    });
+  }
+
+  async box(selector) {
+    await this.painted();
+    return this.page.locator(selector).boundingBox();
+  }
+
+  /** Waits for the text of an element to match. */
+  until(selector, pattern) {
+    return this.page.locator(selector, { hasText: pattern }).first().waitFor();
+  }
+
+  /** The pixels of a canvas, as one of its 2D context's `ImageData`. */
+  async pixels(id) {
+    await this.painted();
+    const { width, height, text } = await this.page.evaluate((id) => {
+      const { width, height } = document.getElementById(id);
+      // Reading from the page's own canvas would change how the browser draws it.
+      const copy = new OffscreenCanvas(width, height).getContext("2d");
+      copy.drawImage(document.getElementById(id), 0, 0);
+      const { data } = copy.getImageData(0, 0, width, height);
+      return { width, height, text: new Uint8Array(data.buffer).toBase64() };
+    }, id);
+    return { width, height, data: Buffer.from(text, "base64") };
   }
 
   /** The terms and descriptions in one of the panels. */

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 
-import { launch, open } from "./support.js";
+import { chromiumOnly, launch, open } from "./support.js";
 
 const browser = await launch();
 after(() => browser.close());
@@ -54,7 +54,7 @@ test("keys and the tick field stop at both ends", async (t) => {
     ["999", 11],
     ["-3", 1],
   ]) {
-    await viewer.page.fill("#tick", typed);
+    await viewer.typeTick(typed);
     await viewer.press("Enter");
     assert.equal(await viewer.tick(), tick, typed);
   }
@@ -143,7 +143,7 @@ test("a bounded trace keeps its numbers, and an empty one says so", async (t) =>
   assert.match(await empty.page.innerText("body"), /^No ticks were recorded/);
 });
 
-test("the theme follows the system, and can be switched", async (t) => {
+test("the theme follows the system, and can be switched", chromiumOnly, async (t) => {
   const viewer = await open(browser, t, "rover.html", { colorScheme: "dark" });
   const look = () =>
     viewer.page.evaluate(() => ({

@@ -9,6 +9,8 @@ mod hostile;
 mod interrupted;
 #[cfg(feature = "serde")]
 mod json;
+#[cfg(feature = "live")]
+mod live;
 #[cfg(feature = "json")]
 mod loading;
 mod page;

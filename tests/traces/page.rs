@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use crate::hostile;
 use crate::rover::{self, Leg, Rover};
 
-fn data(trace: &Trace) -> Value {
+pub fn data(trace: &Trace) -> Value {
     let page = trace.html().to_string();
     let (_, rest) = page.split_once(r#"type="application/json">"#).unwrap();
     let (data, _) = rest.split_once('<').unwrap();

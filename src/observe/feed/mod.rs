@@ -6,7 +6,9 @@ mod pipe;
 
 use std::sync::mpsc;
 
-pub(super) use drain::{Batch, Drain};
+#[cfg(feature = "json")]
+pub(super) use drain::Batch;
+pub(super) use drain::Drain;
 pub(super) use observer::Feed;
 
 /// A feed, and the drain at its other end, with about this much room between them.

@@ -1,59 +1,5 @@
-// Buttons, keys, playback and the address bar.
+// Keys, buttons and fields.
 
-const darkPreference = matchMedia("(prefers-color-scheme: dark)");
-
-/** A command that moves the cursor, and so stops playback. */
-const seek = (move) => () => {
-  update({ playing: false });
-  move();
-};
-const stepBy = (count) => seek(() => goTo(view.tick + count));
-
-const COMMANDS = {
-  back: stepBy(-1),
-  forward: stepBy(1),
-  backTen: stepBy(-10),
-  forwardTen: stepBy(10),
-  first: stepBy(-Infinity),
-  last: stepBy(Infinity),
-  play: togglePlayback,
-  nextFailure: seek(() => jumpToStart(FAILURE, 1)),
-  previousFailure: seek(() => jumpToStart(FAILURE, -1)),
-  nextHalt: seek(() => jumpToStart(HALTED, 1)),
-  previousHalt: seek(() => jumpToStart(HALTED, -1)),
-  nextChange: seek(() => jumpToChange(1)),
-  previousChange: seek(() => jumpToChange(-1)),
-  up: () => selectNeighbour(-1),
-  down: () => selectNeighbour(1),
-  fold: () => view.selected !== null && toggle(view.selected),
-  foldAll: toggleAll,
-  search: () => byId("search").select(),
-  zoomIn: () => zoomTo(view.zoom * 2),
-  zoomOut: () => zoomTo(view.zoom / 2),
-  fit: () => zoomTo(0),
-  theme: toggleTheme,
-  help: () => byId("help").togglePopover(),
-};
-
-const KEYS = [
-  ["Previous or next tick", { "←": "back", "→": "forward" }],
-  ["Ten ticks", { "Shift+←": "backTen", "Shift+→": "forwardTen" }],
-  ["First or last tick", { Home: "first", End: "last" }],
-  ["Play or pause", { Space: "play" }],
-  ["Next or previous failure", { F: "nextFailure", "Shift+F": "previousFailure" }],
-  ["Next or previous halt", { H: "nextHalt", "Shift+H": "previousHalt" }],
-  [
-    "Next or previous change of the selected node",
-    { N: "nextChange", "Shift+N": "previousChange" },
-  ],
-  ["Select a node", { "↑": "up", "↓": "down" }],
-  ["Collapse or expand it, or all", { C: "fold", "Shift+C": "foldAll" }],
-  ["Search", { "/": "search" }],
-  ["Zoom in, out, or to fit", { "+": "zoomIn", "-": "zoomOut", Z: "fit" }],
-  ["Light or dark", { T: "theme" }],
-  ["This help", { "?": "help" }],
-];
-const BINDINGS = new Map(KEYS.flatMap(([, keys]) => Object.entries(keys)));
 const KEY_NAMES = {
   ArrowLeft: "←",
   ArrowRight: "→",
@@ -62,54 +8,38 @@ const KEY_NAMES = {
   " ": "Space",
   "=": "+",
 };
+const bindings = new Map();
 
-function selectNeighbour(direction) {
-  const [rows, selected] = [view.rows, view.selected ?? -1];
-  const id =
-    direction > 0 ? rows.find((id) => id > selected) : rows.findLast((id) => id < selected);
-  if (id !== undefined) select(id);
+/** Binds keys to commands, and adds a line to the help. */
+function addKeys(text, keys) {
+  for (const [key, command] of Object.entries(keys)) bindings.set(key, command);
+  const names = Object.keys(keys).map((key) => element("kbd", "", key));
+  byId("keys").append(element("dt", "", ...names), element("dd", "", text));
 }
 
-let playbackFrame = 0;
-
-function togglePlayback() {
-  cancelAnimationFrame(playbackFrame);
-  update({ playing: !view.playing });
-  if (!view.playing) return;
-  if (view.tick === ticks.length - 1) goTo(0);
-
-  let [position, then] = [view.tick, performance.now()];
-  const advance = (now) => {
-    if (!view.playing) return;
-    // A hidden tab gets no frames, and should not leap ahead when it comes back.
-    position += (clamp(now - then, 0, 250) / 1000) * byId("speed").value;
-    then = now;
-    goTo(position);
-    if (position >= ticks.length - 1) update({ playing: false });
-    playbackFrame = requestAnimationFrame(advance);
-  };
-  playbackFrame = requestAnimationFrame(advance);
-}
-
-function toggleTheme() {
-  const { style } = document.documentElement;
-  const dark = style.colorScheme ? style.colorScheme === "dark" : darkPreference.matches;
-  style.colorScheme = dark ? "light" : "dark";
-  update({ palette: readPalette() });
+/** Whether the key is the browser's, to scroll a panel or the help. */
+function scrollsText({ key, target }) {
+  if (!["ArrowUp", "ArrowDown", "Home", "End", " "].includes(key)) return false;
+  const overflows = (part) => part?.scrollHeight > part?.clientHeight;
+  return (
+    target.closest("#help") || ["section", "footer"].some((tag) => overflows(target.closest(tag)))
+  );
 }
 
 function onKey(event) {
   const { key, target } = event;
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
   if (target.matches("input, select")) {
-    if (key === "Escape" || (key === "Enter" && target.id !== "search")) target.blur();
+    if (key === "Escape" || (key === "Enter" && target.matches("input"))) focusNodes();
     return;
   }
-  if (key === " " && target.matches("button")) return;
-  if (key === "Escape" && !byId("help").matches(":popover-open")) return search("");
+  if ((key === " " && target.matches("button")) || scrollsText(event)) return;
+  if (key === "Escape" && !byId("help").matches(":popover-open")) {
+    return view.search ? search("") : update({ pinned: false });
+  }
 
   const name = KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key);
-  const command = (event.shiftKey && BINDINGS.get(`Shift+${name}`)) || BINDINGS.get(name);
+  const command = (event.shiftKey && bindings.get(`Shift+${name}`)) || bindings.get(name);
   if (!command) return;
   event.preventDefault();
   COMMANDS[command]();
@@ -118,100 +48,100 @@ function onKey(event) {
 function setUpButtons() {
   for (const button of document.querySelectorAll("[data-command]")) {
     const { command } = button.dataset;
-    const [key] = [...BINDINGS].find(([, bound]) => bound === command);
-    button.title = `${button.ariaLabel} (${key})`;
+    const [key] = [...bindings].find(([, bound]) => bound === command);
+    button.title = `${button.ariaLabel ?? button.textContent} (${key})`;
     button.addEventListener("click", ({ detail }) => {
       // After a click with the mouse, Space should play and not press the button again.
-      if (detail > 0) button.blur();
-      COMMANDS[command]();
+      if (detail > 0 && button.closest("#graph-pane")) byId("graph").focus();
+      else if (detail > 0) focusNodes();
+      if (button.ariaDisabled !== "true") COMMANDS[command]();
     });
   }
-  for (const [text, keys] of KEYS) {
-    const names = Object.keys(keys);
-    byId("keys").append(
-      element("dt", "", ...names.map((key) => element("kbd", "", key))),
-      element("dd", "", text),
-    );
-  }
+}
 
-  const jumps = {
-    nextFailure: [FAILURE, 1],
-    previousFailure: [FAILURE, -1],
-    nextHalt: [HALTED, 1],
-    previousHalt: [HALTED, -1],
+const buttonFor = (command) => document.querySelector(`[data-command=${command}]`);
+
+function showButtonStates() {
+  const destinations = {
+    nextFailure: () => findStart(FAILURE, 1),
+    previousFailure: () => findStart(FAILURE, -1),
+    nextHalt: () => findStart(HALTED, 1),
+    previousHalt: () => findStart(HALTED, -1),
+    nextMention: () => findMention(1),
+    previousMention: () => findMention(-1),
   };
-  for (const [command, [mark, direction]] of Object.entries(jumps)) {
-    const button = document.querySelector(`[data-command=${command}]`);
-    whenChanged(
-      () => [view.tick, view.matches],
-      () => (button.disabled = !Number.isFinite(findStart(mark, direction))),
-    );
+  // A button that was really disabled would drop the focus.
+  for (const [command, find] of Object.entries(destinations)) {
+    buttonFor(command).ariaDisabled = !Number.isFinite(find());
   }
-  whenChanged(
-    () => [view.playing],
-    () => (byId("play").ariaPressed = view.playing),
-  );
-  whenChanged(
-    () => [view.rows],
-    () => (byId("fold-all").textContent = view.collapsed.size > 0 ? "Expand" : "Collapse"),
-  );
+  for (const pane of PANES) buttonFor(pane).ariaPressed = shows(pane);
+
+  const pin = buttonFor("pin");
+  const among = view.matches ? "matches" : "all nodes";
+  pin.firstChild.textContent = `in ${view.pinned ? nodes[view.selected].label : among}`;
+  Object.assign(pin, { ariaPressed: view.pinned, ariaDisabled: view.selected === null });
+  byId("play").ariaPressed = view.playing || view.following;
+  byId("fold-all").textContent = view.collapsed.size > 0 ? "Expand" : "Collapse";
+  byId("mentions").hidden = !(view.search?.ticks.count > 0);
 }
 
-function setUpFields() {
-  const [tick, finder, speed] = [byId("tick"), byId("search"), byId("speed")];
-  Object.assign(tick, { min: firstNumber, max: firstNumber + ticks.length - 1 });
-  tick.style.setProperty("--digits", tick.max.length);
-  const showTick = () => (tick.value = firstNumber + view.tick);
-  whenChanged(() => [view.tick], showTick);
-  tick.addEventListener("focus", () => update({ playing: false }));
-  tick.addEventListener("change", () => {
-    if (tick.value !== "") goTo(tick.valueAsNumber - firstNumber);
-    showTick();
+function setUpTickField(field) {
+  const show = () => {
+    Object.assign(field, { min: numbers[0], max: numbers.at(-1), value: numbers[view.tick] });
+    field.style.setProperty("--digits", field.max.length);
+  };
+  whenChanged(() => [view.now], show);
+  whenChanged(
+    () => [view.revision],
+    () => (field.max = numbers.at(-1)),
+  );
+  field.addEventListener("focus", rest);
+  field.addEventListener("change", () => {
+    rest();
+    if (field.value !== "") goToNumber(Math.floor(field.valueAsNumber));
+    show();
   });
-  speed.addEventListener("change", () => speed.blur());
+}
 
-  finder.addEventListener("input", () => search(finder.value));
-  finder.addEventListener("keydown", ({ key }) => {
+function setUpSearchField(field) {
+  field.addEventListener("input", () => search(field.value));
+  field.addEventListener("keydown", ({ key }) => {
     if (key === "Escape") search("");
-    if (key !== "Enter") return;
-    if (view.matches?.size > 0) select([...view.matches][0]);
-    finder.blur();
+    if (key !== "Enter" || !view.search) return;
+
+    // The node whose whole label was typed is singled out from those that only contain it.
+    const typed = field.value.trim().toLowerCase();
+    const named = view.rows.filter((id) => nodes[id].label.toLowerCase() === typed);
+    if (named.length === 1) pick(named[0]);
+    else if (firstMatch() !== undefined) select(firstMatch());
+
+    const said = view.search.ticks.latest(view.tick) === view.tick;
+    if (named.length > 0 || said) return;
+    COMMANDS[Number.isFinite(findMention(1)) ? "nextMention" : "previousMention"]();
   });
   whenChanged(
-    () => [view.matches],
-    () => view.matches || (finder.value = ""),
+    () => [view.search],
+    () => view.search || (field.value = ""),
   );
 }
 
-function followAddress(hash) {
-  const wanted = new URLSearchParams(hash.slice(1));
-  const [tick, id] = ["tick", "node"].map((key) => parseInt(wanted.get(key), 10));
-  update({ playing: false });
-  goTo(Number.isNaN(tick) ? view.tick : tick - firstNumber);
-  if (id in nodes) select(id);
-}
-
-function setUpAddress() {
-  // Browsers ration changes of address, so it waits for the reader to rest.
-  let timer = 0;
-  const write = () => history.replaceState(null, "", fragment(view.tick, view.selected));
-  whenChanged(
-    () => [view.tick, view.selected],
-    () => {
-      clearTimeout(timer);
-      timer = setTimeout(write, 300);
-    },
-  );
-  addEventListener("hashchange", () => followAddress(location.hash));
-  // A link to the address already shown would change nothing by itself.
-  addEventListener("click", ({ target }) => target.matches("a") && followAddress(target.hash));
-  followAddress(location.hash);
+function setUpSpeedField(field) {
+  // One who chose with the mouse expects the keys to work as before.
+  let byPointer = false;
+  field.addEventListener("pointerdown", () => (byPointer = true));
+  field.addEventListener("keydown", () => (byPointer = false));
+  field.addEventListener("change", () => byPointer && focusNodes());
 }
 
 function setUpControls() {
+  for (const [text, keys] of KEYS) addKeys(text, keys);
   setUpButtons();
-  setUpFields();
-  setUpAddress();
+  whenChanged(
+    () => [...scopeInputs(), view.tick, view.selected, view.panes, view.playing, view.following],
+    showButtonStates,
+  );
+  setUpTickField(byId("tick"));
+  setUpSearchField(byId("search"));
+  setUpSpeedField(byId("speed"));
   addEventListener("keydown", onKey);
-  darkPreference.addEventListener("change", () => update({ palette: readPalette() }));
 }

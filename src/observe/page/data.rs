@@ -1,41 +1,44 @@
 //! The trace as `trace.js` reads it. It always travels with its reader, so it needs no version.
-//!
-//! It is JSON, written here because the page does not need the feature `serde`.
 
 use alloc::string::String;
-use alloc::vec::Vec;
 use core::fmt::{self, Display, Formatter, Write};
 use core::iter;
 
+use super::json::{Quoted, list};
+use crate::Status;
 use crate::observe::mark::Mark;
-use crate::observe::{Event, Step, Tick, Trace, TracedNode};
-use crate::printable::{Printable, map_chars};
+use crate::observe::{Cause, Decision, Event, Step, Tick, TracedNode};
 use crate::shape::NodeId;
 
-pub(super) fn write(f: &mut Formatter<'_>, trace: &Trace) -> fmt::Result {
-    let first = trace.ticks.first().map_or(1, Tick::number);
-    write!(f, r#"{{"name":{},"first":{first},"nodes":"#, Quoted(&trace.name))?;
-    list(f, &trace.nodes, node)?;
-
-    f.write_str(r#","ticks":"#)?;
-    let mut previous = None;
-    list(f, &trace.ticks, |f, current| tick(f, current, previous.replace(current)))?;
-    f.write_char('}')
+/// A trace, or a part of one.
+pub(in crate::observe) struct Data<'a> {
+    pub(in crate::observe) name: &'a str,
+    pub(in crate::observe) nodes: &'a [TracedNode],
+    pub(in crate::observe) ticks: &'a [Tick],
 }
 
-fn list<T>(
-    f: &mut Formatter<'_>,
-    items: impl IntoIterator<Item = T>,
-    mut write: impl FnMut(&mut Formatter<'_>, T) -> fmt::Result,
-) -> fmt::Result {
-    f.write_char('[')?;
-    for (index, item) in items.into_iter().enumerate() {
-        if index > 0 {
-            f.write_char(',')?;
-        }
-        write(f, item)?;
+impl Display for Data<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, r#"{{"name":{},"nodes":"#, Quoted(self.name))?;
+        list(f, self.nodes, node)?;
+
+        f.write_str(r#","ticks":"#)?;
+        let mut previous = None;
+        list(f, self.ticks, |f, current| tick(f, current, previous.replace(current)))?;
+
+        // The first number and the length of each stretch without a gap.
+        f.write_str(r#","stretches":"#)?;
+        let stretches = self.ticks.chunk_by(|one, next| next.number() - one.number() == 1);
+        list(f, stretches, |f, ticks| write!(f, "[{},{}]", ticks[0].number(), ticks.len()))?;
+
+        f.write_str(r#","times":"#)?;
+        let timed = self.ticks.iter().rposition(|tick| tick.time().is_some());
+        list(f, &self.ticks[..timed.map_or(0, |last| last + 1)], |f, tick| match tick.time() {
+            Some(time) => time.as_micros().fmt(f),
+            None => f.write_str("null"),
+        })?;
+        f.write_char('}')
     }
-    f.write_char(']')
 }
 
 fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
@@ -55,28 +58,61 @@ fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
     f.write_char('}')
 }
 
-/// `[events, labels, node notes, notes, winding down]`, where all but the first may be left out.
-/// The events are `null` where they repeat, and a note is its name and then each of its lines.
+/// `[events, labels, node notes, notes, winding down, reasons, values, decisions]`, of which the
+/// last three or seven may be left out. Events and values are `0` where they repeat. A note is
+/// its name and then each of its lines.
 fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Result {
     if previous.is_some_and(|previous| previous.events() == tick.events()) {
-        f.write_str("[null")?;
+        f.write_str("[0")?;
     } else {
         write!(f, "[\"{}\"", pack(tick.events()))?;
     }
 
     let winding_down = tick.step() == Step::WindDown;
-    let (labels, notes) = (Vec::from_iter(tick.labels()), Vec::from_iter(tick.notes()));
-    if winding_down || labels.len() + notes.len() + tick.annotations().len() > 0 {
-        for texts in [labels, notes] {
-            f.write_char(',')?;
-            list(f, texts, |f, (node, text)| write!(f, "[{},{}]", node.index(), Quoted(text)))?;
-        }
+    if winding_down || tick.details().next().is_some() {
+        texts(f, tick.labels())?;
+        texts(f, tick.notes())?;
         f.write_char(',')?;
         list(f, tick.annotations(), |f, (name, value)| {
             list(f, iter::once(name).chain(value.lines()), |f, line| Quoted(line).fmt(f))
         })?;
         write!(f, ",{winding_down}")?;
     }
+
+    let has_values = tick.values().next().is_some();
+    if has_values || tick.reasons().next().is_some() || tick.decisions().next().is_some() {
+        texts(f, tick.reasons())?;
+        f.write_char(',')?;
+        if has_values && previous.is_some_and(|previous| previous.values().eq(tick.values())) {
+            f.write_char('0')?;
+        } else {
+            list(f, tick.values(), |f, (node, name, value)| {
+                write!(f, "[{},{},{}]", node.index(), Quoted(name), Quoted(value))
+            })?;
+        }
+        f.write_char(',')?;
+        list(f, tick.decisions(), decision)?;
+    }
+    f.write_char(']')
+}
+
+fn texts<'a>(f: &mut Formatter<'_>, texts: impl Iterator<Item = (NodeId, &'a str)>) -> fmt::Result {
+    f.write_char(',')?;
+    list(f, texts, |f, (node, text)| write!(f, "[{},{}]", node.index(), Quoted(text)))
+}
+
+fn decision(f: &mut Formatter<'_>, Decision { by, cause, tick }: Decision) -> fmt::Result {
+    let (cause, node) = match cause {
+        Cause::Returned(node, Status::Success) => ("success", Some(node)),
+        Cause::Returned(node, Status::Failure) => ("failure", Some(node)),
+        Cause::Returned(node, Status::Running) => ("running", Some(node)),
+        Cause::Chose(node) => ("chose", Some(node)),
+        Cause::Timeout => ("timeout", None),
+        Cause::Condition => ("condition", None),
+        _ => unreachable!("the runtime is pinned to the same release"),
+    };
+    write!(f, r#"[{},{tick},"{cause}""#, by.index())?;
+    node.map_or(Ok(()), |node| write!(f, ",{}", node.index()))?;
     f.write_char(']')
 }
 
@@ -106,19 +142,4 @@ fn push_number(packed: &mut String, mut number: u64) {
         number /= BASE;
     }
     packed.push((b']' + number as u8).into());
-}
-
-/// A JSON string that cannot end the `<script>` around it.
-struct Quoted<T>(T);
-
-impl<T: Display> Display for Quoted<T> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        map_chars(Printable(&self.0), |c| match c {
-            '"' | '\\' => write!(f, "\\{c}"),
-            '<' => f.write_str("\\u003c"),
-            _ => f.write_char(c),
-        })?;
-        f.write_char('"')
-    }
 }

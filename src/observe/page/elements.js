@@ -9,30 +9,47 @@ function element(tag, className, ...children) {
   return made;
 }
 
-const markWord = (mark, text = MARKS[mark]) => element("span", `word ${MARKS[mark]}`, text);
-const nodeTitle = ({ arm, label }) => (arm === undefined ? label : `${arm} ⇒ ${label}`);
+const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+const formatCount = new Intl.NumberFormat("en").format;
+const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
-/** The part of the address that brings a reader back to this tick and node. */
-const fragment = (tick, id) => `#tick=${firstNumber + tick}${id === null ? "" : `&node=${id}`}`;
+/** What the reader chose, kept over a reload where the browser allows it. */
+const preferences = {
+  get(name) {
+    try {
+      return localStorage.getItem(`pleach.${name}`);
+    } catch {
+      return null;
+    }
+  },
+  set(name, value) {
+    try {
+      localStorage.setItem(`pleach.${name}`, value);
+    } catch {
+      // It still holds until the page is closed.
+    }
+  },
+};
 
-function link(text, tick, id) {
-  return Object.assign(element("a", "", text), { href: fragment(tick, id) });
+/** How far, in pixels, a press may move and still be a click. */
+const TAP_SLOP = 6;
+
+/** Calls `move(event)` from a press that it `accepts` until its release. */
+function onDrag(target, move, accepts = () => true) {
+  let pointer = null;
+  target.addEventListener("pointerdown", (event) => {
+    if (event.button !== 0 || !accepts(event)) return;
+    target.setPointerCapture((pointer = event.pointerId));
+    move(event);
+  });
+  target.addEventListener("pointermove", (event) => event.pointerId === pointer && move(event));
+  target.addEventListener("lostpointercapture", () => (pointer = null));
 }
 
-/** Calls `move(x, y)`, within the element, from a press until its release. */
-function onDrag(target, move) {
-  const report = ({ clientX, clientY }) => {
-    const { left, top } = target.getBoundingClientRect();
-    move(clientX - left, clientY - top);
-  };
-  target.addEventListener("pointerdown", (event) => {
-    if (event.button !== 0) return;
-    target.setPointerCapture(event.pointerId);
-    report(event);
-  });
-  target.addEventListener("pointermove", (event) => {
-    if (target.hasPointerCapture(event.pointerId)) report(event);
-  });
+/** Where an event happened, within an element. */
+function within(target, { clientX, clientY }) {
+  const { left, top } = target.getBoundingClientRect();
+  return { x: clientX - left, y: clientY - top };
 }
 
 /** A cleared canvas's context, in CSS pixels. */
@@ -55,8 +72,10 @@ function readPalette() {
     probe.style.color = `var(--${name})`;
     return [name, getComputedStyle(probe).color];
   };
-  const names = ["page", "text", "muted", "line", "grid", "selected", ...MARKS.slice(RUNNING)];
-  const palette = Object.fromEntries(names.map(resolve));
+  const names = ["page", "text", "muted", "edge", "grid", "selected", "found"];
+  const palette = Object.fromEntries([...names, ...MARKS.slice(RUNNING)].map(resolve));
   probe.remove();
   return palette;
 }
+
+document.documentElement.style.colorScheme = preferences.get("theme") ?? "";

@@ -25,6 +25,15 @@ class Stretches {
     return true;
   }
 
+  /** Drops the first `count` ticks, so that the next becomes tick 0. */
+  forget(count) {
+    const dropped = this.#rank(count) & ~1;
+    this.#length -= dropped;
+    for (let index = 0; index < this.#length; index++) {
+      this.#bounds[index] = Math.max(0, this.#bounds[index + dropped] - count);
+    }
+  }
+
   /** How many bounds are at or before `tick`, given that `low` of them are. Odd inside a stretch. */
   #rank(tick, low = 0) {
     let step = 1;
@@ -51,6 +60,10 @@ class Stretches {
   /** As `start`, for a start or an end. */
   change(tick, direction) {
     return this.#bound(direction > 0 ? this.#rank(tick) : this.#rank(tick - 1) - 1);
+  }
+
+  startsAt(tick) {
+    return this.start(tick - 1, 1) === tick;
   }
 
   /** The latest tick in a stretch, up to `tick`. */
@@ -80,14 +93,37 @@ const lanes = nodes.map(newLane);
 /** The ticks at which any node begins to fail, or is halted. */
 const trouble = newLane();
 
-function fillLanes(start, end) {
-  replay(start, (node, mark) => {
+const gaps = new Stretches();
+/** For each name, the ticks that have a note of it. */
+const noted = new Map();
+
+function fillLanes(start, end, from) {
+  const hear = (node, mark) => {
     const begins = lanes[node][mark].add(start, end);
     if (begins && (mark === FAILURE || mark === HALTED)) trouble[mark].add(start, start + 1);
-  });
+  };
+  replay(start, hear, from);
 }
 
-for (let start = 0, end = 1; start < ticks.length; start = end++) {
-  while (end < ticks.length && ticks[end][0] === ticks[start][0]) end++;
-  fillLanes(start, end);
+/** Adds to the trace and its lanes. Its last tick may come again, with more at its end. */
+function extendTrace(data) {
+  const [last, heard] = [ticks.length - 1, ticks.at(-1)?.[0].length];
+  appendTicks(data);
+
+  if (last >= 0) fillLanes(last, last + 1, heard);
+  for (let start = last + 1, end = start + 1; start < ticks.length; start = end++) {
+    while (end < ticks.length && ticks[end][0] === ticks[start][0]) end++;
+    fillLanes(start, end, 0);
+  }
+  for (let tick = Math.max(0, last); tick < ticks.length; tick++) {
+    if (isGap(tick)) gaps.add(tick, tick + 1);
+    for (const [name] of ticks[tick][3] ?? []) {
+      if (!noted.has(name)) noted.set(name, new Stretches());
+      noted.get(name).add(tick, tick + 1);
+    }
+  }
 }
+
+extendTrace(opened);
+/** The number of the tick from which the lanes have counted events. */
+const countedFrom = numbers[0];

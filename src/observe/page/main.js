@@ -1,22 +1,30 @@
-function measure() {
-  view.height = byId("scroller").clientHeight;
-  resize(byId("lanes").clientWidth);
-}
-
 document.title = treeName ? `${treeName} · pleach trace` : document.title;
+
+function summary() {
+  const [first, last] = [numbers[0], numbers.at(-1)];
+  const dropped = last - first + 1 - (ticks.length - gaps.count);
+  const kept = first === 1 ? plural(last, "tick") : tickRange(first, last).toLowerCase();
+  const parts = [plural(nodes.length, "node"), kept];
+  if (dropped > 0) parts.push(`${formatCount(dropped)} dropped`);
+  return parts.join(", ");
+}
 
 if (ticks.length === 0) {
   for (const part of document.querySelectorAll("header, main, footer")) part.remove();
   byId("empty").hidden = false;
 } else {
   byId("name").textContent = treeName;
-  byId("summary").textContent = `${plural(nodes.length, "node")}, ${plural(ticks.length, "tick")}`;
+  const summarize = () => (byId("summary").textContent = byId("summary").title = summary());
+  summarize();
+  whenChanged(() => [view.revision], summarize);
   view.palette = readPalette();
-  measure();
+  setUpPanes();
   listRows();
   setUpTree();
   setUpTimeline();
+  setUpOverview();
+  setUpGraph();
   setUpDetails();
   setUpControls();
-  new ResizeObserver(measure).observe(byId("timeline"));
+  setUpAddress();
 }

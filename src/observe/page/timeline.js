@@ -1,4 +1,4 @@
-// The three canvases: the whole run in a strip, the ruler, and a lane for each node.
+// The ruler, and a lane for each node.
 
 /** From this many pixels a tick, a result is a cell with a sign in it. */
 const CELL_ZOOM = 9;
@@ -16,17 +16,30 @@ const SIGNS = {
   [FAILURE]: new Path2D("M-2.2 -2.5 2.2 2.5M2.2 -2.5 -2.2 2.5"),
 };
 
+const scaleInputs = () => [
+  view.left,
+  view.zoom,
+  view.width,
+  view.revision,
+  view.palette,
+  devicePixelRatio,
+];
 const firstTickInSight = () => Math.floor(view.left);
 const endOfSight = () => Math.min(ticks.length, Math.ceil(view.left + ticksInView()));
 
 /** The ticks in sight whose numbers are round, and far enough apart to write. */
 function roundTicks() {
-  const least = (20 + 8 * tickNumber(ticks.length).length) / view.zoom;
+  const least = (20 + 8 * tickNumber(ticks.length - 1).length) / view.zoom;
   const power = 10 ** Math.max(0, Math.floor(Math.log10(least)));
   const step = [1, 2, 5, 10].map((factor) => factor * power).find((step) => step >= least);
   const found = [];
-  const first = Math.ceil((firstNumber + firstTickInSight()) / step) * step - firstNumber;
-  for (let tick = first; tick < endOfSight(); tick += step) found.push(tick);
+  for (let tick = firstTickInSight(); tick < endOfSight();) {
+    const round = Math.ceil(numbers[tick] / step) * step;
+    tick = tickNumbered(round);
+    const kept = numbers[tick] === round && !isGap(tick) && tick < endOfSight();
+    if (kept) found.push(tick);
+    tick += kept ? Math.ceil(least) : 1;
+  }
   return found;
 }
 
@@ -83,42 +96,38 @@ function drawLanes() {
   }
   Object.assign(context, { strokeStyle: view.palette.page, lineWidth: 1.5, lineCap: "round" });
   rows.forEach((id, index) => drawLane(context, lanes[id], topOf(index)));
+  gaps.cover(firstTickInSight(), endOfSight(), 2 / view.zoom, (start, end) =>
+    drawGap(context, xOf(start), xOf(end), view.height),
+  );
+}
+
+/** A hatched band, never too thin to notice. */
+function drawGap(context, left, right, height) {
+  const width = Math.max(4, right - left);
+  context.fillStyle = view.palette.page;
+  context.fillRect(left, 0, width, height);
+  context.beginPath();
+  for (let y = 0; y < height + width; y += 6) {
+    context.moveTo(left, y);
+    context.lineTo(left + width, y - width);
+  }
+  Object.assign(context, { strokeStyle: view.palette.muted, lineWidth: 1 });
+  context.stroke();
 }
 
 function drawRuler() {
   const context = blankCanvas(byId("ruler"));
   Object.assign(context, { font: "11px system-ui, sans-serif", textAlign: "center" });
   context.fillStyle = view.palette.muted;
+  const flag = byId("flag").getBoundingClientRect();
+  const flagLeft = flag.left - byId("ruler").getBoundingClientRect().left;
   for (const tick of roundTicks()) {
     const [x, text] = [xOf(tick + 0.5), tickNumber(tick)];
     const half = context.measureText(text).width / 2 + 2;
-    const underFlag = Math.abs(x - xOf(view.tick + 0.5)) < 2 * half + 8;
+    const underFlag = Math.abs(x - flagLeft - flag.width / 2) < flag.width / 2 + half + 4;
     if (!underFlag) context.fillText(text, clamp(x, half, view.width - half), 16);
     context.fillRect(Math.floor(x), 20, 1, 4);
   }
-}
-
-function drawOverview() {
-  const canvas = byId("overview");
-  const [context, height, zoom] = [blankCanvas(canvas), canvas.clientHeight, fittingZoom()];
-  const bar = (color, start, end, top, height) => {
-    context.fillStyle = color;
-    fillBar(context, start * zoom, end * zoom, top, height);
-  };
-  if (view.zoom > zoom) {
-    context.globalAlpha = 0.3;
-    bar(view.palette.running, view.left, view.left + ticksInView(), 0, height);
-    context.globalAlpha = 1;
-  }
-  for (const [mark, top] of [
-    [HALTED, 4],
-    [FAILURE, 12],
-  ]) {
-    const color = view.palette[MARKS[mark]];
-    trouble[mark].cover(0, ticks.length, 2 / zoom, (start, end) => bar(color, start, end, top, 6));
-  }
-  const middle = view.tick + 0.5 - 1 / zoom;
-  bar(view.palette.text, middle, middle, 0, height);
 }
 
 function placeCursor() {
@@ -128,7 +137,8 @@ function placeCursor() {
   cursor.hidden = flag.hidden = !inSight;
   cursor.style.translate = `${left}px`;
   cursor.style.width = `${Math.max(2, Math.round(xOf(view.tick + 1)) - left)}px`;
-  flag.textContent = tickNumber(view.tick);
+  const time = times[view.tick] === null ? "" : ` · ${formatTime(times[view.tick])}`;
+  flag.textContent = isGap(view.tick) ? "gap" : tickNumber(view.tick) + time;
   const x = xOf(view.tick + 0.5);
   flag.style.translate = `clamp(0px, ${x}px - 50%, ${view.width}px - 100%)`;
 }
@@ -138,30 +148,63 @@ function onWheel(event) {
   const [dx, dy] = event.shiftKey
     ? [event.deltaX || event.deltaY, 0]
     : [event.deltaX, event.deltaY];
-  if (Math.abs(dx) > Math.abs(dy)) panTo(view.left + dx / view.zoom);
-  else if (overLanes && !event.ctrlKey && !event.metaKey) return;
+  if (Math.abs(dx) > Math.abs(dy)) {
+    update({ following: false });
+    panTo(view.left + dx / view.zoom);
+  } else if (overLanes && !event.ctrlKey && !event.metaKey) return;
   else zoomTo(view.zoom * 2 ** (-clamp(dy, -40, 40) / 80), event.offsetX);
   event.preventDefault();
 }
 
+function scrubTo(tick, margin) {
+  rest();
+  goTo(tick, margin);
+}
+
+function scrub(event) {
+  scrubTo(view.left + within(byId("ruler"), event).x / view.zoom, 0);
+}
+
+function selectLane(event) {
+  const id = view.rows[Math.floor((view.scroll + within(byId("lanes"), event).y) / ROW)];
+  if (id !== undefined) select(id);
+}
+
+/** A mouse scrubs. A finger scrolls, and moves the cursor only with a tap. */
+function setUpLanes(canvas) {
+  const isTouch = (event) => event.pointerType === "touch";
+  let touch = null;
+  onDrag(canvas, scrub, (event) => !isTouch(event));
+  canvas.addEventListener("pointerdown", (event) => {
+    touch = isTouch(event) ? { x: event.clientX, left: view.left, moved: false } : null;
+    if (!touch) selectLane(event);
+  });
+  canvas.addEventListener("pointermove", (event) => {
+    if (!touch || !isTouch(event)) return;
+    touch.moved ||= Math.abs(event.clientX - touch.x) > TAP_SLOP;
+    if (!touch.moved) return;
+    rest();
+    panTo(touch.left - (event.clientX - touch.x) / view.zoom);
+  });
+  canvas.addEventListener("click", (event) => {
+    if (!touch || touch.moved) return;
+    scrub(event);
+    selectLane(event);
+  });
+}
+
 function setUpTimeline() {
-  const scale = () => [view.left, view.zoom, view.width, view.palette, devicePixelRatio];
-  whenChanged(() => [...scale(), view.rows, view.scroll, view.height, view.selected], drawLanes);
-  for (const paint of [drawRuler, drawOverview, placeCursor]) {
-    whenChanged(() => [...scale(), view.tick], paint);
+  whenChanged(
+    () => [...scaleInputs(), view.rows, view.scroll, view.height, view.selected],
+    drawLanes,
+  );
+  for (const paint of [placeCursor, drawRuler]) {
+    whenChanged(() => [...scaleInputs(), view.tick], paint);
   }
 
-  const scrub = (tick, margin) => {
-    update({ playing: false });
-    goTo(tick, margin);
-  };
-  onDrag(byId("overview"), (x) => scrub(x / fittingZoom(), 0.5));
-  for (const id of ["ruler", "lanes"]) onDrag(byId(id), (x) => scrub(view.left + x / view.zoom, 0));
-  byId("lanes").addEventListener("pointerdown", ({ offsetY }) => {
-    const id = view.rows[Math.floor((view.scroll + offsetY) / ROW)];
-    if (id !== undefined) select(id);
-  });
-  for (const id of ["overview", "ruler", "lanes"]) {
+  onDrag(byId("ruler"), scrub);
+  setUpLanes(byId("lanes"));
+  for (const id of ["ruler", "lanes"]) {
     byId(id).addEventListener("wheel", onWheel, { passive: false });
   }
 }

@@ -1,16 +1,15 @@
 // The trace, as `data.rs` wrote it. Here a tick is an index from 0, and only readers see numbers.
+// A gap takes one index, however many ticks it stands for.
 
 const MARKS = ["entered", "running", "held", "success", "halted", "failure"];
 const [ENTERED, RUNNING, HELD, SUCCESS, HALTED, FAILURE] = MARKS.keys();
 const PROGRAM = -1;
 
-const {
-  name: treeName,
-  first: firstNumber,
-  nodes,
-  ticks,
-} = JSON.parse(document.getElementById("data").textContent);
-document.getElementById("data").remove();
+const { name: treeName, nodes } = opened;
+const ticks = [];
+const numbers = [];
+/** In microseconds, where a tick has a time. */
+const times = [];
 
 // Nodes are depth first, so a node's descendants are the ids from its own up to its `end`.
 nodes.forEach((node, id) => {
@@ -22,20 +21,52 @@ for (let id = nodes.length - 1; id > 0; id--) {
   const parent = nodes[nodes[id].parent];
   parent.end = Math.max(parent.end, nodes[id].end);
 }
-ticks.forEach((tick, index) => (tick[0] ??= ticks[index - 1][0]));
 
 const hasChildren = (id) => nodes[id].end > id + 1;
 const isBelow = (id, ancestor) => ancestor < id && id < nodes[ancestor].end;
 const isStop = (mark) => mark === HALTED || mark === HELD;
-const formatCount = new Intl.NumberFormat("en").format;
-const tickNumber = (tick) => formatCount(firstNumber + tick);
+const GAP = [""];
+const isGap = (tick) => ticks[tick] === GAP;
 
 function* ancestors(id) {
   while (id > 0) yield (id = nodes[id].parent);
 }
 
-/** Calls `hear(node, mark, by)` for each event of a tick, in order. */
-function replay(tick, hear) {
+/** Moves in the ticks of `data`. One with the last one's number replaces it. */
+function appendTicks(data) {
+  const push = (tick, number, time) => {
+    ticks.push(tick);
+    numbers.push(number);
+    times.push(time);
+  };
+  let index = 0;
+  for (const [first, length] of data.stretches) {
+    const last = numbers.at(-1);
+    if (first === last) for (const list of [ticks, numbers, times]) list.pop();
+    else if (first > last + 1) push(GAP, last + 1, null);
+
+    for (let number = first; number < first + length; number++, index++) {
+      const tick = data.ticks[index];
+      tick.forEach((part, at) => part === 0 && (tick[at] = data.ticks[index - 1][at]));
+      push(tick, number, data.times[index] ?? null);
+    }
+  }
+  data.ticks.length = 0;
+}
+
+/** The tick that has this number, or else the gap that it fell into or the nearest end. */
+function tickNumbered(number) {
+  let [low, high] = [0, ticks.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (numbers[middle] <= number) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+/** Calls `hear(node, mark, by)` for each event of a tick, in order, but for the first `from` characters. */
+function replay(tick, hear, from = 0) {
   const [BASE, MORE, LAST] = [31, "=".charCodeAt(0), "]".charCodeAt(0)];
   const packed = ticks[tick][0];
   let at = 0;
@@ -51,25 +82,45 @@ function replay(tick, hear) {
     const mark = number % MARKS.length;
     const distance = (number - mark) / MARKS.length;
     node += distance & 1 ? -((distance + 1) >> 1) : distance >> 1;
-    hear(node, mark, isStop(mark) ? readNumber() - 1 : PROGRAM);
+    const by = isStop(mark) ? readNumber() - 1 : PROGRAM;
+    if (at > from) hear(node, mark, by);
   }
+}
+
+/** The program's notes on a tick, as names and values. */
+const notesOf = (tick) =>
+  (ticks[tick][3] ?? []).map(([name, ...lines]) => [name, lines.join("\n")]);
+
+/** All that nodes said in a tick: lists of a node and its texts. */
+function textsOf(tick) {
+  const [, labels, nodeNotes, , , reasons, values] = ticks[tick];
+  return [labels, nodeNotes, reasons, values].filter(Boolean);
+}
+
+function addTo(lists, key, item) {
+  if (lists.has(key)) lists.get(key).push(item);
+  else lists.set(key, [item]);
 }
 
 /** All that is known of one tick. */
 function readTick(tick) {
-  const [, labels, nodeNotes, notes = [], windingDown] = ticks[tick];
-  const events = [];
-  const marks = new Map();
+  const [, labels, nodeNotes, , windingDown, reasons, reported = [], decisions = []] = ticks[tick];
+  const [events, marks, values] = [[], new Map(), new Map()];
   replay(tick, (node, mark, by) => {
     events.push({ node, mark, by });
-    if (mark !== ENTERED) marks.set(node, (marks.get(node) ?? new Set()).add(mark));
+    if (mark !== ENTERED) addTo(marks, node, mark);
   });
+  for (const [node, name, value] of reported) {
+    values.set(node, (values.get(node) ?? new Map()).set(name, value));
+  }
   return {
     events,
     marks,
     labels: new Map(labels),
     nodeNotes: new Map(nodeNotes),
-    notes: notes.map(([name, ...lines]) => [name, lines.join("\n")]),
+    reasons: new Map(reasons),
+    values,
+    decisions: new Map(decisions.map(([by, number, cause, node]) => [by, { number, cause, node }])),
     windingDown,
   };
 }

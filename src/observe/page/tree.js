@@ -1,6 +1,7 @@
 // The names at the left. Only the rows in sight exist.
 
 const ROW = parseFloat(getComputedStyle(document.documentElement).getPropertyValue("--row"));
+const MARKS_IN_A_ROW = 5;
 
 const firstRowInSight = () => Math.floor(view.scroll / ROW);
 const rowsInSight = () =>
@@ -45,13 +46,15 @@ function fillSight(tree) {
 function showStatus(row) {
   const id = Number(row.dataset.node);
   const { label, source } = nodes[id];
-  const marks = [...(view.now.marks.get(id) ?? [])];
-  const live = [view.now.nodeNotes.get(id), view.now.labels.get(id)].filter(Boolean).join(" · ");
+  const marks = (view.now.marks.get(id) ?? []).slice(-MARKS_IN_A_ROW);
+  const live = remarksOf(id);
 
   row.ariaSelected = id === view.selected;
   row.classList.toggle("idle", marks.length === 0);
+  row.classList.toggle("breaks", view.breakpoints.has(id));
   const aside = row.querySelector(".aside");
   aside.classList.toggle("live", live !== "");
+  aside.classList.toggle("reason", view.now.reasons.has(id));
   const text = live || (source === label || !hasChildren(id) ? "" : source);
   if (aside.textContent !== text) aside.textContent = text;
 
@@ -72,23 +75,31 @@ function setUpTree() {
         view.rows.length === 0 ? element("p", "row muted", "No node matches.") : "",
       );
       tree.style.height = `${view.rows.length * ROW}px`;
+      const deepest = view.rows.reduce((depth, id) => Math.max(depth, nodes[id].depth), 1);
+      tree.style.setProperty("--deepest", deepest);
       view.scroll = scroller.scrollTop;
     },
   );
   whenChanged(
-    () => [view.selection],
+    () => [view.revealed, view.panes],
     () => {
-      const top = view.rows.indexOf(view.selected) * ROW;
+      const top = view.rows.indexOf(view.revealed?.id) * ROW;
       if (top < 0) return;
-      scroller.scrollTop = clamp(scroller.scrollTop, top + ROW - view.height, top);
+      scroller.scrollTop = clamp(scroller.scrollTop, top + ROW - scroller.clientHeight, top);
       view.scroll = scroller.scrollTop;
-      tree.setAttribute("aria-activedescendant", `node-${view.selected}`);
+    },
+  );
+  whenChanged(
+    () => [view.selected],
+    () => {
+      if (view.selected === null) tree.removeAttribute("aria-activedescendant");
+      else tree.setAttribute("aria-activedescendant", `node-${view.selected}`);
     },
   );
   const layout = () => [view.rows, view.scroll, view.height];
   whenChanged(layout, () => fillSight(tree));
   whenChanged(
-    () => [...layout(), view.now, view.selected],
+    () => [...layout(), view.now, view.selected, view.breakpoints],
     () => tree.querySelectorAll("[data-node]").forEach(showStatus),
   );
 
@@ -99,10 +110,6 @@ function setUpTree() {
     const id = Number(row.dataset.node);
     const folds = hasChildren(id) && (target.matches(".twisty") || detail === 2);
     if (folds) toggle(id);
-    else select(id);
-  });
-  onDrag(byId("splitter"), (x) => {
-    const width = clamp(byId("splitter").offsetLeft + x + 3, 140, innerWidth - 200);
-    document.documentElement.style.setProperty("--names", `${width}px`);
+    else pick(id);
   });
 }

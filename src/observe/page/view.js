@@ -7,8 +7,10 @@ const view = {
   /** What `readTick` says of `tick`. */
   now: null,
   selected: null,
-  /** Counts selections, so that choosing a node again brings it back into sight. */
-  selection: 0,
+  /** Whether jumps keep to the selected node. */
+  pinned: false,
+  /** The `id` to bring into sight, in a new object each time so that it can be asked for again. */
+  revealed: null,
   /** The tick at the timeline's left edge, which need not be whole. */
   left: 0,
   /** Pixels for a tick, and for the whole timeline. */
@@ -19,11 +21,24 @@ const view = {
   scroll: 0,
   palette: null,
   collapsed: new Set(),
-  /** The nodes that the search finds, or null without a search. */
+  /** The `Search`, if there is one, and the nodes that it finds, if it finds any or nothing else. */
+  search: null,
   matches: null,
   /** The nodes on show, in order. */
   rows: [],
+  /** Which of "timeline" and "graph" are shown. */
+  panes: [],
   playing: false,
+  /** What the reader should be told about the tick that they asked for. */
+  notice: "",
+
+  // Only a live page changes these.
+  /** Whether the cursor keeps to the newest tick. */
+  following: false,
+  /** Counts the times that the trace has changed. */
+  revision: 0,
+  /** The nodes at which the program will pause. */
+  breakpoints: new Set(),
 };
 
 const painters = [];
@@ -47,7 +62,10 @@ function update(changes) {
   });
 }
 
-const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
+/** Stops the cursor moving by itself. */
+const rest = () => update({ playing: false, following: false, notice: "" });
+
+const shows = (pane) => view.panes.includes(pane);
 const ticksInView = () => view.width / view.zoom;
 const fittingZoom = () => Math.min(WIDEST_TICK, view.width / ticks.length);
 const xOf = (tick) => (tick - view.left) * view.zoom;
@@ -80,6 +98,18 @@ function goTo(tick, margin = 0.1) {
   panTo(clamp(view.left, tick + 1 + room - span, tick - room));
 }
 
+/** As `goTo`, by a number that need not have been kept. */
+function goToNumber(number) {
+  goTo(tickNumbered(number));
+  if (number >= numbers[0] && number <= numbers.at(-1)) return;
+  const [fate, end] =
+    number > numbers.at(-1)
+      ? ["is past the end", "last"]
+      : [number < 1 ? "does not exist" : "was not kept", "first"];
+  const shown = `This is tick ${tickNumber(view.tick)}, the ${end} in the trace.`;
+  update({ notice: `Tick ${formatCount(number)} ${fate}. ${shown}` });
+}
+
 function listRows() {
   const wanted = view.matches && new Set(view.matches);
   // A set's iteration takes in what is added meanwhile, so this climbs to the root.
@@ -100,7 +130,13 @@ function select(id) {
     listRows();
     if (!view.rows.includes(id)) search("");
   }
-  update({ selected: id, selection: view.selection + 1 });
+  update({ selected: id, revealed: { id }, pinned: view.pinned && id === view.selected });
+}
+
+/** Selects a node that the reader has singled out, and keeps jumps to it. */
+function pick(id) {
+  select(id);
+  update({ pinned: true });
 }
 
 function toggle(id) {
@@ -114,43 +150,18 @@ function toggleAll() {
   listRows();
 }
 
+const firstMatch = () => view.rows.find((id) => view.matches?.has(id));
+
 function search(query) {
   const needle = query.trim().toLowerCase();
-  const has = (text) => text?.toLowerCase().includes(needle);
-  const found = nodes.filter((node) => [node.label, node.source, node.arm].some(has));
-  view.matches = needle ? new Set(found.map(({ id }) => id)) : null;
+  const found = view.rows.includes(view.selected) ? view.selected : firstMatch();
+  update({ search: needle ? new Search(needle) : null, pinned: view.pinned && !needle });
   if (needle) view.collapsed.clear();
+  listMatches();
+  if (!needle && found !== undefined) update({ revealed: { id: found } });
+}
+
+function listMatches() {
+  view.matches = view.search?.onlyNotes ? null : (view.search?.nodes ?? null);
   listRows();
-}
-
-const nearest = (found, direction) =>
-  direction * found.reduce((best, tick) => Math.min(best, direction * tick), Infinity);
-
-/** The nearest tick at which a node, of those searched for, begins to have `mark`. */
-function findStart(mark, direction) {
-  const ids = [...(view.matches ?? nodes.keys())];
-  return nearest(
-    ids.map((id) => lanes[id][mark].start(view.tick, direction)),
-    direction,
-  );
-}
-
-/** Goes there, and selects the node that had it first: the cause, and not an ancestor. */
-function jumpToStart(mark, direction) {
-  const tick = findStart(mark, direction);
-  if (!Number.isFinite(tick)) return;
-  goTo(tick);
-  const begins = (id) => lanes[id][mark].start(tick - 1, 1) === tick;
-  const isCause = (event) =>
-    event.mark === mark && begins(event.node) && (view.matches?.has(event.node) ?? true);
-  select(view.now.events.find(isCause).node);
-}
-
-function jumpToChange(direction) {
-  const statuses = lanes[view.selected ?? 0].slice(RUNNING);
-  const tick = nearest(
-    statuses.map((lane) => lane.change(view.tick, direction)),
-    direction,
-  );
-  if (tick >= 0 && tick < ticks.length) goTo(tick);
 }

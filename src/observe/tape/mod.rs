@@ -7,7 +7,7 @@ mod ring;
 pub(super) mod word;
 mod write;
 
-#[cfg(feature = "json")]
+#[cfg(any(feature = "json", feature = "live"))]
 pub(super) use read::Reader;
 pub(super) use read::replay;
 pub(super) use ring::Ring;

@@ -37,7 +37,7 @@ pub(super) const CONDITION: u32 = 23;
 /// The rest of the tick did not fit.
 pub(in crate::observe) const OVERFLOW: u32 = 24;
 /// What follows is of another tree.
-#[cfg(feature = "json")]
+#[cfg(any(feature = "json", feature = "live"))]
 pub(in crate::observe) const RESTART: u32 = 25;
 
 pub(super) const STEPS: [Step; 3] = [Step::Tick, Step::WindDown, Step::Halt];

@@ -20,7 +20,7 @@ impl<W: Words> Tape<W> {
     }
 
     /// Gives the next tick its number, where ticks before it may be lost.
-    #[cfg(feature = "json")]
+    #[cfg(any(feature = "json", feature = "live"))]
     pub(in crate::observe) fn renumber(&mut self, number: u64) {
         self.number(word::NUMBER, number);
     }

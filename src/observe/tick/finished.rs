@@ -124,6 +124,12 @@ impl Tick {
         Vec::from_iter(pick!(self, Annotation(name, text))).into_iter()
     }
 
+    /// The memory that it takes, if it shares its events with no other tick.
+    #[cfg(feature = "live")]
+    pub(in crate::observe) fn size(&self) -> usize {
+        size_of::<Self>() + size_of_val(&*self.events) + self.details.len()
+    }
+
     pub(in crate::observe) fn details(&self) -> impl Iterator<Item = Detail<'_>> + Clone {
         Details(&self.details)
     }

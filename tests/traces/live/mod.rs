@@ -1,0 +1,6 @@
+//! The live server, as its page asks it. `tests/browser` drives the page itself.
+
+mod access;
+mod client;
+mod following;
+mod pausing;
