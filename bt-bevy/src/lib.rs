@@ -43,23 +43,29 @@
 
 mod agent;
 mod finished;
+#[cfg(feature = "live")]
+mod live;
 mod parallel;
 mod plugin;
 mod round;
 mod run;
 mod scope;
 mod serial;
+#[cfg(feature = "live")]
+mod tap;
 mod task;
 
 pub use agent::Agent;
 pub use finished::Finished;
+#[cfg(feature = "live")]
+pub use live::LivePlugin;
 pub use parallel::{OwnData, ParallelBehavior};
 pub use plugin::{BehaviorPlugin, BehaviorSystems};
 pub use scope::Scope;
 pub use serial::{Behavior, WholeWorld};
 pub use task::{Report, Task};
 
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "live"))]
 #[doc = include_str!("../../docs/bevy.md")]
 struct Manual;
 

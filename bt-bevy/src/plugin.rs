@@ -59,6 +59,8 @@ impl Plugin for BehaviorPlugin {
         let systems = (read_time, serial::tick_all, parallel::tick_all);
         app.insert_resource(Round::new(self.seed))
             .add_systems(self.schedule, systems.chain().in_set(BehaviorSystems));
+        #[cfg(feature = "live")]
+        app.configure_sets(self.schedule, BehaviorSystems.run_if(crate::live::is_playing));
     }
 }
 

@@ -95,3 +95,27 @@ impl<T> Run<T> {
         }
     }
 }
+
+#[cfg(feature = "live")]
+impl<T> Run<T> {
+    /// Has a sleeping tree ticked, which shows an observer where it is.
+    pub(crate) fn rouse(&mut self) {
+        self.due = true;
+    }
+
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Run<U> {
+        Run { phase: self.phase, due: self.due, tree: convert(self.tree) }
+    }
+
+    /// Makes a `step` of this run, with the tree in a wrapper.
+    pub(crate) fn wrapped<'a, U, R>(
+        &'a mut self,
+        wrap: impl FnOnce(&'a mut T) -> U,
+        step: impl FnOnce(&mut Run<U>) -> R,
+    ) -> R {
+        let mut run = Run { phase: self.phase, due: self.due, tree: wrap(&mut self.tree) };
+        let result = step(&mut run);
+        (self.phase, self.due) = (run.phase, run.due);
+        result
+    }
+}

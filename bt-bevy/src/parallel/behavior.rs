@@ -9,6 +9,8 @@ use pleach::Action;
 
 use super::reach::{OwnData, Tree};
 use super::tick;
+#[cfg(feature = "live")]
+use super::watched::Watched;
 use crate::Agent;
 use crate::round::Round;
 use crate::run::Run;
@@ -86,15 +88,45 @@ where
     }
 }
 
+#[cfg(feature = "live")]
+impl<T, D> ParallelBehavior<T, D>
+where
+    T: for<'a> pleach::Tree<Agent<'a, D>> + Send + Sync + 'static,
+    D: OwnData,
+{
+    pub(crate) fn attach(mut agent: EntityWorldMut, tap: &crate::tap::Tap) {
+        if !agent.contains::<Watched<T, D>>()
+            && let Some(mut behavior) = agent.get_mut::<Self>()
+        {
+            behavior.bypass_change_detection().run.rouse();
+            agent.insert(Watched::<T, D>::new(tap.clone()));
+        }
+    }
+}
+
+/// An entity that does not match was halted when it ceased to, or never started.
 pub(super) fn halt<T: Tree<D>, D: OwnData>(mut world: DeferredWorld, entity: Entity) {
     let Some(round) = Round::next(&mut world) else { return };
+    #[cfg(feature = "live")]
+    if let Some(watched) = world.get::<Watched<T, D>>(entity).map(Watched::share) {
+        return with_agent(world, entity, &round, |run, agent| watched.halt(run, agent));
+    }
+    with_agent::<T, D>(world, entity, &round, |run, agent| run.halt(agent));
+}
+
+/// Makes a `step` of one agent, if its entity matches `D`.
+pub(super) fn with_agent<T: Tree<D>, D: OwnData>(
+    mut world: DeferredWorld,
+    entity: Entity,
+    round: &Round,
+    step: impl FnOnce(&mut Run<T>, &mut Agent<'_, D>),
+) {
     let (mut entities, mut commands) = world.entities_and_commands();
     let Ok(own) = entities.get_mut(entity) else { return };
-    // An entity that does not match was halted when it ceased to, or never started.
     if let Ok((mut behavior, data)) = own.into_components_mut::<(&mut ParallelBehavior<T, D>, D)>()
     {
-        let mut agent = Agent::<D>::new(entity, D::shrink(data), commands.reborrow(), &round);
-        behavior.run.halt(&mut agent);
+        let mut agent = Agent::<D>::new(entity, D::shrink(data), commands.reborrow(), round);
+        step(&mut behavior.bypass_change_detection().run, &mut agent);
     }
 }
 

@@ -4,7 +4,11 @@ mod behavior;
 mod changes;
 mod reach;
 mod tick;
+#[cfg(feature = "live")]
+mod watched;
 
 pub use behavior::ParallelBehavior;
 pub use reach::OwnData;
 pub(crate) use tick::tick_all;
+#[cfg(feature = "live")]
+pub(crate) use watched::Watched;

@@ -10,6 +10,8 @@ use bevy_ecs::world::{CommandQueue, DeferredWorld};
 use super::behavior::ParallelBehavior;
 use super::changes;
 use super::reach::{OwnData, Tree};
+#[cfg(feature = "live")]
+use super::{behavior::with_agent, watched::Watched};
 use crate::round::Round;
 use crate::run::Run;
 use crate::{Agent, Finished};
@@ -63,13 +65,40 @@ fn run<T: Tree<D>, D: OwnData>(world: &mut World, pass: &mut Pass) -> Result {
     let watched = if pass.watching { &pass.components[..] } else { &[] };
     world.run_system_cached_with(changes::wake_changed::<T, D>, watched)?;
     pass.watching = world.run_system_cached_with(tick_due::<T, D>, round)?;
+    #[cfg(feature = "live")]
+    for (entity, watched) in world.run_system_cached(list_watched::<T, D>)? {
+        pass.watching = true;
+        with_agent::<T, D>(world.into(), entity, &round, |run, agent| {
+            if run.is_due::<Agent<D>>(round.time.elapsed())
+                && let Some(succeeded) = watched.tick(run, agent)
+            {
+                announce::<T, D>(agent, succeeded);
+            }
+        });
+        world.flush();
+    }
     Ok(())
 }
+
+#[cfg(feature = "live")]
+fn list_watched<T: Tree<D>, D: OwnData>(
+    agents: Query<(Entity, &Watched<T, D>)>,
+) -> Vec<(Entity, Watched<T, D>)> {
+    agents.iter().map(|(entity, watched)| (entity, watched.share())).collect()
+}
+
+#[cfg(feature = "live")]
+type Unwatched<T, D> = Without<Watched<T, D>>;
+#[cfg(not(feature = "live"))]
+type Unwatched<T, D> = With<ParallelBehavior<T, D>>;
+
+type Agents<'w, 's, T, D> =
+    Query<'w, 's, (Entity, &'static mut ParallelBehavior<T, D>, D), Unwatched<T, D>>;
 
 /// Says whether any agent is left waiting for a change.
 fn tick_due<T: Tree<D>, D: OwnData>(
     In(round): In<Round>,
-    mut agents: Query<(Entity, &mut ParallelBehavior<T, D>, D)>,
+    mut agents: Agents<T, D>,
     mut commands: Commands,
     entities: &Entities,
     allocator: &EntityAllocator,
@@ -121,13 +150,17 @@ fn visit<T: Tree<D>, D: OwnData>(
         let commands = Commands::new_from_entities(queue, shared.allocator, shared.entities);
         let mut agent = Agent::<D>::new(entity, D::shrink(data), commands, &shared.round);
         if let Some(succeeded) = run.tick(&mut agent) {
-            let finished = Finished { entity, succeeded, tree: TypeId::of::<T>() };
-            finished
-                .announce::<ParallelBehavior<T, D>>(agent.commands(), |it| it.run.is_finished());
+            announce::<T, D>(&mut agent, succeeded);
         }
     }
     // Reading first keeps the cores from fighting over the flag.
     if run.wake::<Agent<D>>().is_on_change() && !shared.watching.load(Relaxed) {
         shared.watching.store(true, Relaxed);
     }
+}
+
+#[inline(always)]
+fn announce<T: Tree<D>, D: OwnData>(agent: &mut Agent<'_, D>, succeeded: bool) {
+    let finished = Finished { entity: agent.entity(), succeeded, tree: TypeId::of::<T>() };
+    finished.announce::<ParallelBehavior<T, D>>(agent.commands(), |it| it.run.is_finished());
 }

@@ -11,7 +11,7 @@ use crate::round::Round;
 use crate::run::Run;
 
 /// A tree of any type, with what it watches.
-pub(super) trait Mind: Send + Sync {
+pub(super) trait Mind: Any + Send + Sync {
     fn tree(&self) -> &dyn Any;
     fn wake(&self) -> Wake;
     /// Ticks the tree, if it is due. Its watches are checked only now, so that a sleeper sees the work
@@ -37,9 +37,9 @@ pub(super) fn new(tree: impl for<'a> Action<Agent<'a>> + Any + Send + Sync) -> B
     Box::new(Typed { run: Run::new(tree), watches: Watches::default() })
 }
 
-struct Typed<T> {
-    run: Run<T>,
-    watches: Watches,
+pub(super) struct Typed<T> {
+    pub(super) run: Run<T>,
+    pub(super) watches: Watches,
 }
 
 impl<T: for<'a> Action<Agent<'a>> + Any + Send + Sync> Mind for Typed<T> {

@@ -9,6 +9,8 @@ mod reach;
 mod rows;
 mod tick;
 mod watch;
+#[cfg(feature = "live")]
+pub(crate) mod watched;
 
 pub use behavior::Behavior;
 pub use link::WholeWorld;

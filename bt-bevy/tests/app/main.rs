@@ -3,6 +3,8 @@
 mod crowds;
 mod finishing;
 mod halting;
+#[cfg(feature = "live")]
+mod live;
 mod parallel;
 mod reach;
 mod sleeping;
