@@ -16,6 +16,7 @@ mod plant;
 mod program;
 #[path = "../traces/rover.rs"]
 mod rover;
+mod stops;
 mod thousand;
 
 use army::{Army, Dice};
@@ -47,6 +48,7 @@ fn main() -> io::Result<()> {
     write("empty.html", &Recorder::new().trace().html())?;
     write("hostile.html", &hostile::run().html())?;
     write("plant.html", &plant::run().html())?;
+    write("stops.html", &stops::run().html())?;
     write("thousand.html", &thousand::trace()?.html())?;
     write("dock.html", &serde_json::from_str::<Trace>(include_str!("dock.json"))?.html())?;
     write("program.txt", &env::current_exe()?.display())?;

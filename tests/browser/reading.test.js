@@ -145,3 +145,16 @@ test("a gap is one column that says what is missing, and a link into it opens it
   await viewer.press("ArrowLeft", "ArrowLeft");
   assert.equal(await viewer.tick(), 3);
 });
+
+test("a halt gives the recorded cause, though a holder finishes or takes longer", async (t) => {
+  const viewer = await open(browser, t, "stops.html");
+  for (const [label, why] of [
+    ["cross", /^at tick 10, by both .*, after sensor ok failed$/],
+    ["glide", /^at tick 12, by hurry .*, after its time ran out on tick 10$/],
+    ["climb", /^at tick 11, by careful .*, after its condition turned false on tick 10$/],
+  ]) {
+    await viewer.row(label).click();
+    await viewer.press("Home", "h");
+    assert.match((await viewer.facts()).Halted, why);
+  }
+});
