@@ -16,6 +16,8 @@ use crate::Agent;
 /// first, while the entity still has all its components. Assigning to a `&mut Behavior` does not,
 /// nor does clearing or dropping the world, because Bevy runs no hooks for those.
 ///
+/// [`Finished`]: crate::Finished
+///
 /// ```
 /// # use bevy_ecs::prelude::*;
 /// use pleach_bevy::{Agent, Behavior};
