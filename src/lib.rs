@@ -83,7 +83,7 @@ pub use pleach_macros::tree;
 pub use pleach_macros::logic;
 pub use pleach_runtime::{
     Action, Blackboard, Children, Clock, Control, End, IntoStatus, Pass, Produces, Rng, Status,
-    Tree, Wake, shape,
+    Tree, Wake, bounds, shape,
 };
 
 #[cfg(feature = "std")]

@@ -10,8 +10,8 @@ mod compile;
 mod emit;
 mod errors;
 mod lower;
-mod machine;
 mod parse;
+mod plan;
 mod syntax;
 #[cfg(test)]
 mod tests;

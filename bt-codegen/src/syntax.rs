@@ -88,13 +88,35 @@ pub struct Text {
     pub source: String,
     pub arguments: String,
     pub arm: Option<String>,
+    /// Where it is written, if that is not in the macro call.
+    pub origin: Option<Origin>,
+}
+
+/// A place in a file that is not Rust.
+#[derive(Clone)]
+pub struct Origin {
+    pub file: String,
+    pub line: u32,
+    pub column: u32,
 }
 
 pub enum Op {
     Condition(Expr),
     Do(Expr),
     Run(Stored<Expr>),
+    /// Its children are those that it hands to the subtree.
     Use(Stored<Vec<Expr>>),
+    /// Stands for the child at this position, of those that the tree is handed.
+    Child(usize),
+    Let {
+        pattern: Pattern,
+        value: Expr,
+    },
+    LetRun {
+        pattern: Pattern,
+        action: Stored<Expr>,
+    },
+    Yield,
     Constant(Outcome),
     Running,
     Wait(Length),
@@ -103,13 +125,28 @@ pub enum Op {
     Chain(Outcome),
     Reactive(Outcome),
     Loop,
+    SequenceWithMemory,
     Parallel(Thresholds),
+    Finally,
     Match {
         scrutinee: Expr,
-        patterns: Vec<TokenStream>,
+        patterns: Vec<Pattern>,
+        /// With `abort = self`.
+        recheck: Option<Recheck>,
+    },
+    Priority {
+        /// `None` for `_`.
+        conditions: Vec<Option<Expr>>,
+        recheck: Recheck,
+    },
+    Utility {
+        scores: Vec<Expr>,
+        margin: Option<Expr>,
+        /// Unless `abort = none`.
+        recheck: Option<Recheck>,
     },
     Random {
-        weights: Vec<u32>,
+        weights: Vec<Count>,
     },
     Custom(Stored<Vec<Expr>>),
 
@@ -125,7 +162,13 @@ pub enum Op {
     },
     Forever,
     While(Check),
+    For {
+        pattern: Pattern,
+        items: Expr,
+    },
     Guard(Check),
+    Resumable,
+    Forget(Option<Expr>),
     Timeout(Length),
     Cooldown(Length),
     Once,
@@ -175,6 +218,36 @@ pub struct Stored<Source> {
     pub with: Option<Expr>,
 }
 
+#[derive(Clone)]
+pub struct Pattern {
+    /// Plain Rust, with any `if` guard. Each typed binding is reduced to its bare name.
+    pub tokens: TokenStream,
+    pub typed: Vec<Typed>,
+    /// What look like bindings without a type. Only an arm of a `Match` may have them.
+    pub untyped: Vec<Ident>,
+}
+
+/// A binding that the tree stores.
+#[derive(Clone)]
+pub struct Typed {
+    pub name: Ident,
+    pub ty: TokenStream,
+    pub mode: Mode,
+}
+
+/// How expressions see a binding.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    Copy,
+    Ref,
+    RefMut,
+}
+
+/// A choice that is made again on every tick.
+pub struct Recheck {
+    pub wake: Option<Expr>,
+}
+
 pub enum Length {
     Literal(Duration),
     Computed(Expr),
@@ -197,7 +270,12 @@ pub struct Thresholds {
 
 /// The condition of a `Guard` or a `While`.
 pub struct Check {
+    /// With a `pattern`, the value to match.
     pub condition: Expr,
+    /// That of `let PATTERN = ..`. A `While` that has one does not watch.
+    pub pattern: Option<Pattern>,
+    /// `on_change = restart`.
+    pub restarts: bool,
     /// Watches while its own child runs.
     pub own: bool,
     /// Watches while a later sibling runs.
@@ -233,6 +311,12 @@ impl Expr {
     }
 }
 
+impl Pattern {
+    pub fn wildcard() -> Self {
+        Self { tokens: quote::quote!(_), typed: Vec::new(), untyped: Vec::new() }
+    }
+}
+
 impl Op {
     /// Stands in for a node that was reported.
     pub const FAULTY: Self = Self::Constant(Outcome::Failure);
@@ -246,7 +330,7 @@ impl Op {
 
     /// Whether each child has a state enum of its own.
     pub fn has_lanes(&self) -> bool {
-        matches!(self, Self::Parallel(_) | Self::Custom(_))
+        matches!(self, Self::Parallel(_) | Self::Custom(_) | Self::Finally | Self::Use(_))
     }
 
     pub fn watches_lower(&self) -> bool {

@@ -20,6 +20,11 @@ pub fn starts_with_pair(tokens: &[TokenTree], [first, second]: [char; 2]) -> boo
         if punct.as_char() == first && punct.spacing() == Spacing::Joint && is_punct(next, second))
 }
 
+/// Whether the word at `at` follows a `.` that is no half of a `..`.
+pub fn is_field(tokens: &[TokenTree], at: usize) -> bool {
+    matches!(&tokens[..at], [.., owner, dot] if is_punct(dot, '.') && !is_punct(owner, '.'))
+}
+
 pub fn is_capitalised(ident: &Ident) -> bool {
     ident
         .to_string()

@@ -1,7 +1,6 @@
 use core::ops::RangeInclusive;
 
 use crate::observe::Description;
-use crate::private::Sealed;
 use crate::{End, Status, Wake};
 
 /// A control node of your own, written `@Name(arguments) { children }` in a tree.
@@ -83,6 +82,9 @@ pub trait Control<C: ?Sized> {
     #[inline]
     fn describe(&self, description: &mut Description<'_>) {}
 }
+
+/// Keeps users from implementing [`Children`].
+pub trait Sealed {}
 
 /// The children of a [`Control`], by position. The tree implements this.
 ///

@@ -10,6 +10,7 @@ extern crate alloc;
 
 mod action;
 mod blackboard;
+pub mod bounds;
 mod clock;
 mod control;
 mod into_status;

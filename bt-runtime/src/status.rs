@@ -31,8 +31,9 @@ impl From<bool> for Status {
 }
 
 impl Status {
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn end(self) -> Option<End> {
+    pub fn end(self) -> Option<End> {
         match self {
             Self::Success => Some(End::Success),
             Self::Failure => Some(End::Failure),

@@ -1,126 +1,211 @@
-//! A pattern's bindings last only until the arm's leaf is built.
-
-use std::collections::BTreeSet;
+//! A binding without a type lasts only until its arm's leaf is built.
+//!
+//! Generated code makes rustc refuse every later use of one. This only says so in better words, where
+//! the use is certain.
 
 use proc_macro2::{Ident, TokenStream, TokenTree};
+use quote::quote;
 
 use crate::errors::Errors;
-use crate::syntax::{Count, Expr, Length, Node, Op};
-use crate::tokens::{is_capitalised, is_punct, is_word, starts_with_pair, unwrapped};
+use crate::syntax::{Count, Expr, Form, Length, Node, Op, Pattern, Recheck};
+use crate::tokens::{is_field, is_punct, is_word, regrouped, stream};
 
 pub fn check(root: &mut Node, errors: &mut Errors) {
-    visit(root, &mut Vec::new(), false, errors);
+    Scope { bindings: Vec::new(), errors }.visit(root, &[]);
 }
 
-/// `bound` holds the names of each arm above `node`, and `is_arm` says that it is the last arm's own.
-fn visit(node: &mut Node, bound: &mut Vec<BTreeSet<String>>, is_arm: bool, errors: &mut Errors) {
-    for (expression, builds) in expressions(&mut node.op) {
-        let (hidden, visible) = bound.split_at(bound.len() - usize::from(is_arm && builds));
-        let is_hidden = |name: &str| {
-            let binds = |arm: &BTreeSet<String>| arm.contains(name);
-            hidden.iter().any(binds) && !visible.iter().any(binds)
-        };
-        if !hidden.is_empty()
-            && let Some(name) = free_variable(&expression.tokens, &is_hidden)
-        {
-            let message = format!(
-                "`{name}` is gone once its arm is entered; only an arm that is a `run` or `use` can \
-                 be built from it. Make the arm a subtree: `=> use Subtree({name})`"
-            );
-            errors.at(name.span(), message);
+struct Binding {
+    name: Ident,
+    is_gone: bool,
+}
+
+struct Scope<'a> {
+    /// The innermost last.
+    bindings: Vec<Binding>,
+    errors: &'a mut Errors,
+}
+
+impl Scope<'_> {
+    /// `lent` are the untyped bindings of the arm that `node` is.
+    fn visit(&mut self, node: &mut Node, lent: &[Ident]) {
+        let Expressions { building, others, binds } = expressions(&mut node.op);
+        building.into_iter().for_each(|expression| self.expression(expression, lent));
+        others.into_iter().for_each(|expression| self.expression(expression, &[]));
+        binds.inspect(|pattern| self.bind(pattern));
+
+        let outer = self.bindings.len();
+        for (index, child) in node.children.iter_mut().enumerate() {
+            if let Op::Match { patterns, .. } = &mut node.op {
+                let pattern = &mut patterns[index];
+                self.bind(pattern);
+                self.guard(pattern);
+                self.visit(child, &pattern.untyped);
+                self.bindings.truncate(outer);
+            } else {
+                let earlier = self.bindings.len();
+                self.visit(child, &[]);
+                if !matches!(child.op, Op::Let { .. } | Op::LetRun { .. }) {
+                    self.bindings.truncate(earlier);
+                }
+            }
+        }
+    }
+
+    fn bind(&mut self, pattern: &Pattern) {
+        let typed = pattern.typed.iter().map(|typed| (&typed.name, false));
+        let names = typed.chain(pattern.untyped.iter().map(|name| (name, true)));
+        self.bindings.extend(names.map(|(name, is_gone)| Binding { name: name.clone(), is_gone }));
+    }
+
+    fn expression(&mut self, expression: &mut Expr, lent: &[Ident]) {
+        if expression.form == Form::Parsed && self.reports(&expression.tokens, lent) {
             *expression = Expr::faulty();
         }
     }
-    for (index, child) in node.children.iter_mut().enumerate() {
-        let Op::Match { patterns, .. } = &node.op else {
-            visit(child, bound, false, errors);
-            continue;
+
+    fn guard(&mut self, pattern: &mut Pattern) {
+        let tokens = Vec::from_iter(pattern.tokens.clone());
+        if let Some(at) = tokens.iter().position(|token| is_word(token, "if"))
+            && self.reports(&stream(&tokens[at + 1..]), &pattern.untyped)
+        {
+            let unguarded = &tokens[..at];
+            pattern.tokens = quote!(#(#unguarded)* if true);
+        }
+    }
+
+    fn reports(&mut self, expression: &TokenStream, lent: &[Ident]) -> bool {
+        if !self.bindings.iter().any(|binding| binding.is_gone) {
+            return false;
+        }
+        let is_gone = |name: &&Ident| {
+            let binding = self.bindings.iter().rfind(|binding| binding.name == **name);
+            !lent.contains(name)
+                && binding.is_some_and(|found| found.is_gone && same_hygiene(&found.name, name))
         };
-        let mut names = BTreeSet::new();
-        collect_bindings(&patterns[index], &mut names);
-        bound.push(names);
-        visit(child, bound, true, errors);
-        bound.pop();
+        let mut names = Vec::new();
+        variables(expression, &mut names);
+        let Some(name) = names.iter().find(is_gone).filter(|name| is_only_read(expression, name))
+        else {
+            return false;
+        };
+        let message = format!(
+            "`{name}` is gone once its arm is entered: give it a type in the pattern, \
+             `{name}: Type`, or make the arm a subtree, `=> use Subtree({name})`"
+        );
+        self.errors.at(name.span(), message);
+        true
     }
 }
 
-/// Each expression of a node, and whether it builds a `run` or a `use`.
-fn expressions(op: &mut Op) -> Vec<(&mut Expr, bool)> {
-    fn computed(length: &mut Length) -> Option<&mut Expr> {
-        if let Length::Computed(expression) = length { Some(expression) } else { None }
-    }
-
-    let (building, others): (Vec<_>, Vec<_>) = match op {
-        Op::Run(run) => (vec![&mut run.source], run.with.iter_mut().collect()),
-        Op::Use(used) => (used.source.iter_mut().collect(), used.with.iter_mut().collect()),
-        Op::Custom(custom) => (vec![], custom.source.iter_mut().collect()),
-        Op::Condition(only)
-        | Op::Do(only)
-        | Op::Match { scrutinee: only, .. }
-        | Op::Counted { count: Count::Computed(only), .. } => (vec![], vec![only]),
-        Op::Wait(length) | Op::Timeout(length) | Op::Cooldown(length) => {
-            (vec![], computed(length).into_iter().collect())
-        }
-        Op::While(check) | Op::Guard(check) => {
-            (vec![], check.wake.iter_mut().chain([&mut check.condition]).collect())
-        }
-        Op::Service { work, every, jitter } => {
-            (vec![], jitter.iter_mut().chain([every]).filter_map(computed).chain([work]).collect())
-        }
-        _ => return Vec::new(),
-    };
-    let building = building.into_iter().map(|expression| (expression, true));
-    building.chain(others.into_iter().map(|expression| (expression, false))).collect()
-}
-
-fn collect_bindings(pattern: &TokenStream, names: &mut BTreeSet<String>) {
-    let tokens = unwrapped(pattern.clone());
-    for (at, token) in tokens.iter().enumerate().take_while(|(_, token)| !is_word(token, "if")) {
+/// Collects the words that are no field or method.
+fn variables(expression: &TokenStream, found: &mut Vec<Ident>) {
+    let tokens = Vec::from_iter(expression.clone());
+    for (at, token) in tokens.iter().enumerate() {
         match token {
-            TokenTree::Group(group) => collect_bindings(&group.stream(), names),
-            TokenTree::Ident(name) if is_variable(&tokens, at) => {
-                let name = name.to_string();
-                if !["_", "ref", "mut", "true", "false"].contains(&name.as_str()) {
-                    names.insert(name);
-                }
-            }
+            TokenTree::Group(group) => variables(&group.stream(), found),
+            TokenTree::Ident(name) if !is_field(&tokens, at) => found.push(name.clone()),
             _ => {}
         }
     }
 }
 
-/// The first use of a `wanted` name. An expression that could bind names itself is left to rustc.
-fn free_variable(expression: &TokenStream, wanted: &impl Fn(&str) -> bool) -> Option<Ident> {
-    let tokens = unwrapped(expression.clone());
-    let is_binder = |at: usize| {
-        let is_or = starts_with_pair(&tokens[at..], ['|', '|'])
-            || (at > 0 && is_punct(&tokens[at - 1], '|'));
-        (is_punct(&tokens[at], '|') && !is_or)
-            || ["let", "for", "match", "matches"].iter().any(|word| is_word(&tokens[at], word))
-    };
-    (0..tokens.len()).take_while(|&at| !is_binder(at)).find_map(|at| match &tokens[at] {
-        TokenTree::Group(group) => free_variable(&group.stream(), wanted),
-        TokenTree::Ident(name) if is_variable(&tokens, at) && wanted(&name.to_string()) => {
-            Some(name.clone())
-        }
-        _ => None,
-    })
+/// Whether `name` is an operand wherever it stands, so that the expression does not bind it anew.
+/// If so, the expression still parses with a sum in its place, which is no pattern, type or path.
+fn is_only_read(expression: &TokenStream, name: &Ident) -> bool {
+    fn replaced(tokens: TokenStream, name: &Ident, in_macro: bool) -> Option<TokenStream> {
+        let tokens = Vec::from_iter(tokens);
+        let replace = |(at, token): (usize, &TokenTree)| match token {
+            TokenTree::Group(group) => {
+                let is_input = matches!(&tokens[..at], [.., TokenTree::Ident(_), bang] if is_punct(bang, '!'))
+                    || tokens[..at].last().is_some_and(|hash| is_punct(hash, '#'));
+                Some(regrouped(group, replaced(group.stream(), name, in_macro || is_input)?).into())
+            }
+            // A macro can make anything of it.
+            TokenTree::Ident(word) if word == name && !is_field(&tokens, at) => {
+                (!in_macro).then(|| quote!((0 + 0)))
+            }
+            _ => Some(token.clone().into()),
+        };
+        tokens.iter().enumerate().map(replace).collect()
+    }
+
+    replaced(expression.clone(), name, false)
+        .is_some_and(|tokens| syn::parse2::<syn::Expr>(tokens).is_ok())
 }
 
-/// Whether the word at `at` is no field, function, macro or part of a path.
-fn is_variable(tokens: &[TokenTree], at: usize) -> bool {
-    let (before, after) = (&tokens[..at], &tokens[at + 1..]);
-    let is_member = match before {
-        [.., first, second] if is_punct(first, '.') && is_punct(second, '.') => false,
-        [.., first, second] if is_punct(first, ':') && is_punct(second, ':') => true,
-        [.., last] => is_punct(last, '.') || is_punct(last, '\''),
-        [] => false,
-    };
-    let is_head = after.first().is_some_and(|next| {
-        crate::tokens::is_group(next, proc_macro2::Delimiter::Parenthesis)
-            || is_punct(next, ':')
-            || (is_punct(next, '!') && !starts_with_pair(after, ['!', '=']))
-            || (is_punct(next, '=') && !starts_with_pair(after, ['=', '=']))
-    });
-    !is_member && !is_head && matches!(&tokens[at], TokenTree::Ident(name) if !is_capitalised(name))
+/// A name from a `macro_rules!` is not its caller's. Only `Debug` can tell two spans apart.
+fn same_hygiene(one: &Ident, other: &Ident) -> bool {
+    format!("{:?}", one.span()) == format!("{:?}", one.span().resolved_at(other.span()))
+}
+
+#[derive(Default)]
+struct Expressions<'a> {
+    /// Those that build a `run` or a `use`.
+    building: Vec<&'a mut Expr>,
+    others: Vec<&'a mut Expr>,
+    /// For the nodes below, or for those after a `let`.
+    binds: Option<&'a Pattern>,
+}
+
+fn expressions(op: &mut Op) -> Expressions<'_> {
+    fn length(length: &mut Length) -> Option<&mut Expr> {
+        if let Length::Computed(expression) = length { Some(expression) } else { None }
+    }
+    fn count(count: &mut Count) -> Option<&mut Expr> {
+        if let Count::Computed(expression) = count { Some(expression) } else { None }
+    }
+    fn wake(recheck: &mut Option<Recheck>) -> Option<&mut Expr> {
+        recheck.as_mut()?.wake.as_mut()
+    }
+
+    let mut all = Expressions::default();
+    let Expressions { building, others, binds } = &mut all;
+    match op {
+        Op::Run(run) => {
+            building.push(&mut run.source);
+            others.extend(&mut run.with);
+        }
+        Op::Use(subtree) => {
+            building.extend(&mut subtree.source);
+            others.extend(&mut subtree.with);
+        }
+        Op::LetRun { pattern, action } => {
+            others.extend(action.with.iter_mut().chain([&mut action.source]));
+            *binds = Some(pattern);
+        }
+        Op::Let { pattern, value } | Op::For { pattern, items: value } => {
+            others.push(value);
+            *binds = Some(pattern);
+        }
+        Op::While(check) | Op::Guard(check) => {
+            // The `wake` of a `Guard(let ..)` may mean that pattern's bindings.
+            others.extend(check.wake.as_mut().filter(|_| check.pattern.is_none()));
+            others.push(&mut check.condition);
+            *binds = check.pattern.as_ref();
+        }
+        Op::Condition(only) | Op::Do(only) => others.push(only),
+        Op::Custom(custom) => others.extend(&mut custom.source),
+        Op::Forget(condition) => others.extend(condition),
+        Op::Wait(time) | Op::Timeout(time) | Op::Cooldown(time) => others.extend(length(time)),
+        Op::Counted { count: times, .. } => others.extend(count(times)),
+        Op::Random { weights } => others.extend(weights.iter_mut().filter_map(count)),
+        Op::Match { scrutinee, recheck, .. } => {
+            others.extend([scrutinee].into_iter().chain(wake(recheck)));
+        }
+        Op::Priority { conditions, recheck } => {
+            others.extend(conditions.iter_mut().flatten().chain(&mut recheck.wake));
+        }
+        Op::Utility { scores, margin, recheck } => {
+            others.extend(scores.iter_mut().chain(margin).chain(wake(recheck)));
+        }
+        Op::Service { work, every, jitter } => {
+            others.extend(jitter.iter_mut().chain([every]).filter_map(length).chain([work]));
+        }
+        Op::Child(_) | Op::Yield | Op::Constant(_) | Op::Running => {}
+        Op::Chain(_) | Op::Reactive(_) | Op::Loop | Op::SequenceWithMemory => {}
+        Op::Parallel(_) | Op::Finally | Op::Map { .. } | Op::Forever | Op::Resumable | Op::Once => {
+        }
+        Op::Logic | Op::Rule(_) | Op::Word(_) | Op::Decide(_) => {}
+    }
+    all
 }

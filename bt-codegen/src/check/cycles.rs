@@ -77,7 +77,7 @@ fn cut_cycles(
             let Some(cut) = target(node).and_then(|to| search.cuts.get_mut(&(from, to))) else {
                 return;
             };
-            node.op = Op::FAULTY;
+            (node.op, node.children) = (Op::FAULTY, Vec::new());
             match cut.take() {
                 Some(Fault::TooDeep) if std::mem::replace(&mut too_deep_reported, true) => {}
                 Some(fault) => errors.at(node.span, message(fault)),

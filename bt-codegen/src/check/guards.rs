@@ -15,6 +15,7 @@ pub fn check(root: &mut Node, errors: &mut Errors) {
                 (parent.children.len().saturating_sub(1), reason.to_owned())
             }
             Op::Custom(_) => (0, format!("{MISPLACED}, not of an `@` node")),
+            Op::Use(_) => (0, format!("{MISPLACED}, not of a `use`")),
             _ => (0, format!("{MISPLACED}, not of a `{kind}`")),
         };
         for child in &mut parent.children[misplaced..] {

@@ -4,6 +4,7 @@ mod bindings;
 mod cycles;
 mod dead;
 mod guards;
+mod handed;
 mod headers;
 mod nesting;
 
@@ -17,6 +18,7 @@ pub fn check(trees: &mut Vec<Tree>, errors: &mut Errors) {
     for tree in &mut *trees {
         nesting::check(&mut tree.root, 0, errors);
         guards::check(&mut tree.root, errors);
+        handed::check(&mut tree.root, errors);
         bindings::check(&mut tree.root, errors);
         cycles::check_rules(&mut tree.rules, errors);
     }

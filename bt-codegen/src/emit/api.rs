@@ -1,126 +1,109 @@
-//! What users call.
+//! What users call. The runtime's `Machine` does the work.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, Span, TokenStream};
 
-use super::Emitter;
-use crate::syntax::Binding;
+use super::blocks::Scope;
+use super::emitter::Emitter;
+use crate::plan::EnumId;
 
 impl Emitter<'_> {
-    pub(super) fn api(&self) -> TokenStream {
-        let memories = self.machine.hosts().map(|host| {
-            let record = self.memory_record(Some(host));
-            let initial = self.initial(&record);
-            self.implement(&record.name, code!(const NEW: Self = #initial;))
+    pub fn api(&self) -> TokenStream {
+        let (name, new) = (&self.plan.header.name, self.new_method());
+        // A tree with a `Child` can only be used by another.
+        let is_whole = self.plan.children == 0;
+        let methods = is_whole.then(|| self.methods());
+        let inherent = code! {
+            /// The nodes of this tree and of its subtrees.
+            pub const SHAPE: &'static __pleach::Shape = <Self as __pleach::Subtree>::OUTLINE;
+            #new
+            #methods
+        };
+        let default = self.plan.header.parameters.is_empty().then(|| {
+            self.implement(Some(code!(::core::default::Default)), name, code!(fn default() -> Self { Self::new() }))
         });
-        let parts = [self.rule_shapes(), self.methods(), self.action(), self.tree(), self.seam()];
-        code!(#(#parts)* #(#memories)*)
+        let (inherent, traits) = (self.implement(None, name, inherent), is_whole.then(|| self.traits()));
+        code!(#inherent #default #traits)
+    }
+
+    fn new_method(&self) -> TokenStream {
+        let parameters = &self.plan.header.parameters;
+        // Under the user's own hygiene, lints would mind the use of a `_name`.
+        let hidden = |mut name: Ident| {
+            name.set_span(Span::mixed_site());
+            name
+        };
+        let names: Vec<_> = parameters.iter().map(|parameter| hidden(parameter.name.clone())).collect();
+        let types = parameters.iter().map(|parameter| &parameter.ty);
+        let slots = self.plan.slots_in(false).map(|slot| Scope::outside(self).value(&slot.initial));
+        let locals = self.construct(&self.locals(), names.iter().map(|name| code!(#name)).chain(slots));
+        code! {
+            /// An idle tree.
+            #[must_use]
+            pub const fn new(#(#names: #types),*) -> Self {
+                Self { __machine: __pleach::Machine::new(#locals, <Self as __pleach::Subtree>::MEMORY) }
+            }
+        }
     }
 
     fn methods(&self) -> TokenStream {
-        let (name, context) = (&self.header.name, &self.header.context.ty);
-        let parameters =
-            self.header.parameters.iter().map(|Binding { name, ty }| code!(#name: #ty));
-        let initial = self.initial(&self.tree_record());
-        let methods = self.implement(name, code! {
-            /// The nodes of this tree and of its subtrees.
-            pub const SHAPE: &'static __pleach::Shape = <Self as __pleach::Machine>::SHAPE;
-
-            /// An idle tree.
-            #[inline]
-            #[must_use]
-            pub const fn new(#(#parameters),*) -> Self {
-                #initial
-            }
-
+        let (context, state) = (&self.plan.header.context.ty, self.enum_name(EnumId::ROOT));
+        code! {
             /// One tick. After `Success` or `Failure` the tree is idle, and the next tick starts it afresh.
             #[inline]
             pub fn tick(&mut self, cx: &mut #context) -> __pleach::Status {
-                __pleach::step::<#context, Self>(self, __pleach::Step::Tick, cx)
+                self.__machine.step::<Self, _>(__pleach::Step::Tick, cx)
             }
 
-            /// Ends every running action with `End::Halted`, whether or not it holds.
-            ///
-            /// Dropping a running tree does not end its actions, so call this first.
+            /// Ends every running action with `End::Halted`, even if it holds. Dropping the tree does not.
             #[inline]
             pub fn halt(&mut self, cx: &mut #context) {
-                __pleach::step::<#context, Self>(self, __pleach::Step::Halt, cx);
+                self.__machine.step::<Self, _>(__pleach::Step::Halt, cx);
             }
 
-            /// One tick of a controlled stop, which halts actions as they cease to hold.
-            ///
-            /// Returns `Running` until the tree is idle, and then `Failure`.
+            /// One tick of a controlled stop. Returns `Running` until nothing holds, and then `Failure`.
             #[inline]
             pub fn wind_down(&mut self, cx: &mut #context) -> __pleach::Status {
-                __pleach::step::<#context, Self>(self, __pleach::Step::WindDown, cx)
+                self.__machine.step::<Self, _>(__pleach::Step::WindDown, cx)
             }
 
             /// Whether the last tick returned `Running`, with no halt since.
-            #[inline]
             #[must_use]
             pub const fn is_running(&self) -> __pleach::bool {
-                !self.__run.state.is_idle()
+                !::core::matches!(self.__machine.state, #state::Idle)
             }
 
             /// When the next tick is needed.
             #[inline]
             pub fn wake(&self) -> __pleach::Wake {
-                <Self as __pleach::Machine>::wake(&self.__run, &self.__memory)
+                self.__machine.wake::<Self>()
             }
 
             /// The nodes that are running, parents before their children.
             #[inline]
-            pub fn active_nodes(&self) -> impl ::core::iter::Iterator<Item = __pleach::Node> {
-                __pleach::active_nodes(self)
+            pub fn active_nodes(&self) -> impl __pleach::Iterator<Item = __pleach::Node> {
+                self.__machine.active_nodes::<Self>()
             }
 
             /// `tick`, with an observer that hears of every node.
-            #[inline]
             pub fn tick_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status {
-                __pleach::observed_step::<#context, Self>(self, __pleach::Step::Tick, cx, observer)
+                self.__machine.observe::<Self, _>(__pleach::Step::Tick, cx, observer)
             }
 
             /// `halt`, with an observer that hears of every node.
-            #[inline]
             pub fn halt_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) {
-                __pleach::observed_step::<#context, Self>(self, __pleach::Step::Halt, cx, observer);
+                self.__machine.observe::<Self, _>(__pleach::Step::Halt, cx, observer);
             }
 
             /// `wind_down`, with an observer that hears of every node.
-            #[inline]
             pub fn wind_down_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status {
-                __pleach::observed_step::<#context, Self>(self, __pleach::Step::WindDown, cx, observer)
+                self.__machine.observe::<Self, _>(__pleach::Step::WindDown, cx, observer)
             }
-        });
-        let default = self.header.parameters.is_empty().then(|| {
-            self.implement_for_tree(
-                code!(::core::default::Default),
-                code! {
-                    #[inline]
-                    fn default() -> Self {
-                        Self::new()
-                    }
-                },
-            )
-        });
-        code!(#methods #default)
+        }
     }
 
-    fn tree(&self) -> TokenStream {
-        let context = &self.header.context.ty;
-        self.implement_for_tree(code!(__pleach::Tree<#context>), code! {
-            const SHAPE: &'static __pleach::Shape = <Self as __pleach::Machine>::SHAPE;
-            fn is_running(&self) -> __pleach::bool { Self::is_running(self) }
-            fn active_nodes(&self) -> impl ::core::iter::Iterator<Item = __pleach::Node> { __pleach::active_nodes(self) }
-            fn tick_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status { Self::tick_observed(self, cx, observer) }
-            fn halt_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) { Self::halt_observed(self, cx, observer) }
-            fn wind_down_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status { Self::wind_down_observed(self, cx, observer) }
-            fn interrupt_pass_observed(&mut self, cx: &mut #context, pass: __pleach::Pass, observer: impl __pleach::Observer) -> __pleach::Option<__pleach::End> { __pleach::observed_interrupt::<#context, Self>(self, cx, pass, observer) }
-        })
-    }
-
-    fn action(&self) -> TokenStream {
-        let context = &self.header.context.ty;
-        self.implement_for_tree(code!(__pleach::Action<#context>), code! {
+    fn traits(&self) -> TokenStream {
+        let (name, context) = (&self.plan.header.name, &self.plan.header.context.ty);
+        let action = code! {
             #[inline]
             fn tick(&mut self, cx: &mut #context) -> __pleach::Status {
                 Self::tick(self, cx)
@@ -133,7 +116,7 @@ impl Emitter<'_> {
 
             #[inline]
             fn holds(&self) -> __pleach::bool {
-                <Self as __pleach::Machine>::holds(&self.__run, &self.__memory)
+                self.__machine.holds()
             }
 
             #[inline]
@@ -148,18 +131,43 @@ impl Emitter<'_> {
 
             #[inline]
             fn interrupt_pass(&mut self, cx: &mut #context, pass: __pleach::Pass) -> __pleach::Option<__pleach::End> {
-                __pleach::interrupt::<#context, Self>(self, cx, pass)
+                self.__machine.pass::<Self, _>(pass, cx)
             }
-        })
-    }
+        };
+        let tree = code! {
+            const SHAPE: &'static __pleach::Shape = Self::SHAPE;
 
-    pub(super) fn implement_for_tree(
-        &self,
-        implemented: TokenStream,
-        items: TokenStream,
-    ) -> TokenStream {
-        let (generics, _, where_clause) = self.header.generics.split_for_impl();
-        let tree = self.generic(&self.header.name);
-        code!(impl #generics #implemented for #tree #where_clause { #items })
+            fn is_running(&self) -> __pleach::bool {
+                Self::is_running(self)
+            }
+
+            fn active_nodes(&self) -> impl __pleach::Iterator<Item = __pleach::Node> {
+                Self::active_nodes(self)
+            }
+
+            fn tick_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status {
+                Self::tick_observed(self, cx, observer)
+            }
+
+            fn halt_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) {
+                Self::halt_observed(self, cx, observer);
+            }
+
+            fn wind_down_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status {
+                Self::wind_down_observed(self, cx, observer)
+            }
+
+            fn interrupt_pass_observed(
+                &mut self,
+                cx: &mut #context,
+                pass: __pleach::Pass,
+                observer: impl __pleach::Observer,
+            ) -> __pleach::Option<__pleach::End> {
+                self.__machine.observe_pass::<Self, _>(pass, cx, observer)
+            }
+        };
+        let action = self.implement(Some(code!(__pleach::Action<#context>)), name, action);
+        let tree = self.implement(Some(code!(__pleach::Tree<#context>)), name, tree);
+        code!(#action #tree)
     }
 }

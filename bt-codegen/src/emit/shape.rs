@@ -1,20 +1,19 @@
 //! The constant description of a tree.
 
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
-use syn::ext::IdentExt;
 
-use super::Emitter;
-use super::names::{ident, number};
-use crate::machine::{Id, Placed};
-use crate::syntax::{Op, Text, callees_first};
+use super::emitter::{Emitter, ident, index, number};
+use super::spans::runtime_at;
+use crate::plan::{Entry, Nested, Outline};
+use crate::syntax::Text;
 
 impl Emitter<'_> {
     /// A `static` wherever Rust allows one: rustc follows each reference in a constant anew, which
     /// takes exponential time when shapes share their parts.
-    pub(super) fn tree_shape(&self) -> TokenStream {
-        let shape = self.shape(&self.header.name.unraw().to_string(), 0);
-        if self.header.generics.params.is_empty() {
+    pub fn tree_shape(&self) -> TokenStream {
+        let shape = self.plan.outlines.last().map(|outline| self.shape(outline));
+        if self.plan.header.generics.params.is_empty() {
             code!({ static __SHAPE: __pleach::Shape = #shape; &__SHAPE })
         } else {
             code!(&#shape)
@@ -22,90 +21,79 @@ impl Emitter<'_> {
     }
 
     /// Callees come first, so that rustc finds each one evaluated and does not recurse.
-    pub(super) fn rule_shapes(&self) -> TokenStream {
-        let rules = &self.machine.tree.rules;
-        let declare = |rule: usize| {
-            let root = self.machine.rules[rule];
-            let (name, shape) = (self.rule_shape(root), self.shape(&rules[rule].name, root));
+    pub fn rule_shapes(&self) -> TokenStream {
+        let rules = self.plan.outlines.split_last().map_or(&[][..], |(_, rules)| rules);
+        let declare = |(position, outline)| {
+            let (name, shape) = (rule_shape(position), self.shape(outline));
             code!(static #name: __pleach::Shape = #shape;)
         };
-        callees_first(rules).into_iter().map(declare).collect()
+        rules.iter().enumerate().map(declare).collect()
     }
 
-    pub(super) fn rule_shape(&self, root: Id) -> Ident {
-        ident(&format!("__RULE_{root}"))
-    }
-
-    fn shape(&self, name: &str, root: Id) -> TokenStream {
-        let nodes = &self.machine.nodes[root..self.machine[root].end];
-        let (mut rows, mut links) = (Vec::new(), Vec::new());
-        for placed in nodes {
-            rows.push(self.shape_row(placed, root, links.len()));
-            let row = placed.row;
-            links.extend(
-                self.nested_shape(placed.op).map(|shape| code!(__pleach::link(#row, #shape))),
-            );
+    fn shape(&self, Outline { name, rows: entries, fingerprint }: &Outline<'_>) -> TokenStream {
+        let (mut rows, mut numbers, mut links) = (Vec::new(), Vec::new(), Vec::new());
+        for (row, entry) in entries.iter().enumerate() {
+            let (kind, (text, places)) = (ident(entry.text.kind), one_line(entry.text));
+            rows.push(code!(__pleach::Kind::#kind.row(#text)));
+            let (parent, end, before, location) = (number(entry.parent), number(entry.end), index(links.len()), location(entry));
+            let places = places.map(index);
+            numbers.push(code!(#parent, #end, #before, #location, #(#places),*));
+            links.extend(entry.nests.map(|nested| self.link(row, entry, nested)));
         }
-        let file = quote_spanned!(self.machine[root].node.span=> ::core::file!());
-        let fingerprint = fingerprint(nodes);
-        code! {
-            __pleach::shape(#name, #file, &[#(#rows),*], const { &__pleach::links([#(#links),*]) }, #fingerprint)
-        }
-    }
-
-    fn nested_shape(&self, op: &Op) -> Option<TokenStream> {
-        let rule = match op {
-            Op::Use(subtree) => {
-                let ty = &subtree.ty;
-                return Some(code!(<#ty as __pleach::Machine>::SHAPE));
-            }
-            Op::Logic => 0,
-            Op::Rule(rule) => *rule,
-            _ => return None,
+        let root = entries.first();
+        let file = match root.and_then(|root| root.text.origin.as_ref()).map(|origin| &origin.file) {
+            Some(file) => code!(#file),
+            None => quote_spanned!(root.map_or_else(Span::call_site, |root| root.span)=> ::core::file!()),
         };
-        let shape = self.rule_shape(self.machine.rules[rule]);
-        Some(code!(&#shape))
+        let links = if links.is_empty() { code!(&[]) } else { code!(const { &__pleach::links([#(#links),*]) }) };
+        code!(__pleach::shape(#name, #file, const { &[#(#rows),*] }, &[#(#numbers),*], #links, #fingerprint))
     }
 
-    fn shape_row(&self, placed: &Placed<'_>, root: Id, links_before: usize) -> TokenStream {
-        let Text { kind, label, source, arguments, arm } = &placed.node.text;
-        let kind = ident(kind);
-        let [label, arm] = [label, arm].map(|text| match text {
-            Some(text) => code!(__pleach::Some(#text)),
-            None => code!(__pleach::None),
-        });
-        let position =
-            quote_spanned!(placed.node.span=> line: ::core::line!(), column: ::core::column!());
-        let [parent, end, links_before] =
-            [placed.parent.unwrap_or(root) - root, placed.end - root, links_before].map(number);
-        code! {
-            __pleach::Row {
-                kind: __pleach::Kind::#kind,
-                label: #label,
-                source: #source,
-                arguments: #arguments,
-                arm: #arm,
-                #position,
-                parent: #parent,
-                end: #end,
-                links_before: #links_before,
+    /// A wrong number of children is reported on the `use`.
+    fn link(&self, row: usize, entry: &Entry<'_>, nested: Nested) -> TokenStream {
+        let row = index(row);
+        match nested {
+            Nested::Subtree { subtree, handed } => {
+                let [shape, takes] = ["OUTLINE", "CHILDREN"].map(|part| self.subtree_part(subtree, part));
+                let (link, handed) = (runtime_at("link", entry.span), index(handed));
+                quote_spanned!(entry.span=> #link(#row, #shape, #takes, #handed))
+            }
+            Nested::Outline(position) => {
+                let shape = rule_shape(position);
+                code!(__pleach::link(#row, &#shape, 0, 0))
             }
         }
     }
 }
 
-/// FNV-1a over a line of text for each node. Saved trees hold the result, so it can never change.
-fn fingerprint(nodes: &[Placed<'_>]) -> u64 {
-    let line = |placed: &Placed<'_>| {
-        let (first, second) = match placed.op {
-            Op::Parallel(thresholds) => (thresholds.successes, thresholds.failures),
-            Op::Guard(check) | Op::While(check) => (check.own.into(), check.lower.into()),
-            _ => (0, 0),
-        };
-        format!("{} {} {first} {second}\n", placed.node.text.kind, placed.children.len())
-    };
-    let bytes = nodes.iter().flat_map(|placed| line(placed).into_bytes());
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
-    })
+fn rule_shape(position: usize) -> Ident {
+    ident(&format!("__RULE_{position}"))
+}
+
+fn location(entry: &Entry<'_>) -> TokenStream {
+    match &entry.text.origin {
+        Some(origin) => {
+            let (line, column) = (number(origin.line), number(origin.column));
+            code!(#line, #column)
+        }
+        None => quote_spanned!(entry.span=> ::core::line!(), ::core::column!()),
+    }
+}
+
+/// `arm => label: source`, and where its label, its source and its arguments lie.
+fn one_line(Text { arm, label, source, arguments, .. }: &Text) -> (String, [usize; 5]) {
+    let mut line = arm.as_ref().map(|arm| format!("{arm} => ")).unwrap_or_default();
+    let label_start = line.len();
+    line.extend(label.as_ref().map(|label| format!("{label}: ")));
+    let start = line.len();
+    line.push_str(source);
+    let end = line.len();
+    let inner = source.find(arguments).map_or_else(
+        || {
+            line.push_str(arguments);
+            end
+        },
+        |at| start + at,
+    );
+    (line, [label_start, start, end, inner, inner + arguments.len()])
 }

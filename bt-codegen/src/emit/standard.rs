@@ -1,157 +1,174 @@
 //! `Clone`, `Copy`, `Debug`, `PartialEq`, `Eq` and `Hash`.
 
-use proc_macro2::TokenStream;
-use quote::quote_spanned;
-use syn::ext::IdentExt;
+use std::collections::BTreeMap;
 
-use super::Emitter;
+use proc_macro2::{Ident, TokenStream};
+use quote::quote_spanned;
+
+use super::blocks::Scope;
 use super::derives::Implementer;
-use super::names::{ident, slot_field};
-use super::types::{Record, parameter_field};
-use crate::machine::Region;
+use super::emitter::{Emitter, ident, number};
+use super::enums::{Declared, fields};
+use super::records::{Record, RecordField};
+use crate::plan::{Contents, Field, Type, Value};
 use crate::syntax::Trait;
 use crate::tokens::{first_span, generated_at};
 
-/// What equality, hashing and `Debug` see of a record: labels, and what follows `self.`.
-type View = Vec<(String, TokenStream)>;
+/// One value to compare, hash or print: a field, or a subtree's state with its locals.
+enum Seen {
+    Plain { ty: TokenStream, ours: TokenStream, theirs: TokenStream },
+    Run { ours: TokenStream, theirs: TokenStream },
+}
 
 impl Emitter<'_> {
-    pub(super) fn standard(&self, derived: Trait, implementer: &Implementer<'_>) -> TokenStream {
-        let tree = self.header.name.unraw().to_string();
-        let whole = [
-            (self.tree_record(), self.run_view(code!(__run.), true)),
-            (self.run_record(), self.run_view(code!(), false)),
-        ];
-        let whole = whole.into_iter().map(|(record, view)| (tree.clone(), record, view));
-        let frame = matches!(derived, Trait::Clone | Trait::Copy).then(|| self.frame_record());
-        let parts = self.parts().chain(frame).map(|record| {
-            let view = record.field_names().map(|name| (name.to_string(), code!(#name))).collect();
-            (record.label.to_owned(), record, view)
-        });
-        let records = whole.chain(parts).map(|(label, record, view)| {
-            let items = self.record_items(derived, &label, &record, &view);
-            implementer.implement(&implementer.derived, &record.name, items)
-        });
-        let states = self.machine.regions.iter().map(|region| {
-            let items = self.state_items(derived, region);
-            implementer.implement(&implementer.derived, &self.state(region.root), items)
-        });
-        let plain = self
-            .stored()
-            .into_iter()
-            .filter(|&(ty, is_subtree)| !is_subtree && !self.is_generic(ty));
-        let asserted = plain
-            .filter(|_| derived == Trait::Eq)
-            .map(|(ty, _)| code!(__pleach::assert_eq::<#ty>();));
-        let slots = (derived == Trait::Debug).then(|| self.debug_slots());
-        code!(#(#records)* #(#states)* #slots #(#asserted)*)
+    pub fn standard(&self, derived: Trait, implementer: &Implementer<'_>) -> TokenStream {
+        let implement = |name: &Ident, body| implementer.implement(&implementer.derived, name, method(derived, body));
+        let records = [self.locals(), self.memory()].into_iter().filter(|it| !it.fields.is_empty());
+        let records = records.map(|record| implement(&record.name, self.of_record(derived, &record)));
+        let stored = self.plan.enums.iter().filter(|(_, it)| it.holds != Contents::Choice);
+        let enums = stored.flat_map(|(id, _)| self.declared(id));
+        let enums = enums.map(|declared| implement(&declared.name, self.of_enum(derived, &declared)));
+        let tree = implement(&self.plan.header.name, of_tree(derived));
+        code!(#tree #(#records)* #(#enums)*)
     }
 
-    fn run_view(&self, run: TokenStream, with_memory: bool) -> View {
-        let parameters = self.header.parameters.iter().map(|parameter| {
-            let field = parameter_field(&parameter.name);
-            (parameter.name.unraw().to_string(), code!(#run frame.parameters.#field))
-        });
-        let slots = (!self.machine.slots.is_empty()).then(|| ("slots", code!(#run slots())));
-        let memory = (with_memory && !self.memory_record(None).fields.is_empty())
-            .then(|| ("memory", code!(__memory)));
-        let rest = [("state", code!(#run state))].into_iter().chain(slots).chain(memory);
-        parameters.chain(rest.map(|(label, path)| (label.to_owned(), path))).collect()
-    }
-
-    fn debug_slots(&self) -> TokenStream {
-        let fields = self.machine.slots.iter().map(|&slot| slot_field(slot));
-        let view = fields.map(|field| (field.to_string(), code!(#field))).collect();
-        let (slots, items) =
-            (&self.names.slots, method(Trait::Debug, debug_struct("Slots", &view)));
-        code!(impl ::core::fmt::Debug for #slots { #items })
-    }
-
-    fn record_items(
-        &self,
-        derived: Trait,
-        label: &str,
-        record: &Record,
-        view: &View,
-    ) -> TokenStream {
-        let seen = || view.iter().map(|(_, path)| path);
-        let body = match derived {
-            Trait::Clone => {
-                let clones = record.fields.iter().map(|field| {
-                    let (name, ty) = (&field.name, &field.ty);
-                    code!(<#ty as ::core::clone::Clone>::clone(&self.#name))
-                });
-                self.construct(record, clones)
+    /// The counts and deadlines that are in use, in an array for each type.
+    pub fn scoped(&self) -> TokenStream {
+        let mut by_type = BTreeMap::<&Type, Vec<TokenStream>>::new();
+        for (id, local) in self.plan.locals.iter() {
+            if local.remembered_by.is_none() && local.bindings.is_empty() {
+                let [start, end] = [local.scope.start, local.scope.end].map(number);
+                let (name, value) = (local.purpose, Scope::outside(self).value(&Value::Local(id)));
+                by_type.entry(&local.ty).or_default().push(code!(__pleach::in_scope(state, #start..#end, #name, #value)));
             }
-            Trait::Debug => debug_struct(label, view),
-            Trait::PartialEq => {
-                let (ours, theirs) = (seen(), seen());
-                code!(#(if self.#ours != other.#theirs { return false; })* true)
-            }
-            Trait::Hash => {
-                let seen = seen();
-                code!(#(::core::hash::Hash::hash(&self.#seen, hasher);)*)
-            }
-            _ => code!(),
-        };
-        method(derived, body)
+        }
+        let all = by_type.values().fold(code!(()), |others, locals| code!(([#(#locals),*], #others)));
+        let items = code!(fn scoped(state: &Self::State, locals: &Self::Locals) -> impl __pleach::Fields { #all });
+        self.implement(Some(code!(__pleach::Scoped)), &self.plan.header.name, items)
     }
 
-    fn state_items(&self, derived: Trait, region: &Region) -> TokenStream {
-        let arms = region.points.iter().filter_map(|&point| {
-            let (plain, label) = (self.point(point, code!()), self.names.variant_label(point));
-            let (ours, theirs) =
-                (self.pattern(point, code!(ours)), self.pattern(point, code!(theirs)));
-            let Some(ty) = self.payload(point) else {
-                return match derived {
-                    Trait::Clone => Some(code!(#plain => #plain,)),
-                    Trait::Debug => Some(code!(#plain => f.write_str(#label),)),
-                    _ => None,
-                };
+    fn of_record(&self, derived: Trait, record: &Record) -> TokenStream {
+        if derived == Trait::Clone {
+            let clones = record.fields.iter().map(|RecordField { name, ty, .. }| clone(ty, code!(&self.#name)));
+            return self.construct(record, clones);
+        }
+        let valid = || record.fields.iter().filter(|field| field.is_always_valid);
+        let seen = valid().map(|RecordField { name, ty, .. }| Seen::Plain {
+            ty: ty.clone(),
+            ours: code!(&self.#name),
+            theirs: code!(&other.#name),
+        });
+        match derived {
+            Trait::Debug => {
+                let (label, labels, values) = (record.label, valid().map(|it| &it.label), seen.map(Seen::debug));
+                code!(let mut fields = f.debug_struct(#label); #(fields.field(#labels, #values);)* fields.finish())
+            }
+            Trait::PartialEq => all_equal(seen),
+            _ => seen.map(Seen::hash).collect(),
+        }
+    }
+
+    fn of_enum(&self, derived: Trait, declared: &Declared<'_>) -> TokenStream {
+        let variants = declared.variants.iter().map(|variant| {
+            let types = variant.fields.iter().map(|Field { ty, .. }| self.ty(ty)).collect();
+            (ident(&variant.name), types, self.seen(&variant.fields), variant.name.rsplit_once('_').map_or(Some(&*variant.name), |it| Some(it.0)))
+        });
+        let pages = declared.pages.iter().map(|(variant, page)| {
+            let ty = self.generic(page);
+            (variant.clone(), vec![ty.clone()], vec![Seen::Plain { ty, ours: field("ours", 0), theirs: field("theirs", 0) }], None)
+        });
+        let arms = variants.chain(pages).map(|(name, types, seen, label): (_, Vec<_>, _, _)| {
+            let [ours, theirs] = ["ours", "theirs"].map(|side| fields((0..types.len()).map(|at| field(side, at))));
+            let seen = seen.into_iter();
+            let body = match (derived, label) {
+                (Trait::Clone, _) => {
+                    let clones = fields(types.iter().enumerate().map(|(at, ty)| clone(ty, field("ours", at))));
+                    code!(Self::#name #clones)
+                }
+                (Trait::Debug, None) => code!(::core::fmt::Debug::fmt(ours_0, f)),
+                (Trait::Debug, Some(label)) => {
+                    let values = seen.map(Seen::debug);
+                    code!(let mut fields = f.debug_tuple(#label); #(fields.field(#values);)* fields.finish())
+                }
+                (Trait::PartialEq, _) => {
+                    let equal = all_equal(seen);
+                    code!(let Self::#name #theirs = other else { return false }; #equal)
+                }
+                _ => seen.map(Seen::hash).collect(),
             };
-            // A type that lacks the trait is reported where the user wrote it.
-            let at = generated_at(first_span(&ty));
-            let mut stored = ident("ours");
-            stored.set_span(at);
-            Some(match derived {
-                Trait::Clone => {
-                    let clone =
-                        self.point(point, code!(<#ty as ::core::clone::Clone>::clone(ours)));
-                    code!(#ours => #clone,)
-                }
-                Trait::Debug => code!(#ours => f.debug_tuple(#label).field(#stored).finish(),),
-                Trait::PartialEq => {
-                    let equal =
-                        quote_spanned!(at=> <#ty as ::core::cmp::PartialEq>::eq(ours, theirs));
-                    code!((#ours, #theirs) => #equal,)
-                }
-                _ => code!(#ours => <#ty as ::core::hash::Hash>::hash(ours, hasher),),
-            })
+            code!(Self::#name #ours => { #body })
         });
-        let body = match derived {
-            Trait::Clone => code! {
-                let mut clone = match self { #(#arms)* _ => Self::Idle };
-                if self.mark() != __pleach::Mark::NONE {
-                    clone.hold(self.mark());
-                }
-                clone
-            },
-            Trait::Debug => code! {
-                if self.mark() != __pleach::Mark::NONE {
-                    f.write_str("interrupted ")?;
-                }
-                match self { #(#arms)* _ => f.write_str("Idle") }
-            },
-            Trait::PartialEq => code! {
-                (self.row(), self.mark()) == (other.row(), other.mark())
-                    && match (self, other) { #(#arms)* _ => true }
-            },
-            _ => code! {
-                ::core::hash::Hash::hash(&(self.row(), self.mark()), hasher);
-                match self { #(#arms)* _ => {} }
-            },
-        };
-        method(derived, body)
+        let never = self.marker().map(|_| code!(Self::Never(value, _) => match *value {}));
+        let tag = (derived == Trait::Hash).then(|| code!(::core::hash::Hash::hash(&::core::mem::discriminant(self), hasher);));
+        code!(#tag match self { #(#arms)* #never })
+    }
+
+    fn seen(&self, fields: &[Field]) -> Vec<Seen> {
+        let seen = fields.iter().enumerate().filter_map(|(at, Field { ty, .. })| match ty {
+            Type::Part(subtree, "State") => {
+                let subtree = &self.plan.stored[*subtree].ty;
+                let [ours, theirs] = ["ours", "theirs"].map(|side| {
+                    let (state, locals) = (field(side, at), field(side, at + 1));
+                    code!(__pleach::Run::<#subtree>(#state, #locals))
+                });
+                Some(Seen::Run { ours, theirs })
+            }
+            Type::Part(..) => None,
+            _ => Some(Seen::Plain { ty: self.ty(ty), ours: field("ours", at), theirs: field("theirs", at) }),
+        });
+        seen.collect()
+    }
+}
+
+/// A type that lacks the trait is reported where the user wrote it.
+impl Seen {
+    fn debug(self) -> TokenStream {
+        match self {
+            Self::Plain { ty, ours, .. } => code!(__pleach::debugged::<#ty>(#ours)),
+            Self::Run { ours, .. } => code!(&#ours),
+        }
+    }
+
+    fn equal(self) -> TokenStream {
+        match self {
+            Self::Plain { ty, ours, theirs } => {
+                let [ours, theirs] = [ours, theirs].map(|it| quote_spanned!(generated_at(first_span(&ty))=> (#it)));
+                quote_spanned!(generated_at(first_span(&ty))=> <#ty as ::core::cmp::PartialEq>::eq(#ours, #theirs))
+            }
+            Self::Run { ours, theirs } => code!(__pleach::Run::equals(#ours, #theirs)),
+        }
+    }
+
+    fn hash(self) -> TokenStream {
+        match self {
+            Self::Plain { ty, ours, .. } => code!(<#ty as ::core::hash::Hash>::hash(#ours, hasher);),
+            Self::Run { ours, .. } => code!(::core::hash::Hash::hash(&#ours, hasher);),
+        }
+    }
+}
+
+fn field(side: &str, at: usize) -> TokenStream {
+    let name = ident(&format!("{side}_{at}"));
+    code!(#name)
+}
+
+fn clone(ty: &TokenStream, reference: TokenStream) -> TokenStream {
+    code!(<#ty as ::core::clone::Clone>::clone(#reference))
+}
+
+fn all_equal(seen: impl Iterator<Item = Seen>) -> TokenStream {
+    let equal = seen.map(Seen::equal);
+    code!(#(if !#equal { return false; })* true)
+}
+
+fn of_tree(derived: Trait) -> TokenStream {
+    let [ours, theirs] = [code!(self), code!(other)]
+        .map(|side| code!(__pleach::Run::<Self>(&#side.__machine.state, &#side.__machine.locals)));
+    match derived {
+        Trait::Clone => code!(Self { __machine: ::core::clone::Clone::clone(&self.__machine) }),
+        Trait::Debug => code!(#ours.debug(__pleach::Some(&self.__machine.memory), f)),
+        Trait::PartialEq => code!(__pleach::Run::equals(#ours, #theirs) && self.__machine.memory == other.__machine.memory),
+        _ => code!(::core::hash::Hash::hash(&(#ours, &self.__machine.memory), hasher);),
     }
 }
 
@@ -159,21 +176,10 @@ impl Emitter<'_> {
 fn method(derived: Trait, body: TokenStream) -> TokenStream {
     let signature = match derived {
         Trait::Clone => code!(clone(&self) -> Self),
-        Trait::Debug => {
-            code!(fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result)
-        }
+        Trait::Debug => code!(fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result),
         Trait::PartialEq => code!(eq(&self, other: &Self) -> __pleach::bool),
         Trait::Hash => code!(hash<__H: ::core::hash::Hasher>(&self, hasher: &mut __H)),
         Trait::Copy | Trait::Eq | Trait::Serialize | Trait::Deserialize => return code!(),
     };
     code!(#[inline] fn #signature { #body })
-}
-
-fn debug_struct(label: &str, view: &View) -> TokenStream {
-    let fields = view.iter().map(|(label, path)| code!(fields.field(#label, &self.#path);));
-    code! {
-        let mut fields = f.debug_struct(#label);
-        #(#fields)*
-        fields.finish()
-    }
 }

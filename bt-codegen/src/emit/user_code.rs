@@ -1,208 +1,245 @@
-//! The methods that hold the user's Rust, where the context and the parameters have the user's names.
-//!
-//! They come first in the output, and nothing before an expression depends on its text. To complete
-//! a word, rust-analyzer expands the macro again with a marker at the cursor, and the two expansions
-//! must line up as far as that place.
+//! The functions that hold the user's Rust, where the context, parameters and bindings have the
+//! user's names. Variables of our own begin with `__` here, since a `const` of the user's would take
+//! the place of any other.
+
+use std::collections::BTreeSet;
 
 use proc_macro2::{Ident, TokenStream};
-use quote::quote_spanned;
+use quote::{ToTokens, quote_spanned};
 
-use super::Emitter;
-use super::expressions::{call_at, constructor, judged, runtime, rust};
-use super::names::numbered;
-use super::types::parameter_field;
-use crate::machine::{Id, Purpose};
-use crate::syntax::{Binding, Check, Count, Expr, Length, Op};
-use crate::tokens::{first_span, generated_at};
+use super::emitter::{Emitter, ident, index, number};
+use super::enums::fields;
+use super::spans::{call_at, constructor, contain, contained, copy_of, judged, runtime_at, rust};
+use crate::plan::{Access, Arm, Body, EnumId, Expression, Name, Scrutinee, Source, StoredId, Type};
+use crate::syntax::{Expr, Mode, Pattern, Typed};
+use crate::tokens::{first_span, generated_at, is_word};
 
-/// How an expression sees the context.
-#[derive(Clone, Copy)]
-pub enum Access {
-    None,
-    Shared,
-    Mutable,
-}
-
-/// Marks the user's `names` as used. An `allow` would clash with a `forbid` in the user's crate.
-pub fn touch<'a>(names: impl IntoIterator<Item = &'a Ident>) -> TokenStream {
-    let names = names.into_iter().filter(|name| !name.to_string().starts_with('_'));
-    code!(#(let _ = #names;)*)
+/// What an expression is handed under the user's names.
+struct Given {
+    patterns: Vec<Ident>,
+    types: Vec<TokenStream>,
+    prelude: TokenStream,
 }
 
 impl Emitter<'_> {
-    pub(super) fn user_code(&self, id: Id) -> TokenStream {
-        let build = |ty: &TokenStream, body| {
-            let is_own = !self.machine.is_built_by_match(id);
-            is_own.then(|| self.method(numbered("build", id), Access::Shared, ty.clone(), body))
-        };
-        let changing =
-            |verb, output, body| self.method(numbered(verb, id), Access::Mutable, output, body);
-        let methods = match self.machine[id].op {
-            Op::Condition(condition) => vec![Some(self.reading("check", id, "bool", condition))],
-            Op::Do(work) => {
-                vec![Some(changing(
-                    "act",
-                    code!(__pleach::Status),
-                    judged(&["IntoStatus", "into_status"], work),
-                ))]
-            }
-            Op::Run(action) => vec![build(&action.ty, rust(&action.source)), self.port(id, action)],
-            Op::Use(subtree) => {
-                vec![
-                    build(&subtree.ty, constructor(&subtree.ty, &subtree.source)),
-                    Some(self.gateway(id, subtree)),
-                ]
-            }
-            Op::Custom(control) => {
-                vec![build(&control.ty, constructor(&control.ty, &control.source))]
-            }
-            Op::Wait(length) | Op::Timeout(length) | Op::Cooldown(length) => {
-                vec![self.length_method("length", id, length)]
-            }
-            Op::Service { work, every, jitter } => vec![
-                Some(changing("serve", code!(()), judged(&["discard"], work))),
-                self.length_method("length", id, every),
-                jitter.as_ref().and_then(|jitter| self.length_method("jitter", id, jitter)),
-            ],
-            Op::Counted { count: Count::Computed(count), .. } => {
-                vec![Some(self.reading("count", id, "u32", count))]
-            }
-            Op::Guard(check) | Op::While(check) => {
-                vec![
-                    Some(self.reading("check", id, "bool", &check.condition)),
-                    self.wake_method(id, check),
-                ]
-            }
-            Op::Match { scrutinee, patterns } => {
-                let choice = self.generic(&self.names.ty("Choice", id));
-                vec![Some(changing("choose", choice, self.choose(id, scrutinee, patterns)))]
-            }
-            Op::Word(word) => vec![Some(changing(
-                "check",
-                code!(__pleach::bool),
-                self.call_word(&["Truth", "truth"], word),
-            ))],
-            Op::Decide(word) => {
-                vec![Some(changing(
-                    "act",
-                    code!(__pleach::Status),
-                    self.call_word(&["IntoStatus", "into_status"], word),
-                ))]
-            }
-            Op::Constant(_) | Op::Running | Op::Chain(_) | Op::Reactive(_) | Op::Loop => vec![],
-            Op::Parallel(_) | Op::Random { .. } | Op::Map { .. } | Op::Counted { .. } => vec![],
-            Op::Forever | Op::Once | Op::Logic | Op::Rule(_) => vec![],
-        };
-        methods.into_iter().flatten().collect()
+    pub fn user_code(&self) -> TokenStream {
+        let functions = self.plan.expressions.values().map(|expression| self.user_function(expression));
+        self.implement(None, &self.enum_name(EnumId::ROOT), functions.collect())
     }
 
-    /// The value of a duration.
-    pub(super) fn length(&self, verb: &str, id: Id, length: &Length) -> TokenStream {
-        match length {
-            Length::Literal(duration) => {
-                let (seconds, nanos) = (duration.as_secs(), duration.subsec_nanos());
-                code!(const { __pleach::Duration::new(#seconds, #nanos) })
+    fn user_function(&self, expression: &Expression) -> TokenStream {
+        let (name, given) = (ident(&expression.name), self.given(expression));
+        let mut output = self.ty(&expression.output);
+        let (more, body) = match &expression.body {
+            Body::Value(source) => {
+                if let (Source::Expr(value), Type::Runtime(ty, _)) = (source, &expression.output) {
+                    output = runtime_at(ty, first_span(&value.tokens));
+                }
+                (code!(), self.source(source, rust))
             }
-            Length::Computed(_) => {
-                let method = numbered(verb, id);
-                code!(self.#method(cx))
+            Body::Status(source) => (code!(__probe: impl __pleach::Probe), self.status(expression, source)),
+            Body::Truth(source) => (code!(), call_at("Truth::truth", self.source(source, rust), first_span(&written(source)))),
+            Body::Effect(work) if work.is_faulty() => (code!(), rust(work)),
+            Body::Effect(work) => (code!(), judged("discard", "evaluate", &work.tokens, rust(work), code!())),
+            Body::Pattern(scrutinee, pattern) => self.find(scrutinee, pattern),
+            Body::Choice { scrutinee, arms, is_repeated } => {
+                let count = index(arms.len());
+                let running = is_repeated.then(|| code!(__running: [__pleach::bool; #count]));
+                (code!(#running), self.choose(scrutinee, arms, *is_repeated))
+            }
+            Body::Port { action, part } => return self.port(expression, given, *action, part),
+            Body::Gateway { subtree, part } => {
+                output = code!((__pleach::Outcome, __pleach::Option<__pleach::Duration>));
+                self.gateway(expression, *subtree, part)
+            }
+            Body::Context(method, span) => {
+                let mut context = self.plan.header.context.name.clone();
+                context.set_span(context.span().located_at(*span));
+                (code!(), call_at(method, code!(#context), *span))
+            }
+        };
+        let Given { patterns, types, prelude } = given;
+        code! {
+            #[inline]
+            fn #name(#(#patterns: #types,)* #more) -> #output { #prelude #body }
+        }
+    }
+
+    fn given(&self, expression: &Expression) -> Given {
+        let header = self.plan.header;
+        let borrow = if expression.access == Access::Mutable { code!(&mut) } else { code!(&) };
+        let ty = &header.context.ty;
+        let context = (expression.access != Access::None).then(|| (&header.context.name, Some(code!(#borrow #ty))));
+        let names = expression.names.iter().map(|name| match name {
+            Name::Parameter(at) => (&header.parameters[*at].name, Some(header.parameters[*at].ty.clone())),
+            Name::Binding(local, at) => {
+                let Typed { name, ty, mode } = &self.plan.locals[*local].bindings[*at];
+                let borrow = match mode {
+                    Mode::Copy => code!(),
+                    Mode::Ref => code!(&),
+                    Mode::RefMut => borrow.clone(),
+                };
+                (name, Some(code!(#borrow #ty)))
+            }
+            Name::Untyped(name) => (name, None),
+        });
+        let names: Vec<_> = context.into_iter().chain(names).collect();
+
+        // Whether two names with one spelling are the same is a matter of hygiene, which `let` settles.
+        let is_plain = BTreeSet::from_iter(names.iter().map(|(name, _)| name.to_string())).len() == names.len();
+        let mut given = Given { patterns: Vec::new(), types: Vec::new(), prelude: TokenStream::new() };
+        for (position, (name, ty)) in names.into_iter().enumerate() {
+            let pattern = if is_plain { name.clone() } else { ident(&format!("__given{position}")) };
+            match &ty {
+                None => given.prelude.extend(code!(let #name = __pleach::UntypedBinding;)),
+                Some(_) if !is_plain => given.prelude.extend(code!(let #name = #pattern;)),
+                Some(_) => {}
+            }
+            given.prelude.extend(touch(name));
+            given.patterns.extend(ty.is_some().then_some(pattern));
+            given.types.extend(ty);
+        }
+        given
+    }
+
+    fn source(&self, source: &Source, expression: fn(&Expr) -> TokenStream) -> TokenStream {
+        match source {
+            Source::Expr(value) => expression(value),
+            Source::New(ty, arguments) => constructor(ty, arguments),
+            Source::Method(method) => {
+                let mut context = self.plan.header.context.name.clone();
+                context.set_span(context.span().located_at(method.span()));
+                quote_spanned!(generated_at(method.span())=> #context.#method())
             }
         }
     }
 
-    fn length_method(&self, verb: &str, id: Id, length: &Length) -> Option<TokenStream> {
-        let Length::Computed(length) = length else { return None };
-        Some(self.reading(verb, id, "Duration", length))
+    fn status(&self, expression: &Expression, source: &Source) -> TokenStream {
+        let (value, row) = (self.source(source, rust), number(expression.row));
+        if matches!(source, Source::Expr(work) if work.is_faulty()) {
+            return value;
+        }
+        let tell = code!(, |__value| __pleach::Reason::new(__value).tell(__probe, #row));
+        judged("IntoStatus::into_status", "inspect", &written(source), value, tell)
     }
 
-    fn wake_method(&self, id: Id, check: &Check) -> Option<TokenStream> {
-        let wake = check.wake.as_ref()?;
-        let access = self.slot(id, Purpose::Wake).map_or(Access::None, |_| Access::Shared);
-        let output = runtime(&["Wake"], first_span(&wake.tokens));
-        Some(self.method(numbered("watch", id), access, output, rust(wake)))
+    fn find(&self, scrutinee: &Scrutinee, pattern: &Pattern) -> (TokenStream, TokenStream) {
+        let (tokens, bound) = (&pattern.tokens, bound(pattern));
+        let matching = |value| code!(match #value { #tokens => __pleach::Some(#bound), _ => __pleach::None });
+        match scrutinee {
+            Scrutinee::Expr(value) if value.is_faulty() => (code!(), rust(value)),
+            Scrutinee::Expr(value) => (code!(), matching(parenthesised(value))),
+            Scrutinee::Item(items) if items.is_faulty() => (code!(_: __pleach::u32), rust(items)),
+            Scrutinee::Item(items) => {
+                let span = first_span(&items.tokens);
+                let (items, index) = (contained(items), code!(__index));
+                let item = call_at("item", code!(#items, #index), span);
+                (code!(#index: __pleach::u32), code!(let #tokens = #item?; __pleach::Some(#bound)))
+            }
+            Scrutinee::Produced(action) => {
+                let ty = &self.plan.stored[*action].ty;
+                (code!(__action: &mut #ty), matching(code!(<#ty as __pleach::Produces<_>>::take(__action)?)))
+            }
+        }
     }
 
-    fn call_word(&self, function: &[&str], method: &Ident) -> TokenStream {
-        let mut context = self.header.context.name.clone();
-        context.set_span(context.span().located_at(method.span()));
-        let call = quote_spanned!(generated_at(method.span())=> #context.#method());
-        call_at(function, call, method.span())
+    /// A leaf is built before the `match` ends, since until then its bindings may borrow the context.
+    fn choose(&self, scrutinee: &Expr, arms: &[Arm], is_repeated: bool) -> TokenStream {
+        if scrutinee.is_faulty() {
+            return rust(scrutinee);
+        }
+        let arms = arms.iter().enumerate().map(|(position, Arm { pattern, variant, builds })| {
+            let mut tokens = pattern.tokens.clone().into_iter();
+            let head: TokenStream = tokens.by_ref().take_while(|token| !is_word(token, "if")).collect();
+            let guard = Some(TokenStream::from_iter(tokens)).filter(|it| !it.is_empty()).map(contain).into_iter();
+            let lent = pattern.typed.iter().filter(|typed| typed.mode != Mode::Copy);
+            let lent = lent.map(|Typed { name, .. }| (name, touch(name))).map(|(name, touch)| code!(let #name = &#name; #touch));
+            let built = builds.as_ref().map(|source| {
+                let (position, built) = (index(position), self.source(source, contained));
+                let built = code!({ #(#lent)* #built });
+                if is_repeated { code!(if __running[#position] { __pleach::None } else { __pleach::Some(#built) }) } else { built }
+            });
+            let bound = (!pattern.typed.is_empty()).then(|| bound(pattern));
+            let chosen = self.variant(*variant, fields(bound.into_iter().chain(built.as_ref().map(|_| code!(__built)))), None);
+            let built = built.into_iter();
+            code!(#head #(if #guard)* => { #(let __built = #built;)* #chosen })
+        });
+        let value = parenthesised(scrutinee);
+        code!(match #value { #(#arms)* })
     }
 
-    /// A method that only reads the context, and gives the runtime's type `output`.
-    fn reading(&self, verb: &str, id: Id, output: &str, expression: &Expr) -> TokenStream {
-        let output = runtime(&[output], first_span(&expression.tokens));
-        self.method(numbered(verb, id), Access::Shared, output, rust(expression))
-    }
-
-    fn method(
-        &self,
-        name: Ident,
-        access: Access,
-        output: TokenStream,
-        body: TokenStream,
-    ) -> TokenStream {
-        let ty = &self.header.context.ty;
-        let cx = match access {
-            Access::None => None,
-            Access::Shared => Some(code!(cx: &#ty)),
-            Access::Mutable => Some(code!(cx: &mut #ty)),
+    /// The type that a `with` hands over has no name, so every call on the action goes through here,
+    /// where it is inferred.
+    fn port(&self, expression: &Expression, given: Given, action: StoredId, part: &Expr) -> TokenStream {
+        let (name, ty) = (ident(&expression.name), &self.plan.stored[action].ty);
+        let (Given { patterns, types, prelude }, lent) = (given, self.lend(expression, part));
+        let send = quote_spanned!(generated_at(first_span(ty))=> __port.send);
+        let body = code! {
+            let __port = __pleach::Port::NEW;
+            let __pleach::Some((#(#patterns,)*)) = __given else { return #send(__request, __pleach::None, |_| __pleach::None) };
+            #prelude
+            #send(__request, __pleach::Some(#lent), |__part| __pleach::Time::new(__part).read())
         };
-        let (context, parameters) =
-            (cx.as_ref().map(|_| self.bind_context()), self.bind_parameters());
+        let body = if part.is_faulty() { rust(part) } else { body };
         code! {
             #[inline]
-            fn #name(&self, #cx) -> #output {
-                #context
-                #parameters
+            fn #name<__R: __pleach::Request<#ty>>(__given: __pleach::Option<(#(#types,)*)>, __request: __R) -> __R::Reply {
                 #body
             }
         }
     }
 
-    /// In a plain binding, a condition that mutates would be told to insert `mut` into `tree!`.
-    pub(super) fn bind_context(&self) -> TokenStream {
-        let context = &self.header.context.name;
-        let touch = touch([context]);
-        code!(let (#context,) = (cx,); #touch)
+    fn gateway(&self, expression: &Expression, subtree: StoredId, part: &Expr) -> (TokenStream, TokenStream) {
+        let [itself, memory] = ["Itself", "Memory"].map(|part| self.subtree_part(subtree, part));
+        let parameters = code!(__call: __pleach::Call<'_, #itself>, __memory: &mut #memory, __probe: impl __pleach::Probe);
+        let lent = self.lend(expression, part);
+        let variable = Ident::new("__part", generated_at(first_span(&part.tokens)));
+        let body = code! {
+            let #variable = #lent;
+            let __outcome = <#itself as __pleach::SubtreeFor<_>>::call(__call, __memory, #variable, __probe, &mut ());
+            (__outcome, __pleach::Time::new(#variable).read())
+        };
+        (parameters, if part.is_faulty() { rust(part) } else { body })
     }
 
-    pub(super) fn bind_parameters(&self) -> Option<TokenStream> {
-        let names = self.header.parameters.iter().map(|parameter| &parameter.name);
-        let touch = touch(names.clone());
-        (!self.header.parameters.is_empty())
-            .then(|| code!(let (#(#names,)*) = self.parameters(); #touch))
+    /// What a `with` hands over. A binding by itself is a reference already.
+    fn lend(&self, expression: &Expression, part: &Expr) -> TokenStream {
+        let bindings = expression.names.iter().rev().filter_map(|name| match name {
+            Name::Binding(local, at) => Some(&self.plan.locals[*local].bindings[*at]),
+            Name::Parameter(_) | Name::Untyped(_) => None,
+        });
+        let (place, span) = (rust(part), generated_at(first_span(&part.tokens)));
+        match bindings.into_iter().find(|it| it.name == part.tokens.to_string()).map(|it| it.mode) {
+            Some(Mode::RefMut) => quote_spanned!(span=> &mut *#place),
+            Some(Mode::Ref) => quote_spanned!(span=> &mut { #place }),
+            Some(Mode::Copy) | None => quote_spanned!(span=> &mut (#place)),
+        }
     }
+}
 
-    /// The methods through which all nodes reach the parameters, the clock and the generator. With
-    /// one of each, a missing trait is one error.
-    pub(super) fn shared_expressions(&self) -> TokenStream {
-        let context = &self.header.context.ty;
-        let ask = |function: &[&str], needs: fn(&Op) -> bool| {
-            let span = self.machine.nodes.iter().find(|placed| needs(placed.op))?.node.span;
-            Some(call_at(function, quote_spanned!(generated_at(span)=> cx), span))
-        };
-        let is_timed = |op: &Op| {
-            matches!(op, Op::Wait(_) | Op::Timeout(_) | Op::Cooldown(_) | Op::Service { .. })
-        };
-        let draws = |op: &Op| matches!(op, Op::Random { .. } | Op::Service { jitter: Some(_), .. });
-        let now = ask(&["Clock", "now"], is_timed)
-            .map(|now| code!(#[inline] fn now(cx: &#context) -> __pleach::Duration { #now }));
-        let draw = ask(&["Rng", "next_u32"], draws)
-            .map(|draw| code!(#[inline] fn draw(cx: &mut #context) -> __pleach::u32 { #draw }));
-        let types = self.header.parameters.iter().map(|parameter| &parameter.ty);
-        let copies = self.header.parameters.iter().map(|Binding { name, ty }| {
-            let field = parameter_field(name);
-            code!(<#ty as __pleach::Parameter>::copy(&self.parameters.#field))
-        });
-        let parameters = (!self.header.parameters.is_empty()).then(|| {
-            code! {
-                #[inline]
-                fn parameters(&self) -> (#(#types,)*) {
-                    (#(#copies,)*)
-                }
-            }
-        });
-        code!(#now #draw #parameters)
+/// Marks the user's `name` as used. An `allow` would clash with a `forbid` in the user's crate.
+fn touch(name: &Ident) -> Option<TokenStream> {
+    (!name.to_string().starts_with('_')).then(|| code!(let _ = #name;))
+}
+
+fn written(source: &Source) -> TokenStream {
+    match source {
+        Source::Expr(value) => value.tokens.clone(),
+        Source::New(ty, _) => ty.clone(),
+        Source::Method(method) => method.to_token_stream(),
     }
+}
+
+fn parenthesised(scrutinee: &Expr) -> TokenStream {
+    let value = contained(scrutinee);
+    quote_spanned!(generated_at(first_span(&scrutinee.tokens))=> (#value))
+}
+
+/// The typed bindings of a pattern that has matched, as one value.
+fn bound(pattern: &Pattern) -> TokenStream {
+    let values = pattern.typed.iter().map(|Typed { name, ty, mode }| match mode {
+        Mode::Copy => copy_of(ty, "PlainBinding", quote_spanned!(generated_at(name.span())=> &#name)),
+        Mode::Ref | Mode::RefMut => code!(#name),
+    });
+    if pattern.typed.len() == 1 { values.collect() } else { code!((#(#values,)*)) }
 }

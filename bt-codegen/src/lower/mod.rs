@@ -1,17 +1,36 @@
-//! A syntax tree to a machine.
+//! Syntax to a plan. All that a node means is decided here, in `nodes`.
 
-mod edges;
-mod keepers;
-mod layout;
+mod builder;
+mod drawing;
+mod lane;
+mod lane_functions;
+mod names;
+mod nodes;
+mod numbered;
+mod outline;
+mod scope;
+mod site;
 mod slots;
+mod splice;
+mod stopping;
+mod uses;
+mod values;
 
-use crate::machine::Machine;
+use self::builder::Builder;
+use self::numbered::Numbered;
+use crate::plan::Plan;
 use crate::syntax::Tree;
 
-pub fn lower(tree: &Tree) -> Machine<'_> {
-    let mut machine = layout::lay_out(tree);
-    edges::connect(&mut machine);
-    keepers::chain(&mut machine);
-    slots::allocate(&mut machine);
-    machine
+pub fn lower(tree: &Tree) -> Plan<'_> {
+    let root = Numbered::new(&tree.root);
+    let mut builder = Builder::new(&tree.header);
+    builder.rules(&tree.rules);
+    builder.root(&root);
+
+    let Builder { mut plan, side_by_side, .. } = builder;
+    plan.drawing = drawing::drawing(tree);
+    slots::allocate(&mut plan, &root, &side_by_side);
+    splice::splice(&mut plan);
+    uses::analyse(&mut plan);
+    plan
 }

@@ -1,90 +1,96 @@
-//! Giving counters and deadlines their room, as a stack gives it to local variables.
+//! Giving locals their room, as a stack gives it to variables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use crate::machine::{Id, Machine, Purpose, Slot, SlotType};
-use crate::syntax::{Count, Header, Length, Op};
+use super::numbered::Numbered;
+use crate::plan::{
+    Contents, Enum, Field, LocalId, Plan, Row, Slot, SlotId, Type, Value, Variant, VariantId,
+};
 
-/// How many slots of each type are taken.
-type Taken = BTreeMap<SlotType, usize>;
+/// Locals can share a slot if the same node remembers them, or none does, and they have one type.
+/// Bindings of all types go together, in enums.
+type Pool = (Option<Row>, Option<Type>);
 
-pub fn allocate(machine: &mut Machine<'_>) {
-    let mut taken = Taken::new();
-    take(machine, 0, &mut taken);
-    let most = below(machine, 0, taken);
-    let of_type = |(ty, count)| (0..count).map(move |index| Slot { ty, index });
-    machine.slots = most.into_iter().flat_map(of_type).collect();
+/// How many slots of each pool are taken.
+type Taken = BTreeMap<Pool, usize>;
+
+struct Allocator<'a, 't> {
+    plan: &'a mut Plan<'t>,
+    side_by_side: &'a BTreeSet<Row>,
+    by_row: BTreeMap<Row, Vec<LocalId>>,
+    pools: BTreeMap<Pool, Vec<SlotId>>,
 }
 
-/// Allocates for the nodes below `id`, and gives the most that they take at once.
-fn below(machine: &mut Machine<'_>, id: Id, mut taken: Taken) -> Taken {
-    // A reactive node's earlier child runs for a moment beside the later one.
-    let together = machine[id].op.has_lanes() || matches!(machine[id].op, Op::Reactive(_));
-    let mut most = taken.clone();
-    for child in machine[id].children.clone() {
-        let mut with_child = taken.clone();
-        take(machine, child, &mut with_child);
-        if machine[child].op.watches_lower() {
-            taken = with_child.clone();
+pub fn allocate(plan: &mut Plan<'_>, root: &Numbered<'_>, side_by_side: &BTreeSet<Row>) {
+    let mut by_row = BTreeMap::<Row, Vec<LocalId>>::new();
+    for (id, local) in plan.locals.iter() {
+        by_row.entry(local.scope.start).or_default().push(id);
+    }
+    Allocator { plan, side_by_side, by_row, pools: BTreeMap::new() }.visit(root, &mut Taken::new());
+}
+
+impl Allocator<'_, '_> {
+    /// Allocates at and below `node`, and gives the most that was taken at once. What lasts beyond
+    /// the node stays `taken`.
+    fn visit(&mut self, node: &Numbered<'_>, taken: &mut Taken) -> Taken {
+        let locals = self.by_row.remove(&node.row).unwrap_or_default();
+        let (lasting, own): (Vec<_>, Vec<_>) =
+            locals.into_iter().partition(|&local| self.plan.locals[local].scope.end > node.end);
+        lasting.into_iter().for_each(|local| self.take(local, taken));
+        let mut taken = taken.clone();
+        own.into_iter().for_each(|local| self.take(local, &mut taken));
+
+        let mut most = taken.clone();
+        for child in &node.children {
+            for (pool, count) in self.visit(child, &mut taken) {
+                let most = most.entry(pool).or_default();
+                *most = count.max(*most);
+            }
+            if self.side_by_side.contains(&node.row) {
+                taken.clone_from(&most);
+            }
         }
-        for (ty, count) in below(machine, child, with_child) {
-            let most = most.entry(ty).or_default();
-            *most = count.max(*most);
-        }
-        if together {
-            taken = most.clone();
+        most.retain(|(owner, _), _| *owner != Some(node.row));
+        most
+    }
+
+    fn take(&mut self, id: LocalId, taken: &mut Taken) {
+        let local = &self.plan.locals[id];
+        let is_plain = local.bindings.is_empty();
+        // What is remembered is compared as it lies, so it has a slot to itself.
+        let slot = if is_plain && local.remembered_by.is_some() {
+            self.add_slot(id)
+        } else {
+            let pool = (local.remembered_by, is_plain.then(|| local.ty.clone()));
+            let count = taken.entry(pool.clone()).or_default();
+            *count += 1;
+            self.pools.get(&pool).and_then(|slots| slots.get(*count - 1).copied()).unwrap_or_else(|| {
+                let slot = self.add_slot(id);
+                self.pools.entry(pool).or_default().push(slot);
+                slot
+            })
+        };
+        let local = &mut self.plan.locals[id];
+        local.slot = slot;
+        if let (false, Type::Enum(of)) = (is_plain, &self.plan.slots[slot].ty) {
+            let (row, variants) = (local.scope.start, &mut self.plan.enums[*of].variants);
+            let fields = vec![Field::new("bound", local.ty.clone())];
+            local.variant = Some(VariantId { of: *of, index: variants.len() });
+            variants.push(Variant { name: format!("Bound{}_{row}", variants.len()), row, fields });
         }
     }
-    most
-}
 
-fn take(machine: &mut Machine<'_>, id: Id, taken: &mut Taken) {
-    for (purpose, ty) in needs(machine[id].op, &machine.tree.header) {
-        let count = taken.entry(ty).or_default();
-        machine.nodes[id].slots.push((purpose, Slot { ty, index: *count }));
-        *count += 1;
-    }
-}
-
-fn needs(op: &Op, header: &Header) -> Vec<(Purpose, SlotType)> {
-    let deadline = Some((Purpose::Deadline, SlotType::Deadline));
-    let kept = |purpose, length: &Length| {
-        matches!(length, Length::Computed(_)).then_some((purpose, SlotType::Length))
-    };
-    let needs = match op {
-        Op::Counted { count: Count::Literal(count), .. } => {
-            vec![Some((Purpose::Remaining, integer(*count as usize)))]
-        }
-        Op::Counted { .. } => vec![Some((Purpose::Remaining, SlotType::U32))],
-        Op::Parallel(thresholds) => vec![
-            Some((Purpose::Successes, integer(thresholds.successes))),
-            Some((Purpose::Failures, integer(thresholds.failures))),
-            Some((Purpose::Owed, SlotType::U8)),
-        ],
-        Op::Timeout(_) => vec![deadline],
-        Op::Cooldown(length) => vec![kept(Purpose::Length, length)],
-        Op::Service { every, jitter, .. } => vec![
-            deadline,
-            kept(Purpose::Length, every),
-            jitter.as_ref().and_then(|jitter| kept(Purpose::Jitter, jitter)),
-        ],
-        Op::Guard(check) | Op::While(check) => {
-            // `tree.wake()` has no context, so what reads one is worked out with the condition.
-            let wake = check.wake.as_ref().filter(|wake| wake.mentions(&header.context.name));
-            vec![
-                check.lower.then_some((Purpose::Watch, SlotType::Watch)),
-                wake.map(|_| (Purpose::Wake, SlotType::Wake)),
-            ]
-        }
-        _ => Vec::new(),
-    };
-    needs.into_iter().flatten().collect()
-}
-
-fn integer(largest: usize) -> SlotType {
-    match largest {
-        0..=0xff => SlotType::U8,
-        0x100..=0xffff => SlotType::U16,
-        _ => SlotType::U32,
+    fn add_slot(&mut self, first: LocalId) -> SlotId {
+        let (local, number) = (&self.plan.locals[first], self.plan.slots.len());
+        let (ty, initial) = if local.bindings.is_empty() {
+            (local.ty.clone(), local.initial.clone())
+        } else {
+            let variants = vec![Variant { name: "Empty".to_owned(), row: 0, fields: Vec::new() }];
+            let name = format!("Bindings{number}");
+            let of = self.plan.enums.push(Enum { name, holds: Contents::Bindings, variants });
+            (Type::Enum(of), Value::Variant(VariantId { of, index: 0 }, Vec::new()))
+        };
+        let (name, is_remembered) = (format!("{}_{number}", local.purpose), local.remembered_by.is_some());
+        self.plan.slots.push(Slot { name, is_remembered, ty, initial })
     }
 }

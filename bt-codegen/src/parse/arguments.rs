@@ -11,15 +11,17 @@ use crate::errors::Errors;
 use crate::syntax::{Expr, Length};
 use crate::tokens::{is_group, is_punct, is_word, starts_with_pair, stream};
 
-/// The pieces between commas, each with the place where it starts.
+/// The pieces between commas, each with the place where it starts. `first` measures the first.
 pub fn split<'a>(
     tokens: &'a [TokenTree],
+    first: fn(&[TokenTree]) -> usize,
     errors: &mut Errors,
 ) -> impl Iterator<Item = (&'a [TokenTree], Span)> + use<'a> {
     let mut cursor = Cursor::new(tokens, Span::call_site());
+    let mut measure = first;
     let pieces: Vec<_> = iter::from_fn(|| {
         let span = cursor.rest().first()?.span();
-        let piece = cursor.take(extent::expression(cursor.rest()));
+        let piece = cursor.take(std::mem::replace(&mut measure, extent::expression)(cursor.rest()));
         if cursor.punct(',').is_none() && !cursor.is_empty() {
             errors.at(cursor.span(), "expected `,` here, between arguments");
             if cursor.punct(';').is_none() {
@@ -37,9 +39,47 @@ pub struct Signature {
     /// Also a variant of the runtime's `Kind`.
     pub name: &'static str,
     pub usage: &'static str,
-    /// What its unnamed argument is, if it has one.
-    pub first: Option<&'static str>,
+    pub first: First,
     pub options: &'static [&'static str],
+}
+
+/// The argument that has no name.
+#[derive(Clone, Copy, PartialEq)]
+pub enum First {
+    None,
+    Optional,
+    /// With what to call it.
+    Required(&'static str),
+    /// An expression, or `let PATTERN = EXPR`.
+    Condition,
+    /// `PATTERN in EXPR`.
+    Items,
+}
+
+impl First {
+    fn extent(self) -> fn(&[TokenTree]) -> usize {
+        match self {
+            Self::Items => extent::binding,
+            Self::Condition => |tokens| match tokens {
+                [keyword, rest @ ..] if is_word(keyword, "let") => 1 + extent::binding(rest),
+                [first, second, rest @ ..] if is_word(first, "if") && is_word(second, "let") => {
+                    let length = 2 + extent::binding(rest);
+                    length.max(extent::expression(tokens))
+                }
+                _ => extent::expression(tokens),
+            },
+            _ => extent::expression,
+        }
+    }
+
+    fn needed(self) -> Option<&'static str> {
+        match self {
+            Self::None | Self::Optional => None,
+            Self::Required(what) => Some(what),
+            Self::Condition => Some("a condition"),
+            Self::Items => Some("a pattern and items"),
+        }
+    }
 }
 
 pub struct Value<'a> {
@@ -65,7 +105,7 @@ impl<'a> Arguments<'a> {
     ) -> Self {
         let Signature { name: node, usage, .. } = kind;
         let mut read = Self { first: None, named: Vec::new(), faulty: false };
-        for (piece, start) in split(tokens, errors) {
+        for (piece, start) in split(tokens, kind.first.extent(), errors) {
             let mistake = match named(piece) {
                 Some((name, tokens)) if kind.options.iter().any(|option| name == option) => {
                     let twice = read.named.iter().any(|(earlier, _)| *earlier == name);
@@ -79,7 +119,7 @@ impl<'a> Arguments<'a> {
                     };
                     Some((stream(&piece[..1]), format!("`{node}` has no argument `{name}`; {fix}")))
                 }
-                None if kind.first.is_some() && read.first.is_none() => {
+                None if kind.first != First::None && read.first.is_none() => {
                     read.first = Some(Value { tokens: piece, span: start });
                     None
                 }
@@ -97,7 +137,7 @@ impl<'a> Arguments<'a> {
                 read.faulty = true;
             }
         }
-        if let (Some(first), None, false) = (kind.first, &read.first, read.faulty) {
+        if let (Some(first), None, false) = (kind.first.needed(), &read.first, read.faulty) {
             errors.at(span, format!("`{node}` needs {first}: write `{usage}`"));
         }
         read
@@ -122,20 +162,28 @@ impl<'a> Arguments<'a> {
 
 impl Value<'_> {
     pub fn expression(&self, reader: &mut Reader<'_>) -> Expr {
+        let tokens = self.without_keyword(reader.errors);
+        reader.expression(tokens, self.span, "an expression")
+    }
+
+    /// Reports and drops the keyword of a leaf, written out of habit.
+    pub fn without_keyword(&self, errors: &mut Errors) -> &[TokenTree] {
         let is_bare =
             |rest: &[TokenTree]| !rest.iter().any(|token| is_group(token, Delimiter::Brace));
-        let tokens = match self.tokens {
+        match self.tokens {
             [keyword, rest @ ..]
                 if is_word(keyword, "do") || (is_word(keyword, "if") && is_bare(rest)) =>
             {
-                reader
-                    .errors
-                    .at(keyword.span(), format!("remove `{keyword}`: an argument is plain Rust"));
+                errors.at(keyword.span(), format!("remove `{keyword}`: an argument is plain Rust"));
                 rest
             }
             tokens => tokens,
-        };
-        reader.expression(tokens, self.span, "an expression")
+        }
+    }
+
+    /// Whether it is just `word`.
+    pub fn is(&self, word: &str) -> bool {
+        matches!(self.tokens, [only] if is_word(only, word))
     }
 
     pub fn length(&self, reader: &mut Reader<'_>) -> Length {

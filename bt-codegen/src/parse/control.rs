@@ -1,119 +1,9 @@
-//! A built-in node's arguments and children, checked and turned into its `Op`.
+//! The arguments of parallels, decorators and built-in leaves, checked and turned into their `Op`.
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
-use quote::quote;
-
-use super::arguments::{Arguments, Signature};
-use super::repair::faulty;
-use super::rust::Reader;
-use super::{cursor, literals, scan};
-use crate::syntax::{Check, Count, Expr, Length, Node, Op, Outcome, Text, Thresholds};
-use crate::tokens::{is_word, stream};
-
-/// How a built-in node is written.
-pub struct Kind {
-    pub signature: Signature,
-    pub children: Children,
-    pub op: fn(&mut Builder<'_, '_>) -> Op,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Children {
-    None,
-    One,
-    Two,
-    Some,
-}
-
-/// A node whose parts have been told apart.
-pub struct Written<'a> {
-    pub span: Span,
-    pub arguments: Option<&'a Group>,
-    pub braces: Option<&'a Group>,
-    pub children: Vec<Node>,
-    pub arms: Vec<Option<Arm>>,
-}
-
-/// What stands before a child's `=>`.
-pub struct Arm {
-    pub tokens: Vec<TokenTree>,
-    pub arrow: Span,
-}
-
-pub struct Builder<'a, 'e> {
-    signature: &'a Signature,
-    written: &'a Written<'a>,
-    arguments: Arguments<'a>,
-    reader: &'a mut Reader<'e>,
-}
-
-pub fn build(kind: &Kind, written: Written<'_>, text: Text, reader: &mut Reader<'_>) -> Node {
-    let tokens = cursor::tokens(written.arguments.map(Group::stream).unwrap_or_default());
-    let signature = &kind.signature;
-    let takes_none = signature.first.is_none() && signature.options.is_empty();
-    if kind.children != Children::None
-        && written.braces.is_none()
-        && (takes_none && !tokens.is_empty()
-            || tokens.split(scan::is_separator).skip(1).any(scan::begins_leaf))
-    {
-        let Signature { name, usage, .. } = signature;
-        reader.errors.at(written.span, format!("the children of `{name}` go in braces: `{usage}`"));
-        return repaired(written);
-    }
-    let arguments = Arguments::read(signature, &tokens, written.span, reader.errors);
-    let op = (kind.op)(&mut Builder { signature, written: &written, arguments, reader });
-    if let Some((span, message)) = wrong_children(kind, &written) {
-        reader.errors.at(span, message);
-        // While its children are yet to be typed, an editor still needs a node's arguments.
-        let op = match op {
-            _ if !written.children.is_empty() || signature.first.is_none() => {
-                return repaired(written);
-            }
-            Op::Match { scrutinee, .. } => Op::Match { scrutinee, patterns: vec![quote!(_)] },
-            op => op,
-        };
-        let child = (kind.children != Children::None).then(|| faulty(span));
-        return Node { op, children: child.into_iter().collect(), span: written.span, text };
-    }
-    Node { op, children: written.children, span: written.span, text }
-}
-
-/// Keeps the children of a node that was reported, so that their expressions are still checked.
-pub fn repaired(written: Written<'_>) -> Node {
-    let Written { span, children, arms, .. } = written;
-    // Without its `Match`, an arm would miss its bindings.
-    if children.is_empty() || arms.iter().any(Option::is_some) {
-        return faulty(span);
-    }
-    let mut node = Node { op: Op::Chain(Outcome::Failure), children, ..faulty(span) };
-    for child in &mut node.children {
-        if let Op::Guard(check) = &mut child.op {
-            check.lower = false;
-        }
-    }
-    node
-}
-
-fn wrong_children(kind: &Kind, written: &Written<'_>) -> Option<(Span, String)> {
-    let Signature { name, usage, .. } = kind.signature;
-    Some(match (kind.children, &written.children[..]) {
-        (Children::None, _) => {
-            (written.braces?.span(), format!("`{name}` is a leaf, and has no children: `{usage}`"))
-        }
-        (Children::One, [_]) | (Children::Two, [_, _]) | (Children::Some, [_, ..]) => return None,
-        (Children::One, [_, second, ..]) => {
-            (second.span, format!("`{name}` takes one child: put these in a `Sequence {{ .. }}`"))
-        }
-        (Children::One, []) => (written.span, format!("`{name}` needs a child: `{usage}`")),
-        (Children::Two, children) => (
-            children.get(2).map_or(written.span, |third| third.span),
-            format!("`{name}` takes exactly two children: `{usage}`"),
-        ),
-        (Children::Some, []) => {
-            (written.span, format!("`{name}` needs at least one child: `{usage}`"))
-        }
-    })
-}
+use super::arguments::Signature;
+use super::builder::Builder;
+use super::{binding, literals};
+use crate::syntax::{Check, Count, Expr, Length, Op, Outcome, Pattern, Thresholds};
 
 impl Builder<'_, '_> {
     pub fn length(&mut self) -> Length {
@@ -152,51 +42,6 @@ pub fn first_result(background: bool) -> Op {
     Op::Parallel(Thresholds { successes: 1, failures: 1, background })
 }
 
-pub fn choice(builder: &mut Builder<'_, '_>) -> Op {
-    let Builder { written, arguments, reader, .. } = builder;
-    let scrutinee = arguments.first_expression(reader);
-    let pattern = |(arm, child): (&Option<Arm>, &Node)| -> TokenStream {
-        if let Some(arm) = arm {
-            return reader.pattern(&arm.tokens, arm.arrow);
-        }
-        reader.errors.at(child.span, "a child of `Match` needs a pattern: `PATTERN => node`");
-        quote!(_)
-    };
-    Op::Match {
-        scrutinee,
-        patterns: written.arms.iter().zip(&written.children).map(pattern).collect(),
-    }
-}
-
-pub fn random(builder: &mut Builder<'_, '_>) -> Op {
-    let Builder { written, reader, .. } = builder;
-    let weighted = written.arms.iter().any(Option::is_some);
-    let mut room = u32::MAX - written.arms.len() as u32;
-    let weight = |(arm, child): (&Option<Arm>, &Node)| -> u32 {
-        let Some(Arm { tokens, arrow }) = arm else {
-            if weighted {
-                reader.errors.at(child.span, "give every child a weight, or none: `1 => node`");
-            }
-            return 1;
-        };
-        let message = match literals::integer(tokens) {
-            Some(0) => "a child of weight 0 is never chosen: remove it, or write 1 or more",
-            Some(weight) if weight - 1 <= u128::from(room) => {
-                room -= (weight - 1) as u32;
-                return weight as u32;
-            }
-            Some(_) => "the weights add up to more than `u32::MAX`: scale them down",
-            None => "a weight is a whole number, written out: `3 => node`",
-        };
-        match &tokens[..] {
-            [] => reader.errors.at(*arrow, message),
-            tokens => reader.errors.over(stream(tokens), message),
-        }
-        1
-    };
-    Op::Random { weights: written.arms.iter().zip(&written.children).map(weight).collect() }
-}
-
 pub fn counted(builder: &mut Builder<'_, '_>, repeats: Outcome) -> Op {
     let Builder { signature: Signature { name, .. }, arguments, reader, .. } = builder;
     let count = arguments.first().and_then(|first| {
@@ -214,7 +59,33 @@ pub fn counted(builder: &mut Builder<'_, '_>, repeats: Outcome) -> Op {
     Op::Counted { repeats, count: count.unwrap_or(Count::Literal(1)) }
 }
 
-pub fn check(builder: &mut Builder<'_, '_>, has_siblings_to_watch: bool) -> Check {
+pub fn guard(builder: &mut Builder<'_, '_>) -> Op {
+    let mut check = check(builder, true);
+    if let Some(change) = builder.arguments.named("on_change") {
+        let mistake = if !change.is("restart") {
+            Some("write `on_change = restart`; without it, the child goes on with the new value")
+        } else if check.pattern.is_none() {
+            Some(
+                "only bindings can change: write `Guard(let PATTERN = value, on_change = restart)`",
+            )
+        } else if !check.own {
+            Some(
+                "this guard does not watch while its child runs: write `abort = self` or `abort = both`",
+            )
+        } else {
+            None
+        };
+        check.restarts =
+            mistake.inspect(|mistake| change.error(mistake, builder.reader.errors)).is_none();
+    }
+    Op::Guard(check)
+}
+
+pub fn repeat_while(builder: &mut Builder<'_, '_>) -> Op {
+    Op::While(check(builder, false))
+}
+
+fn check(builder: &mut Builder<'_, '_>, is_guard: bool) -> Check {
     const MODES: [(&str, bool, bool); 4] = [
         ("none", false, false),
         ("self", true, false),
@@ -223,30 +94,67 @@ pub fn check(builder: &mut Builder<'_, '_>, has_siblings_to_watch: bool) -> Chec
     ];
 
     let Builder { written, arguments, reader, .. } = builder;
-    let condition = arguments.first_expression(reader);
-    let mut check =
-        Check { condition, own: true, lower: false, abort_span: written.span, wake: None };
+    let (pattern, condition) = arguments.first().map_or((None, Expr::faulty()), |first| {
+        binding::condition(first.without_keyword(reader.errors), first.span, reader)
+    });
+    let (modes, expected) = match pattern {
+        _ if is_guard => (&MODES[..], "the abort modes are `none`, `self`, `lower` and `both`"),
+        None => (&MODES[..2], "a `While` aborts `self` or `none`"),
+        Some(_) => (
+            &MODES[..1],
+            "`While(let ..)` checks only before each start: remove `abort`, or use `Guard(let ..)`",
+        ),
+    };
+    let own = is_guard || pattern.is_none();
+    let mut check = Check {
+        condition,
+        pattern,
+        restarts: false,
+        own,
+        lower: false,
+        abort_span: written.span,
+        wake: None,
+    };
     if let Some(abort) = arguments.named("abort") {
-        let modes = &MODES[..if has_siblings_to_watch { 4 } else { 2 }];
-        match modes.iter().find(|(mode, ..)| matches!(abort.tokens, [word] if is_word(word, mode)))
-        {
+        match modes.iter().find(|(mode, ..)| abort.is(mode)) {
             Some(&(_, own, lower)) => {
                 check = Check { own, lower, abort_span: abort.tokens[0].span(), ..check };
             }
-            None if has_siblings_to_watch => {
-                abort
-                    .error("the abort modes are `none`, `self`, `lower` and `both`", reader.errors);
-            }
-            None => abort.error("a `While` aborts `self` or `none`", reader.errors),
+            None => abort.error(expected, reader.errors),
         }
     }
     if let Some(wake) = arguments.named("wake") {
-        check.wake = Some(wake.expression(reader));
-        if !check.watches() {
-            reader.errors.at(wake.span, "with `abort = none` nothing is watched: remove `wake`");
+        if check.watches() {
+            check.wake = Some(wake.expression(reader));
+        } else {
+            let when = if own { "with `abort = none`" } else { "in `While(let ..)`" };
+            reader.errors.at(wake.span, format!("{when} nothing is watched: remove `wake`"));
         }
     }
     check
+}
+
+pub fn for_each(builder: &mut Builder<'_, '_>) -> Op {
+    let (pattern, items) = match builder.arguments.first() {
+        Some(first) => binding::items(first.tokens, first.span, builder.reader),
+        None => (Pattern::wildcard(), Expr::faulty()),
+    };
+    Op::For { pattern, items }
+}
+
+pub fn forget(builder: &mut Builder<'_, '_>) -> Op {
+    Op::Forget(builder.arguments.first().map(|condition| condition.expression(builder.reader)))
+}
+
+pub fn child(builder: &mut Builder<'_, '_>) -> Op {
+    let Some(position) = builder.arguments.first() else { return Op::Child(0) };
+    let message = match literals::integer(position.tokens).map(u8::try_from) {
+        Some(Ok(position)) => return Op::Child(position.into()),
+        Some(Err(_)) => "a tree can be handed at most 256 children",
+        None => "a child's position is a literal, counted from 0: write `Child(1)`",
+    };
+    position.error(message, builder.reader.errors);
+    Op::FAULTY
 }
 
 pub fn service(builder: &mut Builder<'_, '_>) -> Op {

@@ -6,7 +6,7 @@
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
-use syn::{Expr, Pat, Token, Type};
+use syn::{Expr, Type};
 
 use super::limits::LONGEST_RUN;
 use super::scan;
@@ -21,26 +21,52 @@ pub fn expression(tokens: &[TokenTree]) -> usize {
     if guess.is_plain && ends_at(&guess.length) {
         return guess.length;
     }
-    let within = |tokens| parsed(tokens, |input| input.parse::<Expr>().map(drop)).filter(ends_at);
-    within(&tokens[..guess.length]).or_else(|| within(tokens)).unwrap_or(guess.length)
+    let parse = |tokens| parsed(tokens, |input| input.parse::<Expr>().map(drop));
+    // Without its comma, an arm runs on into the head of the next.
+    let lacks_comma = |&at: &usize| is_arrow(&tokens[guess.length..]) && at < LONGEST_RUN;
+    parse(&tokens[..guess.length])
+        .filter(|at| ends_at(at) || lacks_comma(at))
+        .or_else(|| parse(tokens).filter(ends_at))
+        .unwrap_or(guess.length)
 }
 
-/// Up to the `=>` of the arm that `tokens` begin with, if they begin with one.
-pub fn pattern(tokens: &[TokenTree]) -> Option<usize> {
-    let stop = (0..tokens.len().min(4 * LONGEST_RUN))
-        .find(|&at| scan::is_separator(&tokens[at]) || is_arrow(&tokens[at..]))?;
-    if is_arrow(&tokens[stop..]) {
-        return Some(stop);
+/// Up to the `=`, `=>`, `if` or `in` after a pattern, or else to a separator. syn does not know our
+/// typed bindings, and is not needed: in a pattern, each `<` is a bracket.
+pub fn pattern(tokens: &[TokenTree]) -> usize {
+    let tokens = &tokens[..tokens.len().min(4 * LONGEST_RUN)];
+    let ends = |token: &TokenTree| {
+        scan::is_separator(token)
+            || is_punct(token, '=')
+            || is_word(token, "if")
+            || is_word(token, "in")
+    };
+    let mut at = scan::until(tokens, ends);
+    while at < tokens.len()
+        && at >= 2
+        && starts_with_pair(&tokens[at - 2..], ['.', '.'])
+        && starts_with_pair(&tokens[at - 1..], ['.', '='])
+    {
+        at += 1 + scan::until(&tokens[at + 1..], ends);
     }
-    parsed(tokens, guarded_pattern).filter(|&at| is_arrow(&tokens[at..]))
+    at
 }
 
-pub fn guarded_pattern(input: ParseStream<'_>) -> syn::Result<()> {
-    Pat::parse_multi_with_leading_vert(input)?;
-    if input.parse::<Option<Token![if]>>()?.is_some() {
-        input.parse::<Expr>()?;
+/// A pattern and its guard.
+pub fn arm(tokens: &[TokenTree]) -> usize {
+    let length = pattern(tokens);
+    match &tokens[length..] {
+        [keyword, guard @ ..] if is_word(keyword, "if") => length + 1 + expression(guard),
+        _ => length,
     }
-    Ok(())
+}
+
+/// A pattern and its value, as after `let` or in a `For`.
+pub fn binding(tokens: &[TokenTree]) -> usize {
+    let length = pattern(tokens);
+    match &tokens[length..] {
+        [link, value @ ..] if !scan::is_separator(link) => length + 1 + expression(value),
+        _ => length,
+    }
 }
 
 pub fn is_type(tokens: &[TokenTree]) -> bool {

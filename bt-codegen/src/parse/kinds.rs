@@ -3,9 +3,9 @@
 use heck::ToUpperCamelCase;
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
-use super::arguments::{Signature, nearest};
-use super::control::{self as build, Builder, Children, Kind};
-use super::text;
+use super::arguments::{First, Signature, nearest};
+use super::builder::{Builder, Children, Heads, Kind};
+use super::{choices, control, text};
 use crate::errors::Errors;
 use crate::syntax::Op;
 use crate::syntax::Outcome::{Failure, Success};
@@ -17,12 +17,26 @@ const fn kind(
     children: Children,
     op: fn(&mut Builder<'_, '_>) -> Op,
 ) -> Kind {
-    Kind { signature: Signature { name, usage, first: None, options: &[] }, children, op }
+    Kind {
+        signature: Signature { name, usage, first: First::None, options: &[] },
+        children,
+        heads: Heads::None,
+        op,
+    }
 }
 
 impl Kind {
-    const fn taking(mut self, first: &'static str) -> Self {
-        self.signature.first = Some(first);
+    const fn taking(self, what: &'static str) -> Self {
+        self.first(First::Required(what))
+    }
+
+    const fn first(mut self, first: First) -> Self {
+        self.signature.first = first;
+        self
+    }
+
+    const fn heads(mut self, heads: Heads) -> Self {
+        self.heads = heads;
         self
     }
 
@@ -39,34 +53,46 @@ const KINDS: &[Kind] = {
         kind("Success", "Success", None, |_| Op::Constant(Success)),
         kind("Failure", "Failure", None, |_| Op::Constant(Failure)),
         kind("Running", "Running", None, |_| Op::Running),
+        kind("Yield", "Yield", None, |_| Op::Yield),
+        kind("Child", "Child(0)", None, control::child).first(First::Optional),
         kind("Wait", "Wait(250ms)", None, |b| Op::Wait(b.length())).taking("a duration"),
 
         kind("Sequence", "Sequence { a, b }", Some, |_| Op::Chain(Success)),
         kind("Fallback", "Fallback { a, b }", Some, |_| Op::Chain(Failure)),
         kind("ReactiveSequence", "ReactiveSequence { a, b }", Some, |_| Op::Reactive(Success)),
         kind("ReactiveFallback", "ReactiveFallback { a, b }", Some, |_| Op::Reactive(Failure)),
+        kind("SequenceWithMemory", "SequenceWithMemory { a, b }", Some, |_| Op::SequenceWithMemory),
         kind("Loop", "Loop { a, b }", Some, |_| Op::Loop),
-        kind("Parallel", "Parallel(success = 2, failure = 1) { a, b }", Some, build::parallel)
+        kind("Parallel", "Parallel(success = 2, failure = 1) { a, b }", Some, control::parallel)
             .options(&["success", "failure"]),
-        kind("Race", "Race { a, b }", Some, |_| build::first_result(false)),
-        kind("SimpleParallel", "SimpleParallel { main, background }", Two, |_| build::first_result(true)),
-        kind("Match", "Match(value) { PATTERN => node, _ => node }", Some, build::choice).taking("a value"),
-        kind("Random", "Random { 3 => a, 1 => b }", Some, build::random),
+        kind("Race", "Race { a, b }", Some, |_| control::first_result(false)),
+        kind("SimpleParallel", "SimpleParallel { main, background }", Two, |_| control::first_result(true)),
+        kind("Finally", "Finally { main, cleanup }", Two, |_| Op::Finally),
+        kind("Match", "Match(value) { PATTERN => node, _ => node }", Some, choices::by_pattern)
+            .taking("a value").options(&["abort", "wake"]).heads(Heads::Patterns),
+        kind("Priority", "Priority { condition => node, _ => node }", Some, choices::priority)
+            .options(&["wake"]).heads(Heads::Expressions),
+        kind("Utility", "Utility(margin = 0.1) { score => node, score => node }", Some, choices::utility)
+            .options(&["margin", "abort", "wake"]).heads(Heads::Expressions),
+        kind("Random", "Random { 3 => a, 1 => b }", Some, choices::random).heads(Heads::Weights),
 
         kind("Invert", "Invert { node }", One, |_| Op::Map { success: Failure, failure: Success }),
         kind("ForceSuccess", "ForceSuccess { node }", One, |_| Op::Map { success: Success, failure: Success }),
         kind("ForceFailure", "ForceFailure { node }", One, |_| Op::Map { success: Failure, failure: Failure }),
-        kind("Retry", "Retry(3) { node }", One, |b| build::counted(b, Failure)).taking("a count"),
-        kind("Repeat", "Repeat(3) { node }", One, |b| build::counted(b, Success)).taking("a count"),
+        kind("Retry", "Retry(3) { node }", One, |b| control::counted(b, Failure)).taking("a count"),
+        kind("Repeat", "Repeat(3) { node }", One, |b| control::counted(b, Success)).taking("a count"),
         kind("Forever", "Forever { node }", One, |_| Op::Forever),
         kind("Timeout", "Timeout(2s) { node }", One, |b| Op::Timeout(b.length())).taking("a duration"),
         kind("Cooldown", "Cooldown(2s) { node }", One, |b| Op::Cooldown(b.length())).taking("a duration"),
         kind("Once", "Once { node }", One, |_| Op::Once),
-        kind("While", "While(condition, abort = self) { node }", One, |b| Op::While(build::check(b, false)))
-            .taking("a condition").options(&["abort", "wake"]),
-        kind("Guard", "Guard(condition, abort = self) { node }", One, |b| Op::Guard(build::check(b, true)))
-            .taking("a condition").options(&["abort", "wake"]),
-        kind("Service", "Service(expression, every = 500ms) { node }", One, build::service)
+        kind("Resumable", "Resumable { node }", One, |_| Op::Resumable),
+        kind("Forget", "Forget(condition) { node }", One, control::forget).first(First::Optional),
+        kind("For", "For(name: Type in items) { node }", One, control::for_each).first(First::Items),
+        kind("While", "While(condition, abort = self) { node }", One, control::repeat_while)
+            .first(First::Condition).options(&["abort", "wake"]),
+        kind("Guard", "Guard(condition, abort = self) { node }", One, control::guard)
+            .first(First::Condition).options(&["abort", "wake", "on_change"]),
+        kind("Service", "Service(expression, every = 500ms) { node }", One, control::service)
             .taking("an expression").options(&["every", "jitter"]),
     ]
 };
@@ -88,7 +114,10 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["TimeLimit"], "Timeout(2s) { node }"),
     (&["RunOnce", "OneShot"], "Once { node }"),
     (&["Select", "Or", "AsyncFallback"], "Fallback { a, b }"),
-    (&["And", "SequenceWithMemory", "SequenceStar", "AsyncSequence"], "Sequence { a, b }"),
+    (&["And", "AsyncSequence"], "Sequence { a, b }"),
+    (&["SequenceStar"], "SequenceWithMemory { a, b }"),
+    (&["ForEach"], "For(name: Type in items) { node }"),
+    (&["UtilitySelector"], "Utility { score => node, score => node }"),
     (&["PrioritySelector", "ReactiveSelector"], "ReactiveFallback { a, b }"),
     (&["ConcurrentSelector"], "ReactiveSequence { a, b }"),
     (&["ParallelAll", "WhenAll"], "Parallel { a, b }"),

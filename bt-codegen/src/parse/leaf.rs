@@ -1,4 +1,4 @@
-//! `if`, `do`, `run` and `use`.
+//! `if`, `do`, `run` and `let`, and the parts of `use` and `@` that are Rust.
 
 use proc_macro2::{Delimiter, Span, TokenTree};
 
@@ -7,7 +7,7 @@ use super::cursor::{self, Cursor};
 use super::limits::LONGEST_RUN;
 use super::repair::faulty;
 use super::rust::Reader;
-use super::{arguments, extent, scan, text};
+use super::{arguments, binding, extent, scan, text};
 use crate::syntax::{Expr, Form, Node, Op, Stored, Text};
 use crate::tokens::{is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream};
 
@@ -20,18 +20,77 @@ pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
         ("Do", Some(Op::Do(expression(cursor, span, "an expression after `do`", reader))))
     } else if !is_receiver(cursor.rest()) && cursor.word("run").is_some() {
         ("Run", run(cursor, span, reader).map(Op::Run))
-    } else if cursor.word("use").is_some() {
-        let subtree = constructed(cursor, span, "the name of a tree after `use`", reader);
-        let with = with(cursor, reader);
-        ("Use", subtree.map(|subtree| Op::Use(Stored { with, ..subtree })))
+    } else if cursor.word("let").is_some() {
+        ("Let", bound(cursor, span, reader))
     } else {
         return None;
     };
-    let written = cursor.since(start);
+    let text = described(kind, cursor.since(start));
+    Some(op.map_or(faulty(span), |op| Node { op, children: Vec::new(), span, text }))
+}
+
+/// The text of a leaf that is `written` as a keyword and more.
+pub fn described(kind: &'static str, written: &[TokenTree]) -> Text {
     let arguments = text::source(&written[1..]);
     let source = text::cut(&format!("{} {arguments}", written[0]));
-    let text = Text { kind, source, arguments, ..Text::default() };
-    Some(op.map_or(faulty(span), |op| Node { op, children: Vec::new(), span, text }))
+    Text { kind, source, arguments, ..Text::default() }
+}
+
+/// What follows a `let`.
+fn bound(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Option<Op> {
+    let pattern = binding::head(cursor, span, reader)?;
+    // Before an operator, `run` is a variable.
+    let names_action = match cursor.rest().get(1) {
+        Some(TokenTree::Punct(_)) => {
+            starts_with_pair(&cursor.rest()[1..], [':', ':']) || is_punct(&cursor.rest()[1], '<')
+        }
+        next => next.is_some_and(|next| !is_word(next, "as")),
+    };
+    if names_action && let Some(keyword) = cursor.word("run") {
+        let Some(action) = run(cursor, keyword, reader) else {
+            return Some(Op::Let { pattern, value: Expr::faulty() });
+        };
+        return Some(Op::LetRun { pattern, action });
+    }
+    let value = binding::value(cursor.take(extent::expression(cursor.rest())), span, reader);
+    Some(Op::Let { pattern, value })
+}
+
+/// The `with` of a `use`. One that has children is reported.
+pub fn subtree_port(
+    cursor: &mut Cursor<'_>,
+    has_children: bool,
+    reader: &mut Reader<'_>,
+) -> Result<Option<Expr>, ()> {
+    let start = *cursor;
+    let Some(port) = with(cursor, reader) else { return Ok(None) };
+    if has_children || body(&cursor.since(start)[1..], &port).is_some() {
+        let message = "a `use` that has children takes no `with`: they need the whole context";
+        reader.errors.at(start.span(), message);
+        return Err(());
+    }
+    Ok(Some(port))
+}
+
+/// The place of braces after the `written` expression, which syn took for a struct's or for nothing.
+fn body(written: &[TokenTree], expression: &Expr) -> Option<usize> {
+    let takes_braces = |token: &TokenTree| {
+        ["if", "match", "loop", "while", "for", "unsafe", "const", "async", "move"]
+            .iter()
+            .any(|w| is_word(token, w))
+    };
+    let at = written.iter().position(|token| is_group(token, Delimiter::Brace))?;
+    let is_body = match written[..at].last()? {
+        _ if written[..at].iter().any(takes_braces) => false,
+        // `flag { x }` would pass for a struct.
+        TokenTree::Ident(name) => !is_capitalised(name) || expression.form == Form::Unchecked,
+        TokenTree::Punct(_) => false,
+        TokenTree::Group(group) if group.delimiter() == Delimiter::None => {
+            expression.form == Form::Unchecked
+        }
+        _ => true,
+    };
+    is_body.then_some(at)
 }
 
 /// How many tokens an expression and its `with` take up.
@@ -65,7 +124,7 @@ pub fn constructed(
         path.truncate(path.len() - 3);
     }
     let tokens = cursor::tokens(list.map(|list| list.stream()).unwrap_or_default());
-    let source = arguments::split(&tokens, reader.errors)
+    let source = arguments::split(&tokens, extent::expression, reader.errors)
         .map(|(argument, span)| reader.expression(argument, span, "an argument"))
         .collect();
     Some(Stored { ty: reader.stored_type(&path, span)?, source, with: None })
@@ -84,28 +143,16 @@ fn condition(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Op
     let start = *cursor;
     let condition = expression(cursor, span, "a condition after `if`", reader);
     let tokens = cursor.since(start);
-    let takes_braces = |token: &TokenTree| {
-        ["if", "match", "loop", "while", "for", "unsafe", "const"].iter().any(|w| is_word(token, w))
-    };
-    let stop =
-        tokens.iter().position(|token| takes_braces(token) || is_group(token, Delimiter::Brace));
-    let (head, rest) = tokens.split_at(stop.unwrap_or(tokens.len()));
-    let has_body = rest.first().is_some_and(|token| is_group(token, Delimiter::Brace))
-        && match head.last() {
-            // `flag { x }` would pass for a struct.
-            Some(TokenTree::Ident(name)) => !is_capitalised(name) || condition.form != Form::Parsed,
-            Some(TokenTree::Punct(_)) | None => false,
-            Some(_) => true,
-        };
-    let source = text::source(head);
     if let [keyword, ..] = tokens
         && is_word(keyword, "let")
     {
-        let fix = "write `if matches!(value, PATTERN)`, or `Match(value) { PATTERN => node, .. }`";
-        reader.errors.at(keyword.span(), format!("a condition cannot bind names: {fix}"));
-    } else if has_body {
+        let fix =
+            "write `let PATTERN = value` in a `Sequence`, or `Guard(let PATTERN = value) { .. }`";
+        reader.errors.at(keyword.span(), format!("`if` cannot bind names: {fix}"));
+    } else if let Some(at) = body(tokens, &condition) {
+        let source = text::source(&tokens[..at]);
         let fix = format!("write `Sequence {{ if {source}, .. }}` or `Guard({source}) {{ .. }}`");
-        reader.errors.at(rest[0].span(), format!("`if` is a leaf, and has no body: {fix}"));
+        reader.errors.at(tokens[at].span(), format!("`if` is a leaf, and has no body: {fix}"));
     } else {
         return Some(condition);
     }

@@ -6,6 +6,9 @@
 mod adapt;
 mod arguments;
 mod attributes;
+mod binding;
+mod builder;
+mod choices;
 mod control;
 mod cursor;
 mod extent;
@@ -17,10 +20,15 @@ mod limits;
 mod literals;
 mod logic;
 mod node;
+mod pattern;
 mod repair;
 mod rust;
 mod scan;
+mod stray;
 mod text;
+mod typed;
+
+use std::collections::BTreeSet;
 
 use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 
@@ -69,7 +77,7 @@ fn tree(
     errors: &mut Errors,
 ) -> Option<Tree> {
     let end = body.map(Group::span).or(header.last().map(TokenTree::span))?;
-    let mut reader = Reader { errors, own_type: None };
+    let mut reader = Reader { errors, own_type: None, unbound: BTreeSet::new() };
     let header = header::parse(header, end, &mut reader)?;
     let mut tree = Tree { root: faulty(header.name.span()), rules: Vec::new(), header };
     let Some(body) = body else {
@@ -80,7 +88,14 @@ fn tree(
         return Some(tree);
     }
     match language {
-        Language::Tree => tree.root = node::root(body, reader),
+        Language::Tree => {
+            tree.root = node::root(body, &mut reader);
+            if !reader.unbound.is_empty() {
+                // A node's children are read before its pattern, so some have used what is now lost.
+                tree.root =
+                    node::root(body, &mut Reader { errors: &mut Errors::default(), ..reader });
+            }
+        }
         Language::Logic => logic::parse(body, &mut tree, errors),
     }
     Some(tree)

@@ -2,56 +2,46 @@
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenTree};
 
-use super::control::{self, Arm, Children, Written};
+use super::builder::{self, Arm, Children, Heads, Written};
 use super::cursor::{self, Cursor};
 use super::limits::Budget;
-use super::repair::faulty;
+use super::repair::{self, faulty};
 use super::rust::Reader;
-use super::{extent, kinds, leaf, literals, scan, text};
-use crate::syntax::{Node, Op, Outcome, Text};
-use crate::tokens::{is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream};
+use super::{binding, extent, kinds, leaf, literals, scan, stray, text};
+use crate::syntax::{Node, Op, Stored, Text};
+use crate::tokens::{is_group, is_punct, starts_with_pair, stream};
 
-pub fn root(body: &Group, reader: Reader<'_>) -> Node {
+pub fn root(body: &Group, reader: &mut Reader<'_>) -> Node {
     let mut parser = Parser { reader, budget: Budget::default(), depth: 0 };
-    let (mut nodes, _) = parser.children(body, Arms::Never);
+    let (mut nodes, _) = parser.children(body, Heads::None);
     if parser.budget.spent {
         return faulty(body.span());
     }
     if let Some(second) = nodes.get(1) {
-        parser
-            .reader
+        reader
             .errors
             .at(second.span, "a tree has one root: put these nodes in a `Sequence { .. }`");
-        let op = Op::Chain(Outcome::Success);
-        return Node { op, children: nodes, ..faulty(body.span()) };
+        return repair::sequence(nodes, body.span());
     }
-    nodes.pop().unwrap_or_else(|| {
-        parser.reader.errors.at(body.span(), "a tree needs a node, such as `Sequence { .. }`");
-        faulty(body.span())
-    })
+    let Some(mut root) = nodes.pop() else {
+        reader.errors.at(body.span(), "a tree needs a node, such as `Sequence { .. }`");
+        return faulty(body.span());
+    };
+    binding::refuse(&mut root, reader);
+    root
 }
 
-/// Whether children have `=>` before them.
-#[derive(Clone, Copy, PartialEq)]
-enum Arms {
-    Never,
-    Weights,
-    Patterns,
-    /// The parent's kind is unknown.
-    Perhaps,
-}
-
-struct Parser<'a> {
-    reader: Reader<'a>,
+struct Parser<'a, 'e> {
+    reader: &'a mut Reader<'e>,
     budget: Budget,
     depth: usize,
 }
 
-impl Parser<'_> {
-    fn children(&mut self, group: &Group, arms: Arms) -> (Vec<Node>, Vec<Option<Arm>>) {
+impl Parser<'_, '_> {
+    fn children(&mut self, group: &Group, heads: Heads) -> (Vec<Node>, Vec<Option<Arm>>) {
         let tokens = cursor::tokens(group.stream());
         let mut cursor = Cursor::new(&tokens, group.span_close());
-        let (mut nodes, mut heads) = (Vec::new(), Vec::new());
+        let (mut nodes, mut arms) = (Vec::new(), Vec::new());
         while !cursor.is_empty()
             && self.budget.admits(self.depth, cursor.span(), self.reader.errors)
         {
@@ -59,39 +49,62 @@ impl Parser<'_> {
                 self.reader.errors.at(comma.span(), format!("remove this extra `{comma}`"));
                 continue;
             }
-            let arm = self.arm(&mut cursor, arms);
+            let arm = self.arm(&mut cursor, heads);
             let start = cursor;
-            let mut node = self.labelled(&mut cursor);
+            let mut node = match &arm {
+                Some(Arm { arrow, .. }) if !extent::is_arrow(cursor.rest()) => {
+                    self.reader.errors.at(*arrow, "expected `=>` and a node after this");
+                    faulty(*arrow)
+                }
+                Some(_) => {
+                    cursor.take(2);
+                    self.labelled(&mut cursor)
+                }
+                None => self.labelled(&mut cursor),
+            };
             node.text.arm = arm.as_ref().map(|arm| text::source(&arm.tokens));
             let last = cursor.since(start).last();
-            let closed = last.is_some_and(|last| is_group(last, Delimiter::Brace))
-                && !matches!(node.op, Op::Condition(_) | Op::Do(_) | Op::Run(_) | Op::Use(_));
-            self.comma(&mut cursor, last, closed && arms != Arms::Patterns, arms);
+            let ends_in_rust = match &node.op {
+                Op::Condition(_) | Op::Do(_) | Op::Run(_) | Op::Let { .. } | Op::LetRun { .. } => {
+                    true
+                }
+                Op::Use(subtree) => subtree.with.is_some(),
+                _ => false,
+            };
+            let closed = !ends_in_rust && last.is_some_and(|last| is_group(last, Delimiter::Brace));
+            self.comma(&mut cursor, last, closed && heads != Heads::Patterns, heads);
             nodes.push(node);
-            heads.push(arm);
+            arms.push(arm);
         }
-        (nodes, heads)
+        (nodes, arms)
     }
 
-    fn arm(&mut self, cursor: &mut Cursor<'_>, arms: Arms) -> Option<Arm> {
-        // Without commas between them, a search could run on into a later child's arrow.
-        let length = match arms {
-            Arms::Patterns | Arms::Perhaps => extent::pattern(cursor.rest()),
-            Arms::Weights | Arms::Never => {
-                let rest = cursor.rest();
+    /// Takes what stands before the `=>` of the next child.
+    fn arm(&mut self, cursor: &mut Cursor<'_>, heads: Heads) -> Option<Arm> {
+        let rest = cursor.rest();
+        let is_head = |&length: &usize| extent::is_arrow(&rest[length..]);
+        let length = match heads {
+            Heads::Patterns => Some(extent::arm(rest)).filter(is_head),
+            Heads::Weights => Some(extent::expression(rest)).filter(is_head),
+            // While it is being typed, a condition has no arrow yet.
+            Heads::Expressions => Some(extent::expression(rest))
+                .filter(|length| is_head(length) || (*length > 0 && !scan::begins_node(rest))),
+            Heads::Unknown => Some(extent::expression(rest))
+                .filter(is_head)
+                .or_else(|| Some(extent::arm(rest)).filter(is_head)),
+            Heads::None => {
                 let ends = |token: &TokenTree| {
                     scan::is_separator(token) || is_group(token, Delimiter::Brace)
                 };
-                let head = rest.iter().take(8).take_while(|token| !ends(token)).count();
-                (0..head).find(|&at| extent::is_arrow(&rest[at..]))
+                (0..rest.iter().take(8).take_while(|token| !ends(token)).count()).find(is_head)
             }
         }?;
-        let tokens = cursor.take(length).to_vec();
-        let arrow = cursor.take(2);
-        if arms == Arms::Never {
-            self.reader.errors.over(stream(arrow), "`=>` belongs in a `Match` or a `Random`");
+        if heads == Heads::None {
+            let message = "`=>` belongs in a `Match`, a `Priority`, a `Utility` or a `Random`";
+            self.reader.errors.over(stream(&rest[length..length + 2]), message);
         }
-        Some(Arm { tokens, arrow: arrow.first()?.span() })
+        let arrow = if is_head(&length) { &rest[length] } else { &rest[length - 1] }.span();
+        Some(Arm { tokens: cursor.take(length).to_vec(), arrow })
     }
 
     fn comma(
@@ -99,7 +112,7 @@ impl Parser<'_> {
         cursor: &mut Cursor<'_>,
         last: Option<&TokenTree>,
         optional: bool,
-        arms: Arms,
+        heads: Heads,
     ) {
         if cursor.is_empty() || cursor.punct(',').is_some() {
             return;
@@ -110,7 +123,7 @@ impl Parser<'_> {
         if optional {
             return;
         }
-        if scan::begins_node(cursor.rest()) || arms == Arms::Patterns {
+        if scan::begins_node(cursor.rest()) || heads != Heads::None {
             let span = match last {
                 Some(TokenTree::Group(group)) => group.span_close(),
                 other => other.map_or(cursor.span(), TokenTree::span),
@@ -152,10 +165,13 @@ impl Parser<'_> {
     }
 
     fn node(&mut self, cursor: &mut Cursor<'_>) -> Node {
-        if let Some(node) = leaf::parse(cursor, &mut self.reader) {
+        if let Some(node) = leaf::parse(cursor, self.reader) {
             return node;
         }
         let start = *cursor;
+        if let Some(keyword) = cursor.word("use") {
+            return self.subtree(cursor, start, keyword);
+        }
         if let Some(at) = cursor.punct('@') {
             return self.custom(cursor, start, at);
         }
@@ -166,7 +182,7 @@ impl Parser<'_> {
                 cursor.take(1);
                 self.built_in(name, cursor, start)
             }
-            _ => self.stray(cursor),
+            _ => stray::report(cursor, self.reader.errors),
         }
     }
 
@@ -178,12 +194,6 @@ impl Parser<'_> {
             cursor.since(start),
             arguments,
         );
-        let arms = match kind.map(|kind| kind.signature.name) {
-            Some("Match") => Arms::Patterns,
-            Some("Random") => Arms::Weights,
-            Some(_) => Arms::Never,
-            None => Arms::Perhaps,
-        };
         let braces = cursor.group(Delimiter::Brace);
         if let Some(kind) = kind.filter(|kind| braces.is_none() && kind.children != Children::None)
             && cursor.rest().first().is_some_and(|next| !scan::is_separator(next))
@@ -195,71 +205,52 @@ impl Parser<'_> {
             cursor.take_until(scan::is_separator);
             return faulty(name.span());
         }
-        let (children, arms) = self.below(braces, arms);
+        let (children, arms) = self.below(braces, kind.map_or(Heads::Unknown, |kind| kind.heads));
         let written = Written { span: name.span(), arguments, braces, children, arms };
         match kind {
             _ if self.budget.spent => faulty(name.span()),
-            Some(kind) => control::build(kind, written, text, &mut self.reader),
+            Some(kind) => builder::build(kind, written, text, self.reader),
             None => {
                 // An action without its `run` may have more to it.
                 cursor.take(if braces.is_none() { leaf::rest_of_leaf(cursor.rest()) } else { 0 });
-                control::repaired(written)
+                builder::repaired(written, self.reader)
             }
         }
     }
 
     fn custom(&mut self, cursor: &mut Cursor<'_>, start: Cursor<'_>, at: Span) -> Node {
-        let stored = leaf::constructed(cursor, at, "the node's type after `@`", &mut self.reader);
+        let stored = leaf::constructed(cursor, at, "the node's type after `@`", self.reader);
         let arguments = match cursor.since(start).last() {
             Some(TokenTree::Group(group)) => Some(group),
             _ => None,
         };
         let text = described("Custom", cursor.since(start), arguments);
-        let (children, _) = self.below(cursor.group(Delimiter::Brace), Arms::Never);
-        stored.map_or(faulty(at), |stored| Node {
-            op: Op::Custom(stored),
-            children,
-            span: at,
-            text,
-        })
+        let (children, _) = self.below(cursor.group(Delimiter::Brace), Heads::None);
+        let Some(stored) = stored else { return faulty(at) };
+        let mut node = Node { op: Op::Custom(stored), children, span: at, text };
+        binding::check_places(&mut node, self.reader);
+        node
     }
 
-    fn below(&mut self, braces: Option<&Group>, arms: Arms) -> (Vec<Node>, Vec<Option<Arm>>) {
+    fn subtree(&mut self, cursor: &mut Cursor<'_>, start: Cursor<'_>, span: Span) -> Node {
+        let stored = leaf::constructed(cursor, span, "the name of a tree after `use`", self.reader);
+        let head = cursor.since(start);
+        let braces = cursor.group(Delimiter::Brace);
+        let (children, _) = self.below(braces, Heads::None);
+        let with = leaf::subtree_port(cursor, !children.is_empty(), self.reader);
+        let text =
+            leaf::described("Use", if braces.is_some() { head } else { cursor.since(start) });
+        let (Some(stored), Ok(with)) = (stored, with) else { return faulty(span) };
+        let mut node = Node { op: Op::Use(Stored { with, ..stored }), children, span, text };
+        binding::check_places(&mut node, self.reader);
+        node
+    }
+
+    fn below(&mut self, braces: Option<&Group>, heads: Heads) -> (Vec<Node>, Vec<Option<Arm>>) {
         self.depth += 1;
-        let children = braces.map(|braces| self.children(braces, arms)).unwrap_or_default();
+        let children = braces.map(|braces| self.children(braces, heads)).unwrap_or_default();
         self.depth -= 1;
         children
-    }
-
-    /// Rust, where a node should be.
-    fn stray(&mut self, cursor: &mut Cursor<'_>) -> Node {
-        let span = cursor.span();
-        let arrow = if extent::is_arrow(cursor.rest()) { 2 } else { 0 };
-        let tokens = cursor.take(arrow + leaf::rest_of_leaf(&cursor.rest()[arrow..]));
-        let source = text::source(tokens);
-        let path = &tokens[..scan::path(tokens)];
-        let names_a_type = path
-            .iter()
-            .any(|token| matches!(token, TokenTree::Ident(name) if is_capitalised(name)));
-        let advice = tokens.first().and_then(advice).unwrap_or_default();
-        let message = match tokens {
-            [] => {
-                self.reader
-                    .errors
-                    .at(span, "expected a node here, such as `do ..` or `Sequence { .. }`");
-                return faulty(span);
-            }
-            [status, _, _, name] if is_word(status, "Status") => {
-                format!("write `{name}`, without `Status::`")
-            }
-            _ if !advice.is_empty() => advice.to_owned(),
-            _ if names_a_type => format!("an action needs `run`: write `run {source}`"),
-            _ => {
-                format!("this is not a node: write `do {source}` to act, or `if {source}` to check")
-            }
-        };
-        self.reader.errors.over(stream(tokens), message);
-        faulty(span)
     }
 }
 
@@ -271,22 +262,4 @@ fn described(kind: &'static str, head: &[TokenTree], arguments: Option<&Group>) 
         arguments: text::source(&arguments),
         ..Text::default()
     }
-}
-
-/// What to write for Rust that begins with `first`.
-fn advice(first: &TokenTree) -> Option<&'static str> {
-    Some(match first {
-        _ if is_group(first, Delimiter::Brace) => {
-            "write `Sequence { .. }` for several nodes, or `do { .. }` for Rust"
-        }
-        _ if is_word(first, "let") => {
-            "a tree has no variables: keep the value in the context, or pass it to a subtree"
-        }
-        _ if is_word(first, "while") => "as a node, this is written `While(condition) { node }`",
-        _ if is_word(first, "match") => {
-            "as a node, this is written `Match(value) { PATTERN => node, .. }`"
-        }
-        _ if is_word(first, "for") => "as a node, this is written `Repeat(count) { node }`",
-        _ => return None,
-    })
 }

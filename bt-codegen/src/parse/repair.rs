@@ -3,13 +3,23 @@
 use proc_macro2::{Ident, Span, TokenTree};
 
 use super::scan;
-use crate::syntax::{Node, Op, Text};
+use crate::syntax::{Node, Op, Outcome, Text};
 use crate::tokens::{is_punct, regrouped};
 
 /// Stands in for a node that was reported.
 pub fn faulty(span: Span) -> Node {
     let text = Text { kind: "Failure", ..Text::default() };
     Node { op: Op::FAULTY, children: Vec::new(), span, text }
+}
+
+/// Keeps the children of a node that was reported, so that their expressions are still checked.
+pub fn sequence(mut children: Vec<Node>, span: Span) -> Node {
+    for child in &mut children {
+        if let Op::Guard(check) = &mut child.op {
+            check.lower = false;
+        }
+    }
+    Node { op: Op::Chain(Outcome::Success), children, ..faulty(span) }
 }
 
 /// Puts a word after each `.` or `::` that has none, as there is while an editor offers completions.

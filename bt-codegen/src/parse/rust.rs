@@ -1,22 +1,27 @@
 //! Handing pieces of the user's Rust to syn.
 
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use std::collections::BTreeSet;
+
+use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
+use quote::quote_spanned;
 use syn::parse::{Parse, ParseStream, Parser};
 
 use super::adapt::Adapter;
 use super::fragment::breaks_as_statement;
 use super::limits::is_shallow;
-use super::{extent, repair};
+use super::{repair, scan};
 use crate::errors::Errors;
 use crate::syntax::{Expr, Form};
-use crate::tokens::{contains, generated_at, is_capitalised, is_punct, is_word, stream};
+use crate::tokens::{contains, generated_at, is_capitalised, is_field, is_punct, is_word, stream};
 
 /// Reads the Rust of one tree.
 pub struct Reader<'a> {
     pub errors: &'a mut Errors,
     /// What `Self` stands for.
     pub own_type: Option<TokenStream>,
+    /// Bindings that a mistake has lost. Expressions that use them are dropped, to spare the user
+    /// an error for each.
+    pub unbound: BTreeSet<String>,
 }
 
 impl Reader<'_> {
@@ -39,6 +44,9 @@ impl Reader<'_> {
             self.errors.at(span, format!("expected {what}"));
             return Expr::faulty();
         };
+        if self.uses_unbound(&tokens) {
+            return Expr::faulty();
+        }
         let parsed = parse(&tokens).or_else(|| {
             tokens = repair::finished(&tokens)?;
             parse(&tokens)
@@ -50,12 +58,38 @@ impl Reader<'_> {
         Expr { tokens: tokens.into_iter().collect(), form }
     }
 
-    /// A pattern with its guard. A faulty one becomes `_`.
-    pub fn pattern(&mut self, tokens: &[TokenTree], span: Span) -> TokenStream {
-        let tokens = self.adapt(tokens);
-        let tokens = repair::finished(&tokens).unwrap_or(tokens);
-        let parsed = parse_with(extent::guarded_pattern, &tokens, span, self.errors);
-        parsed.map_or_else(|| quote!(_), |()| stream(&tokens))
+    /// Notes that a binding is lost to a mistake that has been reported.
+    pub fn unbind(&mut self, name: &Ident) {
+        self.unbound.insert(name.to_string());
+    }
+
+    /// The same for each word that may have been a binding.
+    pub fn unbind_all(&mut self, pattern: &[TokenTree]) {
+        for token in pattern {
+            match token {
+                TokenTree::Group(group) => self.unbind_all(&Vec::from_iter(group.stream())),
+                TokenTree::Ident(name)
+                    if !is_capitalised(name) && !scan::is_keyword(&name.to_string()) =>
+                {
+                    self.unbind(name)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub fn uses_unbound(&self, tokens: &[TokenTree]) -> bool {
+        let is_used = |(at, token): (usize, &TokenTree)| match token {
+            TokenTree::Group(group) => self.uses_unbound(&Vec::from_iter(group.stream())),
+            TokenTree::Ident(name) => {
+                !is_field(tokens, at) && self.unbound.contains(&name.to_string())
+            }
+            TokenTree::Literal(format) => {
+                format.to_string().split(['{', '}', ':']).any(|name| self.unbound.contains(name))
+            }
+            TokenTree::Punct(_) => false,
+        };
+        !self.unbound.is_empty() && tokens.iter().enumerate().any(is_used)
     }
 
     /// The type of something that the tree keeps.
@@ -64,10 +98,13 @@ impl Reader<'_> {
         if !matches!(&tokens[..], [TokenTree::Ident(name)] if is_capitalised(name)) {
             parse_with(syn::Type::parse, &tokens, span, self.errors)?;
         }
-        let is_inferred =
-            |&at: &usize| is_word(&tokens[at], "_") && !(at > 0 && is_punct(&tokens[at - 1], '\''));
+        let is_inferred = |&at: &usize| {
+            is_word(&tokens[at], "impl")
+                || (is_word(&tokens[at], "_") && !(at > 0 && is_punct(&tokens[at - 1], '\'')))
+        };
         if let Some(at) = (0..tokens.len()).find(is_inferred) {
-            let message = "a tree stores this, so write the type out in place of `_`";
+            let message =
+                format!("a tree stores this, so write the type out in place of `{}`", tokens[at]);
             self.errors.at(tokens[at].span(), message);
             return None;
         }

@@ -84,7 +84,7 @@ pub fn lexemes(tokens: &[TokenTree]) -> impl Iterator<Item = Lexeme> {
 /// Where an expression seems to end.
 pub struct Guess {
     pub length: usize,
-    /// It has no types and no closure's inputs, in which a comma could hide.
+    /// It has no generics, closure or cast, in which a comma could hide, and no word after an operand.
     pub is_plain: bool,
 }
 
@@ -103,7 +103,8 @@ pub fn expression(tokens: &[TokenTree]) -> Guess {
         if ends {
             return Guess { length: at, is_plain };
         }
-        is_plain &= !is_enclosed && text != "as";
+        let is_word = matches!(tokens[at], TokenTree::Ident(_));
+        is_plain &= !(is_enclosed || (is_word && follows_operand));
         in_pattern = match text.as_str() {
             "let" | "for" => role == Role::Keyword,
             "=" | "in" => false,

@@ -2,6 +2,7 @@
 
 mod fuzz;
 mod limits;
+mod mistakes;
 mod mutate;
 mod snapshots;
 

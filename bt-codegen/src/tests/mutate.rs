@@ -23,6 +23,25 @@ const TREES: &str = r#"
     # [ pleach ( crate = bt ) ] tree Sub ( cx : & mut dyn Arm ) { Forever { Race { Repeat ( cx . n ) { Success } } } }
 "#;
 
+const BINDINGS: &str = r#"
+    # [ derive ( Clone , Debug , Serialize , Deserialize ) ] tree Shift ( cx : & mut Robot , n : u32 ) {
+        Priority ( wake = Wake :: NEVER ) {
+            cx . low < 15 || cx . docked ( ) => Forget ( cx . fresh ) { use Carefully ( 1 ) { run Dock , Yield } } ,
+            cx . on => Utility ( margin = 0.1 , abort = none ) { 0.5 => Yield , cx . fear => Random { n => Success , 2 => Failure } } ,
+            _ => Resumable { While ( let Some ( ref order : Order < A , B > ) = cx . orders . pop ( ) ) { Finally {
+                SequenceWithMemory {
+                    let ref mut route : Vec < Pose > = run Plan :: to ( order . shelf ) with cx . map ,
+                    let Order { id : ( id : u32 ) , .. } = * order ,
+                    For ( ( i : usize , _ ) in route . iter ( ) . enumerate ( ) ) { run Drive ( i , id ) } ,
+                    Match ( cx . mode , abort = self ) { A ( x : u8 ) | B ( x : u8 ) if x > 1 => if x > n , y @ 1 ..= 3 => run Go ( y ) } ,
+                } ,
+                Guard ( let Some ( goal : Pose ) = cx . goal , on_change = restart ) { run Go ( goal ) } ,
+            } } } ,
+        }
+    }
+    tree Carefully ( cx : & mut Robot , n : u32 ) { Race { Retry ( n ) { Sequence { Child , Child ( 0 ) } } , Child ( 1 ) } }
+"#;
+
 const RULES: &str = r#"
     pub tree Mind ( npc : & mut Npc ) {
         Default = " IsThirsty & ! ( A || B ) && [ Drink ] | Idle " ;
@@ -35,7 +54,8 @@ const STRAYS: &str = "0 -1 4294967296 1e9s 0x1s 'a' 'a b\"\" \"\" r#type self Se
 
 /// Compiles the samples with some words dropped, added or changed. `pick(n)` gives a number below `n`.
 pub fn compile_damaged(edits: usize, pick: &mut impl FnMut(usize) -> usize) {
-    let (sample, language) = [(TREES, Language::Tree), (RULES, Language::Logic)][pick(2)];
+    let (sample, language) =
+        [(TREES, Language::Tree), (BINDINGS, Language::Tree), (RULES, Language::Logic)][pick(3)];
     let mut words: Vec<_> = sample.split(' ').filter(|word| !word.is_empty()).collect();
     let is_bracket =
         |word: &str| word == "\"" || word.contains(['(', ')', '[', ']', '{', '}', '\n']);

@@ -1,120 +1,101 @@
-use super::Sealed;
-use super::custom::{Lane, Order};
-use crate::Pass;
-use crate::{Children, Status};
+use super::handed::{Handed, Order, Standing};
+use super::progress::Set;
+use crate::control::Sealed;
+use crate::shape::NodeId;
+use crate::{Children, Pass, Status};
 
-/// The children, for the length of one call of a `Control`.
-pub(super) struct View<'a, D, const N: usize> {
-    ticked: &'a mut [bool; N],
-    wound: [bool; N],
-    lanes: [Lane; N],
-    drive: D,
-    interrupted: bool,
-    any_finished: bool,
-    /// A holder was interrupted after its tick, so its first `wind_down` is still to come.
-    pub(super) owed: bool,
+/// The children of an `@` node, for the length of one call of its `Control`.
+pub(super) struct View<'a, H, const N: usize, const W: usize> {
+    pub(super) lanes: H,
+    pub(super) ticked: &'a mut Set<W>,
+    pub(super) wound: Set<W>,
+    /// The `@` node, and the node that interrupts it.
+    pub(super) own: Option<NodeId>,
+    pub(super) interrupter: Option<NodeId>,
+    pub(super) interrupted: bool,
 }
 
-impl<'a, D, const N: usize> View<'a, D, N> {
-    #[inline]
-    pub(super) fn new(
-        ticked: &'a mut [bool; N],
-        lanes: [Lane; N],
-        drive: D,
-        interrupted: bool,
-    ) -> Self {
-        Self {
-            ticked,
-            wound: [false; N],
-            lanes,
-            drive,
-            interrupted,
-            any_finished: false,
-            owed: false,
-        }
-    }
-
-    #[inline]
-    pub(super) fn any_running(&self) -> bool {
-        self.lanes.iter().any(|lane| lane.running)
-    }
-
-    #[inline]
-    pub(super) fn is_restless(&self) -> bool {
-        let mut lanes = self.lanes.iter().zip(self.ticked.iter());
-        self.any_finished
-            || self.owed
-            || !self.any_running()
-            || lanes.any(|(lane, &ticked)| lane.running != ticked)
-    }
-
-    #[inline]
-    fn order<C: ?Sized>(&mut self, index: usize, order: Order, cx: &mut C) -> Status
+impl<H, const N: usize, const W: usize> View<'_, H, N, W> {
+    #[inline(always)]
+    pub(super) fn any<C: ?Sized>(&self, test: impl Fn(Standing) -> bool) -> bool
     where
-        D: FnMut(usize, Order, &mut C) -> (Status, Lane),
+        H: Handed<C>,
     {
-        let (status, lane) = (self.drive)(index, order, cx);
-        self.lanes[index] = lane;
-        self.any_finished |= !lane.running;
-        status
+        (0..N).any(|index| test(self.lanes.standing(index)))
     }
 
     #[inline]
-    pub(super) fn release<C: ?Sized>(&mut self, index: usize, cx: &mut C)
+    pub(super) fn stop<C: ?Sized>(&mut self, index: usize, pass: Pass, by: Option<NodeId>, cx: &mut C)
     where
-        D: FnMut(usize, Order, &mut C) -> (Status, Lane),
+        H: Handed<C>,
     {
-        if self.lanes[index].running {
-            self.order(index, Order::Stop(Pass::Release), cx);
+        if self.lanes.standing(index).running {
+            self.lanes.order(index, Order::Stop(pass, by), cx);
+            if !self.lanes.standing(index).running {
+                self.ticked.put(N, true);
+            }
         }
     }
 
     #[inline]
     pub(super) fn wind<C: ?Sized>(&mut self, index: usize, cx: &mut C)
     where
-        D: FnMut(usize, Order, &mut C) -> (Status, Lane),
+        H: Handed<C>,
     {
-        if self.lanes[index].holds && !self.wound[index] {
-            self.order(index, Order::Stop(Pass::Wind.unless(self.ticked[index])), cx);
-            self.owed |= self.ticked[index] && self.lanes[index].running;
-            (self.ticked[index], self.wound[index]) = (true, true);
+        if self.lanes.standing(index).holds && !self.wound.has(index) {
+            self.stop(index, Pass::Wind.unless(self.ticked.has(index)), self.interrupter, cx);
+            self.ticked.put(index, true);
+            self.wound.put(index, true);
         }
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
-    fn lane(&self, index: usize) -> Lane {
-        assert!(index < N, "child index out of bounds: the len is {N} but the index is {index}");
-        self.lanes[index]
+    fn lane<C: ?Sized>(&self, index: usize) -> Standing
+    where
+        H: Handed<C>,
+    {
+        if index >= N {
+            out_of_bounds(index, N);
+        }
+        self.lanes.standing(index)
     }
 }
 
-impl<D, const N: usize> Sealed for View<'_, D, N> {}
+#[cold]
+#[track_caller]
+fn out_of_bounds(index: usize, len: usize) -> ! {
+    panic!("child index out of bounds: the len is {len} but the index is {index}")
+}
 
-impl<C: ?Sized, D, const N: usize> Children<C> for View<'_, D, N>
-where
-    D: FnMut(usize, Order, &mut C) -> (Status, Lane),
-{
-    #[inline]
+impl<H, const N: usize, const W: usize> Sealed for View<'_, H, N, W> {}
+
+impl<C: ?Sized, H: Handed<C>, const N: usize, const W: usize> Children<C> for View<'_, H, N, W> {
+    #[inline(always)]
     fn len(&self) -> usize {
         N
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn tick(&mut self, index: usize, cx: &mut C) -> Status {
         if self.lane(index).interrupted || self.interrupted {
             return self.wind_down(index, cx);
         }
-        (self.ticked[index], self.wound[index]) = (true, false);
-        self.order(index, Order::Tick, cx)
+        self.ticked.put(index, true);
+        self.wound.put(index, false);
+        let status = self.lanes.order(index, Order::Tick, cx).status();
+        if status != Status::Running {
+            self.ticked.put(N, true);
+        }
+        status
     }
 
     #[inline]
     #[track_caller]
     fn halt(&mut self, index: usize, cx: &mut C) {
         if self.lane(index).running {
-            self.order(index, Order::Stop(Pass::Halt), cx);
+            self.stop(index, Pass::Halt, self.own, cx);
         }
     }
 
@@ -122,32 +103,33 @@ where
     #[track_caller]
     fn reset(&mut self, index: usize, cx: &mut C) {
         self.halt(index, cx);
-        self.order(index, Order::Forget, cx);
+        self.lanes.order(index, Order::Forget, cx);
+        self.ticked.put(N, true);
     }
 
     #[inline]
     #[track_caller]
     fn wind_down(&mut self, index: usize, cx: &mut C) -> Status {
         if self.lane(index).running {
-            self.release(index, cx);
+            self.stop(index, Pass::Release, self.interrupter, cx);
             self.wind(index, cx);
         }
-        if self.lanes[index].running { Status::Running } else { Status::Failure }
+        if self.lanes.standing(index).running { Status::Running } else { Status::Failure }
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn is_running(&self, index: usize) -> bool {
         self.lane(index).running
     }
 
-    #[inline]
+    #[inline(always)]
     #[track_caller]
     fn holds(&self, index: usize) -> bool {
         self.lane(index).holds
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_interrupted(&self) -> bool {
         self.interrupted
     }

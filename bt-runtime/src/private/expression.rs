@@ -1,11 +1,13 @@
 //! Turning the user's expressions into what the machine needs, with errors in our own words.
 
+/// What a word in `logic!` may yield: `bool` or `Option<bool>`.
 #[diagnostic::on_unimplemented(
     message = "this word yields `{Self}`, which is not true or false",
     label = "expected `bool` or `Option<bool>`",
     note = "an action goes in square brackets: `[Word]`"
 )]
 pub trait Truth {
+    #[doc(hidden)]
     fn truth(self) -> bool;
 }
 
@@ -25,12 +27,14 @@ impl Truth for Option<bool> {
     }
 }
 
+/// What a tree's parameter must be: any `Copy` type.
 #[diagnostic::on_unimplemented(
     message = "a tree's parameter must be `Copy`, and `{Self}` is not",
     label = "every expression in the tree gets its own copy",
     note = "take a shared reference, as in `tree Name<'a>(.., value: &'a {Self})`, or keep the value in the context"
 )]
 pub trait Parameter: Sized {
+    #[doc(hidden)]
     fn copy(&self) -> Self;
 }
 
@@ -42,10 +46,48 @@ impl<T: Copy> Parameter for T {
     }
 }
 
+/// What a binding without `ref` must be: any `Copy` type.
+#[diagnostic::on_unimplemented(
+    message = "a binding without `ref` must be `Copy`, and `{Self}` is not",
+    label = "every expression below gets its own copy",
+    note = "write `ref name: {Self}` to move the value into the tree, and see it as a `&{Self}`"
+)]
+pub trait PlainBinding: Sized {
+    #[doc(hidden)]
+    fn copy(&self) -> Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Copy> PlainBinding for T {
+    #[inline(always)]
+    fn copy(&self) -> Self {
+        *self
+    }
+}
+
+/// What a `Match` binding without a type is to the nodes below its arm, which cannot use it.
+///
+/// Give it a type, as in `Some(target: Entity)`, and the tree stores it for them.
+pub struct UntypedBinding;
+
+/// Item `index` of what a `For` goes through.
+#[inline(always)]
+pub fn item<I: IntoIterator>(items: I, index: u32) -> Option<I::Item> {
+    items.into_iter().nth(index as usize)
+}
+
 /// Keeps a `return` or `?` inside its expression. As `FnOnce`, it may give a borrow of the context.
 #[inline(always)]
 pub fn evaluate<T>(expression: impl FnOnce() -> T) -> T {
     expression()
+}
+
+/// [`evaluate`], with a look at the value.
+#[inline(always)]
+pub fn inspect<T>(expression: impl FnOnce() -> T, look: impl FnOnce(&T)) -> T {
+    let value = expression();
+    look(&value);
+    value
 }
 
 /// A service's value means nothing.

@@ -1,148 +1,160 @@
-//! The seam through which a program, or a `use`, drives a compiled tree.
+//! A tree as a program holds it, with all that is the same for every tree.
 
+use core::cell::RefCell;
 use core::iter;
+use core::time::Duration;
 
-use super::deadline::Deadline;
+use super::lane::Lane;
 use super::probe::{Blind, Probe, Watching};
-use crate::Pass;
+use super::stop::{Stop, halted_if};
+use super::subtree::{Call, Subtree, SubtreeFor};
 use crate::observe::{Event, Observer, Step};
-use crate::shape::{Node, NodeId, Shape};
-use crate::{End, Status, Wake};
+use crate::shape::{Node, NodeId};
+use crate::{End, Pass, Status, Wake};
 
-/// What a tree can do without its context.
-///
-/// A tree is two parts because `use` keeps them apart: the run lies in the user's state enum and
-/// the memory beside it.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a tree",
-    label = "expected a type defined by `tree!` or `logic!`",
-    note = "an `Action` goes after `run`, not `use`"
-)]
-pub trait Machine: Sized {
-    /// Parameters and progress.
-    type Run;
-    /// What outlives a run.
-    type Memory;
-
-    const MEMORY: Self::Memory;
-    const SHAPE: &'static Shape;
-
-    fn into_run(self) -> Self::Run;
-    fn parts(&self) -> (&Self::Run, &Self::Memory);
-    fn parts_mut(&mut self) -> (&mut Self::Run, &mut Self::Memory);
-
-    fn is_running(run: &Self::Run) -> bool;
-    /// Whether it is being interrupted from outside.
-    fn is_winding_down(run: &Self::Run) -> bool;
-    fn holds(run: &Self::Run, memory: &Self::Memory) -> bool;
-    fn wake(run: &Self::Run, memory: &Self::Memory) -> Wake;
-
-    /// Reports each active node as running.
-    fn report(run: &Self::Run, probe: &mut impl Probe);
-
-    /// The end of the root's cooldown, if the root is one: a guard may be watching it.
-    fn cooldown(memory: &Self::Memory) -> Option<Deadline>;
+/// The parts are named one by one, and not through the tree, which would make its lifetimes invariant.
+#[derive(Clone, Copy)]
+pub struct Machine<S, L, M> {
+    pub state: S,
+    pub locals: L,
+    pub memory: M,
 }
 
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` is not a tree for the context `{C}`",
-    label = "this subtree is handed `&mut {C}`",
-    note = "hand it the context that it declares with `use .. with context.part`"
-)]
-pub trait Subtree<C: ?Sized>: Machine {
-    /// One method for every call, so that a `with` expression is written out once.
-    fn call(
-        call: Call<'_, Self::Run>,
-        memory: &mut Self::Memory,
-        cx: &mut C,
-        probe: &mut impl Probe,
-    ) -> Status;
-}
-
-pub enum Call<'a, R> {
-    Tick(&'a mut R),
-    WindDown(&'a mut R),
-    /// The id is that of the node which stops the tree.
-    Stop(&'a mut R, Pass, Option<NodeId>),
-    /// Fails if the root is a cooldown that is not over.
-    IsReady,
-}
-
-#[inline(always)]
-fn probed_step<C: ?Sized, T: Subtree<C>>(
-    tree: &mut T,
-    step: Step,
-    cx: &mut C,
-    probe: &mut impl Probe,
-) -> Status {
-    let (run, memory) = tree.parts_mut();
-    let call = match step {
-        Step::Tick => Call::Tick(run),
-        Step::Halt => Call::Stop(run, Pass::Halt, None),
-        Step::WindDown => Call::WindDown(run),
-    };
-    T::call(call, memory, cx, probe)
-}
-
-#[inline(always)]
-pub fn step<C: ?Sized, T: Subtree<C>>(tree: &mut T, step: Step, cx: &mut C) -> Status {
-    probed_step(tree, step, cx, &mut Blind)
-}
-
-#[inline]
-pub fn observed_step<C: ?Sized, T: Subtree<C>>(
-    tree: &mut T,
-    step: Step,
-    cx: &mut C,
-    mut observer: impl Observer,
-) -> Status {
-    observer.begin(T::SHAPE, step);
-    let status = probed_step(tree, step, cx, &mut Watching::new(T::SHAPE, &mut observer));
-    observer.end();
-    status
-}
-
-/// A tree's side of `Action::interrupt_pass`.
-#[inline]
-pub fn interrupt<C: ?Sized, T: Subtree<C>>(tree: &mut T, cx: &mut C, pass: Pass) -> Option<End> {
-    let (run, memory) = tree.parts_mut();
-    T::call(Call::Stop(run, pass, None), memory, cx, &mut Blind);
-    (!T::is_running(run)).then_some(End::Halted)
-}
-
-/// The same, observed. Only the pass that winds down is a tick of its own.
-pub fn observed_interrupt<C: ?Sized, T: Subtree<C>>(
-    tree: &mut T,
-    cx: &mut C,
-    pass: Pass,
-    mut observer: impl Observer,
-) -> Option<End> {
-    let (run, memory) = tree.parts_mut();
-    observer.begin(T::SHAPE, if pass == Pass::Wind { Step::WindDown } else { Step::Halt });
-    T::call(Call::Stop(run, pass, None), memory, cx, &mut Watching::new(T::SHAPE, &mut observer));
-    observer.end();
-    (!T::is_running(run)).then_some(End::Halted)
-}
-
-/// Asks the tree anew for each node, which needs no allocator.
-pub fn active_nodes<T: Machine>(tree: &T) -> impl Iterator<Item = Node> {
-    struct Lowest {
-        after: Option<NodeId>,
-        found: Option<NodeId>,
+impl<S: Lane, L, M> Machine<S, L, M> {
+    #[inline]
+    pub const fn new(locals: L, memory: M) -> Self {
+        Self { state: S::IDLE, locals, memory }
     }
 
-    impl Observer for Lowest {
-        fn event(&mut self, node: NodeId, _: Event) {
-            if Some(node) > self.after && self.found.is_none_or(|found| node < found) {
-                self.found = Some(node);
+    #[inline(always)]
+    pub fn step<T, C: ?Sized>(&mut self, step: Step, cx: &mut C) -> Status
+    where
+        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+    {
+        self.probed_step::<T, C>(step, cx, Blind)
+    }
+
+    #[inline]
+    pub fn observe<T, C: ?Sized>(&mut self, step: Step, cx: &mut C, observer: impl Observer) -> Status
+    where
+        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+    {
+        observed::<T, _, _>(step, T::time(cx), observer, |probe| self.probed_step::<T, C>(step, cx, probe))
+    }
+
+    #[inline]
+    pub fn pass<T, C: ?Sized>(&mut self, pass: Pass, cx: &mut C) -> Option<End>
+    where
+        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+    {
+        self.stop::<T, C>(pass, cx, Blind)
+    }
+
+    /// Only the pass that winds down is a tick of its own.
+    pub fn observe_pass<T, C: ?Sized>(
+        &mut self,
+        pass: Pass,
+        cx: &mut C,
+        observer: impl Observer,
+    ) -> Option<End>
+    where
+        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+    {
+        let step = if pass == Pass::Wind { Step::WindDown } else { Step::Halt };
+        observed::<T, _, _>(step, T::time(cx), observer, |probe| self.stop::<T, C>(pass, cx, probe))
+    }
+
+    #[inline]
+    pub fn holds(&self) -> bool {
+        self.state.holds()
+    }
+
+    #[inline]
+    pub fn wake<T: Subtree<State = S, Locals = L, Memory = M>>(&self) -> Wake {
+        if self.state.is_idle() { Wake::POLL } else { T::needs(&self.state, &self.locals, &self.memory) }
+    }
+
+    /// Asks the state anew for each node, which needs no allocator.
+    pub fn active_nodes<T: Subtree>(&self) -> impl Iterator<Item = Node> {
+        let next = |after: Option<NodeId>| {
+            let lowest = RefCell::new(Lowest { after, found: None });
+            self.state.report(Watching::new(T::OUTLINE, &lowest));
+            lowest.into_inner().found
+        };
+        iter::successors(next(None), move |&last| next(Some(last)))
+            .filter_map(|id| T::OUTLINE.node(id))
+    }
+
+    #[inline(always)]
+    fn probed_step<T, C: ?Sized>(&mut self, step: Step, cx: &mut C, probe: impl Probe) -> Status
+    where
+        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+    {
+        // A generic tree's shape, which checks the children of each `use`, is built only if named.
+        let _ = const { T::OUTLINE };
+        match step {
+            Step::Tick if !self.state.is_winding_down() => {
+                let tick = Call::Tick(&mut self.state, &mut self.locals);
+                T::call(tick, &mut self.memory, cx, probe, &mut ()).status()
+            }
+            Step::Tick | Step::WindDown => self.wind_down::<T, C>(cx, probe),
+            Step::Halt => {
+                self.stop::<T, C>(Pass::Halt, cx, probe);
+                Status::Failure
             }
         }
     }
 
-    let next = |after: Option<NodeId>| {
-        let mut lowest = Lowest { after, found: None };
-        T::report(tree.parts().0, &mut Watching::new(T::SHAPE, &mut lowest));
-        lowest.found
-    };
-    iter::successors(next(None), move |&last| next(Some(last))).filter_map(|id| T::SHAPE.node(id))
+    #[inline]
+    fn wind_down<T, C: ?Sized>(&mut self, cx: &mut C, probe: impl Probe) -> Status
+    where
+        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+    {
+        self.stop::<T, C>(Pass::Release, cx, probe);
+        if self.state.holds() {
+            self.stop::<T, C>(Pass::Wind, cx, probe);
+        }
+        if self.state.is_idle() { Status::Failure } else { Status::Running }
+    }
+
+    #[inline(always)]
+    fn stop<T, C: ?Sized>(&mut self, pass: Pass, cx: &mut C, probe: impl Probe) -> Option<End>
+    where
+        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+    {
+        let stop = Call::Stop(&mut self.state, &mut self.locals, Stop::by_owner(pass, 0));
+        T::call(stop, &mut self.memory, cx, probe, &mut ());
+        halted_if(self.state.is_idle())
+    }
+}
+
+#[inline]
+fn observed<T: Subtree, O: Observer, R>(
+    step: Step,
+    time: Option<Duration>,
+    mut observer: O,
+    run: impl FnOnce(Watching<'_, O>) -> R,
+) -> R {
+    observer.begin(T::OUTLINE, step);
+    if let Some(now) = time {
+        observer.time(now);
+    }
+    let observer = RefCell::new(observer);
+    let result = run(Watching::new(T::OUTLINE, &observer));
+    observer.into_inner().end();
+    result
+}
+
+/// Finds the first node after another.
+struct Lowest {
+    after: Option<NodeId>,
+    found: Option<NodeId>,
+}
+
+impl Observer for Lowest {
+    fn event(&mut self, node: NodeId, _: Event) {
+        if Some(node) > self.after && self.found.is_none_or(|found| node < found) {
+            self.found = Some(node);
+        }
+    }
 }

@@ -3,45 +3,59 @@
 #![allow(missing_docs)]
 
 mod children;
+mod choose;
 mod custom;
 mod deadline;
-mod decision;
 mod derives;
 mod expression;
+mod handed;
+mod lane;
 mod machine;
+mod outcome;
+mod place;
 mod port;
+mod printing;
 mod probe;
-mod registers;
+mod progress;
+mod rule;
 #[cfg(feature = "serde")]
 pub mod save;
-mod slots;
+pub mod shadows;
 mod stop;
+mod subtree;
+mod watch;
 
+pub use core::cmp::PartialEq;
 pub use core::convert::Infallible;
-pub use core::marker::PhantomData;
-pub use core::mem::replace;
+pub use core::iter::Iterator;
+pub use core::marker::{PhantomData, Sized};
+pub use core::mem::{replace, swap};
 pub use core::option::Option::{self, None, Some};
-pub use core::primitive::{bool, u8, u16, u32, usize};
+pub use core::primitive::{bool, f32, u8, u16, u32, usize};
 pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
 
-pub use self::custom::{Host, Lane, Order, Progress};
+pub use self::choose::{has_weight, jitter, pick, pick_best, pick_weighted};
+pub use self::custom::{ControlNode, is_a_tick};
 pub use self::deadline::Deadline;
-pub use self::decision::Decision;
 pub use self::derives::*;
-pub use self::expression::{Parameter, Truth, discard, evaluate, unknown};
-pub use self::machine::{
-    Call, Machine, Subtree, active_nodes, interrupt, observed_interrupt, observed_step, step,
-};
-pub use self::port::{Port, Request, request};
+pub use self::expression::{Parameter, PlainBinding, Truth, UntypedBinding, discard, evaluate, inspect, item, unknown};
+pub use self::handed::{Handed, Order, Standing, handed};
+pub use self::lane::{Lane, Lost, NO_NODE};
+pub use self::machine::Machine;
+pub use self::outcome::{Outcome, outcome};
+pub use self::place::Place;
+pub use self::port::{Port, Request, compare_clocks, on_clock, request};
+pub use self::printing::{Printed, Reason, Time};
 pub use self::probe::Probe;
-pub use self::registers::{Registers, Slots, counts_fit};
-pub use self::slots::{Watch, jitter, pick};
-pub use self::stop::{Interruption, Mark, Stop};
+pub use self::progress::Progress;
+pub use self::rule::{Ruling, narrowed, nested, widened};
+pub use self::stop::{Interruption, Mark, Stop, ended_if, halted_if};
+pub use self::subtree::{Call, Subtree, SubtreeFor};
+pub use self::watch::Watch;
 pub use crate::__unchecked as unchecked;
+pub use crate::Status::{Failure, Running, Success};
 pub use crate::observe::{Observer, Step};
-pub use crate::shape::table::{Row, link, links, offset, shape};
+pub use crate::shape::table::{link, links, shape};
 pub use crate::shape::{Kind, Node, Shape};
 pub use crate::{Action, Clock, End, IntoStatus, Pass, Produces, Rng, Status, Tree, Wake};
-
-pub trait Sealed {}

@@ -1,46 +1,77 @@
-//! Calls on an action that has a `with`.
+//! Calls on an action that has a `with`, and the clock of what a `with` hands over.
 //!
-//! The type that `with` hands over has no name, so generated code has one function for each such
-//! leaf, where the type is inferred, and sends every call through it.
+//! That part's type has no name, so generated code has one function for each such leaf, where the
+//! type is inferred, and sends every call through it.
 
-use crate::Action;
+use core::marker::PhantomData;
+use core::time::Duration;
+
+use crate::{Action, Wake};
 
 pub trait Request<A> {
     type Reply;
 
     /// `cx` is `None` for the requests that need only its type.
-    fn send<C: ?Sized>(self, cx: Option<&mut C>) -> Self::Reply
+    fn send<C: ?Sized>(self, cx: Option<&mut C>, time: impl FnOnce(&C) -> Option<Duration>) -> Self::Reply
     where
         A: Action<C>;
 }
 
-/// Fixes the type of the part before the action is looked at, so that a wrong pairing is reported
-/// as a missing `Action`.
-pub struct Port<'a, C: ?Sized>(pub Option<&'a mut C>);
+/// Stands for the type of the part, in the calls that have one and in those that do not.
+pub struct Port<C: ?Sized>(PhantomData<fn(&mut C)>);
 
-impl<C: ?Sized> Port<'_, C> {
+impl<C: ?Sized> Port<C> {
+    pub const NEW: Self = Self(PhantomData);
+
     #[inline(always)]
-    pub fn send<A: Action<C>, R: Request<A>>(self, request: R) -> R::Reply {
-        request.send(self.0)
+    pub fn send<A: Action<C>, R: Request<A>>(
+        self,
+        request: R,
+        cx: Option<&mut C>,
+        time: impl FnOnce(&C) -> Option<Duration>,
+    ) -> R::Reply {
+        request.send(cx, time)
     }
+}
+
+/// Gives the `result` of a tick, and notes whether the part's clock, if it has one, is the context's.
+/// At zero that cannot be told.
+#[inline(always)]
+pub fn compare_clocks<R>(
+    (result, time): (R, Option<Duration>),
+    same: &mut bool,
+    own: impl FnOnce() -> Option<Duration>,
+) -> R {
+    if let Some(time) = time {
+        *same = own().is_none_or(|own| own == time && !time.is_zero());
+    }
+    result
+}
+
+/// A time on another clock than the context's may come at any moment.
+#[inline]
+pub fn on_clock(wake: Wake, same: bool) -> Wake {
+    if same || wake.deadline().is_none() { wake } else { Wake::POLL }
 }
 
 /// One request for each method of [`Action`], under the method's name.
 #[allow(non_camel_case_types)]
 pub mod request {
+    use core::time::Duration;
+
     use super::Request;
-    use crate::private::Pass;
-    use crate::{Action, End, Status, Wake};
+    use crate::private::probe::Probe;
+    use crate::{Action, End, Pass, Status, Wake};
 
     macro_rules! requests {
-        ($($name:ident($($field:ty),*) -> $reply:ty = |$request:ident, $cx:tt| $body:expr;)*) => {$(
-            pub struct $name<'a, A>($(pub $field),*);
+        ($($name:ident$(<$probe:ident>)?($($field:ty),*) -> $reply:ty = |$request:ident, $cx:tt, $time:tt| $body:expr;)*) => {$(
+            pub struct $name<'a, A $(, $probe)?>($(pub $field),*);
 
-            impl<A> Request<A> for $name<'_, A> {
+            impl<A $(, $probe: Probe)?> Request<A> for $name<'_, A $(, $probe)?> {
                 type Reply = $reply;
 
                 #[inline(always)]
-                fn send<C: ?Sized>(self, $cx: Option<&mut C>) -> $reply
+                fn send<C: ?Sized>(self, $cx: Option<&mut C>, $time: impl FnOnce(&C) -> Option<Duration>) -> $reply
                 where
                     A: Action<C>,
                 {
@@ -52,11 +83,13 @@ pub mod request {
     }
 
     requests! {
-        start(&'a mut A) -> () = |it, cx| cx.map_or((), |cx| A::start(it.0, cx));
-        tick(&'a mut A) -> Status = |it, cx| cx.map_or(Status::Failure, |cx| A::tick(it.0, cx));
-        end(&'a mut A, End) -> () = |it, cx| cx.map_or((), |cx| A::end(it.0, cx, it.1));
-        interrupt_pass(&'a mut A, Pass) -> Option<End> = |it, cx| A::interrupt_pass(it.0, cx?, it.1);
-        holds(&'a A) -> bool = |it, _| A::holds(it.0);
-        wake(&'a A) -> Wake = |it, _| A::wake(it.0);
+        start(&'a mut A) -> () = |it, cx, _| cx.map_or((), |cx| A::start(it.0, cx));
+        tick<P>(&'a mut A, P, u16) -> (Status, Option<Duration>) = |it, cx, time| {
+            cx.map_or((Status::Failure, None), |cx| (A::__tick(it.0, cx, it.1, it.2), time(cx)))
+        };
+        end(&'a mut A, End) -> () = |it, cx, _| cx.map_or((), |cx| A::end(it.0, cx, it.1));
+        interrupt_pass(&'a mut A, Pass) -> Option<End> = |it, cx, _| A::interrupt_pass(it.0, cx?, it.1);
+        holds(&'a A) -> bool = |it, _, _| A::holds(it.0);
+        wake(&'a A) -> Wake = |it, _, _| A::wake(it.0);
     }
 }

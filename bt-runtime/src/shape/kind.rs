@@ -43,12 +43,18 @@ kinds! {
         Running,
         /// `Wait`.
         Wait,
+        /// `let`, of an expression or of a `run`.
+        Let,
+        /// `Yield`.
+        Yield,
     }
     Subtree {
-        /// `use`. Its one child is the subtree's root.
+        /// `use`. Its first child is the subtree's root, and any others are those that it hands over.
         Use,
         /// A rule in `logic!`, where it is used. Its one child is the rule's body.
         Rule,
+        /// `Child`, which stands for a child of the `use`.
+        Child,
     }
     Control {
         /// `Sequence`, or `&` in `logic!`.
@@ -73,6 +79,14 @@ kinds! {
         Loop,
         /// An `@` node.
         Custom,
+        /// `Priority`.
+        Priority,
+        /// `Utility`.
+        Utility,
+        /// `SequenceWithMemory`.
+        SequenceWithMemory,
+        /// `Finally`.
+        Finally,
     }
     Decorator {
         /// `Invert`, or `!` in `logic!`.
@@ -99,6 +113,12 @@ kinds! {
         Service,
         /// `Guard`.
         Guard,
+        /// `For`.
+        For,
+        /// `Resumable`.
+        Resumable,
+        /// `Forget`.
+        Forget,
     }
 }
 

@@ -8,17 +8,7 @@ use core::fmt;
 
 pub use kind::{Kind, Role};
 pub use node::{Location, Node, NodeId};
-use table::{Link, Row};
-
-/// The nodes of a tree, with its subtrees nested in their places of use.
-pub struct Shape {
-    name: &'static str,
-    file: &'static str,
-    rows: &'static [Row],
-    links: &'static [Link],
-    len: u32,
-    fingerprint: u64,
-}
+pub use table::Shape;
 
 impl Shape {
     /// The name of the tree.

@@ -1,7 +1,7 @@
 use core::{fmt, iter};
 
-use super::table::Row;
-use super::{Kind, Shape};
+use super::kind::Kind;
+use super::table::{Column, Shape};
 
 /// A node's position in its tree, counted depth first from 0, subtrees included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -76,32 +76,34 @@ impl Node {
 
     /// What it is.
     pub fn kind(self) -> Kind {
-        self.data().kind
+        self.owner.kind(self.row)
     }
 
     /// The string written before it, or else its [`source`](Self::source).
     pub fn label(self) -> &'static str {
-        self.data().label.unwrap_or(self.source())
+        let label = self.owner.text(self.row, Some(Column::Label), Column::Source);
+        label.strip_suffix(": ").unwrap_or(self.source())
     }
 
     /// Its text without label or children, such as `Retry(3)` or `run Dock`. Long text is cut.
     pub fn source(self) -> &'static str {
-        self.data().source
+        self.owner.text(self.row, Some(Column::Source), Column::SourceEnd)
     }
 
     /// The text between its parentheses, or after `if`, `do`, `run` or `use`. May be empty.
     pub fn arguments(self) -> &'static str {
-        self.data().arguments
+        self.owner.text(self.row, Some(Column::Arguments), Column::ArgumentsEnd)
     }
 
-    /// The pattern or weight before its `=>`, in a `Match` or a `Random`.
+    /// What stands before its `=>`: a pattern, a weight, a condition or a score.
     pub fn arm(self) -> Option<&'static str> {
-        self.data().arm
+        self.owner.text(self.row, None, Column::Label).strip_suffix(" => ")
     }
 
     /// Where it is written.
     pub fn location(self) -> Location {
-        Location { file: self.owner.file, line: self.data().line, column: self.data().column }
+        let [line, column] = [Column::Line, Column::Character].map(|it| self.owner.number(self.row, it));
+        Location { file: self.owner.file, line, column }
     }
 
     /// The node above it. That of a subtree's root is the `use`.
@@ -109,24 +111,20 @@ impl Node {
         if self.row == 0 {
             self.outermost.node(NodeId(self.base.checked_sub(1)?))
         } else {
-            Some(Self { row: self.data().parent, ..self })
+            Some(Self { row: self.owner.parent(self.row), ..self })
         }
     }
 
     /// The nodes directly below it, in order.
     pub fn children(self) -> impl Iterator<Item = Self> + Clone {
-        let at = move |row: u16| (row < self.data().end).then_some(Self { row, ..self });
-        let own = iter::successors(at(self.row + 1), move |child| at(child.data().end));
-        own.chain(self.subtree_root())
+        let at = move |row: u16| (row < self.owner.end(self.row)).then_some(Self { row, ..self });
+        let own = iter::successors(at(self.row + 1), move |child| at(self.owner.end(child.row)));
+        self.subtree_root().into_iter().chain(own)
     }
 
     fn subtree_root(self) -> Option<Self> {
         let owner = self.owner.subtree(self.row)?;
         Some(Self { owner, base: self.id().0.saturating_add(1), row: 0, ..self })
-    }
-
-    fn data(self) -> &'static Row {
-        self.owner.row(self.row)
     }
 }
 

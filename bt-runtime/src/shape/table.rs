@@ -3,35 +3,69 @@
 
 #![allow(missing_docs)]
 
-use super::{Kind, Shape};
+use super::kind::Kind;
+
+/// The nodes of a tree, with its subtrees nested in their places of use.
+pub struct Shape {
+    pub(super) name: &'static str,
+    pub(super) file: &'static str,
+    rows: &'static [Row],
+    /// [`COLUMNS`] for each row. They lie apart so that a row takes one line of an expansion.
+    numbers: &'static [u32],
+    links: &'static [Link],
+    pub(super) len: u32,
+    pub(crate) fingerprint: u64,
+}
 
 /// One of a tree's own nodes. Rows are in depth-first order.
 pub struct Row {
-    pub kind: Kind,
-    pub label: Option<&'static str>,
-    pub source: &'static str,
-    pub arguments: &'static str,
-    pub arm: Option<&'static str>,
-    pub line: u32,
-    pub column: u32,
-    /// The root names itself.
-    pub parent: u16,
-    /// The row after this one's last descendant.
-    pub end: u16,
-    /// How many links belong to earlier rows.
-    pub links_before: u16,
+    kind: Kind,
+    /// `arm => label: source`, with the arguments after it if they are no part of it.
+    text: &'static str,
 }
+
+#[derive(Clone, Copy)]
+pub(super) enum Column {
+    /// The root names itself.
+    Parent,
+    /// The row after this one's last descendant.
+    End,
+    /// How many links belong to earlier rows.
+    LinksBefore,
+    Line,
+    Character,
+    /// These are places in the text. The arm and the label each end where the next part starts.
+    Label,
+    Source,
+    SourceEnd,
+    Arguments,
+    ArgumentsEnd,
+}
+
+const COLUMNS: usize = Column::ArgumentsEnd as usize + 1;
 
 /// A subtree, nested under a row.
 #[derive(Clone, Copy)]
 pub struct Link {
-    pub(crate) row: u16,
-    pub(crate) shape: &'static Shape,
+    row: u16,
+    shape: &'static Shape,
     /// The nodes of this subtree and of all earlier ones.
     nested: u32,
 }
 
-pub const fn link(row: u16, shape: &'static Shape) -> Link {
+impl Kind {
+    #[doc(hidden)]
+    pub const fn row(self, text: &'static str) -> Row {
+        Row { kind: self, text }
+    }
+}
+
+/// A subtree that `takes` some children, at a `use` that `hands` it some.
+#[track_caller]
+pub const fn link(row: u16, shape: &'static Shape, takes: usize, hands: usize) -> Link {
+    assert!(hands == 0 || takes > 0, "this subtree has no `Child`: remove the braces after it");
+    assert!(hands >= takes, "this subtree needs more children: one in braces for each `Child(n)`");
+    assert!(hands <= takes, "this subtree takes fewer children: put some in a `Sequence`");
     Link { row, shape, nested: shape.len }
 }
 
@@ -51,6 +85,7 @@ pub const fn shape(
     name: &'static str,
     file: &'static str,
     rows: &'static [Row],
+    numbers: &'static [u32],
     links: &'static [Link],
     mut fingerprint: u64,
 ) -> Shape {
@@ -63,46 +98,60 @@ pub const fn shape(
             (fingerprint.rotate_left(29) ^ subtree.fingerprint).wrapping_mul(0x100_0000_01b3);
         index += 1;
     }
-    Shape { name, file, rows, links, len, fingerprint }
-}
-
-/// The id of a row's node, were `shape` the outermost.
-pub const fn offset(shape: &Shape, row: u16) -> u32 {
-    shape.offset(row)
+    Shape { name, file, rows, numbers, links, len, fingerprint }
 }
 
 impl Shape {
     #[inline]
-    pub(crate) fn row(&self, row: u16) -> &'static Row {
-        &self.rows[usize::from(row)]
+    pub(super) fn number(&self, row: u16, column: Column) -> u32 {
+        self.numbers[usize::from(row) * COLUMNS + column as usize]
+    }
+
+    pub(crate) fn has_row(&self, row: u16) -> bool {
+        usize::from(row) < self.rows.len()
+    }
+
+    pub(crate) fn kind(&self, row: u16) -> Kind {
+        self.rows[usize::from(row)].kind
     }
 
     #[inline]
-    pub(crate) const fn offset(&self, row: u16) -> u32 {
-        match self.rows[row as usize].links_before as usize {
-            0 => row as u32,
-            links => self.links[links - 1].nested.saturating_add(row as u32),
+    pub(crate) fn parent(&self, row: u16) -> u16 {
+        self.number(row, Column::Parent) as u16
+    }
+
+    pub(crate) fn end(&self, row: u16) -> u16 {
+        self.number(row, Column::End) as u16
+    }
+
+    /// The part of a row's text between two of its places.
+    pub(super) fn text(&self, row: u16, from: Option<Column>, to: Column) -> &'static str {
+        let place = |column| self.number(row, column) as usize;
+        &self.rows[usize::from(row)].text[from.map_or(0, place)..place(to)]
+    }
+
+    /// The id of a row's node, were this shape the outermost.
+    #[inline]
+    pub(crate) fn offset(&self, row: u16) -> u32 {
+        match self.number(row, Column::LinksBefore) as usize {
+            0 => u32::from(row),
+            links => self.links[links - 1].nested.saturating_add(u32::from(row)),
         }
     }
 
     /// The subtree under a `use` or a rule.
     #[inline]
     pub(crate) fn subtree(&self, row: u16) -> Option<&'static Self> {
-        let link = self.links.get(usize::from(self.row(row).links_before))?;
+        let link = self.links.get(self.number(row, Column::LinksBefore) as usize)?;
         (link.row == row).then_some(link.shape)
     }
 
     /// The row of the node at `offset`, or of the `use` whose subtree has that node.
-    pub(crate) fn row_at(&self, offset: u32) -> u16 {
+    pub(super) fn row_at(&self, offset: u32) -> u16 {
         let passed = self.links.partition_point(|link| self.offset(link.row) < offset);
         match self.links[..passed].last() {
             None => offset as u16,
             Some(link) => offset.saturating_sub(link.nested).max(u32::from(link.row)) as u16,
         }
-    }
-
-    #[cfg(feature = "serde")]
-    pub(crate) fn fingerprint(&self) -> u64 {
-        self.fingerprint
     }
 }

@@ -1,0 +1,91 @@
+//! The traits through which the runtime, and the trees that use this one, reach it.
+
+use proc_macro2::TokenStream;
+use syn::{GenericParam, LifetimeParam};
+
+use super::blocks::Scope;
+use super::context::NamedContext;
+use super::emitter::{Emitter, index};
+use crate::plan::{EnumId, FunctionId, Type};
+
+impl Emitter<'_> {
+    pub fn subtree(&self) -> TokenStream {
+        let (rules, parts, calls) = (self.rule_shapes(), self.parts(), self.calls());
+        code!(#rules #parts #calls)
+    }
+
+    fn interface(&self, function: FunctionId, arguments: Vec<TokenStream>) -> TokenStream {
+        Scope::outside(self).call(function, code!(state), code!(probe), arguments)
+    }
+
+    fn parts(&self) -> TokenStream {
+        let (plan, memory) = (self.plan, self.memory());
+        let initial = plan.slots_in(true).map(|slot| Scope::outside(self).value(&slot.initial));
+        let (initial, shape) = (self.construct(&memory, initial), self.tree_shape());
+        let (state, locals, memory) =
+            (self.ty(&Type::Enum(EnumId::ROOT)), self.record_type(&self.locals()), self.record_type(&memory));
+        let children = (plan.children > 0).then(|| index(plan.children)).into_iter();
+        let needs = self.interface(plan.interface.needs, Vec::new());
+        let ready_at = plan.interface.ready_at.map(|it| self.interface(it, Vec::new())).into_iter();
+        let items = code! {
+            type Itself = Self;
+            type State = #state;
+            type Locals = #locals;
+            type Memory = #memory;
+
+            const MEMORY: Self::Memory = #initial;
+            const OUTLINE: &'static __pleach::Shape = #shape;
+            #(const CHILDREN: __pleach::usize = #children;)*
+
+            #[inline]
+            fn into_locals(self) -> Self::Locals {
+                self.__machine.locals
+            }
+
+            #[inline]
+            fn needs(state: &Self::State, locals: &Self::Locals, memory: &Self::Memory) -> __pleach::Wake {
+                #needs
+            }
+
+            #(#[inline]
+            fn ready_at(memory: &Self::Memory) -> __pleach::Option<__pleach::Deadline> {
+                #ready_at
+            })*
+        };
+        self.implement(Some(code!(__pleach::Subtree)), &plan.header.name, items)
+    }
+
+    fn calls(&self) -> TokenStream {
+        let (header, interface) = (self.plan.header, &self.plan.interface);
+        let NamedContext { ty: context, lifetimes } = NamedContext::new(&header.context.ty);
+        let mut generics = header.generics.clone();
+        for lifetime in lifetimes {
+            generics.params.insert(0, GenericParam::Lifetime(LifetimeParam::new(lifetime)));
+        }
+        let ((generics, _, where_clause), tree) = (generics.split_for_impl(), self.generic(&header.name));
+        let (tick, stop) = (self.interface(interface.tick, Vec::new()), self.interface(interface.stop, vec![code!(stop)]));
+        let is_ready = interface.is_ready.map_or(code!(true), |it| self.interface(it, Vec::new()));
+        code! {
+            impl #generics __pleach::SubtreeFor<#context> for #tree #where_clause {
+                #[inline(always)]
+                fn call(
+                    call: __pleach::Call<'_, Self>,
+                    memory: &mut Self::Memory,
+                    cx: &mut #context,
+                    probe: impl __pleach::Probe,
+                    children: &mut impl __pleach::Handed<#context>,
+                ) -> __pleach::Outcome {
+                    match call {
+                        __pleach::Call::Tick(state, locals) => __pleach::outcome(#tick),
+                        __pleach::Call::Stop(state, locals, stop) => __pleach::outcome(#stop),
+                        __pleach::Call::IsReady => __pleach::outcome(#is_ready),
+                    }
+                }
+
+                fn time(cx: &#context) -> __pleach::Option<__pleach::Duration> {
+                    __pleach::Time::new(cx).read()
+                }
+            }
+        }
+    }
+}

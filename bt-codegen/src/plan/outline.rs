@@ -1,0 +1,31 @@
+//! The description of a tree's nodes that its `SHAPE` is printed from.
+
+use proc_macro2::Span;
+
+use super::ids::{Row, StoredId};
+use crate::syntax::Text;
+
+pub struct Outline<'t> {
+    pub name: String,
+    pub rows: Vec<Entry<'t>>,
+    /// Of the kinds and their arrangement. Trees saved in format 1 hold it.
+    pub fingerprint: u64,
+}
+
+pub struct Entry<'t> {
+    pub text: &'t Text,
+    pub span: Span,
+    /// The root names itself.
+    pub parent: Row,
+    /// The row after its last descendant.
+    pub end: Row,
+    pub nests: Option<Nested>,
+}
+
+/// Nodes that are described elsewhere, and lie under an entry.
+#[derive(Clone, Copy)]
+pub enum Nested {
+    Subtree { subtree: StoredId, handed: usize },
+    /// A position among the plan's outlines.
+    Outline(usize),
+}

@@ -1,0 +1,5 @@
+//! What the macros ask of the types that a tree names.
+//!
+//! These appear in error messages. You never implement one, nor call its methods.
+
+pub use crate::private::{ControlNode, Parameter, PlainBinding, Subtree, SubtreeFor, Truth, UntypedBinding};

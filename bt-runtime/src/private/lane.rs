@@ -1,0 +1,104 @@
+//! What all state enums have in common.
+
+use core::mem;
+
+use super::outcome::Outcome;
+use super::probe::Probe;
+use super::stop::{Interruption, Mark};
+use crate::{End, Status, Wake};
+
+/// The row of an idle lane.
+pub const NO_NODE: u16 = u16::MAX;
+
+/// A state enum: that of a whole tree, or of one child of a node whose children run side by side.
+pub trait Lane: Sized {
+    const IDLE: Self;
+    /// The row of its outermost node.
+    const ROOT: u16 = 0;
+
+    /// The row of the node at which the last tick stopped.
+    fn node(&self) -> u16;
+
+    #[inline]
+    fn is_idle(&self) -> bool {
+        mem::discriminant(self) == mem::discriminant(&Self::IDLE)
+    }
+
+    #[inline]
+    fn holds(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn mark(&self) -> Mark {
+        Mark::NONE
+    }
+
+    /// Reports what runs in the lanes or the subtree of its node.
+    #[inline]
+    fn report_below(&self, _: impl Probe) {}
+
+    /// Reports each active node as running.
+    #[inline]
+    fn report(&self, probe: impl Probe) {
+        if !self.is_idle() {
+            self.report_below(probe);
+            probe.leave(self.node(), Self::ROOT, Status::Running);
+        }
+    }
+
+    /// Whether the node at `row` waits for a holder. Asking `holds` too lets the optimiser drop the
+    /// whole question where no action ever holds.
+    #[inline]
+    fn waits_for(&self, row: u16) -> bool {
+        self.mark().is_by(row) && self.holds()
+    }
+
+    #[inline]
+    fn is_winding_down(&self) -> bool {
+        self.mark().is_by_owner() && self.holds()
+    }
+
+    /// The new state is built in here, so that a debug build gives it no room in the caller, which
+    /// stays on the stack for the rest of the tick.
+    #[inline]
+    fn set(&mut self, state: impl FnOnce() -> Self) {
+        *self = state();
+    }
+
+    #[inline]
+    fn leave(&mut self) {
+        *self = Self::IDLE;
+    }
+
+    #[inline]
+    #[must_use]
+    fn take(&mut self) -> Self {
+        mem::replace(self, Self::IDLE)
+    }
+}
+
+/// What a function gives if it finds another state than the one it is for. Only a panic in the
+/// user's code can lead there.
+pub trait Lost {
+    const LOST: Self;
+}
+
+macro_rules! lost {
+    ($($ty:ty = $value:expr;)*) => {$(
+        impl Lost for $ty {
+            const LOST: Self = $value;
+        }
+    )*};
+}
+
+lost! {
+    () = ();
+    bool = false;
+    usize = usize::MAX;
+    Status = Status::Failure;
+    Outcome = Outcome::Failure;
+    Option<End> = None;
+    Interruption = Interruption::Halted;
+    Wake = Wake::POLL;
+}

@@ -1,0 +1,24 @@
+use super::lane::NO_NODE;
+use crate::End;
+
+/// Where a lane inside a `Resumable` was stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Place {
+    pub node: u16,
+    /// A holder may finish while it winds down.
+    pub how: End,
+}
+
+impl Place {
+    pub const NONE: Self = Self::new(NO_NODE, End::Halted);
+
+    #[inline]
+    pub const fn new(node: u16, how: End) -> Self {
+        Self { node, how }
+    }
+
+    #[inline]
+    pub fn is_kept(self) -> bool {
+        self.node != NO_NODE
+    }
+}
