@@ -332,10 +332,6 @@ impl Op {
     pub fn has_lanes(&self) -> bool {
         matches!(self, Self::Parallel(_) | Self::Custom(_) | Self::Finally | Self::Use(_))
     }
-
-    pub fn watches_lower(&self) -> bool {
-        self.check().is_some_and(|check| check.lower)
-    }
 }
 
 impl Thresholds {

@@ -2,4 +2,6 @@
 //!
 //! These appear in error messages. You never implement one, nor call its methods.
 
-pub use crate::private::{ControlNode, Parameter, PlainBinding, Subtree, SubtreeFor, Truth, UntypedBinding};
+pub use crate::private::{
+    ControlNode, Parameter, PlainBinding, Subtree, SubtreeFor, Truth, UntypedBinding,
+};

@@ -19,9 +19,18 @@ impl Emitter<'_> {
             #methods
         };
         let default = self.plan.header.parameters.is_empty().then(|| {
-            self.implement(Some(code!(::core::default::Default)), name, code!(fn default() -> Self { Self::new() }))
+            self.implement(
+                Some(code!(::core::default::Default)),
+                name,
+                code!(
+                    fn default() -> Self {
+                        Self::new()
+                    }
+                ),
+            )
         });
-        let (inherent, traits) = (self.implement(None, name, inherent), is_whole.then(|| self.traits()));
+        let (inherent, traits) =
+            (self.implement(None, name, inherent), is_whole.then(|| self.traits()));
         code!(#inherent #default #traits)
     }
 
@@ -32,10 +41,12 @@ impl Emitter<'_> {
             name.set_span(Span::mixed_site());
             name
         };
-        let names: Vec<_> = parameters.iter().map(|parameter| hidden(parameter.name.clone())).collect();
+        let names: Vec<_> =
+            parameters.iter().map(|parameter| hidden(parameter.name.clone())).collect();
         let types = parameters.iter().map(|parameter| &parameter.ty);
         let slots = self.plan.slots_in(false).map(|slot| Scope::outside(self).value(&slot.initial));
-        let locals = self.construct(&self.locals(), names.iter().map(|name| code!(#name)).chain(slots));
+        let locals =
+            self.construct(&self.locals(), names.iter().map(|name| code!(#name)).chain(slots));
         code! {
             /// An idle tree.
             #[must_use]

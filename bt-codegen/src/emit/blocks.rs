@@ -34,7 +34,8 @@ impl<'a> Scope<'a> {
 
     /// Without braces.
     pub fn block(self, block: &Block, position: Position) -> TokenStream {
-        let (steps, exit) = (block.steps.iter().map(|step| self.step(step)), self.exit(&block.exit, position));
+        let (steps, exit) =
+            (block.steps.iter().map(|step| self.step(step)), self.exit(&block.exit, position));
         code!(#(#steps)* #exit)
     }
 
@@ -47,7 +48,8 @@ impl<'a> Scope<'a> {
     fn step(self, step: &Step) -> TokenStream {
         match step {
             Step::Let(pattern, value) => {
-                let is_sure = matches!(pattern, Pattern::Any | Pattern::Variable(_) | Pattern::Mutable(_));
+                let is_sure =
+                    matches!(pattern, Pattern::Any | Pattern::Variable(_) | Pattern::Mutable(_));
                 let otherwise = (!is_sure).then(|| code!(else { return __pleach::Lost::LOST }));
                 let (pattern, value) = (self.pattern(pattern), self.value(value));
                 code!(let #pattern = #value #otherwise;)
@@ -63,7 +65,11 @@ impl<'a> Scope<'a> {
             Step::Reset(local) => {
                 let (plan, place) = (self.emitter.plan, self.value(&Value::Local(*local)));
                 let own = &plan.locals[*local];
-                let value = self.value(if own.bindings.is_empty() { &own.initial } else { &plan.slot_of(*local).initial });
+                let value = self.value(if own.bindings.is_empty() {
+                    &own.initial
+                } else {
+                    &plan.slot_of(*local).initial
+                });
                 code!(#place = #value;)
             }
             Step::Enter(top, last) => {
@@ -83,13 +89,17 @@ impl<'a> Scope<'a> {
                 code!(return #value)
             }
             Exit::Give(value) | Exit::Return(value) => self.value(value),
-            Exit::If(condition, yes, no) => self.conditional(self.value(condition), yes, no, position),
+            Exit::If(condition, yes, no) => {
+                self.conditional(self.value(condition), yes, no, position)
+            }
             Exit::Match(value, arms) => match &arms[..] {
                 [(Pattern::Any, only)] => {
                     let (value, only) = (self.value(value), self.block(only, position));
                     code!({ let _ = #value; #only })
                 }
-                [(pattern, yes), (Pattern::Any, no)] if self.variants(pattern).len() <= 4 * PAGE => {
+                [(pattern, yes), (Pattern::Any, no)]
+                    if self.variants(pattern).len() <= 4 * PAGE =>
+                {
                     let (pattern, value) = (self.pattern(pattern), self.value(value));
                     self.conditional(code!(let #pattern = #value), yes, no, position)
                 }
@@ -98,11 +108,19 @@ impl<'a> Scope<'a> {
         }
     }
 
-    fn conditional(self, condition: TokenStream, yes: &Block, no: &Block, position: Position) -> TokenStream {
+    fn conditional(
+        self,
+        condition: TokenStream,
+        yes: &Block,
+        no: &Block,
+        position: Position,
+    ) -> TokenStream {
         let (yes, otherwise) = (self.block(yes, position), self.block(no, position));
         match no {
             _ if no.is_empty() => code!(if #condition { #yes }),
-            Block { steps, exit: Exit::If(..) } if steps.is_empty() => code!(if #condition { #yes } else #otherwise),
+            Block { steps, exit: Exit::If(..) } if steps.is_empty() => {
+                code!(if #condition { #yes } else #otherwise)
+            }
             _ => code!(if #condition { #yes } else { #otherwise }),
         }
     }
@@ -112,29 +130,42 @@ impl<'a> Scope<'a> {
         if let (Value::State, Some(lane), true) = (value, self.own, listed > 4 * PAGE) {
             return self.select_by_page(lane, arms, position);
         }
-        let arms = arms.iter().map(|(pattern, block)| (self.pattern(pattern), self.expression(block, position)));
-        let (value, arms) = (self.value(value), arms.map(|(pattern, block)| code!(#pattern => #block,)));
+        let arms = arms
+            .iter()
+            .map(|(pattern, block)| (self.pattern(pattern), self.expression(block, position)));
+        let (value, arms) =
+            (self.value(value), arms.map(|(pattern, block)| code!(#pattern => #block,)));
         code!(match #value { #(#arms)* })
     }
 
     /// The borrow checker's time is quadratic in the length of a function, so each page gets a closure.
     /// The arms of so large a `match` either all jump, or all give a value.
-    fn select_by_page(self, lane: EnumId, arms: &[(Pattern, Block)], position: Position) -> TokenStream {
-        let (mut pages, mut otherwise) = (BTreeMap::<Option<usize>, TokenStream>::new(), &Block::default());
+    fn select_by_page(
+        self,
+        lane: EnumId,
+        arms: &[(Pattern, Block)],
+        position: Position,
+    ) -> TokenStream {
+        let (mut pages, mut otherwise) =
+            (BTreeMap::<Option<usize>, TokenStream>::new(), &Block::default());
         for (pattern, block) in arms {
             let variants = self.variants(pattern);
             if variants.is_empty() {
                 otherwise = block;
             }
-            for variants in variants.chunk_by(|a, b| self.emitter.page_of(*a) == self.emitter.page_of(*b)) {
+            for variants in
+                variants.chunk_by(|a, b| self.emitter.page_of(*a) == self.emitter.page_of(*b))
+            {
                 let page = self.emitter.page_of(variants[0]);
                 let patterns = variants.iter().map(|&variant| self.one_of(pattern, variant));
-                let block = self.expression(block, if page.is_some() { Position::Tail } else { position });
+                let block =
+                    self.expression(block, if page.is_some() { Position::Tail } else { position });
                 pages.entry(page).or_default().extend(code!(#(#patterns)|* => #block,));
             }
         }
         let leave = (position == Position::Inner && jumps(otherwise)).then(|| code!(return));
-        let (inner, outer) = (self.expression(otherwise, Position::Tail), self.expression(otherwise, position));
+        let (inner, outer) =
+            (self.expression(otherwise, Position::Tail), self.expression(otherwise, position));
         let pages = pages.into_iter().map(|(page, arms)| match page.map(|page| self.emitter.page(lane, page).0) {
             Some(page) => code!(Self::#page(_) => #leave __pleach::evaluate(|| match self { #arms _ => #inner }),),
             None => arms,
@@ -164,11 +195,13 @@ impl<'a> Scope<'a> {
             }
             Pattern::Status(status) => self.value(&Value::Status(*status)),
             Pattern::Runtime(path, inner) => {
-                let (path, inner) = (self.emitter.runtime(path), fields(inner.iter().map(|it| self.pattern(it))));
+                let (path, inner) =
+                    (self.emitter.runtime(path), fields(inner.iter().map(|it| self.pattern(it))));
                 code!(#path #inner)
             }
             Pattern::Fields(_) | Pattern::Owned(_) | Pattern::Among(_) => {
-                let variants = self.variants(pattern).into_iter().map(|it| self.one_of(pattern, it));
+                let variants =
+                    self.variants(pattern).into_iter().map(|it| self.one_of(pattern, it));
                 code!(#(#variants)|*)
             }
             Pattern::Bound(local, name) => {
@@ -180,7 +213,8 @@ impl<'a> Scope<'a> {
 
     /// One alternative of a pattern for several variants.
     fn one_of(self, pattern: &Pattern, variant: VariantId) -> TokenStream {
-        let mut names = self.emitter.plan.variant(variant).fields.iter().map(|field| ident(&field.name));
+        let mut names =
+            self.emitter.plan.variant(variant).fields.iter().map(|field| ident(&field.name));
         let after = match pattern {
             Pattern::Fields(_) => fields(names.map(|name| code!(#name))),
             Pattern::Owned(_) => fields(names.next().map(|first| code!(mut #first, ..))),

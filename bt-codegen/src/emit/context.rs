@@ -23,11 +23,15 @@ fn named(ty: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenStream {
     let (mut follows_word, mut in_signature) = (false, false);
     while let Some(token) = tokens.next() {
         let mut fresh = || {
-            let lifetime = Lifetime::new(&format!("'__context{}", lifetimes.len()), Span::mixed_site());
+            let lifetime =
+                Lifetime::new(&format!("'__context{}", lifetimes.len()), Span::mixed_site());
             lifetimes.push(lifetime.clone());
             lifetime
         };
-        let was_word = std::mem::replace(&mut follows_word, matches!(&token, TokenTree::Ident(word) if word != "mut" && word != "const"));
+        let was_word = std::mem::replace(
+            &mut follows_word,
+            matches!(&token, TokenTree::Ident(word) if word != "mut" && word != "const"),
+        );
         in_signature &= !is_punct(&token, ',');
         match &token {
             TokenTree::Group(group) if was_word && group.delimiter() == Delimiter::Parenthesis => {
@@ -35,12 +39,18 @@ fn named(ty: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenStream {
                 output.extend([token]);
             }
             _ if in_signature => output.extend([token]),
-            TokenTree::Group(group) => output.extend([regrouped(group, named(group.stream(), lifetimes))]),
+            TokenTree::Group(group) => {
+                output.extend([regrouped(group, named(group.stream(), lifetimes))])
+            }
             _ if is_punct(&token, '\'') => match tokens.next() {
-                Some(name) if is_word(&name, "_") => output.extend(quote::ToTokens::to_token_stream(&fresh())),
+                Some(name) if is_word(&name, "_") => {
+                    output.extend(quote::ToTokens::to_token_stream(&fresh()))
+                }
                 name => output.extend([token].into_iter().chain(name)),
             },
-            _ if is_punct(&token, '&') && !tokens.peek().is_some_and(|next| is_punct(next, '\'')) => {
+            _ if is_punct(&token, '&')
+                && !tokens.peek().is_some_and(|next| is_punct(next, '\'')) =>
+            {
                 let lifetime = fresh();
                 output.extend(code!(&#lifetime));
             }

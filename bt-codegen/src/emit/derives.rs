@@ -17,7 +17,12 @@ pub struct Implementer<'a> {
 }
 
 impl Implementer<'_> {
-    pub fn implement(&self, implemented: &TokenStream, name: &Ident, items: TokenStream) -> TokenStream {
+    pub fn implement(
+        &self,
+        implemented: &TokenStream,
+        name: &Ident,
+        items: TokenStream,
+    ) -> TokenStream {
         let (generics, _, _) = self.generics.split_for_impl();
         let (ty, bounds) = (self.emitter.generic(name), &self.bounds);
         code! {
@@ -30,7 +35,8 @@ impl Implementer<'_> {
 impl Emitter<'_> {
     pub fn derives(&self) -> TokenStream {
         let derives = &self.plan.header.attributes.derives;
-        let compares = |derive: &Derive| matches!(derive.name, Trait::Debug | Trait::PartialEq | Trait::Hash);
+        let compares =
+            |derive: &Derive| matches!(derive.name, Trait::Debug | Trait::PartialEq | Trait::Hash);
         let scoped = derives.iter().any(compares).then(|| self.scoped());
         let impls = derives.iter().map(|derive| {
             let (conditions, impls) = (&derive.conditions, self.derive(derive));
@@ -51,16 +57,21 @@ impl Emitter<'_> {
             Trait::Eq => (code!(::core::cmp::Eq), code!(EqTree)),
             Trait::Hash => (code!(::core::hash::Hash), code!(HashTree)),
             Trait::Serialize | Trait::Deserialize if !cfg!(feature = "serde") => {
-                let message = "saving a tree needs pleach's feature `serde`: turn it on in Cargo.toml";
+                let message =
+                    "saving a tree needs pleach's feature `serde`: turn it on in Cargo.toml";
                 return syn::Error::new(derive.span, message).to_compile_error();
             }
             Trait::Serialize => (code!(__pleach::save::Serialize), code!(save::SerializeTree)),
-            Trait::Deserialize => (code!(__pleach::save::Deserialize<'__de>), code!(save::DeserializeTree<'__de>)),
+            Trait::Deserialize => {
+                (code!(__pleach::save::Deserialize<'__de>), code!(save::DeserializeTree<'__de>))
+            }
         };
         let (of_subtree, header) = (code!(__pleach::#of_subtree), self.plan.header);
         let mut generics = header.generics.clone();
         if derive.name == Trait::Deserialize {
-            generics.params.insert(0, syn::parse_quote_spanned!(proc_macro2::Span::mixed_site()=> '__de));
+            generics
+                .params
+                .insert(0, syn::parse_quote_spanned!(proc_macro2::Span::mixed_site()=> '__de));
         }
         let bounds = self.bounds(&derived, &of_subtree);
         let implementer = Implementer { emitter: self, derived: derived.clone(), generics, bounds };
@@ -72,7 +83,9 @@ impl Emitter<'_> {
         let marker = implementer.implement(&of_subtree, &header.name, code!());
 
         // The impls leave these two unchecked: the bound on a subtree, and `Eq`, which has no code.
-        let is_asserted = |it: &&Stored| (it.role == Role::Subtree || derive.name == Trait::Eq) && !self.is_generic(&it.ty);
+        let is_asserted = |it: &&Stored| {
+            (it.role == Role::Subtree || derive.name == Trait::Eq) && !self.is_generic(&it.ty)
+        };
         let asserted = self.plan.stored.values().filter(is_asserted).map(|stored| &stored.ty);
         code! {
             #impls
@@ -86,7 +99,8 @@ impl Emitter<'_> {
     /// The user's own predicates, then those that the trait adds. A type without generics needs no
     /// bound: the impl's body asks the trait of it.
     fn bounds(&self, derived: &TokenStream, of_subtree: &TokenStream) -> TokenStream {
-        let own = self.plan.header.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let own =
+            self.plan.header.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         let added = self.plan.stored.values().filter_map(|Stored { ty, role }| {
             match (*role == Role::Subtree, self.is_generic(ty)) {
                 // The binder keeps rustc from checking the bound here, once for each of its parts.
@@ -104,6 +118,9 @@ impl Emitter<'_> {
             GenericParam::Type(parameter) => &parameter.ident,
             GenericParam::Const(parameter) => &parameter.ident,
         });
-        contains(ty, &|token| matches!(token, TokenTree::Ident(word) if names.clone().any(|name| name == word)))
+        contains(
+            ty,
+            &|token| matches!(token, TokenTree::Ident(word) if names.clone().any(|name| name == word)),
+        )
     }
 }

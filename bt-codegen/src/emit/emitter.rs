@@ -51,7 +51,8 @@ impl<'a> Emitter<'a> {
             Type::Status => self.runtime(if self.plan.skips { "Outcome" } else { "Status" }),
             Type::Runtime(name, arguments) if arguments.is_empty() => self.runtime(name),
             Type::Runtime(name, arguments) => {
-                let (name, arguments) = (self.runtime(name), arguments.iter().map(|it| self.ty(it)));
+                let (name, arguments) =
+                    (self.runtime(name), arguments.iter().map(|it| self.ty(it)));
                 code!(#name<#(#arguments),*>)
             }
             Type::Number(value) => {
@@ -82,7 +83,12 @@ impl<'a> Emitter<'a> {
     }
 
     /// An `impl` for a type with the tree's generics, of a trait if one is given.
-    pub fn implement(&self, implemented: Option<TokenStream>, name: &Ident, items: TokenStream) -> TokenStream {
+    pub fn implement(
+        &self,
+        implemented: Option<TokenStream>,
+        name: &Ident,
+        items: TokenStream,
+    ) -> TokenStream {
         let (generics, arguments, where_clause) = self.plan.header.generics.split_for_impl();
         let implemented = implemented.into_iter();
         code!(impl #generics #(#implemented for)* #name #arguments #where_clause { #items })
@@ -90,11 +96,14 @@ impl<'a> Emitter<'a> {
 
     /// Uses each generic, without owning one: a tree is `Send` when what it stores is.
     pub fn marker(&self) -> Option<TokenStream> {
-        let used = self.plan.header.generics.params.iter().filter_map(|parameter| match parameter {
-            GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => Some(code!(&#lifetime ())),
-            GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(*const #ident)),
-            GenericParam::Const(_) => None,
-        });
+        let used =
+            self.plan.header.generics.params.iter().filter_map(|parameter| match parameter {
+                GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
+                    Some(code!(&#lifetime ()))
+                }
+                GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(*const #ident)),
+                GenericParam::Const(_) => None,
+            });
         let (used, phantom) = (Vec::from_iter(used), self.runtime("PhantomData"));
         (!used.is_empty()).then(|| code!(#phantom<fn() -> (#(#used,)*)>))
     }

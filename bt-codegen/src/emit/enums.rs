@@ -44,10 +44,18 @@ impl<'a> Emitter<'a> {
             return vec![Declared { name, variants, pages: Vec::new() }];
         }
         let (first, later) = variants.split_at(1);
-        let pages: Vec<_> = (0..later.len().div_ceil(PAGE)).map(|page| self.page(id, page)).collect();
+        let pages: Vec<_> =
+            (0..later.len().div_ceil(PAGE)).map(|page| self.page(id, page)).collect();
         let inner = pages.iter().zip(later.chunks(PAGE));
-        let inner = inner.map(|((_, name), variants)| Declared { name: name.clone(), variants, pages: Vec::new() });
-        [Declared { name, variants: first, pages: pages.clone() }].into_iter().chain(inner).collect()
+        let inner = inner.map(|((_, name), variants)| Declared {
+            name: name.clone(),
+            variants,
+            pages: Vec::new(),
+        });
+        [Declared { name, variants: first, pages: pages.clone() }]
+            .into_iter()
+            .chain(inner)
+            .collect()
     }
 
     fn is_paged(&self, id: EnumId) -> bool {
@@ -60,7 +68,10 @@ impl<'a> Emitter<'a> {
 
     /// The variant that stands for a page, and the page's type.
     pub fn page(&self, id: EnumId, page: usize) -> (Ident, Ident) {
-        (ident(&format!("Page{page}")), self.part(&format!("{}_Page{page}", self.plan.enums[id].name)))
+        (
+            ident(&format!("Page{page}")),
+            self.part(&format!("{}_Page{page}", self.plan.enums[id].name)),
+        )
     }
 
     /// A variant as a value or a pattern, with `after` after its name. `own` is what `Self` is.

@@ -36,7 +36,8 @@ impl Emitter<'_> {
     fn node_method(&self, of: EnumId) -> TokenStream {
         let variants = self.plan.enums[of].variants.iter().enumerate().skip(1);
         let arms = variants.map(|(index, variant)| {
-            let (pattern, row) = (self.any_of(VariantId { of, index }, Some(of)), number(variant.row));
+            let (pattern, row) =
+                (self.any_of(VariantId { of, index }, Some(of)), number(variant.row));
             code!(#pattern => #row,)
         });
         code! {
@@ -47,8 +48,14 @@ impl Emitter<'_> {
         }
     }
 
-    fn function(&self, function: &Function, uses: Uses, surroundings: &Surroundings) -> TokenStream {
-        let Surroundings { locals, memory, context: NamedContext { ty: named, lifetimes } } = surroundings;
+    fn function(
+        &self,
+        function: &Function,
+        uses: Uses,
+        surroundings: &Surroundings,
+    ) -> TokenStream {
+        let Surroundings { locals, memory, context: NamedContext { ty: named, lifetimes } } =
+            surroundings;
         let borrow = if function.purpose == Purpose::Step { code!(&mut) } else { code!(&) };
         let context = if uses.children { named } else { &self.plan.header.context.ty };
         let generics = (uses.children && !lifetimes.is_empty()).then(|| code!(<#(#lifetimes),*>));
@@ -61,10 +68,14 @@ impl Emitter<'_> {
             uses.children.then(|| code!(children: &mut impl __pleach::Handed<#context>)),
         ];
         let own = function.parameters.iter().map(|(name, ty)| (ident(name), self.ty(ty)));
-        let parameters = handed.into_iter().flatten().chain(own.map(|(name, ty)| code!(#name: #ty)));
+        let parameters =
+            handed.into_iter().flatten().chain(own.map(|(name, ty)| code!(#name: #ty)));
         let output = (function.output != Type::UNIT).then(|| self.ty(&function.output)).into_iter();
         let always = (function.inlining == Inlining::Always).then(|| code!((always)));
-        let (name, body) = (ident(&function.name), Scope::of(self, function.lane).block(&function.body, Position::Tail));
+        let (name, body) = (
+            ident(&function.name),
+            Scope::of(self, function.lane).block(&function.body, Position::Tail),
+        );
         code! {
             #[inline #always]
             fn #name #generics(#(#parameters),*) #(-> #output)* { #body }

@@ -35,7 +35,8 @@ use crate::plan::Plan;
 pub fn emit(plan: &Plan<'_>, warnings: &[Warning], was_repaired: bool) -> TokenStream {
     let attributes = &plan.header.attributes;
     let library = attributes.library.clone().unwrap_or_else(|| code!(::pleach));
-    let (outer, inner) = (Emitter::new(plan, code!(#library::__private)), Emitter::new(plan, code!(__pleach)));
+    let (outer, inner) =
+        (Emitter::new(plan, code!(#library::__private)), Emitter::new(plan, code!(__pleach)));
     let (types, tree) = (outer.enums().chain(outer.records()), outer.tree_struct());
     let (functions, user_code) = (inner.functions(), inner.user_code());
     let (api, subtree, derives) = (inner.api(), inner.subtree(), inner.derives());

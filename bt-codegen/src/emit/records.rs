@@ -52,7 +52,11 @@ impl Emitter<'_> {
         if record.fields.is_empty() { code!(()) } else { self.generic(&record.name) }
     }
 
-    pub fn construct(&self, record: &Record, values: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+    pub fn construct(
+        &self,
+        record: &Record,
+        values: impl IntoIterator<Item = TokenStream>,
+    ) -> TokenStream {
         if record.fields.is_empty() {
             return code!(());
         }
@@ -67,7 +71,8 @@ impl Emitter<'_> {
         let records = [self.locals(), self.memory()].into_iter().filter(|it| !it.fields.is_empty());
         records.map(move |Record { name, fields, .. }| {
             let fields = fields.iter().map(|RecordField { name, ty, .. }| code!(#name: #ty));
-            let (where_clause, marker, shared) = (&generics.where_clause, self.marker().into_iter(), self.shared());
+            let (where_clause, marker, shared) =
+                (&generics.where_clause, self.marker().into_iter(), self.shared());
             code!(#shared struct #name #generics #where_clause { #(#fields,)* #(marker: #marker)* })
         })
     }
@@ -76,8 +81,10 @@ impl Emitter<'_> {
         let header = self.plan.header;
         let (name, visibility, generics) = (&header.name, &header.visibility, &header.generics);
         let (on_all, on_struct) = (&header.attributes.on_all, &header.attributes.on_struct);
-        let (where_clause, machine, drawing) = (&generics.where_clause, self.runtime("Machine"), self.drawing());
-        let [locals, memory] = [self.locals(), self.memory()].map(|record| self.record_type(&record));
+        let (where_clause, machine, drawing) =
+            (&generics.where_clause, self.runtime("Machine"), self.drawing());
+        let [locals, memory] =
+            [self.locals(), self.memory()].map(|record| self.record_type(&record));
         let state = self.ty(&Type::Enum(EnumId::ROOT));
         code! {
             #on_struct

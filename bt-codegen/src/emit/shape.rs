@@ -35,17 +35,25 @@ impl Emitter<'_> {
         for (row, entry) in entries.iter().enumerate() {
             let (kind, (text, places)) = (ident(entry.text.kind), one_line(entry.text));
             rows.push(code!(__pleach::Kind::#kind.row(#text)));
-            let (parent, end, before, location) = (number(entry.parent), number(entry.end), index(links.len()), location(entry));
+            let (parent, end, before, location) =
+                (number(entry.parent), number(entry.end), index(links.len()), location(entry));
             let places = places.map(index);
             numbers.push(code!(#parent, #end, #before, #location, #(#places),*));
             links.extend(entry.nests.map(|nested| self.link(row, entry, nested)));
         }
         let root = entries.first();
-        let file = match root.and_then(|root| root.text.origin.as_ref()).map(|origin| &origin.file) {
+        let file = match root.and_then(|root| root.text.origin.as_ref()).map(|origin| &origin.file)
+        {
             Some(file) => code!(#file),
-            None => quote_spanned!(root.map_or_else(Span::call_site, |root| root.span)=> ::core::file!()),
+            None => {
+                quote_spanned!(root.map_or_else(Span::call_site, |root| root.span)=> ::core::file!())
+            }
         };
-        let links = if links.is_empty() { code!(&[]) } else { code!(const { &__pleach::links([#(#links),*]) }) };
+        let links = if links.is_empty() {
+            code!(&[])
+        } else {
+            code!(const { &__pleach::links([#(#links),*]) })
+        };
         code!(__pleach::shape(#name, #file, const { &[#(#rows),*] }, &[#(#numbers),*], #links, #fingerprint))
     }
 
@@ -54,7 +62,8 @@ impl Emitter<'_> {
         let row = index(row);
         match nested {
             Nested::Subtree { subtree, handed } => {
-                let [shape, takes] = ["OUTLINE", "CHILDREN"].map(|part| self.subtree_part(subtree, part));
+                let [shape, takes] =
+                    ["OUTLINE", "CHILDREN"].map(|part| self.subtree_part(subtree, part));
                 let (link, handed) = (runtime_at("link", entry.span), index(handed));
                 quote_spanned!(entry.span=> #link(#row, #shape, #takes, #handed))
             }

@@ -32,7 +32,13 @@ pub fn contain(rust: TokenStream) -> TokenStream {
 
 /// Passes a value to the runtime's `function`, so that an unmet bound underlines `written`. The value
 /// is what `evaluator` makes of a closure around `rust`, and of `more`.
-pub fn judged(function: &str, evaluator: &str, written: &TokenStream, rust: TokenStream, more: TokenStream) -> TokenStream {
+pub fn judged(
+    function: &str,
+    evaluator: &str,
+    written: &TokenStream,
+    rust: TokenStream,
+    more: TokenStream,
+) -> TokenStream {
     let arguments = quote_spanned!(generated_at(last_span(written))=> (|| #rust #more));
     let evaluator = runtime_at(evaluator, first_span(written));
     call_at(function, code!(#evaluator #arguments), first_span(written))

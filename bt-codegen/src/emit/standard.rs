@@ -22,12 +22,16 @@ enum Seen {
 
 impl Emitter<'_> {
     pub fn standard(&self, derived: Trait, implementer: &Implementer<'_>) -> TokenStream {
-        let implement = |name: &Ident, body| implementer.implement(&implementer.derived, name, method(derived, body));
+        let implement = |name: &Ident, body| {
+            implementer.implement(&implementer.derived, name, method(derived, body))
+        };
         let records = [self.locals(), self.memory()].into_iter().filter(|it| !it.fields.is_empty());
-        let records = records.map(|record| implement(&record.name, self.of_record(derived, &record)));
+        let records =
+            records.map(|record| implement(&record.name, self.of_record(derived, &record)));
         let stored = self.plan.enums.iter().filter(|(_, it)| it.holds != Contents::Choice);
         let enums = stored.flat_map(|(id, _)| self.declared(id));
-        let enums = enums.map(|declared| implement(&declared.name, self.of_enum(derived, &declared)));
+        let enums =
+            enums.map(|declared| implement(&declared.name, self.of_enum(derived, &declared)));
         let tree = implement(&self.plan.header.name, of_tree(derived));
         code!(#tree #(#records)* #(#enums)*)
     }
@@ -39,17 +43,24 @@ impl Emitter<'_> {
             if local.remembered_by.is_none() && local.bindings.is_empty() {
                 let [start, end] = [local.scope.start, local.scope.end].map(number);
                 let (name, value) = (local.purpose, Scope::outside(self).value(&Value::Local(id)));
-                by_type.entry(&local.ty).or_default().push(code!(__pleach::in_scope(state, #start..#end, #name, #value)));
+                by_type
+                    .entry(&local.ty)
+                    .or_default()
+                    .push(code!(__pleach::in_scope(state, #start..#end, #name, #value)));
             }
         }
-        let all = by_type.values().fold(code!(()), |others, locals| code!(([#(#locals),*], #others)));
+        let all =
+            by_type.values().fold(code!(()), |others, locals| code!(([#(#locals),*], #others)));
         let items = code!(fn scoped(state: &Self::State, locals: &Self::Locals) -> impl __pleach::Fields { #all });
         self.implement(Some(code!(__pleach::Scoped)), &self.plan.header.name, items)
     }
 
     fn of_record(&self, derived: Trait, record: &Record) -> TokenStream {
         if derived == Trait::Clone {
-            let clones = record.fields.iter().map(|RecordField { name, ty, .. }| clone(ty, code!(&self.#name)));
+            let clones = record
+                .fields
+                .iter()
+                .map(|RecordField { name, ty, .. }| clone(ty, code!(&self.#name)));
             return self.construct(record, clones);
         }
         let valid = || record.fields.iter().filter(|field| field.is_always_valid);
@@ -60,7 +71,8 @@ impl Emitter<'_> {
         });
         match derived {
             Trait::Debug => {
-                let (label, labels, values) = (record.label, valid().map(|it| &it.label), seen.map(Seen::debug));
+                let (label, labels, values) =
+                    (record.label, valid().map(|it| &it.label), seen.map(Seen::debug));
                 code!(let mut fields = f.debug_struct(#label); #(fields.field(#labels, #values);)* fields.finish())
             }
             Trait::PartialEq => all_equal(seen),
@@ -71,11 +83,21 @@ impl Emitter<'_> {
     fn of_enum(&self, derived: Trait, declared: &Declared<'_>) -> TokenStream {
         let variants = declared.variants.iter().map(|variant| {
             let types = variant.fields.iter().map(|Field { ty, .. }| self.ty(ty)).collect();
-            (ident(&variant.name), types, self.seen(&variant.fields), variant.name.rsplit_once('_').map_or(Some(&*variant.name), |it| Some(it.0)))
+            (
+                ident(&variant.name),
+                types,
+                self.seen(&variant.fields),
+                variant.name.rsplit_once('_').map_or(Some(&*variant.name), |it| Some(it.0)),
+            )
         });
         let pages = declared.pages.iter().map(|(variant, page)| {
             let ty = self.generic(page);
-            (variant.clone(), vec![ty.clone()], vec![Seen::Plain { ty, ours: field("ours", 0), theirs: field("theirs", 0) }], None)
+            (
+                variant.clone(),
+                vec![ty.clone()],
+                vec![Seen::Plain { ty, ours: field("ours", 0), theirs: field("theirs", 0) }],
+                None,
+            )
         });
         let arms = variants.chain(pages).map(|(name, types, seen, label): (_, Vec<_>, _, _)| {
             let [ours, theirs] = ["ours", "theirs"].map(|side| fields((0..types.len()).map(|at| field(side, at))));
@@ -99,7 +121,8 @@ impl Emitter<'_> {
             code!(Self::#name #ours => { #body })
         });
         let never = self.marker().map(|_| code!(Self::Never(value, _) => match *value {}));
-        let tag = (derived == Trait::Hash).then(|| code!(::core::hash::Hash::hash(&::core::mem::discriminant(self), hasher);));
+        let tag = (derived == Trait::Hash)
+            .then(|| code!(::core::hash::Hash::hash(&::core::mem::discriminant(self), hasher);));
         code!(#tag match self { #(#arms)* #never })
     }
 
@@ -114,7 +137,11 @@ impl Emitter<'_> {
                 Some(Seen::Run { ours, theirs })
             }
             Type::Part(..) => None,
-            _ => Some(Seen::Plain { ty: self.ty(ty), ours: field("ours", at), theirs: field("theirs", at) }),
+            _ => Some(Seen::Plain {
+                ty: self.ty(ty),
+                ours: field("ours", at),
+                theirs: field("theirs", at),
+            }),
         });
         seen.collect()
     }
@@ -132,7 +159,8 @@ impl Seen {
     fn equal(self) -> TokenStream {
         match self {
             Self::Plain { ty, ours, theirs } => {
-                let [ours, theirs] = [ours, theirs].map(|it| quote_spanned!(generated_at(first_span(&ty))=> (#it)));
+                let [ours, theirs] =
+                    [ours, theirs].map(|it| quote_spanned!(generated_at(first_span(&ty))=> (#it)));
                 quote_spanned!(generated_at(first_span(&ty))=> <#ty as ::core::cmp::PartialEq>::eq(#ours, #theirs))
             }
             Self::Run { ours, theirs } => code!(__pleach::Run::equals(#ours, #theirs)),
@@ -141,7 +169,9 @@ impl Seen {
 
     fn hash(self) -> TokenStream {
         match self {
-            Self::Plain { ty, ours, .. } => code!(<#ty as ::core::hash::Hash>::hash(#ours, hasher);),
+            Self::Plain { ty, ours, .. } => {
+                code!(<#ty as ::core::hash::Hash>::hash(#ours, hasher);)
+            }
             Self::Run { ours, .. } => code!(::core::hash::Hash::hash(&#ours, hasher);),
         }
     }
@@ -167,7 +197,9 @@ fn of_tree(derived: Trait) -> TokenStream {
     match derived {
         Trait::Clone => code!(Self { __machine: ::core::clone::Clone::clone(&self.__machine) }),
         Trait::Debug => code!(#ours.debug(__pleach::Some(&self.__machine.memory), f)),
-        Trait::PartialEq => code!(__pleach::Run::equals(#ours, #theirs) && self.__machine.memory == other.__machine.memory),
+        Trait::PartialEq => {
+            code!(__pleach::Run::equals(#ours, #theirs) && self.__machine.memory == other.__machine.memory)
+        }
         _ => code!(::core::hash::Hash::hash(&(#ours, &self.__machine.memory), hasher);),
     }
 }
@@ -176,7 +208,9 @@ fn of_tree(derived: Trait) -> TokenStream {
 fn method(derived: Trait, body: TokenStream) -> TokenStream {
     let signature = match derived {
         Trait::Clone => code!(clone(&self) -> Self),
-        Trait::Debug => code!(fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result),
+        Trait::Debug => {
+            code!(fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result)
+        }
         Trait::PartialEq => code!(eq(&self, other: &Self) -> __pleach::bool),
         Trait::Hash => code!(hash<__H: ::core::hash::Hasher>(&self, hasher: &mut __H)),
         Trait::Copy | Trait::Eq | Trait::Serialize | Trait::Deserialize => return code!(),

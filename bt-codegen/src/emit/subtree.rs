@@ -22,8 +22,11 @@ impl Emitter<'_> {
         let (plan, memory) = (self.plan, self.memory());
         let initial = plan.slots_in(true).map(|slot| Scope::outside(self).value(&slot.initial));
         let (initial, shape) = (self.construct(&memory, initial), self.tree_shape());
-        let (state, locals, memory) =
-            (self.ty(&Type::Enum(EnumId::ROOT)), self.record_type(&self.locals()), self.record_type(&memory));
+        let (state, locals, memory) = (
+            self.ty(&Type::Enum(EnumId::ROOT)),
+            self.record_type(&self.locals()),
+            self.record_type(&memory),
+        );
         let children = (plan.children > 0).then(|| index(plan.children)).into_iter();
         let needs = self.interface(plan.interface.needs, Vec::new());
         let ready_at = plan.interface.ready_at.map(|it| self.interface(it, Vec::new())).into_iter();
@@ -62,8 +65,12 @@ impl Emitter<'_> {
         for lifetime in lifetimes {
             generics.params.insert(0, GenericParam::Lifetime(LifetimeParam::new(lifetime)));
         }
-        let ((generics, _, where_clause), tree) = (generics.split_for_impl(), self.generic(&header.name));
-        let (tick, stop) = (self.interface(interface.tick, Vec::new()), self.interface(interface.stop, vec![code!(stop)]));
+        let ((generics, _, where_clause), tree) =
+            (generics.split_for_impl(), self.generic(&header.name));
+        let (tick, stop) = (
+            self.interface(interface.tick, Vec::new()),
+            self.interface(interface.stop, vec![code!(stop)]),
+        );
         let is_ready = interface.is_ready.map_or(code!(true), |it| self.interface(it, Vec::new()));
         code! {
             impl #generics __pleach::SubtreeFor<#context> for #tree #where_clause {

@@ -23,7 +23,8 @@ struct Given {
 
 impl Emitter<'_> {
     pub fn user_code(&self) -> TokenStream {
-        let functions = self.plan.expressions.values().map(|expression| self.user_function(expression));
+        let functions =
+            self.plan.expressions.values().map(|expression| self.user_function(expression));
         self.implement(None, &self.enum_name(EnumId::ROOT), functions.collect())
     }
 
@@ -37,10 +38,17 @@ impl Emitter<'_> {
                 }
                 (code!(), self.source(source, rust))
             }
-            Body::Status(source) => (code!(__probe: impl __pleach::Probe), self.status(expression, source)),
-            Body::Truth(source) => (code!(), call_at("Truth::truth", self.source(source, rust), first_span(&written(source)))),
+            Body::Status(source) => {
+                (code!(__probe: impl __pleach::Probe), self.status(expression, source))
+            }
+            Body::Truth(source) => (
+                code!(),
+                call_at("Truth::truth", self.source(source, rust), first_span(&written(source))),
+            ),
             Body::Effect(work) if work.is_faulty() => (code!(), rust(work)),
-            Body::Effect(work) => (code!(), judged("discard", "evaluate", &work.tokens, rust(work), code!())),
+            Body::Effect(work) => {
+                (code!(), judged("discard", "evaluate", &work.tokens, rust(work), code!()))
+            }
             Body::Pattern(scrutinee, pattern) => self.find(scrutinee, pattern),
             Body::Choice { scrutinee, arms, is_repeated } => {
                 let count = index(arms.len());
@@ -69,9 +77,12 @@ impl Emitter<'_> {
         let header = self.plan.header;
         let borrow = if expression.access == Access::Mutable { code!(&mut) } else { code!(&) };
         let ty = &header.context.ty;
-        let context = (expression.access != Access::None).then(|| (&header.context.name, Some(code!(#borrow #ty))));
+        let context = (expression.access != Access::None)
+            .then(|| (&header.context.name, Some(code!(#borrow #ty))));
         let names = expression.names.iter().map(|name| match name {
-            Name::Parameter(at) => (&header.parameters[*at].name, Some(header.parameters[*at].ty.clone())),
+            Name::Parameter(at) => {
+                (&header.parameters[*at].name, Some(header.parameters[*at].ty.clone()))
+            }
             Name::Binding(local, at) => {
                 let Typed { name, ty, mode } = &self.plan.locals[*local].bindings[*at];
                 let borrow = match mode {
@@ -86,10 +97,13 @@ impl Emitter<'_> {
         let names: Vec<_> = context.into_iter().chain(names).collect();
 
         // Whether two names with one spelling are the same is a matter of hygiene, which `let` settles.
-        let is_plain = BTreeSet::from_iter(names.iter().map(|(name, _)| name.to_string())).len() == names.len();
-        let mut given = Given { patterns: Vec::new(), types: Vec::new(), prelude: TokenStream::new() };
+        let is_plain = BTreeSet::from_iter(names.iter().map(|(name, _)| name.to_string())).len()
+            == names.len();
+        let mut given =
+            Given { patterns: Vec::new(), types: Vec::new(), prelude: TokenStream::new() };
         for (position, (name, ty)) in names.into_iter().enumerate() {
-            let pattern = if is_plain { name.clone() } else { ident(&format!("__given{position}")) };
+            let pattern =
+                if is_plain { name.clone() } else { ident(&format!("__given{position}")) };
             match &ty {
                 None => given.prelude.extend(code!(let #name = __pleach::UntypedBinding;)),
                 Some(_) if !is_plain => given.prelude.extend(code!(let #name = #pattern;)),
@@ -125,7 +139,8 @@ impl Emitter<'_> {
 
     fn find(&self, scrutinee: &Scrutinee, pattern: &Pattern) -> (TokenStream, TokenStream) {
         let (tokens, bound) = (&pattern.tokens, bound(pattern));
-        let matching = |value| code!(match #value { #tokens => __pleach::Some(#bound), _ => __pleach::None });
+        let matching =
+            |value| code!(match #value { #tokens => __pleach::Some(#bound), _ => __pleach::None });
         match scrutinee {
             Scrutinee::Expr(value) if value.is_faulty() => (code!(), rust(value)),
             Scrutinee::Expr(value) => (code!(), matching(parenthesised(value))),
@@ -138,7 +153,10 @@ impl Emitter<'_> {
             }
             Scrutinee::Produced(action) => {
                 let ty = &self.plan.stored[*action].ty;
-                (code!(__action: &mut #ty), matching(code!(<#ty as __pleach::Produces<_>>::take(__action)?)))
+                (
+                    code!(__action: &mut #ty),
+                    matching(code!(<#ty as __pleach::Produces<_>>::take(__action)?)),
+                )
             }
         }
     }
@@ -170,7 +188,13 @@ impl Emitter<'_> {
 
     /// The type that a `with` hands over has no name, so every call on the action goes through here,
     /// where it is inferred.
-    fn port(&self, expression: &Expression, given: Given, action: StoredId, part: &Expr) -> TokenStream {
+    fn port(
+        &self,
+        expression: &Expression,
+        given: Given,
+        action: StoredId,
+        part: &Expr,
+    ) -> TokenStream {
         let (name, ty) = (ident(&expression.name), &self.plan.stored[action].ty);
         let (Given { patterns, types, prelude }, lent) = (given, self.lend(expression, part));
         let send = quote_spanned!(generated_at(first_span(ty))=> __port.send);
@@ -189,7 +213,12 @@ impl Emitter<'_> {
         }
     }
 
-    fn gateway(&self, expression: &Expression, subtree: StoredId, part: &Expr) -> (TokenStream, TokenStream) {
+    fn gateway(
+        &self,
+        expression: &Expression,
+        subtree: StoredId,
+        part: &Expr,
+    ) -> (TokenStream, TokenStream) {
         let [itself, memory] = ["Itself", "Memory"].map(|part| self.subtree_part(subtree, part));
         let parameters = code!(__call: __pleach::Call<'_, #itself>, __memory: &mut #memory, __probe: impl __pleach::Probe);
         let lent = self.lend(expression, part);
@@ -238,7 +267,9 @@ fn parenthesised(scrutinee: &Expr) -> TokenStream {
 /// The typed bindings of a pattern that has matched, as one value.
 fn bound(pattern: &Pattern) -> TokenStream {
     let values = pattern.typed.iter().map(|Typed { name, ty, mode }| match mode {
-        Mode::Copy => copy_of(ty, "PlainBinding", quote_spanned!(generated_at(name.span())=> &#name)),
+        Mode::Copy => {
+            copy_of(ty, "PlainBinding", quote_spanned!(generated_at(name.span())=> &#name))
+        }
         Mode::Ref | Mode::RefMut => code!(#name),
     });
     if pattern.typed.len() == 1 { values.collect() } else { code!((#(#values,)*)) }

@@ -9,8 +9,8 @@ use super::enums::fields;
 use super::records::parameter_field;
 use super::spans::copy_of;
 use crate::plan::{
-    Access, Body, Call, EnumId, ExpressionId, FunctionId, LocalId, Name, Pattern, Status, Trait, Type,
-    Value, Variants,
+    Access, Body, Call, EnumId, ExpressionId, FunctionId, LocalId, Name, Pattern, Status, Trait,
+    Type, Value, Variants,
 };
 use crate::syntax::Mode;
 use crate::tokens::{first_span, generated_at};
@@ -48,7 +48,9 @@ impl Scope<'_> {
             }
             Value::Runtime(path) => emitter.runtime(path),
             Value::Item(ty, of, name) => self.item(ty, *of, name),
-            Value::Variant(variant, values) => emitter.variant(*variant, fields(list(values)), self.own),
+            Value::Variant(variant, values) => {
+                emitter.variant(*variant, fields(list(values)), self.own)
+            }
             Value::Bound(local, value) => self.bound(*local, self.value(value)),
             Value::Array(values) => {
                 let values = list(values);
@@ -59,7 +61,8 @@ impl Scope<'_> {
                 code!((#(#values,)*))
             }
             Value::Closure(parameters, body) => {
-                let (parameters, body) = (parameters.iter().map(|it| ident(it)), self.expression(body, Position::Tail));
+                let (parameters, body) =
+                    (parameters.iter().map(|it| ident(it)), self.expression(body, Position::Tail));
                 code!(|#(#parameters),*| #body)
             }
             Value::Block(block) => self.expression(block, Position::Inner),
@@ -68,12 +71,16 @@ impl Scope<'_> {
                 code!(#function(#(#arguments),*))
             }
             Value::Method(receiver, name, arguments) => {
-                let (receiver, name, arguments) = (self.receiver(receiver), ident(name), list(arguments));
+                let (receiver, name, arguments) =
+                    (self.receiver(receiver), ident(name), list(arguments));
                 code!(#receiver.#name(#(#arguments),*))
             }
             Value::Field(owner, name) => {
                 let owner = self.receiver(owner);
-                let name = name.parse().map_or_else(|_| ident(name).to_token_stream(), |it| Literal::usize_unsuffixed(it).to_token_stream());
+                let name = name.parse().map_or_else(
+                    |_| ident(name).to_token_stream(),
+                    |it| Literal::usize_unsuffixed(it).to_token_stream(),
+                );
                 code!(#owner.#name)
             }
             Value::Prefix(operator, value) => {
@@ -106,7 +113,10 @@ impl Scope<'_> {
                 let names = &self.emitter.plan.expressions[*expression].names;
                 names.iter().any(|name| matches!(name, Name::Binding(..)))
             }
-            _ => matches!(value, Value::Infix(..) | Value::Block(_) | Value::Closure(..) | Value::Rows(_)),
+            _ => matches!(
+                value,
+                Value::Infix(..) | Value::Block(_) | Value::Closure(..) | Value::Rows(_)
+            ),
         };
         if is_loose { code!((#code)) } else { code }
     }
@@ -123,21 +133,31 @@ impl Scope<'_> {
             Status::Running => "Running",
             Status::Skipped => "Skipped",
         });
-        if self.emitter.plan.skips { code!(__pleach::Outcome::#name) } else { code!(__pleach::#name) }
+        if self.emitter.plan.skips {
+            code!(__pleach::Outcome::#name)
+        } else {
+            code!(__pleach::#name)
+        }
     }
 
     /// A type that lacks the trait is reported on its own tokens, the same way each time.
     fn item(self, ty: &Type, of: Trait, name: &str) -> TokenStream {
-        let (ty, name, context) = (self.emitter.ty(ty), ident(name), &self.emitter.plan.header.context.ty);
+        let (ty, name, context) =
+            (self.emitter.ty(ty), ident(name), &self.emitter.plan.header.context.ty);
         let (Trait::Plain(path) | Trait::ForContext(path)) = of;
-        let (path, argument) = (self.emitter.runtime(path), matches!(of, Trait::ForContext(_)).then(|| code!(<#context>)));
+        let (path, argument) = (
+            self.emitter.runtime(path),
+            matches!(of, Trait::ForContext(_)).then(|| code!(<#context>)),
+        );
         quote_spanned!(generated_at(first_span(&ty))=> <#ty as #path #argument>::#name)
     }
 
     /// The variant that has the bindings of `local`, as a value or a pattern.
     pub fn bound(self, local: LocalId, inner: TokenStream) -> TokenStream {
         let variant = self.emitter.plan.locals[local].variant;
-        variant.map_or_else(TokenStream::new, |variant| self.emitter.variant(variant, code!((#inner)), self.own))
+        variant.map_or_else(TokenStream::new, |variant| {
+            self.emitter.variant(variant, code!((#inner)), self.own)
+        })
     }
 
     fn within(self, states: &Variants) -> TokenStream {
@@ -154,7 +174,13 @@ impl Scope<'_> {
     }
 
     /// Hands the function what it uses, from the variables of the same names.
-    pub fn call(self, id: FunctionId, state: TokenStream, probe: TokenStream, arguments: Vec<TokenStream>) -> TokenStream {
+    pub fn call(
+        self,
+        id: FunctionId,
+        state: TokenStream,
+        probe: TokenStream,
+        arguments: Vec<TokenStream>,
+    ) -> TokenStream {
         let function = &self.emitter.plan.functions[id];
         let (name, uses) = (ident(&function.name), function.uses.unwrap_or_default());
         let handed = [
@@ -164,18 +190,25 @@ impl Scope<'_> {
             uses.probe.then_some(probe),
             uses.children.then(|| code!(children)),
         ];
-        let (arguments, lane) = (handed.into_iter().flatten().chain(arguments), self.lane(function.lane));
-        if uses.state { code!(#state.#name(#(#arguments),*)) } else { code!(#lane::#name(#(#arguments),*)) }
+        let (arguments, lane) =
+            (handed.into_iter().flatten().chain(arguments), self.lane(function.lane));
+        if uses.state {
+            code!(#state.#name(#(#arguments),*))
+        } else {
+            code!(#lane::#name(#(#arguments),*))
+        }
     }
 
     fn lane(self, lane: EnumId) -> TokenStream {
-        let (name, (_, arguments, _)) = (self.emitter.enum_name(lane), self.emitter.plan.header.generics.split_for_impl());
+        let (name, (_, arguments, _)) =
+            (self.emitter.enum_name(lane), self.emitter.plan.header.generics.split_for_impl());
         let arguments = arguments.as_turbofish();
         if self.own == Some(lane) { code!(Self) } else { code!(#name #arguments) }
     }
 
     fn user_function(self, id: ExpressionId) -> TokenStream {
-        let (lane, name) = (self.lane(EnumId::ROOT), ident(&self.emitter.plan.expressions[id].name));
+        let (lane, name) =
+            (self.lane(EnumId::ROOT), ident(&self.emitter.plan.expressions[id].name));
         code!(#lane::#name)
     }
 
@@ -209,7 +242,10 @@ impl Scope<'_> {
         let (function, arguments) = (self.user_function(id), given.into_iter().chain(arguments));
         let call = code!(#function(#(#arguments),*));
         let fetch = fetched.iter().map(|&local| {
-            let (pattern, slot) = (self.bound(local, variable(local).to_token_stream()), self.value(&Value::Local(local)));
+            let (pattern, slot) = (
+                self.bound(local, variable(local).to_token_stream()),
+                self.value(&Value::Local(local)),
+            );
             code!(let #pattern = #borrow #slot else { return __pleach::Lost::LOST };)
         });
         if fetched.is_empty() { call } else { code!({ #(#fetch)* #call }) }

@@ -161,7 +161,13 @@ impl<'t> Builder<'t> {
     }
 
     /// A local that is alive while the node is active. Whoever enters the node sets it.
-    pub fn local(&mut self, site: &Site<'_>, purpose: &'static str, ty: Type, initial: Value) -> LocalId {
+    pub fn local(
+        &mut self,
+        site: &Site<'_>,
+        purpose: &'static str,
+        ty: Type,
+        initial: Value,
+    ) -> LocalId {
         self.plan.locals.push(Local {
             purpose,
             scope: site.rows(),
@@ -175,14 +181,26 @@ impl<'t> Builder<'t> {
     }
 
     /// A local that is part of the place which a `Resumable` keeps.
-    pub fn progress(&mut self, site: &Site<'_>, purpose: &'static str, ty: Type, initial: Value) -> LocalId {
+    pub fn progress(
+        &mut self,
+        site: &Site<'_>,
+        purpose: &'static str,
+        ty: Type,
+        initial: Value,
+    ) -> LocalId {
         let local = self.local(site, purpose, ty, initial);
         self.plan.locals[local].remembered_by = self.resumable_above(site);
         local
     }
 
     /// A local that outlives a run.
-    pub fn memory(&mut self, site: &Site<'_>, purpose: &'static str, ty: Type, initial: Value) -> LocalId {
+    pub fn memory(
+        &mut self,
+        site: &Site<'_>,
+        purpose: &'static str,
+        ty: Type,
+        initial: Value,
+    ) -> LocalId {
         let local = self.local(site, purpose, ty, initial);
         self.plan.locals[local].remembered_by = Some(site.row);
         local

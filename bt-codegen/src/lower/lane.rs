@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use crate::plan::{
-    Block, EnumId, Field, FunctionId, LocalId, Row, Step, StoredId, Type, Value, VariantId, Variants,
-    variable,
+    Block, EnumId, Field, FunctionId, LocalId, Row, Step, StoredId, Type, Value, VariantId,
+    Variants, variable,
 };
 
 /// The functions of a lane. Those that nothing calls are not printed.

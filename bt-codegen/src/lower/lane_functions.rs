@@ -58,7 +58,8 @@ impl<'t> Builder<'t> {
             id
         };
         let deadline = Type::named("Deadline").optional();
-        let (is_ready, ready_at) = readiness.map(|it| (it.is_ready, (it.ready_at, it.is_on_clock))).unzip();
+        let (is_ready, ready_at) =
+            readiness.map(|it| (it.is_ready, (it.ready_at, it.is_on_clock))).unzip();
         self.plan.interface = Interface {
             tick: lane.tick,
             stop: lane.stop,
@@ -66,7 +67,11 @@ impl<'t> Builder<'t> {
             is_ready: is_ready.map(|it| query("is_ready", Purpose::Step, Type::BOOL, it)),
             ready_at: ready_at.map(|(at, is_on_clock)| {
                 // Whoever asks cannot know of another clock, and is told to look at once.
-                let at = if is_on_clock { at } else { at.method("and", vec![some(Value::Runtime("Deadline::PAST"))]) };
+                let at = if is_on_clock {
+                    at
+                } else {
+                    at.method("and", vec![some(Value::Runtime("Deadline::PAST"))])
+                };
                 query("ready_at", Purpose::Query, deadline, at)
             }),
         };
@@ -76,7 +81,11 @@ impl<'t> Builder<'t> {
         let is_first = self.drafts.is_empty();
         let name = if is_first { "State".to_owned() } else { format!("Lane{}", root.row) };
         let idle = Variant { name: "Idle".to_owned(), row: root.row, fields: Vec::new() };
-        let id = self.plan.enums.push(Enum { name, holds: Contents::Lane(root.row), variants: vec![idle] });
+        let id = self.plan.enums.push(Enum {
+            name,
+            holds: Contents::Lane(root.row),
+            variants: vec![idle],
+        });
         let mut function = |name: &str, output| self.function(name.to_owned(), id, output);
         let lane = Lane {
             id,
@@ -189,15 +198,21 @@ impl<'t> Builder<'t> {
 
     /// The action leaves the state first, so that a panic in `end` cannot lead to a second one.
     fn define_endings(&mut self, lane: &Lane) {
-        for Ending { action, function, variants } in std::mem::take(&mut self.draft(lane.id).endings) {
+        for Ending { action, function, variants } in
+            std::mem::take(&mut self.draft(lane.id).endings)
+        {
             let method = Value::Item(Type::Stored(action), Trait::ForContext("Action"), "end");
-            let call = method.apply(values![variable("action").lent(), Value::Context, variable("how")]);
+            let call =
+                method.apply(values![variable("action").lent(), Value::Context, variable("how")]);
             self.define(function, ending(variants, call));
         }
     }
 
     fn define_stop(&mut self, lane: &Lane) {
-        let idle = (Pattern::Among(VariantId { of: lane.id, index: 0 }.into()), returning(Value::Tuple(Vec::new())));
+        let idle = (
+            Pattern::Among(VariantId { of: lane.id, index: 0 }.into()),
+            returning(Value::Tuple(Vec::new())),
+        );
         let halted = (Pattern::Any, give(some(Value::Runtime("End::Halted"))));
         let arms = [idle].into_iter().chain(self.arms(lane, |it| it.stop.clone())).chain([halted]);
         let hooks = std::mem::take(&mut self.draft(lane.id).hooks).into_iter().map(|hook| {
@@ -218,7 +233,8 @@ impl<'t> Builder<'t> {
     fn define_interrupt(&mut self, lane: &Lane) {
         let pass = |stop: Value| Step::Do(lane.stop.call(vec![stop]));
         let with = |pass| variable("stop").method("with", vec![Value::Runtime(pass)]);
-        let wound = returning(runtime("Interruption::wound_down_if", vec![state("is_idle", Vec::new())]));
+        let wound =
+            returning(runtime("Interruption::wound_down_if", vec![state("is_idle", Vec::new())]));
         let wind = with("Pass::Wind").method("after", vec![variable("ticked")]);
         let halted = returning(Value::Runtime("Interruption::Halted"));
         let body = branch(
@@ -246,7 +262,10 @@ impl<'t> Builder<'t> {
         let steps = [assign("mark", state("mark", Vec::new())), own];
         let wake = variable("mark").method("hurries", vec![variable("wake")]);
         self.plan.functions[lane.needs].purpose = Purpose::Query;
-        self.define(lane.needs, returning(wake).after(steps.into_iter().chain(apart(needs.collect()))));
+        self.define(
+            lane.needs,
+            returning(wake).after(steps.into_iter().chain(apart(needs.collect()))),
+        );
     }
 }
 

@@ -26,7 +26,13 @@ impl Builder<'_> {
     }
 
     /// The value of an expression that only reads, and has the runtime's type `output`.
-    pub fn read(&mut self, site: &Site<'_>, verb: &str, output: &'static str, expr: &Expr) -> Value {
+    pub fn read(
+        &mut self,
+        site: &Site<'_>,
+        verb: &str,
+        output: &'static str,
+        expr: &Expr,
+    ) -> Value {
         self.evaluate(site, verb, Access::Shared, output, expr)
     }
 

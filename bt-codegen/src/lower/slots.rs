@@ -64,11 +64,13 @@ impl Allocator<'_, '_> {
             let pool = (local.remembered_by, is_plain.then(|| local.ty.clone()));
             let count = taken.entry(pool.clone()).or_default();
             *count += 1;
-            self.pools.get(&pool).and_then(|slots| slots.get(*count - 1).copied()).unwrap_or_else(|| {
-                let slot = self.add_slot(id);
-                self.pools.entry(pool).or_default().push(slot);
-                slot
-            })
+            self.pools.get(&pool).and_then(|slots| slots.get(*count - 1).copied()).unwrap_or_else(
+                || {
+                    let slot = self.add_slot(id);
+                    self.pools.entry(pool).or_default().push(slot);
+                    slot
+                },
+            )
         };
         let local = &mut self.plan.locals[id];
         local.slot = slot;
@@ -90,7 +92,8 @@ impl Allocator<'_, '_> {
             let of = self.plan.enums.push(Enum { name, holds: Contents::Bindings, variants });
             (Type::Enum(of), Value::Variant(VariantId { of, index: 0 }, Vec::new()))
         };
-        let (name, is_remembered) = (format!("{}_{number}", local.purpose), local.remembered_by.is_some());
+        let (name, is_remembered) =
+            (format!("{}_{number}", local.purpose), local.remembered_by.is_some());
         self.plan.slots.push(Slot { name, is_remembered, ty, initial })
     }
 }

@@ -34,7 +34,8 @@ pub fn splice(plan: &mut Plan<'_>) {
         let is_straight = matches!(body.exit, Exit::Return(_));
         let size = size(&body);
         fits[function] = plan.functions[function].inlining == Inlining::Splice
-            && ((calls[function] == 1 && size <= LARGEST_SPLICED) || (is_straight && size <= LARGEST_COPIED));
+            && ((calls[function] == 1 && size <= LARGEST_SPLICED)
+                || (is_straight && size <= LARGEST_COPIED));
         plan.functions[function].body = body;
     }
 }
@@ -56,6 +57,8 @@ fn merge_entries(later: &mut Step, earlier: &mut Step) -> bool {
 
 fn size(block: &Block) -> usize {
     let mut size = 0;
-    block.walk(&mut |part| size += if let Part::Block(block) = part { 1 + block.steps.len() } else { 1 });
+    block.walk(&mut |part| {
+        size += if let Part::Block(block) = part { 1 + block.steps.len() } else { 1 }
+    });
     size
 }

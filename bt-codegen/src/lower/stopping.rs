@@ -60,7 +60,8 @@ impl Builder<'_> {
     /// whether the lane is idle.
     pub fn make_way(&mut self, site: &Site<'_>, parent: Row) -> FunctionId {
         let halt = self.halt(site, halt_below(parent, site));
-        let body = branch(state("holds", Vec::new()), returning(false), returning(true).after([halt]));
+        let body =
+            branch(state("holds", Vec::new()), returning(false), returning(true).after([halt]));
         let body = body.after([
             when(state("is_idle", Vec::new()), returning(true)),
             probe("chose", values![site.row, variable("branch")]),
@@ -70,6 +71,7 @@ impl Builder<'_> {
 }
 
 pub fn unless_holding(interruption: Value, holding: Block, then: Block) -> Block {
-    let arms = [(Pattern::unit("Interruption::Holding"), holding), (Pattern::Variable("stopped"), then)];
+    let arms =
+        [(Pattern::unit("Interruption::Holding"), holding), (Pattern::Variable("stopped"), then)];
     select(interruption, arms)
 }

@@ -9,7 +9,8 @@ pub fn callees_first(plan: &Plan<'_>) -> Vec<FunctionId> {
     let interface = &plan.interface;
     let methods = plan.functions.iter().filter(|(_, function)| function.purpose == Purpose::Lane);
     let roots = [interface.tick, interface.stop, interface.needs].into_iter();
-    let roots = roots.chain(interface.is_ready).chain(interface.ready_at).chain(methods.map(|it| it.0));
+    let roots =
+        roots.chain(interface.is_ready).chain(interface.ready_at).chain(methods.map(|it| it.0));
 
     // A sequence is as long a chain of calls as it has children, so this must not recurse.
     let mut pending: Vec<_> = roots.map(|root| (root, false)).collect();
@@ -19,7 +20,8 @@ pub fn callees_first(plan: &Plan<'_>) -> Vec<FunctionId> {
             order.push(function);
         } else if !std::mem::replace(&mut seen[function], true) {
             pending.push((function, true));
-            pending.extend(callees(&plan.functions[function].body).into_iter().map(|it| (it, false)));
+            pending
+                .extend(callees(&plan.functions[function].body).into_iter().map(|it| (it, false)));
         }
     }
     order

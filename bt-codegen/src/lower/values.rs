@@ -31,7 +31,8 @@ impl Builder<'_> {
 
     pub fn tell_bound(&self, local: LocalId, bound: Value) -> Vec<Step> {
         let local = &self.plan.locals[local];
-        let part = |at| if local.bindings.len() == 1 { bound.clone() } else { bound.clone().field(at) };
+        let part =
+            |at| if local.bindings.len() == 1 { bound.clone() } else { bound.clone().field(at) };
         let bindings = local.bindings.iter().enumerate();
         bindings.map(|(at, binding)| tell(local.scope.start, &binding.name, part(at))).collect()
     }

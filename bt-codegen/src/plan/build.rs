@@ -8,7 +8,7 @@ use crate::syntax::Outcome;
 
 /// A list of values, each converted with `Into`.
 macro_rules! values {
-    ($($value:expr),* $(,)?) => { vec![$($crate::plan::Value::from($value)),*] };
+    ($($value:expr),* $(,)?) => { vec![$(Into::<$crate::plan::Value>::into($value)),*] };
 }
 pub(crate) use values;
 

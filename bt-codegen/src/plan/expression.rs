@@ -50,12 +50,22 @@ pub enum Body {
     Pattern(Scrutinee, Pattern),
     /// Gives the variant of the arm that matches. If it `is_repeated`, it takes a `bool` for each
     /// arm, and builds nothing for one that is running.
-    Choice { scrutinee: Expr, arms: Vec<Arm>, is_repeated: bool },
+    Choice {
+        scrutinee: Expr,
+        arms: Vec<Arm>,
+        is_repeated: bool,
+    },
     /// Takes a request, and sends it to the action with the part that `with` names.
-    Port { action: StoredId, part: Expr },
+    Port {
+        action: StoredId,
+        part: Expr,
+    },
     /// Takes a call and a memory, and hands them to the subtree with the part that `with` names.
     /// Gives the outcome, and the time on that part's clock.
-    Gateway { subtree: StoredId, part: Expr },
+    Gateway {
+        subtree: StoredId,
+        part: Expr,
+    },
     /// Calls a method of the context's, by its path in the runtime. Errors point at the span.
     Context(&'static str, Span),
 }
@@ -92,7 +102,9 @@ impl Body {
     pub fn written(&self) -> Vec<&TokenStream> {
         match self {
             Self::Value(source) | Self::Status(source) | Self::Truth(source) => source.written(),
-            Self::Effect(expr) | Self::Port { part: expr, .. } | Self::Gateway { part: expr, .. } => {
+            Self::Effect(expr)
+            | Self::Port { part: expr, .. }
+            | Self::Gateway { part: expr, .. } => {
                 vec![&expr.tokens]
             }
             Self::Pattern(Scrutinee::Expr(expr) | Scrutinee::Item(expr), pattern) => {

@@ -25,7 +25,10 @@ pub struct Entry<'t> {
 /// Nodes that are described elsewhere, and lie under an entry.
 #[derive(Clone, Copy)]
 pub enum Nested {
-    Subtree { subtree: StoredId, handed: usize },
+    Subtree {
+        subtree: StoredId,
+        handed: usize,
+    },
     /// A position among the plan's outlines.
     Outline(usize),
 }

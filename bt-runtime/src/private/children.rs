@@ -25,8 +25,13 @@ impl<H, const N: usize, const W: usize> View<'_, H, N, W> {
     }
 
     #[inline]
-    pub(super) fn stop<C: ?Sized>(&mut self, index: usize, pass: Pass, by: Option<NodeId>, cx: &mut C)
-    where
+    pub(super) fn stop<C: ?Sized>(
+        &mut self,
+        index: usize,
+        pass: Pass,
+        by: Option<NodeId>,
+        cx: &mut C,
+    ) where
         H: Handed<C>,
     {
         if self.lanes.standing(index).running {

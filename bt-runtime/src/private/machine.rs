@@ -35,11 +35,18 @@ impl<S: Lane, L, M> Machine<S, L, M> {
     }
 
     #[inline]
-    pub fn observe<T, C: ?Sized>(&mut self, step: Step, cx: &mut C, observer: impl Observer) -> Status
+    pub fn observe<T, C: ?Sized>(
+        &mut self,
+        step: Step,
+        cx: &mut C,
+        observer: impl Observer,
+    ) -> Status
     where
         T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
     {
-        observed::<T, _, _>(step, T::time(cx), observer, |probe| self.probed_step::<T, C>(step, cx, probe))
+        observed::<T, _, _>(step, T::time(cx), observer, |probe| {
+            self.probed_step::<T, C>(step, cx, probe)
+        })
     }
 
     #[inline]
@@ -71,7 +78,11 @@ impl<S: Lane, L, M> Machine<S, L, M> {
 
     #[inline]
     pub fn wake<T: Subtree<State = S, Locals = L, Memory = M>>(&self) -> Wake {
-        if self.state.is_idle() { Wake::POLL } else { T::needs(&self.state, &self.locals, &self.memory) }
+        if self.state.is_idle() {
+            Wake::POLL
+        } else {
+            T::needs(&self.state, &self.locals, &self.memory)
+        }
     }
 
     /// Asks the state anew for each node, which needs no allocator.

@@ -39,7 +39,9 @@ pub use self::choose::{has_weight, jitter, pick, pick_best, pick_weighted};
 pub use self::custom::{ControlNode, is_a_tick};
 pub use self::deadline::Deadline;
 pub use self::derives::*;
-pub use self::expression::{Parameter, PlainBinding, Truth, UntypedBinding, discard, evaluate, inspect, item, unknown};
+pub use self::expression::{
+    Parameter, PlainBinding, Truth, UntypedBinding, discard, evaluate, inspect, item, unknown,
+};
 pub use self::handed::{Handed, Order, Standing, handed};
 pub use self::lane::{Lane, Lost, NO_NODE};
 pub use self::machine::Machine;

@@ -12,7 +12,11 @@ pub trait Request<A> {
     type Reply;
 
     /// `cx` is `None` for the requests that need only its type.
-    fn send<C: ?Sized>(self, cx: Option<&mut C>, time: impl FnOnce(&C) -> Option<Duration>) -> Self::Reply
+    fn send<C: ?Sized>(
+        self,
+        cx: Option<&mut C>,
+        time: impl FnOnce(&C) -> Option<Duration>,
+    ) -> Self::Reply
     where
         A: Action<C>;
 }

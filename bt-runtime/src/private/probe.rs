@@ -238,7 +238,10 @@ impl<O: Observer> Probe for Watching<'_, O> {
     }
 
     fn chose(self, row: u16, branch: u16) {
-        self.cause(row, if branch == row { Cause::Condition } else { Cause::Chose(self.id(branch)) });
+        self.cause(
+            row,
+            if branch == row { Cause::Condition } else { Cause::Chose(self.id(branch)) },
+        );
     }
 
     fn decided(self, row: u16, child: u16, status: Status) {
@@ -246,7 +249,9 @@ impl<O: Observer> Probe for Watching<'_, O> {
     }
 
     fn scored(self, row: u16, scores: &[f32]) {
-        let children = iter::successors(Some(row + 1), |&child| self.shape.has_row(child).then(|| self.shape.end(child)));
+        let children = iter::successors(Some(row + 1), |&child| {
+            self.shape.has_row(child).then(|| self.shape.end(child))
+        });
         for (score, child) in scores.iter().zip(children) {
             self.tell(|observer| observer.value(self.id(child), "score", score));
         }

@@ -102,7 +102,8 @@ impl Node {
 
     /// Where it is written.
     pub fn location(self) -> Location {
-        let [line, column] = [Column::Line, Column::Character].map(|it| self.owner.number(self.row, it));
+        let [line, column] =
+            [Column::Line, Column::Character].map(|it| self.owner.number(self.row, it));
         Location { file: self.owner.file, line, column }
     }
 

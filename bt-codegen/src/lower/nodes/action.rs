@@ -75,26 +75,42 @@ impl Clocks {
     }
 
     pub fn trust(&self, wake: Value) -> Value {
-        if self.may_differ { runtime("on_clock", vec![wake, variable("same_clock").pointee()]) } else { wake }
+        if self.may_differ {
+            runtime("on_clock", vec![wake, variable("same_clock").pointee()])
+        } else {
+            wake
+        }
     }
 }
 
 impl Builder<'_> {
-    pub(super) fn run(&mut self, site: &Site<'_>, leaf: &Stored<Expr>, pattern: Option<&Pattern>) -> Lowered {
+    pub(super) fn run(
+        &mut self,
+        site: &Site<'_>,
+        leaf: &Stored<Expr>,
+        pattern: Option<&Pattern>,
+    ) -> Lowered {
         let action = self.stored(&leaf.ty, Role::Action);
         let (built, parameters) = self.built(site, action, Source::Expr(leaf.source.clone()));
         let port = leaf.with.clone().map(|part| {
             self.expression(site, "port", Access::Mutable, Type::UNIT, Body::Port { action, part })
         });
         let (calls, clocks) = (Calls { action, port }, self.clocks(leaf.with.as_ref()));
-        let fields = [Some(Field::new("action", Type::Stored(action))), clocks.field(), Some(self.mark_field())];
+        let fields = [
+            Some(Field::new("action", Type::Stored(action))),
+            clocks.field(),
+            Some(self.mark_field()),
+        ];
         let variant = self.variant(site, "", fields.into_iter().flatten().collect());
 
         let fields = [Some(variable("action")), clocks.initial(), Some(0_u32.into())];
         let start = vec![
             Step::Let(plan::Pattern::Mutable("action"), built),
             calls.act(["start", "request::start"], vec![variable("action").lent()]).into(),
-            set(Value::State.pointee(), Value::Variant(variant, fields.into_iter().flatten().collect())),
+            set(
+                Value::State.pointee(),
+                Value::Variant(variant, fields.into_iter().flatten().collect()),
+            ),
         ];
         let start = self.start(site, parameters, start);
 
@@ -102,15 +118,18 @@ impl Builder<'_> {
         let end_as = |how| Step::Do(end.call(vec![Value::Runtime(how)]));
         let produced = pattern.map(|pattern| {
             let argument = Some(variable("action"));
-            let found = self.find(site, Access::Shared, Scrutinee::Produced(action), pattern, argument);
-            let before = [open(variant), assign("found", found.value.clone()), end_as("End::Success")];
+            let found =
+                self.find(site, Access::Shared, Scrutinee::Produced(action), pattern, argument);
+            let before =
+                [open(variant), assign("found", found.value.clone()), end_as("End::Success")];
             (found.local, self.bind_after(site, before, variable("found"), found.local))
         });
         let success = match &produced {
             Some((_, is_bound)) => site.succeed_if(is_bound.clone()),
             None => site.succeed().after([end_as("End::Success")]),
         };
-        let tick = calls.act(["__tick", "request::tick"], values![variable("action"), Value::Probe, site.row]);
+        let tick = calls
+            .act(["__tick", "request::tick"], values![variable("action"), Value::Probe, site.row]);
         let status = if port.is_some() { clocks.compare(tick) } else { tick };
         let failure = site.fail().after([end_as("End::Failure")]);
         let resume = by_status(status, site.running(), success, failure).after([open(variant)]);
@@ -125,21 +144,33 @@ impl Builder<'_> {
             ..Conduct::PLAIN
         };
         self.conduct(variant, conduct);
-        let lowered = Lowered::new(Block::from(resume).after([start]), vec![Case::new(variant, resume)]);
+        let lowered =
+            Lowered::new(Block::from(resume).after([start]), vec![Case::new(variant, resume)]);
         Lowered { binds: binds.flatten(), ..self.restarting(site, lowered) }
     }
 
     /// A leaf's value, and the parameters that its `start` needs for it.
-    pub(super) fn built(&mut self, site: &Site<'_>, ty: StoredId, source: Source) -> (Value, Vec<(&'static str, Type)>) {
+    pub(super) fn built(
+        &mut self,
+        site: &Site<'_>,
+        ty: StoredId,
+        source: Source,
+    ) -> (Value, Vec<(&'static str, Type)>) {
         if site.is_built {
             return (variable("built"), vec![("built", Type::Stored(ty))]);
         }
-        let build = self.expression(site, "build", Access::Shared, Type::Stored(ty), Body::Value(source));
+        let build =
+            self.expression(site, "build", Access::Shared, Type::Stored(ty), Body::Value(source));
         (Value::User(build, Vec::new()), Vec::new())
     }
 
     /// Calls a procedure that puts a leaf into the state.
-    pub(super) fn start(&mut self, site: &Site<'_>, parameters: Vec<(&'static str, Type)>, steps: Vec<Step>) -> Step {
+    pub(super) fn start(
+        &mut self,
+        site: &Site<'_>,
+        parameters: Vec<(&'static str, Type)>,
+        steps: Vec<Step>,
+    ) -> Step {
         let arguments = parameters.iter().map(|(name, _)| variable(name)).collect();
         self.procedure(site, "start", parameters, Type::UNIT, steps.into()).call(arguments).into()
     }
@@ -148,7 +179,9 @@ impl Builder<'_> {
         // `(cx.now(), ..)` is the manual's way to hand the clock on.
         let context = self.plan.header.context.name.to_string();
         let hands_clock_on = |with: &Expr| {
-            let [TokenTree::Group(tuple)] = &Vec::from_iter(with.tokens.clone())[..] else { return false };
+            let [TokenTree::Group(tuple)] = &Vec::from_iter(with.tokens.clone())[..] else {
+                return false;
+            };
             matches!(&Vec::from_iter(tuple.stream())[..], [owner, dot, now, call, comma, ..]
                 if is_word(owner, &context) && is_punct(dot, '.') && is_word(now, "now")
                     && is_group(call, Delimiter::Parenthesis) && is_punct(comma, ','))
@@ -160,7 +193,8 @@ impl Builder<'_> {
     fn end(&mut self, site: &Site<'_>, calls: &Calls, variant: VariantId) -> FunctionId {
         let how = [("how", Type::named("End"))];
         if calls.port.is_some() {
-            let call = calls.act(["end", "request::end"], vec![variable("action").lent(), variable("how")]);
+            let call = calls
+                .act(["end", "request::end"], vec![variable("action").lent(), variable("how")]);
             return self.procedure(site, "end", how, Type::UNIT, ending(vec![variant], call));
         }
         let shared = self.draft(site.lane).endings.iter_mut().rfind(|it| it.action == calls.action);
@@ -169,14 +203,30 @@ impl Builder<'_> {
             return ending.function;
         }
         let function = self.procedure(site, "end", how, Type::UNIT, Block::default());
-        self.draft(site.lane).endings.push(Ending { action: calls.action, function, variants: vec![variant] });
+        self.draft(site.lane).endings.push(Ending {
+            action: calls.action,
+            function,
+            variants: vec![variant],
+        });
         function
     }
 
-    fn stop_action(&self, site: &Site<'_>, calls: &Calls, end: FunctionId, is_bound: Option<Value>) -> Block {
+    fn stop_action(
+        &self,
+        site: &Site<'_>,
+        calls: &Calls,
+        end: FunctionId,
+        is_bound: Option<Value>,
+    ) -> Block {
         let pass = vec![variable("action"), variable("stop").field("pass")];
-        let how = assign("how", marking(calls.act(["interrupt_pass", "request::interrupt_pass"], pass)));
-        let ended = if_some("how", variable("how"), Step::Do(end.call(vec![variable("how")])).into(), Block::default());
+        let how =
+            assign("how", marking(calls.act(["interrupt_pass", "request::interrupt_pass"], pass)));
+        let ended = if_some(
+            "how",
+            variable("how"),
+            Step::Do(end.call(vec![variable("how")])).into(),
+            Block::default(),
+        );
         let plain = give(variable("how")).after([Step::Nested(ended)]);
 
         // What a holder produces as it winds down is of use only to a tree that will go on.

@@ -4,7 +4,8 @@ use crate::lower::builder::Builder;
 use crate::lower::lane_functions::reaches;
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
-    Access, Block, Body, LocalId, Role, Scrutinee, Step, Type, Value, if_some, returning, set, variable,
+    Access, Block, Body, LocalId, Role, Scrutinee, Step, Type, Value, if_some, returning, set,
+    variable,
 };
 use crate::syntax::{Expr, Pattern};
 
@@ -17,14 +18,20 @@ pub struct Found {
 }
 
 impl Builder<'_> {
-    pub(super) fn let_value(&mut self, site: &Site<'_>, pattern: &Pattern, value: &Expr) -> Lowered {
+    pub(super) fn let_value(
+        &mut self,
+        site: &Site<'_>,
+        pattern: &Pattern,
+        value: &Expr,
+    ) -> Lowered {
         let found = self.find(site, Access::Mutable, Scrutinee::Expr(value.clone()), pattern, None);
         Lowered { binds: found.local, ..Lowered::instant(site.succeed_if(self.bind(site, &found))) }
     }
 
     /// A local for the typed bindings of `pattern`, if it has any.
     pub(super) fn bindings(&mut self, site: &Site<'_>, pattern: &Pattern) -> Option<LocalId> {
-        let types = pattern.typed.iter().map(|typed| Type::Stored(self.stored(&typed.ty, Role::Binding)));
+        let types =
+            pattern.typed.iter().map(|typed| Type::Stored(self.stored(&typed.ty, Role::Binding)));
         let ty = match &Vec::from_iter(types)[..] {
             [] => return None,
             [only] => only.clone(),
@@ -70,7 +77,8 @@ impl Builder<'_> {
         found: Value,
         local: Option<LocalId>,
     ) -> Value {
-        let body = if_some("bound", found, returning(true).after(self.store(local)), returning(false));
+        let body =
+            if_some("bound", found, returning(true).after(self.store(local)), returning(false));
         self.procedure(site, "bind", [], Type::BOOL, body.after(steps)).call(Vec::new())
     }
 
@@ -100,9 +108,15 @@ impl Builder<'_> {
     }
 
     /// Drops a binding when `owner` is halted at one of `rows`, unless a `Resumable` keeps it.
-    pub(super) fn drop_on_halt(&mut self, owner: &Site<'_>, rows: std::ops::Range<crate::plan::Row>, local: LocalId) {
+    pub(super) fn drop_on_halt(
+        &mut self,
+        owner: &Site<'_>,
+        rows: std::ops::Range<crate::plan::Row>,
+        local: LocalId,
+    ) {
         let is_kept = self.plan.locals[local].remembered_by.map(reaches);
-        let condition = is_kept.into_iter().fold(reaches(owner.row), |halted, is_kept| halted.and(!is_kept));
+        let condition =
+            is_kept.into_iter().fold(reaches(owner.row), |halted, is_kept| halted.and(!is_kept));
         self.hook(owner.lane, rows, condition, vec![Step::Reset(local)]);
     }
 }

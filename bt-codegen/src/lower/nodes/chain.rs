@@ -8,8 +8,14 @@ use crate::syntax::{Op, Outcome};
 
 impl Builder<'_> {
     /// Goes on to the next child after `onward`, and after the last to `ending` if there is one.
-    pub(super) fn chain(&mut self, site: &Site<'_>, onward: Outcome, ending: Option<Block>) -> Lowered {
-        let is_let = |child: &crate::syntax::Node| matches!(child.op, Op::Let { .. } | Op::LetRun { .. });
+    pub(super) fn chain(
+        &mut self,
+        site: &Site<'_>,
+        onward: Outcome,
+        ending: Option<Block>,
+    ) -> Lowered {
+        let is_let =
+            |child: &crate::syntax::Node| matches!(child.op, Op::Let { .. } | Op::LetRun { .. });
         let has_ending = ending.is_some() || site.node.node.children.iter().any(is_let);
         let end = has_ending.then(|| self.declare(site, "finish"));
         let entries: Vec<_> = site.children().map(|child| self.declare(&child, "enter")).collect();
@@ -19,7 +25,9 @@ impl Builder<'_> {
         for (index, child) in site.children().enumerate() {
             let next = entries.get(index + 1).copied().or(end).map(|next| (onward, next));
             let edges = next.into_iter().chain(broken_off.map(|place| (onward.opposite(), place)));
-            let child = edges.fold(child.interruptible(is_watched), |child, (outcome, to)| child.on(outcome, to));
+            let child = edges.fold(child.interruptible(is_watched), |child, (outcome, to)| {
+                child.on(outcome, to)
+            });
             let mut lowered = self.node(&child);
             self.define(entries[index], std::mem::take(&mut lowered.enter));
 
@@ -45,18 +53,23 @@ impl Builder<'_> {
             let ending = ending.unwrap_or_else(|| site.finish(onward));
             self.define(end, ending.after(bound.into_iter().map(Step::Reset)));
         }
-        let enter = entries.first().copied().or(end).map_or_else(|| site.finish(onward), Block::from);
+        let enter =
+            entries.first().copied().or(end).map_or_else(|| site.finish(onward), Block::from);
         Lowered::new(enter, self.watched_cases(site, children))
     }
 
     /// Each watcher's check comes before all that resumes a child after it.
     fn watched_cases(&mut self, site: &Site<'_>, mut children: Vec<Lowered>) -> Vec<Case> {
-        let cases = |children: &[Lowered]| Vec::from_iter(children.iter().flat_map(|it| it.cases.clone()));
+        let cases =
+            |children: &[Lowered]| Vec::from_iter(children.iter().flat_map(|it| it.cases.clone()));
         let first = children.iter().position(|child| child.watcher.is_some());
         let Some((first, last)) = first.zip(children.last().map(|last| last.states.clone())) else {
             return cases(&children);
         };
-        let after = |child: &Lowered| crate::plan::Variants { indices: child.states.indices.end..last.indices.end, ..last };
+        let after = |child: &Lowered| crate::plan::Variants {
+            indices: child.states.indices.end..last.indices.end,
+            ..last
+        };
         let (mut unwatched, watched) = (cases(&children[..=first]), after(&children[first]));
 
         let (mut steps, mut from) = (Vec::new(), first + 1);
@@ -78,7 +91,9 @@ impl Builder<'_> {
 
     pub(super) fn map(&mut self, site: &Site<'_>, success: Outcome, failure: Outcome) -> Lowered {
         let mut child = site.child(0);
-        for (from, to) in Outcome::BOTH.into_iter().zip([success, failure]).filter(|(from, to)| from != to) {
+        for (from, to) in
+            Outcome::BOTH.into_iter().zip([success, failure]).filter(|(from, to)| from != to)
+        {
             let verb = format!("turn_{}", crate::plan::Status::from(from).name());
             child = child.on(from, self.place(site, &verb, site.finish(to)));
         }

@@ -24,7 +24,11 @@ impl Switch {
 
     fn take(&self, site: &Site<'_>, child: &Lowered) -> Block {
         let enter = self.to(site.row, child.enter.clone());
-        if child.states.is_empty() { enter } else { branch(child.is_active(), child.resume(), enter) }
+        if child.states.is_empty() {
+            enter
+        } else {
+            branch(child.is_active(), child.resume(), enter)
+        }
     }
 
     /// When no branch is left to choose.
@@ -37,7 +41,11 @@ impl Builder<'_> {
     pub(super) fn switch(&mut self, site: &Site<'_>) -> Switch {
         let choose = self.declare(site, "choose");
         let wait = self.abort(site, false, choose.into());
-        Switch { choose, make_way: self.make_way(site, site.row), wait: self.place(site, "wait", wait) }
+        Switch {
+            choose,
+            make_way: self.make_way(site, site.row),
+            wait: self.place(site, "wait", wait),
+        }
     }
 
     /// The node that goes through `choice` on every tick.
@@ -50,8 +58,14 @@ impl Builder<'_> {
         choice: Block,
     ) -> Lowered {
         let watch = self.watch(site, recheck.wake.as_ref());
-        self.define(switch.choose, choice.after(watch.refresh).after([when(is_waiting(site), switch.wait)]));
-        let states = children.first().zip(children.last()).map(|(first, last)| first.states.through(&last.states));
+        self.define(
+            switch.choose,
+            choice.after(watch.refresh).after([when(is_waiting(site), switch.wait)]),
+        );
+        let states = children
+            .first()
+            .zip(children.last())
+            .map(|(first, last)| first.states.through(&last.states));
         let Some(states) = states else { return Lowered::instant(site.fail()) };
         self.need(site, &states, watch.need);
         Lowered::new(switch.choose.into(), Case::all(&states, switch.choose))
@@ -67,7 +81,12 @@ impl Builder<'_> {
         Lowered { enter: self.place(child, "enter", lowered.enter).into(), ..lowered }
     }
 
-    pub(super) fn priority(&mut self, site: &Site<'_>, conditions: &[Option<Expr>], recheck: &Recheck) -> Lowered {
+    pub(super) fn priority(
+        &mut self,
+        site: &Site<'_>,
+        conditions: &[Option<Expr>],
+        recheck: &Recheck,
+    ) -> Lowered {
         let switch = self.switch(site);
         let children = self.branches(site, true);
         let (mut steps, mut otherwise) = (Vec::new(), None);
@@ -90,20 +109,29 @@ impl Builder<'_> {
         margin: Option<&Expr>,
         recheck: Option<&Recheck>,
     ) -> Lowered {
-        let scores = site.children().zip(scores).map(|(child, score)| self.read(&child, "score", "f32", score));
+        let scores = site
+            .children()
+            .zip(scores)
+            .map(|(child, score)| self.read(&child, "score", "f32", score));
         let scores = assign("scores", Value::Array(scores.collect()));
         let told = probe("scored", values![site.row, variable("scores").borrowed()]);
-        let margin = margin.map_or(runtime("f32::from", values![false]), |it| self.read(site, "margin", "f32", it));
+        let margin = margin.map_or(runtime("f32::from", values![false]), |it| {
+            self.read(site, "margin", "f32", it)
+        });
         let children = self.branches(site, recheck.is_some());
-        let running = children.iter().map(|it| if recheck.is_some() { it.is_active() } else { false.into() });
-        let best = runtime("pick_best", vec![variable("scores"), Value::Array(running.collect()), margin]);
+        let running =
+            children.iter().map(|it| if recheck.is_some() { it.is_active() } else { false.into() });
+        let best =
+            runtime("pick_best", vec![variable("scores"), Value::Array(running.collect()), margin]);
 
         let Some(recheck) = recheck else {
             return chosen_once(best, children, Some(site.fail()), [scores, told]);
         };
         let switch = self.switch(site);
-        let arms = site.children().zip(&children).map(|(child, lowered)| switch.take(&child, lowered));
-        let choice = by_position(best, arms.chain([switch.fail(site)]).collect()).after([scores, told]);
+        let arms =
+            site.children().zip(&children).map(|(child, lowered)| switch.take(&child, lowered));
+        let choice =
+            by_position(best, arms.chain([switch.fail(site)]).collect()).after([scores, told]);
         self.switching(site, &switch, recheck, &children, choice)
     }
 
@@ -118,9 +146,15 @@ impl Builder<'_> {
             return chosen_once(runtime("pick", values![draw, weights.len()]), children, None, []);
         }
         let is_computed = weights.iter().any(|weight| matches!(weight, Count::Computed(_)));
-        let is_void = is_computed.then(|| when(!runtime("has_weight", vec![variable("weights")]), site.fail()));
+        let is_void = is_computed
+            .then(|| when(!runtime("has_weight", vec![variable("weights")]), site.fail()));
         let position = runtime("pick_weighted", vec![variable("weights"), draw]);
-        chosen_once(position, children, None, [assign("weights", values)].into_iter().chain(is_void))
+        chosen_once(
+            position,
+            children,
+            None,
+            [assign("weights", values)].into_iter().chain(is_void),
+        )
     }
 }
 
@@ -131,7 +165,8 @@ pub fn chosen_once(
     otherwise: Option<Block>,
     before: impl IntoIterator<Item = Step>,
 ) -> Lowered {
-    let (entries, cases): (Vec<_>, Vec<_>) = children.into_iter().map(|it| (it.enter, it.cases)).unzip();
+    let (entries, cases): (Vec<_>, Vec<_>) =
+        children.into_iter().map(|it| (it.enter, it.cases)).unzip();
     let enter = by_position(position, entries.into_iter().chain(otherwise).collect());
     Lowered::new(enter.after(before), cases.concat())
 }

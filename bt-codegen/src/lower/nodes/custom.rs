@@ -18,43 +18,83 @@ impl Builder<'_> {
         let stored = self.stored(&node.ty, Role::Control);
         let (control, progress) = (variable("control"), variable("progress"));
         let call = |method, arguments| {
-            Value::Item(Type::Stored(stored), Trait::ForContext("ControlNode"), method).apply(arguments)
+            Value::Item(Type::Stored(stored), Trait::ForContext("ControlNode"), method)
+                .apply(arguments)
         };
-        let kept = self.memory(site, "control", Type::Stored(stored).optional(), Value::Runtime("None"));
-        let (built, _) = self.built(site, stored, Source::New(node.ty.clone(), node.source.clone()));
+        let kept =
+            self.memory(site, "control", Type::Stored(stored).optional(), Value::Runtime("None"));
+        let (built, _) =
+            self.built(site, stored, Source::New(node.ty.clone(), node.source.clone()));
         let handed = self.handed(site);
         let lanes = &handed.lanes;
 
         let sizes = vec![Type::Number(lanes.len()), Type::Number(lanes.len() / 8 + 1)];
-        let own = [Field::new("control", Type::Stored(stored)), Field::new("progress", Type::Runtime("Progress", sizes))];
-        let fields = own.into_iter().chain(lanes.iter().map(Lane::as_field)).chain([self.mark_field()]);
+        let own = [
+            Field::new("control", Type::Stored(stored)),
+            Field::new("progress", Type::Runtime("Progress", sizes)),
+        ];
+        let fields =
+            own.into_iter().chain(lanes.iter().map(Lane::as_field)).chain([self.mark_field()]);
         let variant = self.variant(site, "", fields.collect());
-        let fields = [values![&control, Value::Runtime("Progress::START")], vec![IDLE; lanes.len()], values![0_u32]];
+        let fields = [
+            values![&control, Value::Runtime("Progress::START")],
+            vec![IDLE; lanes.len()],
+            values![0_u32],
+        ];
         let start = vec![
             when(Value::Local(kept).ask("is_none"), set(kept, some(built))),
-            Step::Let(Pattern::some("control"), call("start", vec![Value::Local(kept).lent(), Value::Context])),
+            Step::Let(
+                Pattern::some("control"),
+                call("start", vec![Value::Local(kept).lent(), Value::Context]),
+            ),
             set(Value::State.pointee(), Value::Variant(variant, fields.concat())),
         ];
         let start = self.start(site, Vec::new(), start);
 
-        let arguments = values![&control, variable("pass"), &progress, handed.value(), Value::Context, Value::Probe, site.row];
+        let arguments = values![
+            &control,
+            variable("pass"),
+            &progress,
+            handed.value(),
+            Value::Context,
+            Value::Probe,
+            site.row
+        ];
         let unheard = lanes.iter().enumerate();
-        let unheard = unheard.map(|(index, lane)| when(progress.clone().method("passed_over", values![index]), lane.report()));
+        let unheard = unheard.map(|(index, lane)| {
+            when(progress.clone().method("passed_over", values![index]), lane.report())
+        });
         let describe = Step::Do(call("describe", values![&control, Value::Probe, site.row]));
         let step = returning(variable("how")).after([
             open(variant),
             assign("how", call("step", arguments)),
-            when(runtime("is_a_tick", vec![variable("pass")]), Vec::from_iter(unheard.chain([describe]))),
+            when(
+                runtime("is_a_tick", vec![variable("pass")]),
+                Vec::from_iter(unheard.chain([describe])),
+            ),
         ]);
         let how = Type::named("End");
-        let step = self.procedure(site, "step", [("pass", Type::named("Pass").optional())], how.clone().optional(), step);
+        let step = self.procedure(
+            site,
+            "step",
+            [("pass", Type::named("Pass").optional())],
+            how.clone().optional(),
+            step,
+        );
         self.plan.functions[step].inlining = Inlining::Always;
 
-        let end = call("end", values![&control, Value::Local(kept).lent(), Value::Context, variable("how")]);
-        let end = self.procedure(site, "end", [("how", how)], Type::UNIT, ending(vec![variant], end));
+        let end = call(
+            "end",
+            values![&control, Value::Local(kept).lent(), Value::Context, variable("how")],
+        );
+        let end =
+            self.procedure(site, "end", [("how", how)], Type::UNIT, ending(vec![variant], end));
         let end = Step::Do(end.call(vec![variable("how")]));
-        let finish = site.succeed_if(variable("how").infix("==", Value::Runtime("End::Success"))).after([end.clone()]);
-        let resume = if_some("how", step.call(vec![Value::Runtime("None")]), finish, site.running());
+        let finish = site
+            .succeed_if(variable("how").infix("==", Value::Runtime("End::Success")))
+            .after([end.clone()]);
+        let resume =
+            if_some("how", step.call(vec![Value::Runtime("None")]), finish, site.running());
         let resume = self.place(site, "resume", resume);
 
         let stop = give(variable("how")).after([
@@ -66,12 +106,17 @@ impl Builder<'_> {
         let wake = call("wake", values![&control, &progress, idle, own_mark().ask("is_set")]);
         let conduct = Conduct {
             stop: Some(stop),
-            holds: Some(any([call("holds", vec![control, progress])].into_iter().chain(lanes.iter().map(Lane::holds)))),
+            holds: Some(any([call("holds", vec![control, progress])]
+                .into_iter()
+                .chain(lanes.iter().map(Lane::holds)))),
             mark: Some(own_mark()),
             wake: Some(earliest([wake].into_iter().chain(lanes.iter().map(Lane::wake)))),
             report: lanes.iter().map(Lane::report).collect(),
         };
         self.conduct(variant, conduct);
-        self.restarting(site, Lowered::new(Block::from(resume).after([start]), vec![Case::new(variant, resume)]))
+        self.restarting(
+            site,
+            Lowered::new(Block::from(resume).after([start]), vec![Case::new(variant, resume)]),
+        )
     }
 }

@@ -6,8 +6,8 @@ use crate::lower::lane_functions::{IDLE, leave, open, take_state};
 use crate::lower::site::{Case, Lowered, Site};
 use crate::lower::stopping::own_mark;
 use crate::plan::{
-    Block, FunctionId, LocalId, Pattern, Status, Step, Type, Value, VariantId, assign, branch, give,
-    returning, runtime, select, set, some, values, variable, when,
+    Block, FunctionId, LocalId, Pattern, Status, Step, Type, Value, VariantId, assign, branch,
+    give, returning, runtime, select, set, some, values, variable, when,
 };
 
 /// One of the two children, and the state in which it runs.
@@ -26,12 +26,19 @@ impl Phase {
     }
 
     fn restore(&self) -> Block {
-        vec![self.begin(), open(self.variant), self.lane.call(self.lane.restore, Vec::new()).into()].into()
+        vec![self.begin(), open(self.variant), self.lane.call(self.lane.restore, Vec::new()).into()]
+            .into()
     }
 
     fn conduct(&self, stop: Block) -> Conduct {
         let (mark, wake) = (Some(own_mark()), Some(self.lane.wake()));
-        Conduct { stop: Some(stop), holds: Some(true.into()), mark, wake, report: vec![self.lane.report()] }
+        Conduct {
+            stop: Some(stop),
+            holds: Some(true.into()),
+            mark,
+            wake,
+            report: vec![self.lane.report()],
+        }
     }
 }
 
@@ -70,15 +77,18 @@ impl Builder<'_> {
             give(marking(Value::Runtime("None"))),
             pass(true.into()).after([cleanup.begin()]),
         );
-        let stop_main = stop_main.after([main.lane.call(main.lane.stop, vec![variable("stop")]).into()]);
+        let stop_main =
+            stop_main.after([main.lane.call(main.lane.stop, vec![variable("stop")]).into()]);
         self.conduct(main.variant, main.conduct(stop_main));
         self.conduct(cleanup.variant, cleanup.conduct(pass(variable("stop").ask("winds"))));
 
         let mut cases = vec![Case::new(main.variant, work), Case::new(cleanup.variant, clean_up)];
         if site.kept.is_some() {
             let (suspend, case) = self.suspended(site, Block::from(work));
-            let unfinished = branch(Value::Local(result).ask("is_some"), cleanup.restore(), main.restore());
-            let was_halted = variable("place").field("how").infix("==", Value::Runtime("End::Halted"));
+            let unfinished =
+                branch(Value::Local(result).ask("is_some"), cleanup.restore(), main.restore());
+            let was_halted =
+                variable("place").field("how").infix("==", Value::Runtime("End::Halted"));
             self.on_restore(site, branch(was_halted, unfinished, suspend));
             cases.push(case);
         }
@@ -92,12 +102,16 @@ impl Builder<'_> {
         let inner = variable("stop").method("within", values![lane.root]);
         let stop = branch(Value::Local(result).ask("is_some"), give(variable("stop")), give(inner));
         let halt = returning(some(Value::Runtime("End::Halted")));
-        let halt = halt.after([assign("stop", stop.into()), lane.call(lane.stop, vec![variable("stop")]).into()]);
-        let body = returning(marking(runtime("ended_if", values![lane.is_idle(), result]))).after([
-            open(cleanup.variant),
-            when(variable("ticks"), Step::Do(cleanup.tick())),
-            when(variable("stop").ask("halts"), halt),
+        let halt = halt.after([
+            assign("stop", stop.into()),
+            lane.call(lane.stop, vec![variable("stop")]).into(),
         ]);
+        let body =
+            returning(marking(runtime("ended_if", values![lane.is_idle(), result]))).after([
+                open(cleanup.variant),
+                when(variable("ticks"), Step::Do(cleanup.tick())),
+                when(variable("stop").ask("halts"), halt),
+            ]);
         let parameters = [("stop", Type::named("Stop")), ("ticks", Type::BOOL)];
         self.procedure(site, "stop", parameters, Type::named("End").optional(), body)
     }

@@ -4,8 +4,8 @@ use crate::lower::builder::Builder;
 use crate::lower::site::{Case, Lowered, Site, Watcher};
 use crate::lower::stopping::{halt_below, is_waiting, unless_holding};
 use crate::plan::{
-    Access, Block, FunctionId, LocalId, Pattern, Scrutinee, Status, Step, Trait, Type, Value, branch,
-    give, if_some, probe, runtime, set, state, values, variable, when,
+    Access, Block, FunctionId, LocalId, Pattern, Scrutinee, Status, Step, Trait, Type, Value,
+    branch, give, if_some, probe, runtime, set, state, values, variable, when,
 };
 use crate::syntax::{Check, Expr};
 
@@ -36,7 +36,11 @@ impl Guard<'_> {
     /// `yes` has what the pattern matched as `bound`.
     fn look(&self, yes: Block, no: Block) -> Block {
         let condition = self.condition.clone();
-        let look = if self.has_pattern { if_some("bound", condition, yes, no) } else { branch(condition, yes, no) };
+        let look = if self.has_pattern {
+            if_some("bound", condition, yes, no)
+        } else {
+            branch(condition, yes, no)
+        };
         look.after(self.watch.refresh.clone())
     }
 
@@ -62,7 +66,13 @@ impl Builder<'_> {
         let (condition, bound) = match &check.pattern {
             None => (self.read(site, "check", "bool", &check.condition), None),
             Some(pattern) => {
-                let found = self.find(site, Access::Shared, Scrutinee::Expr(check.condition.clone()), pattern, None);
+                let found = self.find(
+                    site,
+                    Access::Shared,
+                    Scrutinee::Expr(check.condition.clone()),
+                    pattern,
+                    None,
+                );
                 (found.value, found.local)
             }
         };
@@ -73,11 +83,14 @@ impl Builder<'_> {
             has_pattern: check.pattern.is_some(),
             bound,
             watch: self.watch(site, check.wake.as_ref()),
-            seen: check.lower.then(|| self.progress(site, "watch", Type::named("Watch"), unseen.clone())),
+            seen: check
+                .lower
+                .then(|| self.progress(site, "watch", Type::named("Watch"), unseen.clone())),
             begin: self.declare(site, "guard"),
             admit: self.declare(site, "admit"),
         };
-        let mut child = self.with_bindings(site, site.child(0).interruptible(check.own), bound, |_| None);
+        let mut child =
+            self.with_bindings(site, site.child(0).interruptible(check.own), bound, |_| None);
         self.define(guard.admit, std::mem::take(&mut child.enter));
 
         let is_ready = child.readiness.as_ref().map_or(true.into(), |it| it.is_ready.clone());
@@ -86,28 +99,38 @@ impl Builder<'_> {
         self.define(guard.begin, guard.look(admit, site.fail().after(guard.see(unseen))));
 
         let watcher = guard.seen.map(|seen| self.watch_lower(&guard, seen, is_ready, &child));
-        let cases = if check.own { self.watch_own(&guard, check.restarts, &child) } else { child.cases };
+        let cases =
+            if check.own { self.watch_own(&guard, check.restarts, &child) } else { child.cases };
         Lowered { watcher, ..Lowered::new(guard.begin.into(), cases) }
     }
 
     fn watch_own(&mut self, guard: &Guard<'_>, restarts: bool, child: &Lowered) -> Vec<Case> {
         let site = guard.site;
-        let failure = site.fail().after(guard.see(runtime("Watch::after", vec![variable("stopped")])));
+        let failure =
+            site.fail().after(guard.see(runtime("Watch::after", vec![variable("stopped")])));
         let abort = self.abort(site, false, failure);
         let abort = self.place(site, "abort", abort);
-        let (mut go_on, mut wait) = (child.resume().after(self.store(guard.bound)), Block::from(abort));
+        let (mut go_on, mut wait) =
+            (child.resume().after(self.store(guard.bound)), Block::from(abort));
 
         if let Some(bound) = guard.bound.filter(|_| restarts) {
             // The mark's result tells a restart from a failure.
             let stop = halt_below(site.row, site).method("with_result", values![true]);
-            let restart = unless_holding(self.interrupt(site, stop, false), site.running(), guard.begin.into());
+            let restart = unless_holding(
+                self.interrupt(site, stop, false),
+                site.running(),
+                guard.begin.into(),
+            );
             let restart = self.place(site, "restart", restart);
             wait = branch(state("mark", Vec::new()).ask("has_succeeded"), restart, wait);
 
             let is_free = self.make_way(site, site.row).call(values![site.row + 1]);
-            let anew = branch(is_free, Block::from(guard.admit).after(self.store(guard.bound)), restart);
-            let differs = Value::Item(self.plan.locals[bound].ty.clone(), Trait::Plain("PartialEq"), "ne");
-            let differs = give(differs.apply(vec![variable("before"), variable("bound").borrowed()]));
+            let anew =
+                branch(is_free, Block::from(guard.admit).after(self.store(guard.bound)), restart);
+            let differs =
+                Value::Item(self.plan.locals[bound].ty.clone(), Trait::Plain("PartialEq"), "ne");
+            let differs =
+                give(differs.apply(vec![variable("before"), variable("bound").borrowed()]));
             let before = Step::Let(Pattern::Bound(bound, "before"), Value::Local(bound).borrowed());
             go_on = branch(differs.after([before]).into(), anew, go_on);
         }
@@ -117,21 +140,31 @@ impl Builder<'_> {
         Case::all(&child.states, self.place(site, "resume", resume))
     }
 
-    fn watch_lower(&mut self, guard: &Guard<'_>, seen: LocalId, is_ready: Value, child: &Lowered) -> Watcher {
+    fn watch_lower(
+        &mut self,
+        guard: &Guard<'_>,
+        seen: LocalId,
+        is_ready: Value,
+        child: &Lowered,
+    ) -> Watcher {
         let site = guard.site;
         let entered = [Step::Enter(site.row, site.row)];
         let interruption = self.interrupt(site, halt_below(site.parent, site), false);
         let afresh = Block::from(guard.begin).after(entered.clone());
-        let wait = unless_holding(interruption, site.finish_from(site.parent, Status::Running), afresh);
+        let wait =
+            unless_holding(interruption, site.finish_from(site.parent, Status::Running), afresh);
         let wait = self.place(site, "preempt", wait);
 
         let admit = Block::from(guard.admit).after(self.store(guard.bound)).after(entered);
-        let take_over = branch(self.make_way(site, site.parent).call(values![site.row]), admit, wait);
+        let take_over =
+            branch(self.make_way(site, site.parent).call(values![site.row]), admit, wait);
         let fires = when(Value::Local(seen).method("fires", vec![is_ready]), take_over);
         let look = guard.look(fires.into(), set(seen, Value::Runtime("Watch::False")).into());
 
-        let ready_at = child.readiness.as_ref().filter(|it| it.is_on_clock).map(|it| it.ready_at.clone());
-        let need = Value::Local(seen).method("wake", vec![ready_at.unwrap_or(Value::Runtime("None"))]);
+        let ready_at =
+            child.readiness.as_ref().filter(|it| it.is_on_clock).map(|it| it.ready_at.clone());
+        let need =
+            Value::Local(seen).method("wake", vec![ready_at.unwrap_or(Value::Runtime("None"))]);
         Watcher {
             check: vec![when(is_waiting(site), wait), Step::Nested(look)],
             need: need.method("or", values![&guard.watch.need]),

@@ -4,8 +4,8 @@ use crate::lower::builder::Builder;
 use crate::lower::lane::Lane;
 use crate::lower::site::{Readiness, Site};
 use crate::plan::{
-    Block, FunctionId, Inlining, Pattern, Step, Type, Value, give, returning, runtime, select, values,
-    variable,
+    Block, FunctionId, Inlining, Pattern, Step, Type, Value, give, returning, runtime, select,
+    values, variable,
 };
 
 const FAILURE: Value = Value::Runtime("Outcome::Failure");
@@ -26,8 +26,13 @@ fn by_index(arms: impl IntoIterator<Item = Value>, otherwise: Value) -> Box<Bloc
     Box::new(select(variable("index"), arms.chain([(Pattern::Any, give(otherwise))])))
 }
 
-fn handed(lanes: Vec<Value>, standings: Vec<Value>, orders: impl IntoIterator<Item = Value>) -> Value {
-    let standing = Value::Closure(&["lanes", "index"], by_index(standings, Value::Runtime("Standing::IDLE")));
+fn handed(
+    lanes: Vec<Value>,
+    standings: Vec<Value>,
+    orders: impl IntoIterator<Item = Value>,
+) -> Value {
+    let standing =
+        Value::Closure(&["lanes", "index"], by_index(standings, Value::Runtime("Standing::IDLE")));
     let order = Value::Closure(&["lanes", "index", "order", "cx"], by_index(orders, FAILURE));
     runtime("handed", vec![Value::Tuple(lanes), standing, order])
 }
@@ -36,15 +41,23 @@ impl Handed {
     /// The runtime's `Handed`, once their parent's state is opened.
     pub fn value(&self) -> Value {
         let lane = |index| variable("lanes").field(index);
-        let standings = (0..self.lanes.len()).map(|index| runtime("Standing::of", vec![lane(index)]));
+        let standings =
+            (0..self.lanes.len()).map(|index| runtime("Standing::of", vec![lane(index)]));
         let orders = self.orders.iter().enumerate();
-        let orders = orders.map(|(index, order)| order.call_on(lane(index), Value::Probe, vec![variable("order")]));
-        handed(self.lanes.iter().map(|lane| lane.variable().pointee().lent()).collect(), standings.collect(), orders)
+        let orders = orders.map(|(index, order)| {
+            order.call_on(lane(index), Value::Probe, vec![variable("order")])
+        });
+        handed(
+            self.lanes.iter().map(|lane| lane.variable().pointee().lent()).collect(),
+            standings.collect(),
+            orders,
+        )
     }
 
     /// The same while their parent is idle, and they can only be asked whether they are ready.
     pub fn idle_value(&self) -> Value {
-        let is_ready = |it: &Option<Readiness>| it.as_ref().map_or(true.into(), |it| it.is_ready.clone());
+        let is_ready =
+            |it: &Option<Readiness>| it.as_ref().map_or(true.into(), |it| it.is_ready.clone());
         handed(Vec::new(), Vec::new(), self.readiness.iter().map(is_ready).map(outcome_of))
     }
 
@@ -73,9 +86,15 @@ impl Builder<'_> {
         let stop = runtime("Stop::by_owner", values![variable("pass"), lane.root]);
         let probe = Value::Probe.method("by_stopper", vec![variable("stopper")]);
         let stop = Step::Do(lane.stop.call_on(Value::State, probe, vec![stop]));
-        let pass = Pattern::Runtime("Order::Stop", vec![Pattern::Variable("pass"), Pattern::Variable("stopper")]);
+        let pass = Pattern::Runtime(
+            "Order::Stop",
+            vec![Pattern::Variable("pass"), Pattern::Variable("stopper")],
+        );
         let arms = [
-            (Pattern::unit("Order::Tick"), returning(runtime("outcome", vec![lane.tick.call(Vec::new())]))),
+            (
+                Pattern::unit("Order::Tick"),
+                returning(runtime("outcome", vec![lane.tick.call(Vec::new())])),
+            ),
             (pass, returning(FAILURE).after([stop])),
             (Pattern::unit("Order::Forget"), returning(FAILURE).after(forget)),
             (Pattern::unit("Order::IsReady"), returning(outcome_of(is_ready))),

@@ -32,7 +32,13 @@ impl Builder<'_> {
     }
 
     pub(super) fn status_of(&mut self, site: &Site<'_>, source: Source) -> Value {
-        let act = self.expression(site, "act", Access::Mutable, Type::named("Status"), Body::Status(source));
+        let act = self.expression(
+            site,
+            "act",
+            Access::Mutable,
+            Type::named("Status"),
+            Body::Status(source),
+        );
         Value::User(act, vec![Value::Probe])
     }
 

@@ -24,12 +24,17 @@ impl<'t> Builder<'t> {
             self.offsets.clear();
             root.visit(0, &mut |node, _| {
                 self.offsets.push(len);
-                let called = if let Op::Rule(callee) = node.node.op { self.rules.get(&callee) } else { None };
+                let called = if let Op::Rule(callee) = node.node.op {
+                    self.rules.get(&callee)
+                } else {
+                    None
+                };
                 len = len.saturating_add(1).saturating_add(called.map_or(0, |rule| rule.len));
             });
 
             let truth = |truth| Exit::Return(Value::Runtime(truth));
-            let site = Site::root(&root, EnumId::ROOT).leaving(Status::Success, truth("Ruling::True"));
+            let site =
+                Site::root(&root, EnumId::ROOT).leaving(Status::Success, truth("Ruling::True"));
             let mut site = site.leaving(Status::Failure, truth("Ruling::False"));
             site.output = Type::named("Ruling");
             let body = self.node(&site).enter;
@@ -45,24 +50,42 @@ impl<'t> Builder<'t> {
         let len = self.rules.get(&0).map_or(0, |rule| rule.len);
         let variant = self.variant(site, "", vec![Field::new("action", Type::integer(len.into()))]);
         let (running, action) = (runtime("widened", vec![variable("action")]), variable("action"));
-        let before = [(Pattern::Fields(vec![variant]), give(some(&running))), (Pattern::Any, give(Value::Runtime("None")))];
-        let moved = |to: Value| Step::Do(Value::Probe.method("by", values![site.row]).method("moved", vec![variable("before"), to]));
+        let before = [
+            (Pattern::Fields(vec![variant]), give(some(&running))),
+            (Pattern::Any, give(Value::Runtime("None"))),
+        ];
+        let moved = |to: Value| {
+            Step::Do(
+                Value::Probe
+                    .method("by", values![site.row])
+                    .method("moved", vec![variable("before"), to]),
+            )
+        };
 
-        let suspend = site.running().after([take_state(variant, vec![runtime("narrowed", values![&action])])]);
+        let suspend = site
+            .running()
+            .after([take_state(variant, vec![runtime("narrowed", values![&action])])]);
         let acted = by_status(variable("status"), suspend, site.succeed(), site.fail());
-        let acted = acted.after([moved(some(&action)), probe("acted", values![&action, variable("status")])]);
+        let acted = acted
+            .after([moved(some(&action)), probe("acted", values![&action, variable("status")])]);
         let judged = |block: Block| block.after([moved(Value::Runtime("None"))]);
         let body = self.follow(site, 0, [judged(site.succeed()), judged(site.fail()), acted]);
-        let tick = self.place(site, "follow", body.after([assign("before", select(Value::State, before).into()), leave()]));
+        let tick = self.place(
+            site,
+            "follow",
+            body.after([assign("before", select(Value::State, before).into()), leave()]),
+        );
 
-        let stop = give(some(Value::Runtime("End::Halted"))).after([probe("halted", values![&running])]);
+        let stop =
+            give(some(Value::Runtime("End::Halted"))).after([probe("halted", values![&running])]);
         let report = vec![probe("acted", vec![running, Status::Running.told()])];
         self.conduct(variant, Conduct { stop: Some(stop), report, ..Conduct::PLAIN });
         Lowered::new(tick.into(), vec![Case::new(variant, tick)])
     }
 
     pub(super) fn call_rule(&mut self, site: &Site<'_>, rule: usize) -> Lowered {
-        let acted = returning(runtime("Ruling::Acted", vec![variable("status"), variable("action")]));
+        let acted =
+            returning(runtime("Ruling::Acted", vec![variable("status"), variable("action")]));
         Lowered::instant(self.follow(site, rule, [site.succeed(), site.fail(), acted]))
     }
 
@@ -70,20 +93,40 @@ impl<'t> Builder<'t> {
     fn follow(&mut self, site: &Site<'_>, rule: usize, [yes, no, acted]: [Block; 3]) -> Block {
         let Some(&Rule { function, outline, .. }) = self.rules.get(&rule) else { return no };
         self.nest(site, Nested::Outline(outline));
-        let ruling = function.call_on(Value::State, Value::Probe.method("subtree", values![site.row]), Vec::new());
-        let nested = runtime("nested", values![self.offsets[usize::from(site.row)].saturating_add(1), variable("action")]);
+        let ruling = function.call_on(
+            Value::State,
+            Value::Probe.method("subtree", values![site.row]),
+            Vec::new(),
+        );
+        let nested = runtime(
+            "nested",
+            values![self.offsets[usize::from(site.row)].saturating_add(1), variable("action")],
+        );
         let fields = vec![Pattern::Variable("status"), Pattern::Variable("action")];
-        let acted = (Pattern::Runtime("Ruling::Acted", fields), acted.after([assign("action", nested)]));
-        select(ruling, [(Pattern::unit("Ruling::True"), yes), (Pattern::unit("Ruling::False"), no), acted])
+        let acted =
+            (Pattern::Runtime("Ruling::Acted", fields), acted.after([assign("action", nested)]));
+        select(
+            ruling,
+            [(Pattern::unit("Ruling::True"), yes), (Pattern::unit("Ruling::False"), no), acted],
+        )
     }
 
     pub(super) fn word(&mut self, site: &Site<'_>, word: &Ident) -> Lowered {
-        let check = self.expression(site, "check", Access::Mutable, Type::BOOL, Body::Truth(Source::Method(word.clone())));
+        let check = self.expression(
+            site,
+            "check",
+            Access::Mutable,
+            Type::BOOL,
+            Body::Truth(Source::Method(word.clone())),
+        );
         Lowered::instant(site.succeed_if(Value::User(check, Vec::new())))
     }
 
     pub(super) fn decide(&mut self, site: &Site<'_>, word: &Ident) -> Lowered {
         let status = self.status_of(site, Source::Method(word.clone()));
-        Lowered::instant(returning(runtime("Ruling::Acted", values![status, self.offsets[usize::from(site.row)]])))
+        Lowered::instant(returning(runtime(
+            "Ruling::Acted",
+            values![status, self.offsets[usize::from(site.row)]],
+        )))
     }
 }

@@ -43,7 +43,8 @@ impl Builder<'_> {
     pub(super) fn forever(&mut self, site: &Site<'_>) -> Lowered {
         let repetition = self.repetition(site);
         let again = self.place(site, "again", repetition.pause.clone());
-        let child = self.results().iter().fold(site.child(0), |child, &status| child.on(status, again));
+        let child =
+            self.results().iter().fold(site.child(0), |child, &status| child.on(status, again));
         let child = self.node(&child);
         self.repeating(repetition, child.enter, child.cases)
     }
@@ -58,7 +59,11 @@ impl Builder<'_> {
         let repetition = self.repetition(site);
         let left = Value::Local(attempts);
         let again = repetition.pause.clone().after([set(attempts, left.clone().infix("-", 1_u32))]);
-        let again = self.place(site, "again", branch(left.clone().infix(">", 1_u32), again, site.finish(repeats)));
+        let again = self.place(
+            site,
+            "again",
+            branch(left.clone().infix(">", 1_u32), again, site.finish(repeats)),
+        );
         let child = self.node(&site.child(0).on(repeats, again));
 
         let mut lowered = self.repeating(repetition, child.enter, child.cases);
@@ -75,7 +80,13 @@ impl Builder<'_> {
         let (is_true, local) = match &check.pattern {
             None => (self.read(site, "check", "bool", &check.condition), None),
             Some(pattern) => {
-                let found = self.find(site, Access::Mutable, Scrutinee::Expr(check.condition.clone()), pattern, None);
+                let found = self.find(
+                    site,
+                    Access::Mutable,
+                    Scrutinee::Expr(check.condition.clone()),
+                    pattern,
+                    None,
+                );
                 (self.bind(site, &found), found.local)
             }
         };
@@ -87,24 +98,38 @@ impl Builder<'_> {
             let abort = self.abort(site, false, site.succeed());
             let abort = self.place(site, "abort", abort);
             let lapse = Block::from(abort).after([probe("lapsed", values![site.row])]);
-            let resume = branch(is_true.clone(), child.resume(), lapse).after(watch.refresh.clone());
+            let resume =
+                branch(is_true.clone(), child.resume(), lapse).after(watch.refresh.clone());
             let resume = self.place(site, "resume", resume.after([when(is_waiting(site), abort)]));
             cases = Case::all(&child.states, resume);
             self.need(site, &child.states, watch.need);
         }
-        self.repeating(repetition, branch(is_true, child.enter, site.succeed()).after(watch.refresh), cases)
+        self.repeating(
+            repetition,
+            branch(is_true, child.enter, site.succeed()).after(watch.refresh),
+            cases,
+        )
     }
 
     pub(super) fn for_each(&mut self, site: &Site<'_>, pattern: &Pattern, items: &Expr) -> Lowered {
         let index = self.progress(site, "round", Type::named("u32"), 0_u32.into());
         let repetition = self.repetition(site);
-        let found = self.find(site, Access::Shared, Scrutinee::Item(items.clone()), pattern, Some(index.into()));
+        let found = self.find(
+            site,
+            Access::Shared,
+            Scrutinee::Item(items.clone()),
+            pattern,
+            Some(index.into()),
+        );
         let has_item = self.bind(site, &found);
         let next = set(index, Value::Local(index).method("wrapping_add", values![1_u32]));
-        let again = |status| (status == Status::Success).then(|| repetition.pause.clone().after([next.clone()]));
+        let again = |status| {
+            (status == Status::Success).then(|| repetition.pause.clone().after([next.clone()]))
+        };
         let child = self.with_bindings(site, site.child(0), found.local, again);
 
-        let lowered = self.repeating(repetition, branch(has_item, child.enter, site.succeed()), child.cases);
+        let lowered =
+            self.repeating(repetition, branch(has_item, child.enter, site.succeed()), child.cases);
         Lowered { enter: lowered.enter.after([set(index, 0_u32)]), ..lowered }
     }
 }

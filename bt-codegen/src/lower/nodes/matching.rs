@@ -10,8 +10,8 @@ use crate::lower::builder::Builder;
 use crate::lower::scope::{text, words};
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
-    self, Access, Arm, Block, Body, Contents, Enum, EnumId, Field, LocalId, Role, Source, Step, Type,
-    Value, Variant, VariantId, branch, returning, select, variable,
+    self, Access, Arm, Block, Body, Contents, Enum, EnumId, Field, LocalId, Role, Source, Step,
+    Type, Value, Variant, VariantId, branch, returning, select, variable,
 };
 use crate::syntax::{Expr, Op, Pattern, Recheck};
 
@@ -29,10 +29,12 @@ impl Builder<'_> {
         recheck: Option<&Recheck>,
     ) -> Lowered {
         let (name, is_repeated) = (format!("Choice{}", site.row), recheck.is_some());
-        let choice = self.plan.enums.push(Enum { name, holds: Contents::Choice, variants: Vec::new() });
+        let choice =
+            self.plan.enums.push(Enum { name, holds: Contents::Choice, variants: Vec::new() });
         let (mut branches, mut children) = (Vec::new(), Vec::new());
         for (child, pattern) in site.children().zip(patterns) {
-            let (branch, lowered) = self.arm(site, child.interruptible(is_repeated), pattern, choice, is_repeated);
+            let (branch, lowered) =
+                self.arm(site, child.interruptible(is_repeated), pattern, choice, is_repeated);
             branches.push(branch);
             children.push(lowered);
         }
@@ -43,7 +45,10 @@ impl Builder<'_> {
         let choose = self.expression(site, "choose", access, Type::Enum(choice), body);
         let lowered = match recheck {
             Some(recheck) => {
-                let chosen = Value::User(choose, vec![Value::Array(children.iter().map(Lowered::is_active).collect())]);
+                let chosen = Value::User(
+                    choose,
+                    vec![Value::Array(children.iter().map(Lowered::is_active).collect())],
+                );
                 self.match_again(site, chosen, &branches, &children, recheck)
             }
             None => self.match_once(site, Value::User(choose, Vec::new()), &branches, children),
@@ -89,7 +94,11 @@ impl Builder<'_> {
     fn built_by_arm(&mut self, child: &Site<'_>, pattern: &Pattern) -> Option<(Type, Source)> {
         let (ty, role, source) = match &child.node.node.op {
             Op::Run(action) => (&action.ty, Role::Action, Source::Expr(action.source.clone())),
-            Op::Use(subtree) => (&subtree.ty, Role::Subtree, Source::New(subtree.ty.clone(), subtree.source.clone())),
+            Op::Use(subtree) => (
+                &subtree.ty,
+                Role::Subtree,
+                Source::New(subtree.ty.clone(), subtree.source.clone()),
+            ),
             _ => return None,
         };
         // Any word might be a binding. Where that would cost a place, only likely ones count.
@@ -100,19 +109,32 @@ impl Builder<'_> {
         pattern.typed.iter().for_each(|typed| _ = unstored.remove(&text(&typed.name)));
         let is_named = |word: &String| unstored.iter().any(|name| name.starts_with(word));
         let is_built = words(source.written()).iter().any(|word| {
-            unstored.contains(word) || (child.kept.is_none() && pattern.typed.is_empty() && is_named(word))
+            unstored.contains(word)
+                || (child.kept.is_none() && pattern.typed.is_empty() && is_named(word))
         });
         is_built.then(|| (Type::Stored(self.stored(ty, role)), source))
     }
 
-    fn match_once(&mut self, site: &Site<'_>, chosen: Value, branches: &[Branch], mut children: Vec<Lowered>) -> Lowered {
-        let arms = branches.iter().zip(&mut children).enumerate().map(|(position, (branch, child))| {
-            let start = if branch.arm.builds.is_some() { mem::take(&mut child.enter.steps) } else { Vec::new() };
-            let block = returning(position).after(start).after(self.store(branch.bound));
-            (plan::Pattern::Fields(vec![branch.arm.variant]), block)
-        });
+    fn match_once(
+        &mut self,
+        site: &Site<'_>,
+        chosen: Value,
+        branches: &[Branch],
+        mut children: Vec<Lowered>,
+    ) -> Lowered {
+        let arms =
+            branches.iter().zip(&mut children).enumerate().map(|(position, (branch, child))| {
+                let start = if branch.arm.builds.is_some() {
+                    mem::take(&mut child.enter.steps)
+                } else {
+                    Vec::new()
+                };
+                let block = returning(position).after(start).after(self.store(branch.bound));
+                (plan::Pattern::Fields(vec![branch.arm.variant]), block)
+            });
         let body = select(chosen, Vec::from_iter(arms));
-        let position = self.procedure(site, "pick", [], Type::named("usize"), body).call(Vec::new());
+        let position =
+            self.procedure(site, "pick", [], Type::named("usize"), body).call(Vec::new());
         chosen_once(position, children, branches.is_empty().then(|| site.fail()), [])
     }
 
@@ -125,12 +147,21 @@ impl Builder<'_> {
         recheck: &Recheck,
     ) -> Lowered {
         let switch = self.switch(site);
-        let arms = branches.iter().zip(children).zip(&site.node.children).map(|((it, child), node)| {
-            let built = it.arm.builds.as_ref().map(|_| Step::Let(plan::Pattern::some("built"), variable("built")));
-            let enter: Block = child.enter.clone().after(built).after(self.store(it.bound));
-            let block = branch(child.is_active(), child.resume().after(self.store(it.bound)), switch.to(node.row, enter));
-            (plan::Pattern::Fields(vec![it.arm.variant]), block)
-        });
+        let arms =
+            branches.iter().zip(children).zip(&site.node.children).map(|((it, child), node)| {
+                let built = it
+                    .arm
+                    .builds
+                    .as_ref()
+                    .map(|_| Step::Let(plan::Pattern::some("built"), variable("built")));
+                let enter: Block = child.enter.clone().after(built).after(self.store(it.bound));
+                let block = branch(
+                    child.is_active(),
+                    child.resume().after(self.store(it.bound)),
+                    switch.to(node.row, enter),
+                );
+                (plan::Pattern::Fields(vec![it.arm.variant]), block)
+            });
         let choice = select(chosen, Vec::from_iter(arms));
         self.switching(site, &switch, recheck, children, choice)
     }

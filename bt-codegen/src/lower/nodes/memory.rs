@@ -46,7 +46,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn forget(&mut self, site: &Site<'_>, condition: Option<&Expr>) -> Lowered {
-        let condition = condition.map(|it| self.evaluate(site, "check", Access::Mutable, "bool", it));
+        let condition =
+            condition.map(|it| self.evaluate(site, "check", Access::Mutable, "bool", it));
         let count = self.plan.locals.len();
         let child = self.node(&site.child(0));
         let steps = self.forgetting(count, site.row + 1);
@@ -60,10 +61,18 @@ impl Builder<'_> {
     /// Clears all that the nodes from row `first` on remember. Before they were lowered, the plan had
     /// `count` locals.
     pub(super) fn forgetting(&self, count: usize, first: Row) -> Vec<Step> {
-        let remembered = self.locals_since(count).filter(|(_, local)| local.remembered_by >= Some(first));
-        let handed = self.child_leaves.iter().rev().take_while(|&&(row, _)| row >= first).map(|&(_, index)| {
-            Value::Children.method("order", values![index, Value::Runtime("Order::Forget"), Value::Context]).into()
-        });
+        let remembered =
+            self.locals_since(count).filter(|(_, local)| local.remembered_by >= Some(first));
+        let handed = self.child_leaves.iter().rev().take_while(|&&(row, _)| row >= first).map(
+            |&(_, index)| {
+                Value::Children
+                    .method(
+                        "order",
+                        values![index, Value::Runtime("Order::Forget"), Value::Context],
+                    )
+                    .into()
+            },
+        );
         apart(remembered.map(|(local, _)| Step::Reset(local)).chain(handed).collect())
     }
 }

@@ -37,19 +37,25 @@ impl Builder<'_> {
         let lanes = self.kept_lanes(&site.clone().interruptible(true));
         let (counted, background) = thresholds.split(&lanes);
         let variant = self.variant(site, "", lanes.iter().map(Lane::as_field).collect());
-        let tallies = [("successes", thresholds.successes), ("failures", thresholds.failures)].map(|(purpose, enough)| {
-            match enough {
+        let tallies = [("successes", thresholds.successes), ("failures", thresholds.failures)].map(
+            |(purpose, enough)| match enough {
                 0 | 1 => Tally::First,
                 _ if enough == counted.len() => Tally::All,
-                _ => Tally::Counted(self.progress(site, purpose, Type::integer(enough as u64), 0_u32.into()), enough),
-            }
-        });
+                _ => Tally::Counted(
+                    self.progress(site, purpose, Type::integer(enough as u64), 0_u32.into()),
+                    enough,
+                ),
+            },
+        );
         // A mark has the result while a holder is left, but a `Resumable` keeps no marks.
-        let verdict = site.kept.map(|_| self.progress(site, "verdict", Type::BOOL.optional(), Value::Runtime("None")));
+        let verdict = site
+            .kept
+            .map(|_| self.progress(site, "verdict", Type::BOOL.optional(), Value::Runtime("None")));
 
         let stop_lanes = self.stop_lanes(site, variant, &lanes);
         let conclude = self.conclude(site, stop_lanes, verdict);
-        let parallel = Parallel { site, variant, counted, background: background.first(), tallies, conclude };
+        let parallel =
+            Parallel { site, variant, counted, background: background.first(), tallies, conclude };
 
         let fill = take_state(variant, vec![IDLE; lanes.len()]);
         let counts = tallies.into_iter().filter_map(|tally| match tally {
@@ -61,8 +67,15 @@ impl Builder<'_> {
 
         let concluded = |succeeded| returning(conclude.call(values![succeeded, 0_usize]));
         let waits = match verdict {
-            Some(verdict) => Step::Nested(if_some("succeeded", verdict.into(), concluded(variable("succeeded")), Block::default())),
-            None => when(is_waiting(site), concluded(state("mark", Vec::new()).ask("has_succeeded"))),
+            Some(verdict) => Step::Nested(if_some(
+                "succeeded",
+                verdict.into(),
+                concluded(variable("succeeded")),
+                Block::default(),
+            )),
+            None => {
+                when(is_waiting(site), concluded(state("mark", Vec::new()).ask("has_succeeded")))
+            }
         };
         let resume = self.place(site, "resume", parallel.tick_lanes(false).after([waits]));
 
@@ -75,17 +88,26 @@ impl Builder<'_> {
     /// One pass over the lanes, of which the first `ticked` have had this tick. Says if all are idle.
     fn stop_lanes(&mut self, site: &Site<'_>, variant: VariantId, lanes: &[Lane]) -> FunctionId {
         let passes = lanes.iter().enumerate().map(|(position, lane)| {
-            let stop = variable("stop").method("after", vec![variable("ticked").infix(">", position)]);
+            let stop =
+                variable("stop").method("after", vec![variable("ticked").infix(">", position)]);
             Step::Do(lane.call(lane.stop, vec![stop]))
         });
-        let body = returning(all(lanes.iter().map(Lane::is_idle))).after(passes).after([open(variant)]);
+        let body =
+            returning(all(lanes.iter().map(Lane::is_idle))).after(passes).after([open(variant)]);
         let parameters = [("stop", Type::named("Stop")), ("ticked", Type::named("usize"))];
         self.procedure(site, "stop", parameters, Type::BOOL, body)
     }
 
     /// Stops the lanes that still run, and gives the result once they are gone.
-    fn conclude(&mut self, site: &Site<'_>, stop_lanes: FunctionId, verdict: Option<LocalId>) -> FunctionId {
-        let pass = |stop, ticked: Value| stop_lanes.call_on(Value::State, probe_by(site), vec![stop, ticked]);
+    fn conclude(
+        &mut self,
+        site: &Site<'_>,
+        stop_lanes: FunctionId,
+        verdict: Option<LocalId>,
+    ) -> FunctionId {
+        let pass = |stop, ticked: Value| {
+            stop_lanes.call_on(Value::State, probe_by(site), vec![stop, ticked])
+        };
         let with = |pass| variable("stop").method("with", vec![Value::Runtime(pass)]);
         let interrupt = vec![
             pass(with("Pass::Release"), 0_usize.into()).into(),
@@ -93,7 +115,11 @@ impl Builder<'_> {
         ];
         let halt = Step::Do(pass(variable("stop"), 0_usize.into()));
         let stop = halt_below(site.row, site).method("with_result", vec![variable("succeeded")]);
-        let steps = [assign("stop", stop), Step::Nested(branch(state("holds", Vec::new()), interrupt, halt)), leave()];
+        let steps = [
+            assign("stop", stop),
+            Step::Nested(branch(state("holds", Vec::new()), interrupt, halt)),
+            leave(),
+        ];
         let remember = verdict.map(|verdict| set(verdict, some(variable("succeeded"))));
         let body = site.succeed_if(variable("succeeded")).after(steps).after(remember);
         let parameters = [("succeeded", Type::BOOL), ("ticked", Type::named("usize"))];
@@ -106,8 +132,10 @@ impl Parallel<'_> {
         let can_idle = self.tallies != [Tally::First; 2];
         let ticks = self.counted.iter().enumerate().map(|(position, lane)| {
             let status = lane.call(if is_entering { lane.enter } else { lane.resume }, Vec::new());
-            let arms = Outcome::BOTH.map(|outcome| (Pattern::Status(outcome.into()), self.count(position, outcome)));
-            let mut arms: Vec<_> = arms.into_iter().filter(|(_, block)| !block.is_empty()).collect();
+            let arms = Outcome::BOTH
+                .map(|outcome| (Pattern::Status(outcome.into()), self.count(position, outcome)));
+            let mut arms: Vec<_> =
+                arms.into_iter().filter(|(_, block)| !block.is_empty()).collect();
             arms.push((Pattern::Any, Block::default()));
             let tick = select(status, arms);
             if can_idle && !is_entering { when(!lane.is_idle(), tick) } else { Step::Nested(tick) }
@@ -116,7 +144,8 @@ impl Parallel<'_> {
 
         let mut end = self.site.running();
         if can_idle {
-            let outcome = if self.tallies[0] == Tally::All { Outcome::Success } else { Outcome::Failure };
+            let outcome =
+                if self.tallies[0] == Tally::All { Outcome::Success } else { Outcome::Failure };
             let finish = self.site.finish(outcome).after([leave()]);
             end = branch(all(self.counted.iter().map(Lane::is_idle)), finish, end);
         }
@@ -125,8 +154,10 @@ impl Parallel<'_> {
 
     /// What follows when the lane at `position` has finished.
     fn count(&self, position: usize, outcome: Outcome) -> Block {
-        let cause = values![self.site.row, self.counted[position].root, Status::from(outcome).told()];
-        let decide = returning(self.conclude.call(values![outcome == Outcome::Success, position + 1]));
+        let cause =
+            values![self.site.row, self.counted[position].root, Status::from(outcome).told()];
+        let decide =
+            returning(self.conclude.call(values![outcome == Outcome::Success, position + 1]));
         let decide = decide.after([probe("decided", cause)]);
         match self.tallies[outcome as usize] {
             Tally::First => decide,
@@ -142,8 +173,10 @@ impl Parallel<'_> {
         let is_stopped = stop_lanes.call(values![variable("stop"), 0_usize]);
         let marks = lanes.iter().map(|lane| lane.variable().ask("mark"));
         let restart = self.background.map(|lane| {
-            let is_due = lane.is_idle().and(variable("mark").method("spares", values![self.site.row]));
-            branch(is_due, give(Value::Runtime("Wake::POLL")), give(Value::Runtime("Wake::NEVER"))).into()
+            let is_due =
+                lane.is_idle().and(variable("mark").method("spares", values![self.site.row]));
+            branch(is_due, give(Value::Runtime("Wake::POLL")), give(Value::Runtime("Wake::NEVER")))
+                .into()
         });
         Conduct {
             stop: Some(give(runtime("halted_if", vec![is_stopped]))),

@@ -29,13 +29,19 @@ impl Builder<'_> {
         let Some(last) = children.last().map(|child| child.states.clone()) else {
             return Lowered::instant(site.finish(onward));
         };
-        let after = |child: &Lowered| Variants { indices: child.states.indices.end..last.indices.end, ..last };
+        let after = |child: &Lowered| Variants {
+            indices: child.states.indices.end..last.indices.end,
+            ..last
+        };
         let (states, rechecked) = (children[0].states.through(&last), after(&children[0]));
 
         let mut steps = Vec::new();
         for ((child, lowered), decide) in site.children().zip(children).zip(exits) {
             let has_later = !after(&lowered).is_empty();
-            let halt = when(!state("is_idle", Vec::new()), self.halt_later(site, &child, decisive.into(), Value::State));
+            let halt = when(
+                !state("is_idle", Vec::new()),
+                self.halt_later(site, &child, decisive.into(), Value::State),
+            );
             self.define(decide, site.finish(decisive).after(has_later.then_some(halt)));
             steps.push(Step::Nested(match child.node.node.op {
                 Op::Condition(_) => lowered.enter,
@@ -54,7 +60,13 @@ impl Builder<'_> {
     }
 
     /// Ticks one child, and gives its status.
-    fn poll(&mut self, site: &Site<'_>, child: &Site<'_>, lowered: Lowered, has_later: bool) -> Value {
+    fn poll(
+        &mut self,
+        site: &Site<'_>,
+        child: &Site<'_>,
+        lowered: Lowered,
+        has_later: bool,
+    ) -> Value {
         let (is_active, resume) = (lowered.is_active(), lowered.resume());
         let mut enter = self.place(child, "tick_afresh", lowered.enter);
         if lowered.states.is_empty() {
@@ -71,7 +83,10 @@ impl Builder<'_> {
     fn displace(&mut self, site: &Site<'_>, child: &Site<'_>, enter: FunctionId) -> FunctionId {
         let (fresh, status) = (variable("fresh"), variable("status"));
         let idle = Value::Item(Type::Enum(site.lane), Trait::Plain("Lane"), "IDLE");
-        let halt = when(!fresh.clone().ask("is_idle"), self.halt_later(site, child, Status::Running, fresh.clone()));
+        let halt = when(
+            !fresh.clone().ask("is_idle"),
+            self.halt_later(site, child, Status::Running, fresh.clone()),
+        );
         let swap = runtime("swap", vec![Value::State, fresh.clone().lent()]);
         let body = returning(&status).after([
             Step::Let(Pattern::Mutable("fresh"), idle),
@@ -81,11 +96,22 @@ impl Builder<'_> {
         self.procedure(child, "displace", [], Type::Status, body)
     }
 
-    fn halt_later(&mut self, site: &Site<'_>, child: &Site<'_>, status: Status, lane: Value) -> Vec<Step> {
+    fn halt_later(
+        &mut self,
+        site: &Site<'_>,
+        child: &Site<'_>,
+        status: Status,
+        lane: Value,
+    ) -> Vec<Step> {
         let stop = self.draft(site.lane).lane.stop;
         vec![
             probe("decided", values![site.row, child.row, status.told()]),
-            stop.call_on(lane, crate::lower::stopping::probe_by(site), vec![halt_below(site.row, site)]).into(),
+            stop.call_on(
+                lane,
+                crate::lower::stopping::probe_by(site),
+                vec![halt_below(site.row, site)],
+            )
+            .into(),
         ]
     }
 }

@@ -11,8 +11,8 @@ use crate::lower::lane::{Kept, Lane};
 use crate::lower::lane_functions::{leave, open, reaches, rows_have, take_state};
 use crate::lower::site::{Case, Lowered, Site};
 use crate::plan::{
-    Block, Field, Pattern, Row, Step, Type, Value, assign, branch, probe, returning, runtime, select,
-    set, values, variable, when,
+    Block, Field, Pattern, Row, Step, Type, Value, assign, branch, probe, returning, runtime,
+    select, set, values, variable, when,
 };
 
 const NOWHERE: Value = Value::Runtime("Place::NONE");
@@ -21,12 +21,18 @@ impl Builder<'_> {
     pub(super) fn resumable(&mut self, site: &Site<'_>) -> Lowered {
         let (mut child, count) = (site.child(0), self.plan.locals.len());
         let kept = self.keep_place(&mut child, site.row);
-        let exits: Vec<_> =
-            self.results().iter().map(|&status| (status, self.declare(site, &format!("clear_{}", status.name())))).collect();
-        let lowered = self.node(&exits.iter().fold(child.clone(), |child, &(status, to)| child.on(status, to)));
+        let exits: Vec<_> = self
+            .results()
+            .iter()
+            .map(|&status| (status, self.declare(site, &format!("clear_{}", status.name()))))
+            .collect();
+        let lowered = self
+            .node(&exits.iter().fold(child.clone(), |child, &(status, to)| child.on(status, to)));
 
         let counts = self.locals_since(count).filter(|(_, local)| {
-            local.remembered_by == Some(site.row) && local.bindings.is_empty() && local.purpose != "place"
+            local.remembered_by == Some(site.row)
+                && local.bindings.is_empty()
+                && local.purpose != "place"
         });
         let cleared: Vec<_> = counts.map(|(local, _)| Step::Reset(local)).collect();
         for (status, exit) in exits {
@@ -54,7 +60,8 @@ impl Builder<'_> {
     fn restore(&mut self, kept: usize, top: Row) -> Block {
         let Kept { place, states, restarts, .. } = &mut self.kept[kept];
         let node = variable("place").field("node");
-        let restarts = restarts.drain(..).map(|(rows, steps)| when(rows_have(rows, node.clone()), steps));
+        let restarts =
+            restarts.drain(..).map(|(rows, steps)| when(rows_have(rows, node.clone()), steps));
         let states = states.drain(..).map(|(row, block)| (Pattern::Number(row.into()), block));
         let steps = [
             assign("place", runtime("replace", vec![Value::Local(*place).lent(), NOWHERE])),
@@ -123,9 +130,14 @@ impl Builder<'_> {
     /// holder that finished while winding down gives its result from there.
     pub(super) fn suspended(&mut self, site: &Site<'_>, afresh: Block) -> (Step, Case) {
         let variant = self.variant(site, "Suspended", vec![Field::new("how", Type::named("End"))]);
-        let arms = [("End::Success", site.succeed()), ("End::Failure", site.fail()), ("End::Halted", afresh)];
+        let arms = [
+            ("End::Success", site.succeed()),
+            ("End::Failure", site.fail()),
+            ("End::Halted", afresh),
+        ];
         let resume = select(variable("how"), arms.map(|(how, block)| (Pattern::unit(how), block)));
-        let resume = resume.after([open(variant), assign("how", variable("how").pointee()), leave()]);
+        let resume =
+            resume.after([open(variant), assign("how", variable("how").pointee()), leave()]);
         let case = Case::new(variant, self.place(site, "wake", resume));
         (take_state(variant, vec![variable("place").field("how")]), case)
     }

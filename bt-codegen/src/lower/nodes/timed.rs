@@ -41,11 +41,13 @@ impl Builder<'_> {
         self.on_resume(site, vec![start.clone()]);
 
         let abort = self.abort(site, variable("ticked"), site.fail());
-        let abort = self.procedure(site, "abort", [("ticked", Type::BOOL)], site.output.clone(), abort);
+        let abort =
+            self.procedure(site, "abort", [("ticked", Type::BOOL)], site.output.clone(), abort);
         let abort = |ticked: bool| returning(abort.call(values![ticked]));
         let expire = |ticked| abort(ticked).after([probe("timed_out", values![site.row])]);
         let is_up = has_passed(deadline, &now);
-        let settle = self.place(site, "settle", branch(is_up.clone(), expire(true), site.running()));
+        let settle =
+            self.place(site, "settle", branch(is_up.clone(), expire(true), site.running()));
         let child = self.node(&site.child(0).on(Status::Running, settle).interruptible(true));
 
         let resume = child.resume().after([
@@ -58,7 +60,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn cooldown(&mut self, site: &Site<'_>, length: &Length) -> Lowered {
-        let (ready_at, now) = (self.memory(site, "ready_at", Type::named("Deadline"), PAST), self.now(site));
+        let (ready_at, now) =
+            (self.memory(site, "ready_at", Type::named("Deadline"), PAST), self.now(site));
         let (evaluate, length) = self.kept_length(site, "length", length);
         self.on_resume(site, Vec::from_iter(evaluate.clone()));
         let cool = set(ready_at, after(&now, length));
@@ -68,12 +71,24 @@ impl Builder<'_> {
 
         let is_ready = has_passed(ready_at, &now);
         let enter = branch(is_ready.clone(), child.enter.after(evaluate), site.fail());
-        let readiness = Readiness { is_ready, ready_at: some(ready_at), is_on_clock: true, reads_locals: false };
+        let readiness = Readiness {
+            is_ready,
+            ready_at: some(ready_at),
+            is_on_clock: true,
+            reads_locals: false,
+        };
         Lowered { readiness: Some(readiness), ..Lowered::new(enter, child.cases) }
     }
 
-    pub(super) fn service(&mut self, site: &Site<'_>, work: &Expr, every: &Length, jitter: Option<&Length>) -> Lowered {
-        let serve = self.expression(site, "serve", Access::Mutable, Type::UNIT, Body::Effect(work.clone()));
+    pub(super) fn service(
+        &mut self,
+        site: &Site<'_>,
+        work: &Expr,
+        every: &Length,
+        jitter: Option<&Length>,
+    ) -> Lowered {
+        let serve =
+            self.expression(site, "serve", Access::Mutable, Type::UNIT, Body::Effect(work.clone()));
         let (serve, deadline) = (Step::Do(Value::User(serve, Vec::new())), self.deadline(site));
         let (evaluate, mut interval) = self.kept_length(site, "length", every);
         let mut evaluate = Vec::from_iter(evaluate);
@@ -90,7 +105,8 @@ impl Builder<'_> {
         let serve_if_due = when(has_passed(deadline, &now), vec![serve.clone(), schedule.clone()]);
         let resume = self.place(site, "resume", child.resume().after([look.clone(), serve_if_due]));
         self.need(site, &child.states, Value::Local(deadline).ask("wake"));
-        let enter: Block = child.enter.after([look, serve].into_iter().chain(evaluate).chain([schedule]));
+        let enter: Block =
+            child.enter.after([look, serve].into_iter().chain(evaluate).chain([schedule]));
         Lowered::new(enter, Case::all(&child.states, resume))
     }
 
@@ -100,20 +116,27 @@ impl Builder<'_> {
 
     fn length(&mut self, site: &Site<'_>, verb: &str, length: &Length) -> Value {
         match length {
-            Length::Literal(length) => {
-                runtime("Duration::new", values![Value::Number(length.as_secs()), length.subsec_nanos()])
-            }
+            Length::Literal(length) => runtime(
+                "Duration::new",
+                values![Value::Number(length.as_secs()), length.subsec_nanos()],
+            ),
             Length::Computed(length) => self.read(site, verb, "Duration", length),
         }
     }
 
     /// A duration that is used after entry: the step that evaluates it, and its value from then on.
-    fn kept_length(&mut self, site: &Site<'_>, purpose: &'static str, length: &Length) -> (Option<Step>, Value) {
+    fn kept_length(
+        &mut self,
+        site: &Site<'_>,
+        purpose: &'static str,
+        length: &Length,
+    ) -> (Option<Step>, Value) {
         let value = self.length(site, purpose, length);
         if let Length::Literal(_) = length {
             return (None, value);
         }
-        let local = self.local(site, purpose, Type::named("Duration"), Value::Runtime("Duration::ZERO"));
+        let local =
+            self.local(site, purpose, Type::named("Duration"), Value::Runtime("Duration::ZERO"));
         (Some(set(local, value)), local.into())
     }
 }
