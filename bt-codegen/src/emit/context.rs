@@ -32,7 +32,7 @@ fn named(ty: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenStream {
             &mut follows_word,
             matches!(&token, TokenTree::Ident(word) if word != "mut" && word != "const"),
         );
-        in_signature &= !is_punct(&token, ',');
+        in_signature &= !is_punct(&token, ',') && !is_punct(&token, '+');
         match &token {
             TokenTree::Group(group) if was_word && group.delimiter() == Delimiter::Parenthesis => {
                 in_signature = true;
