@@ -2,8 +2,7 @@
 
 use std::time::Duration;
 
-use pleach::observe::{Cause, Event, Observer, Recorder, Step, Trace};
-use pleach::shape::{NodeId, Shape};
+use pleach::observe::{Recorder, Trace};
 use pleach::{Action, Blackboard, Status, tree};
 
 type Ticks = Blackboard<u32>;
@@ -45,36 +44,11 @@ tree! {
     }
 }
 
-/// Gives each of the three nodes' causes as it first stops a child.
-struct Explained(Recorder, Vec<(NodeId, Cause)>);
-
-impl Observer for Explained {
-    fn begin(&mut self, shape: &'static Shape, step: Step) {
-        self.0.begin(shape, step);
-    }
-
-    fn event(&mut self, node: NodeId, event: Event) {
-        if let Event::Halted { by: Some(by) } | Event::Held { by: Some(by) } = event {
-            for (_, cause) in self.1.extract_if(.., |(node, _)| *node == by) {
-                self.0.cause(by, cause);
-            }
-        }
-        self.0.event(node, event);
-    }
-}
-
 pub fn run() -> Trace {
-    let id = |label| Stops::SHAPE.nodes().find(|node| node.label() == label).unwrap().id();
-    let causes = vec![
-        (id("both"), Cause::Returned(id("sensor ok"), Status::Failure)),
-        (id("hurry"), Cause::Timeout),
-        (id("careful"), Cause::Condition),
-    ];
-    let (mut stops, mut ticks) = (Stops::new(), Ticks::new(1));
-    let mut observer = Explained(Recorder::new(), causes);
-    while stops.tick_observed(&mut ticks, &mut observer) == Status::Running {
+    let (mut stops, mut ticks, mut recorder) = (Stops::new(), Ticks::new(1), Recorder::new());
+    while stops.tick_observed(&mut ticks, &mut recorder) == Status::Running {
         ticks.data += 1;
         ticks.advance(Duration::from_secs(1));
     }
-    observer.0.trace()
+    recorder.trace()
 }

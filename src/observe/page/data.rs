@@ -60,8 +60,11 @@ fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
 
 /// `[events, labels, node notes, notes, winding down, reasons, values, decisions]`, of which the
 /// last three or seven may be left out. Events and values are `0` where they repeat. A note is
-/// its name and then each of its lines.
+/// its name and then each of its lines. A tick that repeats in all of these is `0`.
 fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Result {
+    if previous.is_some_and(|previous| previous.says_the_same_as(tick)) {
+        return f.write_char('0');
+    }
     if previous.is_some_and(|previous| previous.events() == tick.events()) {
         f.write_str("[0")?;
     } else {

@@ -46,16 +46,6 @@ function explainStop(id, mark, tick) {
     parts.push(" (", element("code", "", nodes[by].source), ")");
   }
   if (decisions.has(by)) parts.push(", ", ...explainDecision(decisions.get(by), tick));
-  else {
-    const index = events.findLastIndex((event) => event.node === id && event.mark === mark);
-    const trigger = triggerOf(events, index);
-    const guess = trigger && {
-      number: numbers[tick],
-      cause: MARKS[trigger.mark],
-      node: trigger.node,
-    };
-    if (guess) parts.push(", ", ...explainDecision(guess, tick));
-  }
   return parts;
 }
 

@@ -46,7 +46,7 @@ function appendTicks(data) {
     else if (first > last + 1) push(GAP, last + 1, null);
 
     for (let number = first; number < first + length; number++, index++) {
-      const tick = data.ticks[index];
+      const tick = (data.ticks[index] ||= data.ticks[index - 1]);
       tick.forEach((part, at) => part === 0 && (tick[at] = data.ticks[index - 1][at]));
       push(tick, number, data.times[index] ?? null);
     }
@@ -123,23 +123,4 @@ function readTick(tick) {
     decisions: new Map(decisions.map(([by, number, cause, node]) => [by, { number, cause, node }])),
     windingDown,
   };
-}
-
-/** The event that led to the halt `events[index]`, if the halting node was answering a child. */
-function triggerOf(events, index) {
-  const { by } = events[index];
-  const stopped = new Set();
-  for (; index >= 0 && isStop(events[index].mark); index--) stopped.add(events[index].node);
-  const last = events[index];
-  if (!last || by === PROGRAM || last.mark === ENTERED || !isBelow(last.node, by)) return null;
-
-  // A timeout ticks the very branch that it then halts, which explains nothing.
-  const inStoppedBranch = [...stopped].some(
-    (node) => node === last.node || isBelow(node, last.node),
-  );
-  if (inStoppedBranch) return null;
-
-  const passedUp = (from, to) => from?.mark === to.mark && isBelow(from.node, to.node);
-  while (passedUp(events[index - 1], events[index])) index--;
-  return events[index];
 }

@@ -130,6 +130,11 @@ impl Tick {
         size_of::<Self>() + size_of_val(&*self.events) + self.details.len()
     }
 
+    /// Whether they differ only in number and time.
+    pub(in crate::observe) fn says_the_same_as(&self, other: &Self) -> bool {
+        (self.step, &self.events, &self.details) == (other.step, &other.events, &other.details)
+    }
+
     pub(in crate::observe) fn details(&self) -> impl Iterator<Item = Detail<'_>> + Clone {
         Details(&self.details)
     }
