@@ -54,6 +54,21 @@ tree! {
 }
 
 #[tokio::test(start_paused = true)]
+async fn a_subtree_may_be_handed_another_clock() {
+    tree! {
+        tree Shifted(board: &mut Board) {
+            Sequence {
+                use Pause::<(Duration,)> with (board.now() + 3600s,),
+                do { let now = board.now(); board.push(format!("{now:?}")) },
+                use Pause::<(Duration,)> with (board.now() - 1s,),
+                do { let now = board.now(); board.push(format!("{now:?}")) },
+            }
+        }
+    }
+    assert_eq!(log(Shifted::new).await, ["1s", "2s"]);
+}
+
+#[tokio::test(start_paused = true)]
 async fn a_hook_may_set_the_clock() {
     let (mut now, mut jump) = (ms(0), Some(ms(5000)));
     let hook = |now: &mut Duration| *now += jump.take().unwrap_or_default();

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "std")]
 
+mod causes;
 mod drawings;
 #[cfg(feature = "json")]
 mod flight;
@@ -14,6 +15,7 @@ mod live;
 #[cfg(feature = "json")]
 mod loading;
 mod page;
+mod reasons;
 mod recorder;
 mod rover;
 #[cfg(feature = "json")]
@@ -21,3 +23,4 @@ mod streams;
 mod terminal;
 #[cfg(feature = "tracing")]
 mod tracer;
+mod values;

@@ -6,7 +6,7 @@ use crate::Status;
 use crate::observe::{Cause, Event, Observer, Step};
 use crate::shape::{Kind, Node, NodeId, Shape};
 
-/// How many nodes can wait for holders at once, each with the reason for the result it will give.
+/// How many nodes can wait for holders or clean-ups at once, each with the reason for the result it will give.
 const WAITING: usize = 4;
 
 /// An [`Observer`] that says why the root failed. It needs no allocator.
@@ -32,7 +32,7 @@ pub struct LastFailure {
     latest: Option<(Node, Status, Failure)>,
     /// The reason given for the next result.
     reason: Option<(NodeId, ShortText)>,
-    /// Nodes that have settled on a result, and give it once their children have stopped.
+    /// Nodes that have settled on a result, and give it once their children have stopped or cleaned up.
     waiting: [Option<(NodeId, Failure)>; WAITING],
     failure: Option<Failure>,
 }
@@ -53,14 +53,26 @@ impl LastFailure {
         let settled = self.stop_waiting(node.id());
         let passed_up = self.latest.filter(|(child, returned, _)| {
             let is_child = child.parent().is_some_and(|parent| parent.id() == node.id());
-            is_child && (*returned == status || node.kind() == Kind::Invert)
+            // What a `Child` stands for lies under the `use`.
+            let is_source = is_child || node.kind() == Kind::Child;
+            is_source && (*returned == status || node.kind() == Kind::Invert)
         });
         let inherited = settled.or(passed_up.map(|(.., origin)| origin));
         let origin = inherited.filter(|_| reason.is_none());
         let origin = origin.unwrap_or(Failure { node, status, reason });
         self.latest = Some((node, status, origin));
+        let finally = node.parent().filter(|parent| parent.kind() == Kind::Finally);
+        if let Some(finally) = finally.filter(|it| it.id().index() + 1 == node.id().index()) {
+            self.wait(finally.id(), origin);
+        }
         if node.id().index() == 0 && status == Status::Failure {
             self.failure = Some(origin);
+        }
+    }
+
+    fn wait(&mut self, node: NodeId, origin: Failure) {
+        if let Some(place) = self.waiting.iter_mut().find(|place| place.is_none()) {
+            *place = Some((node, origin));
         }
     }
 
@@ -105,8 +117,8 @@ impl Observer for LastFailure {
             Cause::Condition => own("its condition no longer held"),
             _ => None,
         };
-        if let Some(place) = self.waiting.iter_mut().find(|place| place.is_none()) {
-            *place = origin.map(|origin| (id, origin));
+        if let Some(origin) = origin {
+            self.wait(id, origin);
         }
     }
 }

@@ -157,7 +157,7 @@ impl Builder<'_> {
 
         let admit = Block::from(guard.admit).after(self.store(guard.bound)).after(entered);
         let take_over =
-            branch(self.make_way(site, site.parent).call(values![site.row]), admit, wait);
+            branch(self.make_way(site, site.parent).call(values![site.row + 1]), admit, wait);
         let fires = when(Value::Local(seen).method("fires", vec![is_ready]), take_over);
         let look = guard.look(fires.into(), set(seen, Value::Runtime("Watch::False")).into());
 
