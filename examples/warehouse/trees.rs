@@ -1,0 +1,54 @@
+//! The mission. Orders and routes are bindings, so the context holds only the robot's own state.
+
+use pleach::tree;
+use pleach::work::AwaitValue;
+
+use crate::actions::{Charge, Drive, Fold, Pick};
+use crate::planner::{self, Item};
+use crate::robot::{Board, COUNTER, DOCK, Order};
+
+tree! {
+    /// Fills orders until none is left. A low battery breaks in anywhere, and the work resumes.
+    pub tree Shift(robot: &mut Board) {
+        "shift": Priority {
+            robot.needs_charge() => "recharge": Sequence { run Drive::to(DOCK), run Charge },
+            _ => "work": Resumable {
+                "each order": While(let Some(ref order: Order) = robot.orders.pop_front()) {
+                    Fallback {
+                        "fill the order": Sequence {
+                            "plan": let ref route: Vec<Item> = run AwaitValue::<Vec<Item>>::explained(
+                                planner::plan(order.items.clone()),
+                            ),
+                            "each item": For(item: Item in route.iter().copied()) { use Fetch(item) },
+                            use Deliver(order.id),
+                        },
+                        "turn it down": do robot.turn_down(order.id),
+                    }
+                }
+            },
+        }
+    }
+
+    /// A subtree starts over when it is resumed, so a robot that comes from the dock drives back.
+    tree Fetch(robot: &mut Board, item: Item) {
+        Fallback {
+            "in the tote?": if robot.tote.contains(&item),
+            Sequence {
+                run Drive::to(item.shelf),
+                Finally {
+                    use Carefully { "pick": run Pick::new(item) },
+                    "fold the arm": run Fold,
+                },
+            },
+        }
+    }
+
+    tree Deliver(robot: &mut Board, order: u32) {
+        Sequence { run Drive::to(COUNTER), "hand over": do robot.hand_over(order) }
+    }
+
+    /// Gives any step three tries of a second each.
+    tree Carefully(robot: &mut Board) {
+        Retry(3) { Timeout(1s) { Child } }
+    }
+}
