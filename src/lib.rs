@@ -44,14 +44,17 @@ extern crate std;
 ///
 /// | Nodes | |
 /// | --- | --- |
-/// | Leaves | `if EXPR`, `do EXPR`, `run ACTION`, `use Subtree(..)`, `Wait(d)`, `Success`, `Failure`, `Running` |
-/// | Control | `Sequence`, `Fallback`, `ReactiveSequence`, `ReactiveFallback`, `Parallel`, `Race`, `SimpleParallel`, `Match(EXPR)`, `Random`, `Loop` |
-/// | Decorators | `Invert`, `ForceSuccess`, `ForceFailure`, `Retry(n)`, `Repeat(n)`, `Forever`, `While(COND)`, `Guard(COND)`, `Timeout(d)`, `Cooldown(d)`, `Once`, `Service(EXPR, every = d)` |
+/// | Leaves | `if EXPR`, `do EXPR`, `run ACTION`, `use Subtree(..)`, `Child`, `Wait(d)`, `Yield`, `Success`, `Failure`, `Running` |
+/// | Control | `Sequence`, `Fallback`, `ReactiveSequence`, `ReactiveFallback`, `Parallel`, `Race`, `SimpleParallel`, `Loop`, `Finally` |
+/// | Choices | `Priority`, `Guard(COND)`, `Match(EXPR)`, `Utility`, `Random` |
+/// | Decorators | `Invert`, `ForceSuccess`, `ForceFailure`, `Retry(n)`, `Repeat(n)`, `Forever`, `While(COND)`, `Timeout(d)`, `Service(EXPR, every = d)` |
+/// | Bindings | `let x: T = EXPR`, `let x: T = run ACTION`, `Guard(let ..)`, `While(let ..)`, `For(x: T in EXPR)` |
+/// | Memory | `Resumable`, `SequenceWithMemory`, `Once`, `Cooldown(d)`, `Forget(COND)` |
 /// | Your own | `@Name(..) { .. }`, for a [`Control`] |
 ///
 /// The struct has `new`, `tick`, `halt`, `wind_down`, `is_running`, `wake`, `active_nodes`, the
 /// constant `SHAPE` and the `_observed` forms of the three steps, and it is an [`Action`]. The
-/// manual's page `docs/language.md` has the whole language.
+/// manual describes the whole language, from the page `docs/language.md` on.
 pub use pleach_macros::tree;
 
 /// Compiles rules written as boolean formulas into a tree like those of [`tree!`].
@@ -109,6 +112,18 @@ mod manual {
     mod tutorial {}
     #[doc = include_str!("../docs/language.md")]
     mod language {}
+    #[doc = include_str!("../docs/control.md")]
+    mod control {}
+    #[doc = include_str!("../docs/choosing.md")]
+    mod choosing {}
+    #[doc = include_str!("../docs/bindings.md")]
+    mod bindings {}
+    #[doc = include_str!("../docs/memory.md")]
+    mod memory {}
+    #[doc = include_str!("../docs/recipes.md")]
+    mod recipes {}
+    #[doc = include_str!("../docs/reasons.md")]
+    mod reasons {}
     #[doc = include_str!("../docs/logic.md")]
     mod logic {}
     #[doc = include_str!("../docs/own-nodes.md")]
