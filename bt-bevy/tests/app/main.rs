@@ -5,6 +5,7 @@ mod finishing;
 mod halting;
 #[cfg(feature = "live")]
 mod live;
+mod missions;
 mod parallel;
 mod reach;
 mod sleeping;

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time, Virtual};
@@ -9,6 +11,9 @@ use crate::stage::*;
 on_both_paths! {
     tree! {
         tree Nap(agent: &mut Cx<'_>) { Wait(1s) }
+
+        tree Ahead(agent: &mut Cx<'_>) { use Pause with (agent.now() + 3600s,) }
+        tree Pause(_time_of_day: &mut (Duration,)) { Wait(1s) }
     }
 
     /// Tells the time in each tick, and at its end.
@@ -31,6 +36,14 @@ on_both_paths! {
         stage.spawn(Mind::new(Spy(stage.log, Nap::new())));
         assert_eq!(stage.run(10), ["tick"]);
         assert_eq!(stage.run(1), ["tick", "succeeded"]);
+    }
+
+    #[test]
+    fn a_subtree_on_another_clock_is_not_overslept() {
+        let mut stage = Stage::new();
+        stage.spawn(Mind::new(Ahead::new()));
+        assert_eq!(stage.run(10), NOTHING);
+        assert_eq!(stage.run(1), ["succeeded"]);
     }
 
     #[test]
