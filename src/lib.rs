@@ -11,6 +11,7 @@
 //! | `serde` | Saving running trees and traces |
 //! | `tokio` | Futures in a tree that a blocking loop ticks inside a tokio runtime |
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
+//! | `verify` | `#[derive(Model)]` and the module `verify`, to test a tree without its context |
 //! | `json` | Files of traces, and a flight recorder that streams to one |
 
 #![no_std]
@@ -97,6 +98,8 @@ pub mod drive;
 pub mod nodes;
 pub mod observe;
 mod printable;
+#[cfg(feature = "verify")]
+pub mod verify;
 #[cfg(feature = "std")]
 pub mod work;
 

@@ -10,6 +10,7 @@ mod compile;
 mod emit;
 mod errors;
 mod lower;
+mod model;
 mod parse;
 mod plan;
 mod syntax;

@@ -40,6 +40,8 @@ pub struct Attributes {
     pub on_all: TokenStream,
     pub on_struct: TokenStream,
     pub derives: Vec<Derive>,
+    /// Each `Model` among the derives.
+    pub models: Vec<Derive<()>>,
     /// A `Default` among the derives.
     pub default: Option<Span>,
     pub deprecated: bool,
@@ -47,8 +49,8 @@ pub struct Attributes {
     pub library: Option<TokenStream>,
 }
 
-pub struct Derive {
-    pub name: Trait,
+pub struct Derive<Name = Trait> {
+    pub name: Name,
     pub span: Span,
     /// The predicates of the `cfg_attr`s around it.
     pub conditions: Vec<TokenStream>,

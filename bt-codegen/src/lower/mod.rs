@@ -18,6 +18,7 @@ mod values;
 
 use self::builder::Builder;
 use self::numbered::Numbered;
+pub use self::uses::analyse;
 use crate::plan::Plan;
 use crate::syntax::Tree;
 
@@ -31,6 +32,6 @@ pub fn lower(tree: &Tree) -> Plan<'_> {
     plan.drawing = drawing::drawing(tree);
     slots::allocate(&mut plan, &root, &side_by_side);
     splice::splice(&mut plan);
-    uses::analyse(&mut plan);
+    analyse(&mut plan);
     plan
 }

@@ -34,6 +34,10 @@ pub fn parse(cursor: &mut Cursor<'_>, errors: &mut Errors) -> Attributes {
     sorter.sorted
 }
 
+fn names_library(path: &[TokenTree]) -> bool {
+    path.iter().any(|segment| is_word(segment, "pleach") || is_word(segment, "verify"))
+}
+
 struct Sorter<'a> {
     sorted: Attributes,
     /// The predicates of the `cfg_attr`s that are open.
@@ -83,6 +87,11 @@ impl Sorter<'_> {
             None if is_word(last, "PartialOrd") || is_word(last, "Ord") => {
                 self.errors
                     .at(last.span(), format!("a tree's states have no order: remove `{last}`"));
+            }
+            // Another crate's `Model` can still be derived by its path.
+            None if is_word(last, "Model") && (path.len() == 1 || names_library(path)) => {
+                let conditions = self.conditions.clone();
+                self.sorted.models.push(Derive { name: (), span: last.span(), conditions });
             }
             None if is_word(last, "Default") => self.sorted.default = Some(last.span()),
             None => self.put_on_struct(quote!(derive(#(#path)*))),

@@ -99,6 +99,11 @@ pub struct Blind;
 
 impl Probe for Blind {}
 
+/// The probe that tells `observer` of a tree with this `shape`.
+pub fn watching<O: Observer>(shape: &'static Shape, observer: &RefCell<O>) -> impl Probe {
+    Watching::new(shape, observer)
+}
+
 pub(super) struct Watching<'a, O> {
     observer: &'a RefCell<O>,
     outermost: &'static Shape,

@@ -101,6 +101,11 @@ pub const fn shape(
     Shape { name, file, rows, numbers, links, len, fingerprint }
 }
 
+/// The id of a row's node, were `shape` the outermost.
+pub fn offset(shape: &Shape, row: u16) -> u32 {
+    shape.offset(row)
+}
+
 impl Shape {
     #[inline]
     pub(super) fn number(&self, row: u16, column: Column) -> u32 {

@@ -26,4 +26,3 @@ impl<'de> Deserialize<'de> for Version {
         }
     }
 }
-

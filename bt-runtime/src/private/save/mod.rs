@@ -1,5 +1,5 @@
 mod envelope;
-pub use serde::{Deserialize, Deserializer, Serialize, Serializer, ser, de};
 pub(crate) use self::envelope::Version;
+pub use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 pub trait SerializeTree {}
 pub trait DeserializeTree<'de> {}

@@ -1,0 +1,152 @@
+//! The world of a rehearsal.
+
+use alloc::collections::VecDeque;
+use alloc::rc::Rc;
+use alloc::vec::Vec;
+use core::cell::RefCell;
+use core::time::Duration;
+
+use super::machine::{
+    Act, Branches, Layout, PartCall, PartId, Posture, Program, Reply, Stage, World,
+};
+use crate::__private::{Deadline, Outcome};
+use crate::Status;
+use crate::observe::{Cause, Event, Observer, Recorder, Step};
+use crate::shape::NodeId;
+
+pub struct Script {
+    pub layout: Rc<Layout>,
+    stage: Stage,
+    program: Program,
+    /// One for each node.
+    pub cues: Vec<Cue>,
+    pub now: Duration,
+    pub recorder: RefCell<Recorder>,
+    /// Those of the latest step.
+    pub events: RefCell<Vec<(NodeId, Event)>>,
+}
+
+/// What one node is to answer.
+#[derive(Clone, Default)]
+pub struct Cue {
+    /// The uses of one word in a `logic!` tree share theirs.
+    pub results: Rc<RefCell<VecDeque<Status>>>,
+    pub holds: bool,
+    pub arm: usize,
+    pub changes: u32,
+    pub count: Option<u32>,
+    pub length: Option<Duration>,
+}
+
+impl Script {
+    pub fn new(layout: Rc<Layout>) -> Self {
+        Self {
+            stage: Stage::new(&layout),
+            program: Program::NEW,
+            cues: layout.for_each_node(Cue::default()),
+            now: Duration::ZERO,
+            recorder: RefCell::default(),
+            events: RefCell::default(),
+            layout,
+        }
+    }
+
+    pub fn step(&mut self, step: Step) -> Status {
+        self.events.get_mut().clear();
+        let recorder = self.recorder.get_mut();
+        recorder.begin(self.layout.shape, step);
+        if step != Step::Halt {
+            recorder.time(self.now);
+        }
+        let mut program = self.program;
+        let status = self.stage.step(self, &mut program, step);
+        self.program = program;
+        self.recorder.get_mut().end();
+        status
+    }
+
+    /// The node's next result, if it has a script. The last one repeats.
+    fn next(&self, node: NodeId) -> Option<Status> {
+        let mut results = self.cues[node.index()].results.borrow_mut();
+        if results.len() > 1 { results.pop_front() } else { results.front().copied() }
+    }
+
+    fn reply(&self, node: NodeId, status: Status) -> Reply {
+        Reply { status, holds: status == Status::Running && self.cues[node.index()].holds }
+    }
+}
+
+impl World for Script {
+    fn act(&self, leaf: NodeId, _: Act) -> Reply {
+        self.reply(leaf, self.next(leaf).unwrap_or(Status::Success))
+    }
+
+    #[track_caller]
+    fn is_true(&self, node: NodeId) -> bool {
+        let (status, label) = (self.next(node), self.layout.node(node).label());
+        assert!(status != Some(Status::Running), "{label:?} is true or false, and cannot run");
+        status != Some(Status::Failure)
+    }
+
+    fn arm(&self, node: NodeId, choices: usize) -> usize {
+        self.cues[node.index()].arm.min(choices - 1)
+    }
+
+    fn value(&self, guard: NodeId) -> u32 {
+        self.cues[guard.index()].changes
+    }
+
+    fn count(&self, node: NodeId, written: Option<u32>) -> u32 {
+        written.or(self.cues[node.index()].count).unwrap_or(1)
+    }
+
+    fn has_more(&self, _: NodeId, counted: bool) -> bool {
+        counted
+    }
+
+    fn has_item(&self, node: NodeId, round: u32) -> bool {
+        round < self.count(node, None)
+    }
+
+    fn counts_rounds(&self) -> bool {
+        true
+    }
+
+    fn length(&self, node: NodeId) -> Duration {
+        self.cues[node.index()].length.unwrap_or(Duration::from_secs(1))
+    }
+
+    fn now(&self) -> Duration {
+        self.now
+    }
+
+    fn has_passed(&self, _: NodeId, deadline: Deadline) -> bool {
+        deadline.has_passed(self.now)
+    }
+
+    fn steer(&self, node: NodeId, act: Act, children: &mut dyn Branches) -> Reply {
+        let status = match self.next(node) {
+            Some(status) => status,
+            None if act == Act::WindDown => Status::Running,
+            None => children.in_order(Status::Success),
+        };
+        self.reply(node, status)
+    }
+
+    fn call(&self, call: PartCall<'_>) -> (Outcome, Posture) {
+        self.stage.call(&self.layout, self, call)
+    }
+
+    fn report(&self, part: PartId) {
+        self.stage.report(&self.layout, self, part);
+    }
+
+    fn hear(&self, node: NodeId, event: Event) {
+        self.events.borrow_mut().push((node, event));
+        self.recorder.borrow_mut().event(node, event);
+    }
+
+    fn cause(&self, node: NodeId, cause: Cause) {
+        self.recorder.borrow_mut().cause(node, cause);
+    }
+}

@@ -1,0 +1,13 @@
+//! Models: rehearsals, rules and their limits. The random trees are in tests/differential.
+
+#![cfg(feature = "verify")]
+#![deny(warnings)]
+
+mod assumptions;
+mod languages;
+mod limits;
+mod names;
+mod rehearsal;
+mod robot;
+mod rules;
+mod unknowns;
