@@ -89,6 +89,8 @@ pub use pleach_runtime::{
     Action, Blackboard, Children, Clock, Control, End, IntoStatus, Pass, Produces, Rng, Status,
     Tree, Wake, bounds, shape,
 };
+#[cfg(feature = "serde")]
+pub use pleach_runtime::{save, save_afresh};
 
 #[cfg(feature = "std")]
 mod bell;

@@ -23,28 +23,18 @@ use crate::{Clock, Rng};
 /// assert!(board.take_changed());
 /// ```
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Blackboard<T> {
-    #[cfg(feature = "serde")]
-    format_version: crate::private::save::Version,
     /// Your data, which `Deref` and `DerefMut` reach too. Neither way marks a change.
     pub data: T,
     now: Duration,
-    rng: SplitMix,
+    pub(crate) rng: SplitMix,
     changed: bool,
 }
 
 impl<T> Blackboard<T> {
     /// A blackboard at time zero, with seed 0 and no change marked.
     pub const fn new(data: T) -> Self {
-        Self {
-            #[cfg(feature = "serde")]
-            format_version: crate::private::save::Version,
-            data,
-            now: Duration::ZERO,
-            rng: SplitMix(0),
-            changed: false,
-        }
+        Self { data, now: Duration::ZERO, rng: SplitMix(0), changed: false }
     }
 
     /// Restarts the generator from `seed`. Every seed is as good as any other.

@@ -20,6 +20,8 @@ mod pass;
 pub mod private;
 mod produces;
 mod rng;
+#[cfg(feature = "serde")]
+pub mod save;
 pub mod shape;
 mod status;
 mod tree;

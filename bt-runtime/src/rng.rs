@@ -19,7 +19,6 @@ impl<R: Rng + ?Sized> Rng for &mut R {
 
 /// SplitMix64 (Steele, Lea and Flood). Its state is a counter, so no seed is weak.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub(crate) struct SplitMix(pub(crate) u64);
 
 impl SplitMix {

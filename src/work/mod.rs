@@ -42,3 +42,13 @@ mod value;
 pub use self::future::Await;
 pub use self::thread::{Cancellation, OnThread};
 pub use self::value::{AwaitValue, ThreadValue};
+
+#[cfg(feature = "serde")]
+mod saving {
+    use super::{Await, AwaitValue, OnThread, ThreadValue};
+
+    crate::save_afresh!(impl[C: ?Sized] Await<C>);
+    crate::save_afresh!(impl[C: ?Sized] OnThread<C>);
+    crate::save_afresh!(impl[T] AwaitValue<T>);
+    crate::save_afresh!(impl[T] ThreadValue<T>);
+}

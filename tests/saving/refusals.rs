@@ -1,7 +1,7 @@
 //! What must never be resumed.
 
 use pleach::tree;
-use serde_json::{Value, json};
+use serde_json::{Value, from_value, json};
 
 use crate::world::{Board, Step, convert, play};
 
@@ -32,36 +32,66 @@ fn saved() -> Saved {
     tree
 }
 
-/// The error from loading with `value` in the place of what `pointer` names.
+/// What `saved` was written as in format 1.
+fn version_1() -> Value {
+    let branches =
+        json!([[3, null, { "name": "a", "left": 4 }], [4, null, [[], [2, null, null], []]]]);
+    let registers = json!([
+        { "Count": 3 }, { "Count": 0 }, { "Count": 0 }, { "Count": 0 },
+        { "Wake": [{ "secs": 0, "nanos": 0 }, false] },
+    ]);
+    let state = json!({ "memory": [[]], "run": [[], [1, null, branches], registers] });
+    json!({ "format_version": 1, "shape": "4575299fd3e32faf", "state": state })
+}
+
+/// The error from loading format 1 with `value` in the place of what `pointer` names.
 #[track_caller]
 fn error_with(pointer: &str, value: Value) -> String {
-    let mut json = serde_json::to_value(saved()).unwrap();
+    let mut json = version_1();
     *json.pointer_mut(pointer).unwrap() = value;
     serde_json::from_value::<Saved>(json).unwrap_err().to_string()
 }
 
 #[test]
-fn another_shape() {
-    assert_eq!(convert::<Saved>(&saved()), Ok(saved()));
+fn another_shape_in_version_1() {
+    assert_eq!(from_value::<Saved>(version_1()).unwrap(), saved());
     for error in [
-        convert::<OtherKind>(&saved()).unwrap_err(),
-        convert::<OtherNesting>(&saved()).unwrap_err(),
-        convert::<OtherThreshold>(&saved()).unwrap_err(),
-        convert::<OtherAbort>(&saved()).unwrap_err(),
-        convert::<OtherSubtree>(&saved()).unwrap_err(),
+        from_value::<OtherKind>(version_1()).unwrap_err(),
+        from_value::<OtherNesting>(version_1()).unwrap_err(),
+        from_value::<OtherThreshold>(version_1()).unwrap_err(),
+        from_value::<OtherAbort>(version_1()).unwrap_err(),
+        from_value::<OtherSubtree>(version_1()).unwrap_err(),
     ] {
+        let error = error.to_string();
         assert!(error.starts_with("saved from a tree of another shape than `Other"), "{error}");
     }
 }
 
 #[test]
+fn an_active_node_that_has_changed() {
+    assert_eq!(convert::<Saved>(&saved()), Ok(saved()));
+    for (error, expected) in [
+        (convert::<OtherKind>(&saved()).unwrap_err(), "`Retry(3)` was running, but is gone"),
+        (convert::<OtherNesting>(&saved()).unwrap_err(), "`Guard(true)` was running, but is gone"),
+        (
+            convert::<OtherThreshold>(&saved()).unwrap_err(),
+            "`Parallel(success = 1)` was running, but has other thresholds",
+        ),
+        (convert::<OtherAbort>(&saved()).unwrap_err(), "`Guard(true)` was running, but is gone"),
+        (convert::<OtherSubtree>(&saved()).unwrap_err(), "`Sequence` was running, but is gone"),
+    ] {
+        assert!(error.starts_with(expected), "{error}");
+    }
+}
+
+#[test]
 fn another_version() {
-    let expected = "saved in format version 2, but this release of pleach reads version 1";
-    assert_eq!(error_with("/format_version", json!(2)), expected);
+    let expected = "saved in format version 3, but this release of pleach reads versions 1 and 2";
+    assert_eq!(error_with("/format_version", json!(3)), expected);
 
     let mut board = serde_json::to_value(Board::default()).unwrap();
-    board["format_version"] = json!(2);
-    assert_eq!(serde_json::from_value::<Board>(board).unwrap_err().to_string(), expected);
+    board["format_version"] = json!(3);
+    assert_eq!(from_value::<Board>(board).unwrap_err().to_string(), expected);
 }
 
 #[test]

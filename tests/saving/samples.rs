@@ -72,12 +72,6 @@ fn the_samples_load_whole() {
 }
 
 #[test]
-fn saving_still_writes_version_1() {
-    assert_eq!(serde_json::to_string(&moment()).unwrap(), JSON.trim_end());
-    assert_eq!(postcard::to_allocvec(&moment()).unwrap(), POSTCARD);
-}
-
-#[test]
 fn a_sample_goes_on_as_the_tree_that_was_never_saved() {
     let (mut loaded, mut loaded_board): (Everything, Board) = serde_json::from_str(JSON).unwrap();
     let (mut tree, mut board) = moment();

@@ -12,6 +12,8 @@ use crate::tokens::contains;
 pub struct Implementer<'a> {
     emitter: &'a Emitter<'a>,
     pub derived: TokenStream,
+    /// The trait that a tree asks of its subtrees.
+    pub of_subtree: TokenStream,
     generics: Generics,
     bounds: TokenStream,
 }
@@ -74,13 +76,19 @@ impl Emitter<'_> {
                 .insert(0, syn::parse_quote_spanned!(proc_macro2::Span::mixed_site()=> '__de));
         }
         let bounds = self.bounds(&derived, &of_subtree);
-        let implementer = Implementer { emitter: self, derived: derived.clone(), generics, bounds };
+        let implementer =
+            Implementer { emitter: self, derived: derived.clone(), of_subtree, generics, bounds };
         let impls = match derive.name {
             Trait::Serialize => self.serialize(&implementer),
             Trait::Deserialize => self.deserialize(&implementer),
-            standard => self.standard(standard, &implementer),
+            standard => {
+                let (impls, marker) = (
+                    self.standard(standard, &implementer),
+                    implementer.implement(&implementer.of_subtree, &header.name, code!()),
+                );
+                code!(#impls #marker)
+            }
         };
-        let marker = implementer.implement(&of_subtree, &header.name, code!());
 
         // The impls leave these two unchecked: the bound on a subtree, and `Eq`, which has no code.
         let is_asserted = |it: &&Stored| {
@@ -89,7 +97,6 @@ impl Emitter<'_> {
         let asserted = self.plan.stored.values().filter(is_asserted).map(|stored| &stored.ty);
         code! {
             #impls
-            #marker
 
             const fn derives<'__de, __T: #derived>() {}
             #(derives::<#asserted>();)*

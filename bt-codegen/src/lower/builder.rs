@@ -11,7 +11,7 @@ use crate::plan::{
     Block, EnumId, ExpressionId, Function, FunctionId, Inlining, Interface, Local, LocalId, Name,
     Plan, Purpose, Role, Row, SlotId, Status, Step, Stored, StoredId, Table, Type, Value, runtime,
 };
-use crate::syntax::Header;
+use crate::syntax::{Header, Trait};
 
 /// The borrow checker's time is quadratic in the length of a function, so none has many more steps.
 pub const MOST_STEPS: usize = 48;
@@ -79,6 +79,19 @@ impl<'t> Builder<'t> {
             builder.stored(&parameter.ty, Role::Parameter);
         }
         builder
+    }
+
+    pub fn is_saved(&self) -> bool {
+        self.is_loaded() || self.derives(Trait::Serialize)
+    }
+
+    pub fn is_loaded(&self) -> bool {
+        self.derives(Trait::Deserialize)
+    }
+
+    fn derives(&self, name: Trait) -> bool {
+        cfg!(feature = "serde")
+            && self.plan.header.attributes.derives.iter().any(|it| it.name == name)
     }
 
     pub fn stored(&mut self, ty: &TokenStream, role: Role) -> StoredId {

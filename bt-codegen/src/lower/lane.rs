@@ -79,6 +79,8 @@ pub struct Kept {
     pub states: Vec<(Row, Block)>,
     /// What starts the times of these rows again, outer nodes first.
     pub restarts: Vec<(Range<Row>, Vec<Step>)>,
+    /// Takes the state of a lane that is yet to be entered.
+    pub pending: Option<Step>,
 }
 
 impl Conduct {

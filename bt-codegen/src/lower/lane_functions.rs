@@ -47,6 +47,7 @@ impl<'t> Builder<'t> {
         self.outline_tree(root);
         let lowered = self.node(&site);
         self.close_lane(&lane, &lowered);
+        self.lay_out(root);
         let told = self.tell_values();
         self.plan.functions[lane.tick].body.steps.splice(..0, told);
 
@@ -80,7 +81,7 @@ impl<'t> Builder<'t> {
     pub fn open_lane<'n>(&mut self, root: &'n Numbered<'n>) -> (Lane, Site<'n>) {
         let is_first = self.drafts.is_empty();
         let name = if is_first { "State".to_owned() } else { format!("Lane{}", root.row) };
-        let idle = Variant { name: "Idle".to_owned(), row: root.row, fields: Vec::new() };
+        let idle = Variant::new("Idle".to_owned(), root.row, Vec::new());
         let id = self.plan.enums.push(Enum {
             name,
             holds: Contents::Lane(root.row),
@@ -113,7 +114,7 @@ impl<'t> Builder<'t> {
     pub fn variant(&mut self, site: &Site<'_>, suffix: &str, fields: Vec<Field>) -> VariantId {
         let name = format!("{}{suffix}_{}", label(site.node.node).to_upper_camel_case(), site.row);
         let variants = &mut self.plan.enums[site.lane].variants;
-        variants.push(Variant { name, row: site.row, fields });
+        variants.push(Variant { name, row: site.row, phase: suffix.to_owned(), fields });
         VariantId { of: site.lane, index: variants.len() - 1 }
     }
 

@@ -4,6 +4,7 @@ mod builder;
 mod drawing;
 mod lane;
 mod lane_functions;
+mod layout;
 mod names;
 mod nodes;
 mod numbered;

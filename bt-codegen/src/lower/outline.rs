@@ -8,6 +8,8 @@ use super::site::Site;
 use crate::plan::{Entry, Nested, Outline};
 use crate::syntax::{Node, Op};
 
+pub const SEED: u64 = 0xcbf2_9ce4_8422_2325;
+
 impl<'t> Builder<'t> {
     pub fn outline_tree(&mut self, root: &Numbered<'t>) {
         self.outline(self.plan.header.name.unraw().to_string(), root);
@@ -15,29 +17,49 @@ impl<'t> Builder<'t> {
 
     /// Begins the outline of the nodes that are lowered next, and gives its position.
     pub fn outline(&mut self, name: String, root: &Numbered<'t>) -> usize {
-        let (mut rows, mut fingerprint) = (Vec::new(), 0xcbf2_9ce4_8422_2325);
+        let (mut rows, mut fingerprint) = (Vec::new(), SEED);
         root.visit(0, &mut |&Numbered { node, end, .. }, parent| {
-            rows.push(Entry { text: &node.text, span: node.span, parent, end, nests: None });
+            rows.push(Entry {
+                text: &node.text,
+                span: node.span,
+                parent,
+                end,
+                nests: None,
+                interrupts: false,
+                is_place: false,
+            });
             fingerprint = mixed(fingerprint, node);
         });
-        self.plan.outlines.push(Outline { name, rows, fingerprint });
+        self.plan.outlines.push(Outline { name, rows, fingerprint, layout: None });
         self.plan.outlines.len() - 1
     }
 
     pub fn nest(&mut self, site: &Site<'_>, nested: Nested) {
+        self.describe(site, |entry| entry.nests = Some(nested));
+    }
+
+    pub fn describe(&mut self, site: &Site<'_>, change: impl FnOnce(&mut Entry<'t>)) {
         if let Some(outline) = self.plan.outlines.last_mut() {
-            outline.rows[usize::from(site.row)].nests = Some(nested);
+            change(&mut outline.rows[usize::from(site.row)]);
         }
     }
 }
 
-/// FNV-1a over a line of text for each node. Saved trees hold the result, so it can never change.
+/// A parallel's thresholds, or 1 for each of `self` and `lower` that a guard watches.
+pub fn modes(node: &Node) -> [usize; 2] {
+    match &node.op {
+        Op::Parallel(thresholds) => [thresholds.successes, thresholds.failures],
+        op => op.check().map_or([0; 2], |check| [check.own.into(), check.lower.into()]),
+    }
+}
+
+/// Mixes in a line of text for a node. Saved trees hold the result, so it can never change.
 fn mixed(hash: u64, node: &Node) -> u64 {
-    let modes = node.op.check().map(|check| (check.own.into(), check.lower.into()));
-    let (first, second) = match &node.op {
-        Op::Parallel(thresholds) => (thresholds.successes, thresholds.failures),
-        _ => modes.unwrap_or((0, 0)),
-    };
-    let line = format!("{} {} {first} {second}\n", node.text.kind, node.children.len());
-    line.bytes().fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    let [first, second] = modes(node);
+    fnv(hash, format!("{} {} {first} {second}\n", node.text.kind, node.children.len()).bytes())
+}
+
+/// FNV-1a.
+pub fn fnv(hash: u64, bytes: impl Iterator<Item = u8>) -> u64 {
+    bytes.fold(hash, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -78,7 +78,7 @@ impl Allocator<'_, '_> {
             let (row, variants) = (local.scope.start, &mut self.plan.enums[*of].variants);
             let fields = vec![Field::new("bound", local.ty.clone())];
             local.variant = Some(VariantId { of: *of, index: variants.len() });
-            variants.push(Variant { name: format!("Bound{}_{row}", variants.len()), row, fields });
+            variants.push(Variant::new(format!("Bound{}_{row}", variants.len()), row, fields));
         }
     }
 
@@ -87,7 +87,7 @@ impl Allocator<'_, '_> {
         let (ty, initial) = if local.bindings.is_empty() {
             (local.ty.clone(), local.initial.clone())
         } else {
-            let variants = vec![Variant { name: "Empty".to_owned(), row: 0, fields: Vec::new() }];
+            let variants = vec![Variant::new("Empty".to_owned(), 0, Vec::new())];
             let name = format!("Bindings{number}");
             let of = self.plan.enums.push(Enum { name, holds: Contents::Bindings, variants });
             (Type::Enum(of), Value::Variant(VariantId { of, index: 0 }, Vec::new()))

@@ -45,6 +45,7 @@ impl Builder<'_> {
 
     /// One tick of an interruption, as an `Interruption`. `ticked` says that the branch has had it.
     pub fn interrupt(&mut self, site: &Site<'_>, stop: Value, ticked: impl Into<Value>) -> Value {
+        self.describe(site, |entry| entry.interrupts = true);
         let lane = &self.draft(site.lane).lane;
         lane.interrupt.call_on(Value::State, probe_by(site), values![stop, ticked])
     }

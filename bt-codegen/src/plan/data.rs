@@ -47,6 +47,8 @@ pub struct Variant {
     pub name: String,
     /// The node that it belongs to.
     pub row: Row,
+    /// What tells it from that node's other states. Saved trees hold it.
+    pub phase: String,
     pub fields: Vec<Field>,
 }
 
@@ -81,6 +83,12 @@ pub struct Slot {
     pub is_remembered: bool,
     pub ty: Type,
     pub initial: Value,
+}
+
+impl Variant {
+    pub fn new(name: String, row: Row, fields: Vec<Field>) -> Self {
+        Self { name, row, phase: String::new(), fields }
+    }
 }
 
 impl Field {

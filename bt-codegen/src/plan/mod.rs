@@ -9,6 +9,7 @@ mod data;
 mod expression;
 mod ids;
 mod outline;
+mod saved;
 mod walk;
 
 pub use self::build::*;
@@ -17,6 +18,7 @@ pub use self::data::*;
 pub use self::expression::*;
 pub use self::ids::*;
 pub use self::outline::*;
+pub use self::saved::*;
 pub use self::walk::{Part, PartMut};
 use crate::syntax::Header;
 

@@ -3,6 +3,7 @@
 use proc_macro2::Span;
 
 use super::ids::{Row, StoredId};
+use super::saved::Layout;
 use crate::syntax::Text;
 
 pub struct Outline<'t> {
@@ -10,6 +11,8 @@ pub struct Outline<'t> {
     pub rows: Vec<Entry<'t>>,
     /// Of the kinds and their arrangement. Trees saved in format 1 hold it.
     pub fingerprint: u64,
+    /// Only in a tree that is saved.
+    pub layout: Option<Layout>,
 }
 
 pub struct Entry<'t> {
@@ -20,6 +23,10 @@ pub struct Entry<'t> {
     /// The row after its last descendant.
     pub end: Row,
     pub nests: Option<Nested>,
+    /// Whether it can wait for a holder.
+    pub interrupts: bool,
+    /// Whether a `Resumable` can come back to it.
+    pub is_place: bool,
 }
 
 /// Nodes that are described elsewhere, and lie under an entry.

@@ -18,8 +18,6 @@ mod printing;
 mod probe;
 mod progress;
 mod rule;
-#[cfg(feature = "serde")]
-pub mod save;
 pub mod shadows;
 mod stop;
 mod subtree;
@@ -58,6 +56,8 @@ pub use self::watch::Watch;
 pub use crate::__unchecked as unchecked;
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::observe::{Observer, Step};
+#[cfg(feature = "serde")]
+pub use crate::save::private as save;
 pub use crate::shape::table::{link, links, offset, shape};
 pub use crate::shape::{Kind, Node, Shape};
 pub use crate::{Action, Clock, End, IntoStatus, Pass, Produces, Rng, Status, Tree, Wake};

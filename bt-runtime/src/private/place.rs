@@ -11,6 +11,8 @@ pub struct Place {
 
 impl Place {
     pub const NONE: Self = Self::new(NO_NODE, End::Halted);
+    /// Of a lane that is yet to be entered.
+    pub const PENDING: Self = Self::new(NO_NODE - 1, End::Halted);
 
     #[inline]
     pub const fn new(node: u16, how: End) -> Self {

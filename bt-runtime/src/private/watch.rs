@@ -4,7 +4,7 @@ use crate::Wake;
 
 /// What a `lower` guard last saw. The names and their order are part of the saved format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 pub enum Watch {
     False,
     /// The condition was true, but the child could not start yet.

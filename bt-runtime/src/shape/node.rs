@@ -42,12 +42,12 @@ impl fmt::Display for Location {
 /// One node of a [`Shape`].
 #[derive(Clone, Copy)]
 pub struct Node {
-    outermost: &'static Shape,
+    pub(crate) outermost: &'static Shape,
     /// The tree or subtree in which the node is written.
-    owner: &'static Shape,
+    pub(crate) owner: &'static Shape,
     /// The id of the owner's root.
-    base: u32,
-    row: u16,
+    pub(crate) base: u32,
+    pub(crate) row: u16,
 }
 
 impl Node {
@@ -123,7 +123,7 @@ impl Node {
         self.subtree_root().into_iter().chain(own)
     }
 
-    fn subtree_root(self) -> Option<Self> {
+    pub(crate) fn subtree_root(self) -> Option<Self> {
         let owner = self.owner.subtree(self.row)?;
         Some(Self { owner, base: self.id().0.saturating_add(1), row: 0, ..self })
     }

@@ -12,9 +12,11 @@ pub struct Shape {
     rows: &'static [Row],
     /// [`COLUMNS`] for each row. They lie apart so that a row takes one line of an expansion.
     numbers: &'static [u32],
-    links: &'static [Link],
-    pub(super) len: u32,
+    pub(crate) links: &'static [Link],
+    pub(crate) len: u32,
     pub(crate) fingerprint: u64,
+    #[cfg(feature = "serde")]
+    pub(crate) saving: crate::save::Saving,
 }
 
 /// One of a tree's own nodes. Rows are in depth-first order.
@@ -48,7 +50,7 @@ const COLUMNS: usize = Column::ArgumentsEnd as usize + 1;
 #[derive(Clone, Copy)]
 pub struct Link {
     row: u16,
-    shape: &'static Shape,
+    pub(crate) shape: &'static Shape,
     /// The nodes of this subtree and of all earlier ones.
     nested: u32,
 }
@@ -98,7 +100,17 @@ pub const fn shape(
             (fingerprint.rotate_left(29) ^ subtree.fingerprint).wrapping_mul(0x100_0000_01b3);
         index += 1;
     }
-    Shape { name, file, rows, numbers, links, len, fingerprint }
+    Shape {
+        name,
+        file,
+        rows,
+        numbers,
+        links,
+        len,
+        fingerprint,
+        #[cfg(feature = "serde")]
+        saving: crate::save::Saving::NONE,
+    }
 }
 
 /// The id of a row's node, were `shape` the outermost.
@@ -152,7 +164,7 @@ impl Shape {
     }
 
     /// The row of the node at `offset`, or of the `use` whose subtree has that node.
-    pub(super) fn row_at(&self, offset: u32) -> u16 {
+    pub(crate) fn row_at(&self, offset: u32) -> u16 {
         let passed = self.links.partition_point(|link| self.offset(link.row) < offset);
         match self.links[..passed].last() {
             None => offset as u16,

@@ -146,6 +146,7 @@ impl Builder<'_> {
         self.conduct(variant, conduct);
         let lowered =
             Lowered::new(Block::from(resume).after([start]), vec![Case::new(variant, resume)]);
+        let lowered = if site.is_built { lowered } else { self.afresh(site, lowered) };
         Lowered { binds: binds.flatten(), ..self.restarting(site, lowered) }
     }
 

@@ -50,7 +50,7 @@ fn marking(how: Value) -> Value {
 
 impl Builder<'_> {
     pub(super) fn finally(&mut self, site: &Site<'_>) -> Lowered {
-        let Ok(lanes) = <[Lane; 2]>::try_from(self.kept_lanes(site)) else {
+        let Ok(lanes) = <[Lane; 2]>::try_from(self.kept_lanes(site, false)) else {
             return Lowered::instant(site.fail());
         };
         let mut suffixes = ["Main", "Cleanup"].into_iter();

@@ -38,6 +38,7 @@ impl<'t> Builder<'t> {
             let mut site = site.leaving(Status::Failure, truth("Ruling::False"));
             site.output = Type::named("Ruling");
             let body = self.node(&site).enter;
+            self.lay_out(&root);
             let function = self.procedure(&site, "rule", [], site.output.clone(), body);
             self.rules.insert(index, Rule { function, outline, len });
             self.first_number += usize::from(root.end);

@@ -54,7 +54,11 @@ impl Builder<'_> {
             None => self.match_once(site, Value::User(choose, Vec::new()), &branches, children),
         };
         let builds = branches.iter().any(|branch| branch.arm.builds.is_some());
-        if builds { self.restarting(site, lowered) } else { lowered }
+        if !builds {
+            return lowered;
+        }
+        let lowered = self.afresh(site, lowered);
+        self.restarting(site, lowered)
     }
 
     fn arm(
@@ -72,13 +76,15 @@ impl Builder<'_> {
             self.restart_at(site, child.rows(), variable("how"));
         }
         let bound = self.bindings(&child, pattern);
+        // The child may bind names of its own.
+        bound.inspect(|&local| self.plan.locals[local].purpose = "arm");
         let (ty, builds) = built.unzip();
         let fields = bound.map(|local| Field::new("bound", self.plan.locals[local].ty.clone()));
         let ty = ty.map(|ty| Field::new("built", if is_repeated { ty.optional() } else { ty }));
         let variants = &mut self.plan.enums[choice].variants;
         let variant = VariantId { of: choice, index: variants.len() };
         let fields = fields.into_iter().chain(ty).collect();
-        variants.push(Variant { name: format!("Arm{}", child.row), row: child.row, fields });
+        variants.push(Variant::new(format!("Arm{}", child.row), child.row, fields));
 
         let names = self.scope.len();
         self.hide(&pattern.untyped);

@@ -10,6 +10,7 @@ mod finally;
 mod guard;
 mod handed;
 mod leaves;
+mod loaded;
 mod logic;
 mod loops;
 mod matching;

@@ -34,7 +34,8 @@ struct Parallel<'a> {
 
 impl Builder<'_> {
     pub(super) fn parallel(&mut self, site: &Site<'_>, thresholds: Thresholds) -> Lowered {
-        let lanes = self.kept_lanes(&site.clone().interruptible(true));
+        let lanes = self.kept_lanes(&site.clone().interruptible(true), !thresholds.background);
+        self.describe(site, |entry| entry.interrupts = true);
         let (counted, background) = thresholds.split(&lanes);
         let variant = self.variant(site, "", lanes.iter().map(Lane::as_field).collect());
         let tallies = [("successes", thresholds.successes), ("failures", thresholds.failures)].map(

@@ -53,12 +53,18 @@ impl Builder<'_> {
         self.plan.locals[place].remembered_by = Some(resumable);
         let note = set(place, runtime("Place::new", vec![variable("node"), variable("how")]));
         self.hook(site.lane, site.rows(), reaches(resumable), vec![note]);
-        self.kept.push(Kept { resumable, place, states: Vec::new(), restarts: Vec::new() });
+        self.kept.push(Kept {
+            resumable,
+            place,
+            states: Vec::new(),
+            restarts: Vec::new(),
+            pending: None,
+        });
         *site.kept.insert(self.kept.len() - 1)
     }
 
     fn restore(&mut self, kept: usize, top: Row) -> Block {
-        let Kept { place, states, restarts, .. } = &mut self.kept[kept];
+        let Kept { place, states, restarts, pending, .. } = &mut self.kept[kept];
         let node = variable("place").field("node");
         let restarts =
             restarts.drain(..).map(|(rows, steps)| when(rows_have(rows, node.clone()), steps));
@@ -66,21 +72,30 @@ impl Builder<'_> {
         let steps = [
             assign("place", runtime("replace", vec![Value::Local(*place).lent(), NOWHERE])),
             when(!variable("place").ask("is_kept"), returning(Value::Tuple(Vec::new()))),
-            probe("enter_path", values![top, &node]),
         ];
+        let is_pending = variable("place").infix("==", Value::Runtime("Place::PENDING"));
+        let pending = pending
+            .take()
+            .map(|it| when(is_pending, returning(Value::Tuple(Vec::new())).after([it])));
+        let steps =
+            steps.into_iter().chain(pending).chain([probe("enter_path", values![top, &node])]);
         select(node.clone(), states.chain([(Pattern::Any, Block::default())]))
-            .after(steps.into_iter().chain(apart(restarts.collect())))
+            .after(steps.chain(apart(restarts.collect())))
     }
 
-    /// A lane for each child, whose place is kept if this node's is.
-    pub(super) fn kept_lanes(&mut self, site: &Site<'_>) -> Vec<Lane> {
+    /// A lane for each child, whose place is kept if this node's is. A node that `can_grow` may be
+    /// loaded with more children than it was saved with.
+    pub(super) fn kept_lanes(&mut self, site: &Site<'_>, can_grow: bool) -> Vec<Lane> {
         self.side_by_side.insert(site.row);
         let resumable = self.resumable_above(site);
         let lane = |child: Site<'_>| {
             let (lane, root) = self.open_lane(child.node);
             let mut root = root.interruptible(site.is_interruptible);
             let kept = resumable.map(|resumable| self.keep_place(&mut root, resumable));
-            let lowered = self.node(&root);
+            let mut lowered = self.node(&root);
+            if can_grow {
+                self.pending(&root, &lane, &mut lowered);
+            }
             self.close_lane(&lane, &lowered);
             if let Some(kept) = kept {
                 let restore = self.restore(kept, lane.root);
@@ -95,6 +110,7 @@ impl Builder<'_> {
     pub fn on_restore(&mut self, site: &Site<'_>, block: Block) {
         if let Some(kept) = site.kept {
             self.kept[kept].states.push((site.row, block));
+            self.describe(site, |entry| entry.is_place = true);
         }
     }
 

@@ -40,7 +40,14 @@ impl Builder<'_> {
         let start = set(deadline, after(&now, self.length(site, "length", length)));
         self.on_resume(site, vec![start.clone()]);
 
-        let abort = self.abort(site, variable("ticked"), site.fail());
+        let mut abort = self.abort(site, variable("ticked"), site.fail());
+        if self.is_loaded() {
+            // Format 1 has no deadline for a holder that has begun to wind down, and loads as equal.
+            abort = abort.after([when(
+                !variable("ticked"),
+                set(deadline, Value::Runtime("Deadline::NEVER")),
+            )]);
+        }
         let abort =
             self.procedure(site, "abort", [("ticked", Type::BOOL)], site.output.clone(), abort);
         let abort = |ticked: bool| returning(abort.call(values![ticked]));
@@ -132,7 +139,8 @@ impl Builder<'_> {
         length: &Length,
     ) -> (Option<Step>, Value) {
         let value = self.length(site, purpose, length);
-        if let Length::Literal(_) = length {
+        // A saved node keeps its duration, whatever the tree that loads it says.
+        if matches!(length, Length::Literal(_)) && !self.is_saved() {
             return (None, value);
         }
         let local =
