@@ -71,13 +71,17 @@ impl Emitter<'_> {
         let parameters =
             handed.into_iter().flatten().chain(own.map(|(name, ty)| code!(#name: #ty)));
         let output = (function.output != Type::UNIT).then(|| self.ty(&function.output)).into_iter();
-        let always = (function.inlining == Inlining::Always).then(|| code!((always)));
+        // In a debug build inlining would only add one function's stack to another's.
+        let inline = match function.inlining {
+            Inlining::Always => code!(#[cfg_attr(not(debug_assertions), inline(always))]),
+            Inlining::Splice | Inlining::Hint => code!(#[inline]),
+        };
         let (name, body) = (
             ident(&function.name),
             Scope::of(self, function.lane).block(&function.body, Position::Tail),
         );
         code! {
-            #[inline #always]
+            #inline
             fn #name #generics(#(#parameters),*) #(-> #output)* { #body }
         }
     }

@@ -9,14 +9,16 @@ use super::names::label;
 use super::site::Site;
 use crate::plan::{
     Block, EnumId, ExpressionId, Function, FunctionId, Inlining, Interface, Local, LocalId, Name,
-    Plan, Purpose, Role, Row, SlotId, Status, Step, Stored, StoredId, Table, Type, Value, runtime,
+    Plan, Purpose, Role, Row, SlotId, Status, Step, Stored, StoredId, Table, Type, Value,
+    VariantId, runtime,
 };
-use crate::syntax::{Header, Trait};
+use crate::syntax::{Trait, Tree};
 
 /// The borrow checker's time is quadratic in the length of a function, so none has many more steps.
 pub const MOST_STEPS: usize = 48;
 
 pub struct Builder<'t> {
+    pub tree: &'t Tree,
     pub plan: Plan<'t>,
     pub drafts: BTreeMap<EnumId, Draft>,
     pub kept: Vec<Kept>,
@@ -27,8 +29,7 @@ pub struct Builder<'t> {
     /// Each `Child` so far, and the position that it stands for.
     pub child_leaves: Vec<(Row, usize)>,
     pub rules: BTreeMap<usize, Rule>,
-    /// The id of each node in the rule being lowered, counting the nodes of the rules that it calls.
-    pub offsets: Vec<u32>,
+    pub within_rule: Option<WithinRule>,
     /// Added to a row to make a name, since each rule counts its rows from 0.
     pub first_number: usize,
     pub context_methods: BTreeMap<&'static str, ExpressionId>,
@@ -45,8 +46,17 @@ pub struct Rule {
     pub len: u32,
 }
 
+/// The rule that is being lowered.
+pub struct WithinRule {
+    /// The state that has the id of the action that was reached.
+    pub acting: VariantId,
+    /// The id of each node, counting from the rule's root and through the rules that it calls.
+    pub offsets: Vec<u32>,
+}
+
 impl<'t> Builder<'t> {
-    pub fn new(header: &'t Header) -> Self {
+    pub fn new(tree: &'t Tree) -> Self {
+        let header = &tree.header;
         let plan = Plan {
             header,
             outlines: Vec::new(),
@@ -62,6 +72,7 @@ impl<'t> Builder<'t> {
             skips: false,
         };
         let mut builder = Self {
+            tree,
             plan,
             drafts: BTreeMap::new(),
             kept: Vec::new(),
@@ -69,7 +80,7 @@ impl<'t> Builder<'t> {
             side_by_side: BTreeSet::new(),
             child_leaves: Vec::new(),
             rules: BTreeMap::new(),
-            offsets: Vec::new(),
+            within_rule: None,
             first_number: 0,
             context_methods: BTreeMap::new(),
             stored: BTreeMap::new(),

@@ -6,14 +6,15 @@ use std::ops::Range;
 use heck::ToUpperCamelCase;
 
 use super::builder::{Builder, apart};
+use super::dispatch::{Case, dispatch};
 use super::lane::{Conduct, Draft, Ending, Hook, Lane, Need};
 use super::names::label;
 use super::numbered::Numbered;
-use super::site::{Case, Lowered, Site, dispatch};
+use super::site::{Lowered, Site};
 use crate::plan::{
     Block, Contents, Enum, EnumId, Field, Inlining, Interface, Pattern, Purpose, Row, Step, Trait,
-    Type, Value, Variant, VariantId, Variants, assign, branch, give, if_some, probe, returning,
-    runtime, select, set, some, state, values, variable, when,
+    Type, Value, Variant, VariantId, Variants, assign, give, returning, select, set, some, state,
+    values, variable, when,
 };
 
 pub const IDLE: Value = Value::Runtime("Lane::IDLE");
@@ -149,8 +150,7 @@ impl<'t> Builder<'t> {
         self.define(lane.enter, lowered.enter.clone());
         self.define(lane.resume, lowered.resume());
         self.plan.functions[lane.enter].inlining = Inlining::Splice;
-        let idle = Case::new(VariantId { of: lane.id, index: 0 }, lane.enter);
-        self.define(lane.tick, dispatch([idle].into_iter().chain(lowered.cases.clone()).collect()));
+        self.define(lane.tick, tick(lane, lowered));
 
         self.define_endings(lane);
         self.define_stop(lane);
@@ -165,9 +165,13 @@ impl<'t> Builder<'t> {
     }
 
     /// The arms of a `match` on the state, for those that have a `part`. Equal ones are merged.
-    fn arms(&self, lane: &Lane, part: impl Fn(&Conduct) -> Option<Block>) -> Vec<(Pattern, Block)> {
+    pub fn arms(
+        &self,
+        states: &[(VariantId, Conduct)],
+        part: impl Fn(&Conduct) -> Option<Block>,
+    ) -> Vec<(Pattern, Block)> {
         let (mut arms, mut known) = (Vec::<(Vec<VariantId>, Block)>::new(), HashMap::new());
-        for (variant, conduct) in &self.drafts[&lane.id].states {
+        for (variant, conduct) in states {
             let Some(block) = part(conduct) else { continue };
             let key = (block.clone(), &self.plan.variant(*variant).fields);
             let arm = *known.entry(key).or_insert_with(|| {
@@ -188,7 +192,7 @@ impl<'t> Builder<'t> {
         otherwise: Value,
         part: impl Fn(&Conduct) -> Option<Block>,
     ) {
-        let mut arms = self.arms(lane, part);
+        let mut arms = self.arms(&self.drafts[&lane.id].states, part);
         if !arms.is_empty() {
             arms.push((Pattern::Any, give(otherwise)));
             let id = self.function(name.to_owned(), lane.id, output);
@@ -209,50 +213,11 @@ impl<'t> Builder<'t> {
         }
     }
 
-    fn define_stop(&mut self, lane: &Lane) {
-        let idle = (
-            Pattern::Among(VariantId { of: lane.id, index: 0 }.into()),
-            returning(Value::Tuple(Vec::new())),
-        );
-        let halted = (Pattern::Any, give(some(Value::Runtime("End::Halted"))));
-        let arms = [idle].into_iter().chain(self.arms(lane, |it| it.stop.clone())).chain([halted]);
-        let hooks = std::mem::take(&mut self.draft(lane.id).hooks).into_iter().map(|hook| {
-            when(rows_have(hook.rows, variable("node")).and(hook.condition), hook.steps)
-        });
-        let ended = Block::from(apart(hooks.collect())).after([leave()]);
-        let steps = vec![
-            assign("node", state("node", Vec::new())),
-            assign("how", select(Value::State, arms).into()),
-            Step::Nested(if_some("how", variable("how"), ended, Block::default())),
-            probe("stop", values![variable("node"), lane.root, variable("stop"), variable("how")]),
-        ];
-        self.plan.functions[lane.stop].parameters = vec![("stop", Type::named("Stop"))];
-        self.define(lane.stop, steps.into());
-    }
-
-    /// `ticked` says that the branch has had this tick.
-    fn define_interrupt(&mut self, lane: &Lane) {
-        let pass = |stop: Value| Step::Do(lane.stop.call(vec![stop]));
-        let with = |pass| variable("stop").method("with", vec![Value::Runtime(pass)]);
-        let wound =
-            returning(runtime("Interruption::wound_down_if", vec![state("is_idle", Vec::new())]));
-        let wind = with("Pass::Wind").method("after", vec![variable("ticked")]);
-        let halted = returning(Value::Runtime("Interruption::Halted"));
-        let body = branch(
-            state("holds", Vec::new()),
-            wound.after([pass(with("Pass::Release")), pass(wind)]),
-            halted.after([pass(variable("stop"))]),
-        );
-        let parameters = vec![("stop", Type::named("Stop")), ("ticked", Type::BOOL)];
-        self.plan.functions[lane.interrupt].parameters = parameters;
-        self.define(lane.interrupt, body);
-    }
-
     /// An idle lane needs nothing: whether it is to be entered is its owner's matter.
     fn define_needs(&mut self, lane: &Lane) {
         let idle = Pattern::Among(VariantId { of: lane.id, index: 0 }.into());
         let mut arms = vec![(idle, give(Value::Runtime("Wake::NEVER")))];
-        arms.extend(self.arms(lane, |it| it.wake.clone().map(give)));
+        arms.extend(self.arms(&self.drafts[&lane.id].states, |it| it.wake.clone().map(give)));
         arms.push((Pattern::Any, give(Value::Runtime("Wake::POLL"))));
         let own = Step::Let(Pattern::Mutable("wake"), select(Value::State, arms).into());
         let needs = std::mem::take(&mut self.draft(lane.id).needs).into_iter().map(|need| {
@@ -268,6 +233,18 @@ impl<'t> Builder<'t> {
             returning(wake).after(steps.into_iter().chain(apart(needs.collect()))),
         );
     }
+}
+
+fn tick(lane: &Lane, lowered: &Lowered) -> Block {
+    // Written as two jumps to one place, the optimiser would copy that place.
+    if let [only] = &lowered.cases[..]
+        && only.resume == lowered.enter.exit.clone().into()
+    {
+        let enter = when(state("is_idle", Vec::new()), lowered.enter.steps.clone());
+        return only.resume.clone().after([enter]);
+    }
+    let idle = Case::new(VariantId { of: lane.id, index: 0 }, lane.enter);
+    dispatch([idle].into_iter().chain(lowered.cases.clone()).collect())
 }
 
 /// Takes a state that is one of `variants`, and calls `end` with its fields.

@@ -1,6 +1,7 @@
 //! Syntax to a plan. All that a node means is decided here, in `nodes`.
 
 mod builder;
+mod dispatch;
 mod drawing;
 mod lane;
 mod lane_functions;
@@ -25,8 +26,7 @@ use crate::syntax::Tree;
 
 pub fn lower(tree: &Tree) -> Plan<'_> {
     let root = Numbered::new(&tree.root);
-    let mut builder = Builder::new(&tree.header);
-    builder.rules(&tree.rules);
+    let mut builder = Builder::new(tree);
     builder.root(&root);
 
     let Builder { mut plan, side_by_side, .. } = builder;

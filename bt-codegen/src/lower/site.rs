@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use super::dispatch::{Case, dispatch};
 use super::numbered::Numbered;
 use crate::plan::{
-    Block, EnumId, Exit, FunctionId, LocalId, Pattern, Row, Status, Step, Type, Value, Variants,
-    branch, probe, returning, select, values,
+    Block, EnumId, Exit, FunctionId, LocalId, Row, Status, Step, Type, Value, Variants, branch,
+    probe, values,
 };
 
 /// A node in its surroundings.
@@ -47,12 +48,6 @@ pub struct Lowered {
     pub binds: Option<LocalId>,
     /// What it does while a later sibling runs.
     pub watcher: Option<Watcher>,
-}
-
-#[derive(Clone)]
-pub struct Case {
-    pub states: Variants,
-    pub resume: Block,
 }
 
 #[derive(Clone)]
@@ -134,7 +129,7 @@ impl<'n> Site<'n> {
     }
 
     /// The same for an ancestor that shares the edge.
-    pub fn finish_from(&self, row: Row, status: Status) -> Block {
+    pub fn finish_from(&self, row: impl Into<Value>, status: Status) -> Block {
         let Edge { top, next } = self.edges[status as usize].clone();
         Block::from(next).after([probe("leave", values![row, top, status.told()])])
     }
@@ -175,36 +170,4 @@ impl Lowered {
     pub fn is_active(&self) -> Value {
         Value::Within(self.states.clone())
     }
-}
-
-impl Case {
-    pub fn new(states: impl Into<Variants>, resume: impl Into<Block>) -> Self {
-        Self { states: states.into(), resume: resume.into() }
-    }
-
-    /// One case for all of `states`, if there are any.
-    pub fn all(states: &Variants, resume: impl Into<Block>) -> Vec<Self> {
-        Vec::from_iter((!states.is_empty()).then(|| Self::new(states.clone(), resume)))
-    }
-}
-
-/// A `match` on a state that is in one of `cases`. The widest is written `_`, so that nested
-/// matches do not list a state once for each level.
-pub fn dispatch(mut cases: Vec<Case>) -> Block {
-    let Some(widest) = (0..cases.len()).max_by_key(|&case| cases[case].states.indices.len()) else {
-        return returning(Value::Runtime("Lost::LOST"));
-    };
-    let otherwise = cases.remove(widest).resume;
-    if cases.is_empty() {
-        return otherwise;
-    }
-    let arms = cases.into_iter().map(|case| (Pattern::Among(case.states), case.resume));
-    select(Value::State, arms.chain([(Pattern::Any, otherwise)]))
-}
-
-/// A `match` on a position, whose last arm takes all that are left.
-pub fn by_position(position: Value, arms: Vec<Block>) -> Block {
-    let last = arms.len().saturating_sub(1);
-    let pattern = |index| if index == last { Pattern::Any } else { Pattern::Number(index) };
-    select(position, arms.into_iter().enumerate().map(|(index, arm)| (pattern(index), arm)))
 }

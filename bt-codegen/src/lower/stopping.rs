@@ -1,10 +1,13 @@
 //! How a node halts or interrupts what runs below it, and how a holder takes that.
 
-use super::builder::Builder;
+use super::builder::{Builder, apart};
+use super::lane::{Conduct, Hook, Lane};
+use super::lane_functions::{leave, rows_have};
 use super::site::Site;
 use crate::plan::{
-    Block, Field, FunctionId, Pattern, Row, Step, Type, Value, branch, probe, returning, runtime,
-    select, state, values, variable, when,
+    Block, Field, FunctionId, Inlining, Pattern, Row, Step, Type, Value, VariantId, Variants,
+    assign, branch, give, if_some, probe, returning, runtime, select, some, state, values,
+    variable, when,
 };
 
 /// A halt of all that runs below `parent`, by the node at `site`.
@@ -41,6 +44,74 @@ impl Builder<'_> {
     pub fn halt(&mut self, site: &Site<'_>, stop: Value) -> Step {
         let lane = &self.draft(site.lane).lane;
         lane.stop.call_on(Value::State, probe_by(site), vec![stop]).into()
+    }
+
+    /// Halts the lane, which is in one of the last `states` that it was given. Where those are few,
+    /// the code is theirs alone, and small enough to be inlined.
+    pub fn halt_among(&mut self, site: &Site<'_>, states: &Variants, lane: Value) -> Step {
+        let draft = &self.drafts[&site.lane];
+        let mut stop = draft.lane.stop;
+        if states.indices.len() <= 2 {
+            let own =
+                draft.states.iter().rev().take_while(|(it, _)| it.index >= states.indices.start);
+            let inner = draft.hooks.iter().rev().take_while(|hook| hook.rows.start > site.row);
+            let (first_state, first_hook) =
+                (draft.states.len() - own.count(), draft.hooks.len() - inner.count());
+            let body = self.stop_pass(
+                &draft.lane,
+                &draft.states[first_state..],
+                &draft.hooks[first_hook..],
+            );
+            stop = self.procedure(site, "halt", [("stop", Type::named("Stop"))], Type::UNIT, body);
+            self.plan.functions[stop].inlining = Inlining::Always;
+        }
+        stop.call_on(lane, probe_by(site), vec![halt_below(site.row, site)]).into()
+    }
+
+    pub fn define_stop(&mut self, lane: &Lane) {
+        let draft = &self.drafts[&lane.id];
+        self.define(lane.stop, self.stop_pass(lane, &draft.states, &draft.hooks));
+        self.plan.functions[lane.stop].parameters = vec![("stop", Type::named("Stop"))];
+    }
+
+    /// One pass of `stop` over a lane that is idle, or in a state with a conduct among `states`, or
+    /// in one without any.
+    fn stop_pass(&self, lane: &Lane, states: &[(VariantId, Conduct)], hooks: &[Hook]) -> Block {
+        let idle = (
+            Pattern::Among(VariantId { of: lane.id, index: 0 }.into()),
+            returning(Value::Tuple(Vec::new())),
+        );
+        let halted = (Pattern::Any, give(some(Value::Runtime("End::Halted"))));
+        let arms =
+            [idle].into_iter().chain(self.arms(states, |it| it.stop.clone())).chain([halted]);
+        let hooks = hooks.iter().map(|Hook { rows, condition, steps }| {
+            when(rows_have(rows.clone(), variable("node")).and(condition.clone()), steps.clone())
+        });
+        let ended = Block::from(apart(hooks.collect())).after([leave()]);
+        Block::from(vec![
+            assign("node", state("node", Vec::new())),
+            assign("how", select(Value::State, arms).into()),
+            Step::Nested(if_some("how", variable("how"), ended, Block::default())),
+            probe("stop", values![variable("node"), lane.root, variable("stop"), variable("how")]),
+        ])
+    }
+
+    /// `ticked` says that the branch has had this tick.
+    pub fn define_interrupt(&mut self, lane: &Lane) {
+        let pass = |stop: Value| Step::Do(lane.stop.call(vec![stop]));
+        let with = |pass| variable("stop").method("with", vec![Value::Runtime(pass)]);
+        let wound =
+            returning(runtime("Interruption::wound_down_if", vec![state("is_idle", Vec::new())]));
+        let wind = with("Pass::Wind").method("after", vec![variable("ticked")]);
+        let halted = returning(Value::Runtime("Interruption::Halted"));
+        let body = branch(
+            state("holds", Vec::new()),
+            wound.after([pass(with("Pass::Release")), pass(wind)]),
+            halted.after([pass(variable("stop"))]),
+        );
+        let parameters = vec![("stop", Type::named("Stop")), ("ticked", Type::BOOL)];
+        self.plan.functions[lane.interrupt].parameters = parameters;
+        self.define(lane.interrupt, body);
     }
 
     /// One tick of an interruption, as an `Interruption`. `ticked` says that the branch has had it.

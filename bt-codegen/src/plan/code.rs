@@ -36,6 +36,7 @@ pub enum Inlining {
     Splice,
     /// It stays a function, and the optimiser decides.
     Hint,
+    /// It is always inlined, but for debug builds.
     Always,
 }
 

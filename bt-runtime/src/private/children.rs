@@ -1,49 +1,50 @@
 use super::handed::{Handed, Order, Standing};
+use super::probe::Probe;
 use super::progress::Set;
 use crate::control::Sealed;
-use crate::shape::NodeId;
+
 use crate::{Children, Pass, Status};
 
 /// The children of an `@` node, for the length of one call of its `Control`.
-pub(super) struct View<'a, H, const N: usize, const W: usize> {
+///
+/// Whether the node is `INTERRUPTED` is part of the type, and a plain tick's probes have no size. So
+/// a `Control` that is not inlined is handed little more than the lanes.
+pub(super) struct View<'a, H, P, const N: usize, const W: usize, const INTERRUPTED: bool> {
     pub(super) lanes: H,
     pub(super) ticked: &'a mut Set<W>,
+    /// The holders that have been wound down since their last tick.
     pub(super) wound: Set<W>,
-    /// The `@` node, and the node that interrupts it.
-    pub(super) own: Option<NodeId>,
-    pub(super) interrupter: Option<NodeId>,
-    pub(super) interrupted: bool,
+    /// For stops by the `@` node, and by the node that interrupts it.
+    pub(super) own: P,
+    pub(super) interrupter: P,
 }
 
-impl<H, const N: usize, const W: usize> View<'_, H, N, W> {
+impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
+    View<'_, H, P, N, W, INTERRUPTED>
+{
     #[inline(always)]
-    pub(super) fn any<C: ?Sized>(&self, test: impl Fn(Standing) -> bool) -> bool
+    pub(super) fn holds_any<C: ?Sized>(&self) -> bool
     where
         H: Handed<C>,
     {
-        (0..N).any(|index| test(self.lanes.standing(index)))
+        (0..N).any(|index| self.lanes.standing(index).holds)
     }
 
-    #[inline]
-    pub(super) fn stop<C: ?Sized>(
-        &mut self,
-        index: usize,
-        pass: Pass,
-        by: Option<NodeId>,
-        cx: &mut C,
-    ) where
+    #[inline(always)]
+    fn stop<C: ?Sized>(&mut self, index: usize, pass: Pass, by: P, cx: &mut C)
+    where
         H: Handed<C>,
     {
         if self.lanes.standing(index).running {
-            self.lanes.order(index, Order::Stop(pass, by), cx);
+            self.lanes.order(index, Order::Stop(pass, by.stopper()), cx);
             if !self.lanes.standing(index).running {
                 self.ticked.put(N, true);
             }
         }
     }
 
-    #[inline]
-    pub(super) fn wind<C: ?Sized>(&mut self, index: usize, cx: &mut C)
+    #[inline(always)]
+    fn wind<C: ?Sized>(&mut self, index: usize, cx: &mut C)
     where
         H: Handed<C>,
     {
@@ -52,6 +53,28 @@ impl<H, const N: usize, const W: usize> View<'_, H, N, W> {
             self.ticked.put(index, true);
             self.wound.put(index, true);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn stop_all<C: ?Sized>(&mut self, pass: Pass, cx: &mut C)
+    where
+        H: Handed<C>,
+    {
+        for index in 0..N {
+            self.stop(index, pass, self.interrupter, cx);
+        }
+    }
+
+    /// Winds down the holders that have not been yet, and says whether any is left.
+    #[inline(always)]
+    pub(super) fn wind_all<C: ?Sized>(&mut self, cx: &mut C) -> bool
+    where
+        H: Handed<C>,
+    {
+        if self.holds_any() {
+            (0..N).for_each(|index| self.wind(index, cx));
+        }
+        self.holds_any()
     }
 
     #[inline(always)]
@@ -73,9 +96,14 @@ fn out_of_bounds(index: usize, len: usize) -> ! {
     panic!("child index out of bounds: the len is {len} but the index is {index}")
 }
 
-impl<H, const N: usize, const W: usize> Sealed for View<'_, H, N, W> {}
+impl<H, P, const N: usize, const W: usize, const INTERRUPTED: bool> Sealed
+    for View<'_, H, P, N, W, INTERRUPTED>
+{
+}
 
-impl<C: ?Sized, H: Handed<C>, const N: usize, const W: usize> Children<C> for View<'_, H, N, W> {
+impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
+    Children<C> for View<'_, H, P, N, W, INTERRUPTED>
+{
     #[inline(always)]
     fn len(&self) -> usize {
         N
@@ -84,12 +112,14 @@ impl<C: ?Sized, H: Handed<C>, const N: usize, const W: usize> Children<C> for Vi
     #[inline(always)]
     #[track_caller]
     fn tick(&mut self, index: usize, cx: &mut C) -> Status {
-        if self.lane(index).interrupted || self.interrupted {
+        if self.lane(index).interrupted || INTERRUPTED {
             return self.wind_down(index, cx);
         }
         self.ticked.put(index, true);
-        self.wound.put(index, false);
         let status = self.lanes.order(index, Order::Tick, cx).status();
+        if self.lanes.standing(index).holds {
+            self.wound.put(index, false);
+        }
         if status != Status::Running {
             self.ticked.put(N, true);
         }
@@ -136,6 +166,6 @@ impl<C: ?Sized, H: Handed<C>, const N: usize, const W: usize> Children<C> for Vi
 
     #[inline(always)]
     fn is_interrupted(&self) -> bool {
-        self.interrupted
+        INTERRUPTED
     }
 }

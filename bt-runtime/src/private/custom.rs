@@ -111,36 +111,36 @@ impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
         if is_a_tick(pass) {
             *ticked = Set::EMPTY;
         }
-        let (own, interrupted) = (probe.by(row).stopper(), pass.is_some());
-        let interrupter = if interrupted { probe.stopper() } else { own };
-        let mut children =
-            View::<_, N, W> { lanes, ticked, wound: Set::EMPTY, own, interrupter, interrupted };
+        let (own, wound) = (probe.by(row), Set::EMPTY);
         let result = |status: Status| status.end().map(|how| how == End::Success);
 
-        match pass {
-            None => {
-                // A result waits only for a holder, so where none can be, this test folds away.
-                if succeeded.is_none() || !children.any(|lane| lane.holds) {
-                    *succeeded = Some(result(Control::tick(self, cx, &mut children))?);
+        let is_held = if let Some(pass) = pass {
+            let mut children =
+                View::<_, _, N, W, true> { lanes, ticked, wound, own, interrupter: probe };
+            match pass {
+                Pass::Halt | Pass::Release => children.stop_all(pass, cx),
+                Pass::Wind if succeeded.is_none() => {
+                    *succeeded = result(Control::wind_down(self, cx, &mut children));
                 }
-                (0..N).for_each(|index| children.stop(index, Pass::Release, own, cx));
+                Pass::Wind | Pass::Wait => {}
             }
-            Some(pass @ (Pass::Halt | Pass::Release)) => {
-                (0..N).for_each(|index| children.stop(index, pass, interrupter, cx));
-                if pass == Pass::Halt {
-                    return Some(End::Halted);
-                }
+            match pass {
+                Pass::Halt => return Some(End::Halted),
+                Pass::Release => children.holds_any(),
+                Pass::Wind | Pass::Wait => children.wind_all(cx),
             }
-            Some(Pass::Wind) if succeeded.is_none() => {
-                *succeeded = result(Control::wind_down(self, cx, &mut children));
+        } else {
+            let mut children =
+                View::<_, _, N, W, false> { lanes, ticked, wound, own, interrupter: own };
+            // A result waits only for a holder, so where none can be, this test folds away.
+            if succeeded.is_none() || !children.holds_any() {
+                *succeeded = Some(result(Control::tick(self, cx, &mut children))?);
             }
-            Some(Pass::Wind | Pass::Wait) => {}
-        }
-        if pass != Some(Pass::Release) {
-            (0..N).for_each(|index| children.wind(index, cx));
-        }
+            children.stop_all(Pass::Release, cx);
+            children.wind_all(cx)
+        };
         match *succeeded {
-            _ if children.any(|lane| lane.holds) => None,
+            _ if is_held => None,
             Some(succeeded) => Status::from(succeeded).end(),
             None => (!Control::holds(self)).then_some(End::Halted),
         }

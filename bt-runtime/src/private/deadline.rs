@@ -34,7 +34,9 @@ impl Deadline {
 
     #[inline]
     pub fn has_passed(self, now: Duration) -> bool {
-        (now.as_secs(), now.subsec_nanos()) >= (self.seconds, self.nanos)
+        // One wide comparison takes a subtraction with borrow, where a pair would take two branches.
+        let wide = |seconds: u64, nanos: u32| u128::from(seconds) << 64 | u128::from(nanos);
+        wide(now.as_secs(), now.subsec_nanos()) >= wide(self.seconds, self.nanos)
     }
 
     #[inline]

@@ -49,7 +49,7 @@ pub use self::port::{Port, Request, compare_clocks, on_clock, request};
 pub use self::printing::{Printed, Reason, Time};
 pub use self::probe::{Probe, watching};
 pub use self::progress::Progress;
-pub use self::rule::{Ruling, narrowed, nested, widened};
+pub use self::rule::{Ruling, widened};
 pub use self::stop::{Interruption, Mark, Stop, ended_if, halted_if};
 pub use self::subtree::{Call, Subtree, SubtreeFor};
 pub use self::watch::Watch;

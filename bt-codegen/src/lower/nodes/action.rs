@@ -2,11 +2,11 @@
 
 use proc_macro2::{Delimiter, TokenTree};
 
-use super::leaves::by_status;
 use crate::lower::builder::{Builder, MOST_STEPS};
+use crate::lower::dispatch::{Case, by_status};
 use crate::lower::lane::{Conduct, Ending};
 use crate::lower::lane_functions::{ending, open, reaches};
-use crate::lower::site::{Case, Lowered, Site};
+use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{marking, own_mark};
 use crate::plan::{
     self, Access, Block, Body, ExpressionId, Field, FunctionId, Role, Scrutinee, Source, Step,

@@ -2,7 +2,8 @@
 //! their own, only edges, unless a child binds names or watches its later siblings.
 
 use crate::lower::builder::Builder;
-use crate::lower::site::{Case, Lowered, Site, dispatch};
+use crate::lower::dispatch::{Case, dispatch};
+use crate::lower::site::{Lowered, Site};
 use crate::plan::{Block, Step, Value, when};
 use crate::syntax::{Op, Outcome};
 

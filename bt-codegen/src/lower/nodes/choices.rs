@@ -1,7 +1,8 @@
 //! `Priority`, `Utility` and `Random`. None keeps its choice: the state says which child runs.
 
 use crate::lower::builder::Builder;
-use crate::lower::site::{Case, Lowered, Site, by_position};
+use crate::lower::dispatch::{Case, by_position};
+use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::is_waiting;
 use crate::plan::{
     Block, FunctionId, Row, Step, Value, assign, branch, probe, runtime, values, variable, when,

@@ -3,9 +3,10 @@
 //! The node lies in the memory between runs, and in the state during one.
 
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::Case;
 use crate::lower::lane::{Conduct, Lane};
 use crate::lower::lane_functions::{IDLE, earliest, ending, open};
-use crate::lower::site::{Case, Lowered, Site};
+use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{marking, own_mark};
 use crate::plan::{
     Block, Field, Inlining, Pattern, Role, Source, Step, Trait, Type, Value, any, assign, give,

@@ -1,9 +1,10 @@
 //! `Finally`, the one node that goes on working while it is stopped.
 
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::Case;
 use crate::lower::lane::{Conduct, Lane};
 use crate::lower::lane_functions::{IDLE, leave, open, take_state};
-use crate::lower::site::{Case, Lowered, Site};
+use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::own_mark;
 use crate::plan::{
     Block, FunctionId, LocalId, Pattern, Status, Step, Type, Value, VariantId, assign, branch,

@@ -1,7 +1,8 @@
 //! `Guard`, which interrupts its own child or a later sibling when its condition changes.
 
 use crate::lower::builder::Builder;
-use crate::lower::site::{Case, Lowered, Site, Watcher};
+use crate::lower::dispatch::Case;
+use crate::lower::site::{Lowered, Site, Watcher};
 use crate::lower::stopping::{halt_below, is_waiting, unless_holding};
 use crate::plan::{
     Access, Block, FunctionId, LocalId, Pattern, Scrutinee, Status, Step, Trait, Type, Value,

@@ -1,21 +1,16 @@
 //! `if`, `do`, `Running` and `Yield`.
 
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::{Case, by_status};
 use crate::lower::lane::Conduct;
 use crate::lower::lane_functions::{leave, take_state};
-use crate::lower::site::{Case, Lowered, Site};
-use crate::plan::{Access, Block, Body, Pattern, Source, Type, Value, VariantId, select};
+use crate::lower::site::{Lowered, Site};
+use crate::plan::{Access, Block, Body, Source, Type, Value, VariantId};
 use crate::syntax::Expr;
 
 /// Stops the tick in a state that stores nothing.
 pub fn suspend(site: &Site<'_>, variant: VariantId) -> Block {
     site.running().after([take_state(variant, Vec::new())])
-}
-
-/// A `match` on one of the runtime's `Status`es.
-pub fn by_status(status: Value, running: Block, success: Block, failure: Block) -> Block {
-    let arms = [("Running", running), ("Success", success), ("Failure", failure)];
-    select(status, arms.map(|(name, block)| (Pattern::unit(name), block)))
 }
 
 impl Builder<'_> {

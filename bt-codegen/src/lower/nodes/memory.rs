@@ -1,7 +1,8 @@
 //! `Once`, `SequenceWithMemory` and `Forget`.
 
 use crate::lower::builder::{Builder, apart};
-use crate::lower::site::{Lowered, Site, by_position};
+use crate::lower::dispatch::by_position;
+use crate::lower::site::{Lowered, Site};
 use crate::plan::{
     Access, Block, Row, Status, Step, Type, Value, if_some, set, some, values, variable, when,
 };

@@ -83,8 +83,7 @@ impl Builder<'_> {
         Lowered { enter: lowered.enter.after([Step::Enter(site.row, site.row)]), states, ..lowered }
     }
 
-    /// A rule of a `logic!` tree has no states, and is lowered before there is a lane.
     fn state_count(&self, site: &Site<'_>) -> usize {
-        if self.drafts.is_empty() { 0 } else { self.plan.enums[site.lane].variants.len() }
+        self.plan.enums[site.lane].variants.len()
     }
 }

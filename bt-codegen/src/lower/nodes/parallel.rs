@@ -1,9 +1,10 @@
 //! `Parallel`, `Race` and `SimpleParallel`. A child that has finished is an idle lane.
 
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::Case;
 use crate::lower::lane::{Conduct, Lane};
 use crate::lower::lane_functions::{IDLE, earliest, leave, open, take_state};
-use crate::lower::site::{Case, Lowered, Site};
+use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{halt_below, is_waiting, probe_by};
 use crate::plan::{
     Block, FunctionId, LocalId, Pattern, Status, Step, Type, Value, VariantId, all, any, assign,

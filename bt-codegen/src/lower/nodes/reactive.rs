@@ -1,11 +1,12 @@
 //! `ReactiveSequence` and `ReactiveFallback`.
 
 use crate::lower::builder::Builder;
-use crate::lower::site::{Case, Lowered, Site};
-use crate::lower::stopping::halt_below;
+use crate::lower::dispatch::Case;
+use crate::lower::site::{Lowered, Site};
+
 use crate::plan::{
-    Block, Exit, FunctionId, Pattern, Status, Step, Trait, Type, Value, Variants, assign, branch,
-    give, probe, returning, runtime, select, state, values, variable, when,
+    Block, Exit, FunctionId, Inlining, Pattern, Status, Step, Trait, Type, Value, Variants, assign,
+    branch, give, probe, returning, runtime, select, values, variable, when,
 };
 use crate::syntax::{Op, Outcome};
 
@@ -37,16 +38,13 @@ impl Builder<'_> {
 
         let mut steps = Vec::new();
         for ((child, lowered), decide) in site.children().zip(children).zip(exits) {
-            let has_later = !after(&lowered).is_empty();
-            let halt = when(
-                !state("is_idle", Vec::new()),
-                self.halt_later(site, &child, decisive.into(), Value::State),
-            );
-            self.define(decide, site.finish(decisive).after(has_later.then_some(halt)));
+            let later = after(&lowered);
+            let halt = self.halt_later(site, &child, &later, decisive.into(), Value::State);
+            self.define(decide, site.finish(decisive).after(halt));
             steps.push(Step::Nested(match child.node.node.op {
                 Op::Condition(_) => lowered.enter,
                 _ => {
-                    let status = self.poll(site, &child, lowered, has_later);
+                    let status = self.poll(site, &child, lowered, &later);
                     let decided = (Pattern::Status(decisive.into()), decide.into());
                     let running = (Pattern::Status(Status::Running), site.running());
                     select(status, [running, decided, (Pattern::Any, Block::default())])
@@ -56,6 +54,11 @@ impl Builder<'_> {
         self.need(site, &rechecked, Value::Runtime("Wake::POLL"));
         let body = self.in_turn(site, steps, site.finish(onward));
         let poll = self.place(site, "poll", body);
+        if site.node.children.iter().all(|child| child.children.is_empty())
+            && states.indices.len() <= 2
+        {
+            self.plan.functions[poll].inlining = Inlining::Always;
+        }
         Lowered::new(poll.into(), Case::all(&states, poll))
     }
 
@@ -65,53 +68,63 @@ impl Builder<'_> {
         site: &Site<'_>,
         child: &Site<'_>,
         lowered: Lowered,
-        has_later: bool,
+        later: &Variants,
     ) -> Value {
         let (is_active, resume) = (lowered.is_active(), lowered.resume());
-        let mut enter = self.place(child, "tick_afresh", lowered.enter);
+        let mut enter = self.in_line(child, "tick_afresh", lowered.enter);
         if lowered.states.is_empty() {
             return enter.call(Vec::new());
         }
-        if has_later {
-            enter = self.displace(site, child, enter);
+        if !later.is_empty() {
+            enter = self.displace(site, child, later, enter);
         }
-        let resume = self.place(child, "tick_again", resume);
+        let resume = self.in_line(child, "tick_again", resume);
         branch(is_active, give(resume.call(Vec::new())), give(enter.call(Vec::new()))).into()
     }
 
+    /// The optimiser takes a call that follows many conditions for a rare one, and leaves it a call.
+    fn in_line(&mut self, child: &Site<'_>, verb: &str, body: Block) -> FunctionId {
+        let function = self.procedure(child, verb, [], Type::Status, body);
+        self.plan.functions[function].inlining = Inlining::Always;
+        function
+    }
+
     /// A child's tick comes before the halt of a later one, so it is entered in a lane of its own.
-    fn displace(&mut self, site: &Site<'_>, child: &Site<'_>, enter: FunctionId) -> FunctionId {
+    fn displace(
+        &mut self,
+        site: &Site<'_>,
+        child: &Site<'_>,
+        later: &Variants,
+        enter: FunctionId,
+    ) -> FunctionId {
         let (fresh, status) = (variable("fresh"), variable("status"));
         let idle = Value::Item(Type::Enum(site.lane), Trait::Plain("Lane"), "IDLE");
-        let halt = when(
-            !fresh.clone().ask("is_idle"),
-            self.halt_later(site, child, Status::Running, fresh.clone()),
-        );
+        let halt = self.halt_later(site, child, later, Status::Running, fresh.clone());
         let swap = runtime("swap", vec![Value::State, fresh.clone().lent()]);
         let body = returning(&status).after([
             Step::Let(Pattern::Mutable("fresh"), idle),
             assign("status", enter.call_on(fresh, Value::Probe, Vec::new())),
-            when(status.infix("==", Status::Running), vec![swap.into(), halt]),
+            when(
+                status.infix("==", Status::Running),
+                Vec::from_iter([swap.into()].into_iter().chain(halt)),
+            ),
         ]);
-        self.procedure(child, "displace", [], Type::Status, body)
+        self.in_line(child, "displace", body)
     }
 
+    /// Halts what `lane` has of the `later` states, since `child` has returned `status`.
     fn halt_later(
         &mut self,
         site: &Site<'_>,
         child: &Site<'_>,
+        later: &Variants,
         status: Status,
         lane: Value,
-    ) -> Vec<Step> {
-        let stop = self.draft(site.lane).lane.stop;
-        vec![
-            probe("decided", values![site.row, child.row, status.told()]),
-            stop.call_on(
-                lane,
-                crate::lower::stopping::probe_by(site),
-                vec![halt_below(site.row, site)],
-            )
-            .into(),
-        ]
+    ) -> Option<Step> {
+        if later.is_empty() {
+            return None;
+        }
+        let cause = probe("decided", values![site.row, child.row, status.told()]);
+        Some(when(!lane.clone().ask("is_idle"), vec![cause, self.halt_among(site, later, lane)]))
     }
 }

@@ -7,9 +7,10 @@
 use std::ops::Range;
 
 use crate::lower::builder::{Builder, apart};
+use crate::lower::dispatch::Case;
 use crate::lower::lane::{Kept, Lane};
 use crate::lower::lane_functions::{leave, open, reaches, rows_have, take_state};
-use crate::lower::site::{Case, Lowered, Site};
+use crate::lower::site::{Lowered, Site};
 use crate::plan::{
     Block, Field, Pattern, Row, Step, Type, Value, assign, branch, probe, returning, runtime,
     select, set, values, variable, when,

@@ -2,9 +2,10 @@
 
 use super::handed::Handed;
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::Case;
 use crate::lower::lane::{Conduct, Lane};
 use crate::lower::lane_functions::{IDLE, earliest, leave, open, take_state};
-use crate::lower::site::{Case, Lowered, Readiness, Site};
+use crate::lower::site::{Lowered, Readiness, Site};
 use crate::lower::stopping::{marking, own_mark};
 use crate::plan::{
     Access, Block, Body, ExpressionId, Field, LocalId, Nested, Pattern, Role, Source, Status, Step,

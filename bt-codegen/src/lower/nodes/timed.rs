@@ -2,9 +2,10 @@
 
 use super::leaves::suspend;
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::Case;
 use crate::lower::lane::Conduct;
 use crate::lower::lane_functions::leave;
-use crate::lower::site::{Case, Lowered, Readiness, Site};
+use crate::lower::site::{Lowered, Readiness, Site};
 use crate::lower::stopping::is_waiting;
 use crate::plan::{
     Access, Block, Body, LocalId, Status, Step, Type, Value, assign, branch, probe, returning,
