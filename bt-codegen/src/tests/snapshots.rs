@@ -46,3 +46,21 @@ fn survivor() {
     let source = r#"tree Survivor(npc: &mut Npc) { Default = "IsThirsty & [Drink] | Idle"; Idle = [Rest]; }"#;
     insta::assert_snapshot!(formatted(source, Language::Logic));
 }
+
+#[test]
+fn courier() {
+    let source = r#"
+        #[derive(Clone, Debug, PartialEq)]
+        tree Courier(robot: &mut Robot, limit: Duration) {
+            "trip": Parallel {
+                "deadline": Timeout(limit) {
+                    "by load": Match(robot.load) {
+                        Load::Parcel(address) => "deliver": run Deliver::to(address),
+                        _ => "rest": do robot.rest(),
+                    }
+                },
+                "lights": @Alternate::new() { "left": run Blink(LEFT), "right": run Blink(RIGHT) },
+            }
+        }"#;
+    insta::assert_snapshot!(formatted(source, Language::Tree));
+}
