@@ -1,9 +1,10 @@
 //! The states that only loading leads to. Each enters its node on the next tick.
 
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::Case;
 use crate::lower::lane::{Conduct, Lane};
 use crate::lower::lane_functions::{leave, reaches, take_state};
-use crate::lower::site::{Case, Lowered, Site};
+use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{marking, own_mark};
 use crate::plan::{Block, Value, give, returning, runtime, set, variable, when};
 
