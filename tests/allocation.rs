@@ -6,7 +6,7 @@ use std::time::Duration;
 use allocation_counter::measure;
 use pleach::observe::{Event, Observer};
 use pleach::shape::NodeId;
-use pleach::{Action, Blackboard, Children, Control, Rng, Status, Wake, logic, tree};
+use pleach::{Action, Blackboard, Children, Control, Produces, Rng, Status, Wake, logic, tree};
 
 #[derive(Default)]
 struct Npc {
@@ -43,6 +43,16 @@ impl Action<u32> for Leap {
         true
     }
 }
+
+impl Produces<Route> for Leap {
+    fn take(&mut self) -> Option<Route> {
+        Some(Route([1, 2]))
+    }
+}
+
+/// Not `Copy`, so a tree has to own it.
+#[derive(Clone)]
+struct Route([u32; 2]);
 
 #[derive(Clone)]
 struct Either;
@@ -101,6 +111,38 @@ tree! {
     }
 }
 
+tree! {
+    #[derive(Clone)]
+    tree Mission(bb: &mut Blackboard<Npc>) {
+        Priority {
+            bb.feels(0) && bb.feels(1) => Utility(margin = 0.5) {
+                f32::from(bb.feels(2)) => Random { bb.mood % 3 => Yield, 1 => Failure },
+                0.75 => Match(bb.mood / 8 % 4, abort = self) {
+                    0 => Success,
+                    left: u32 => Guard(let 1..3 = left) { run Leap(left) with bb.steps },
+                },
+            },
+            _ => Forget(bb.mood % 16 == 0) {
+                Resumable {
+                    While(let Some(laps: u32) = bb.mood.checked_rem(bb.mood % 5)) {
+                        Finally {
+                            SequenceWithMemory {
+                                let ref route: Route = run Leap(2) with bb.steps,
+                                let ref mut steps: u32 = laps,
+                                For(leg: u32 in route.0) { use Twice { run Leap(leg) with steps } },
+                            },
+                            Guard(let mood: u32 = bb.mood % 2, on_change = restart) { Wait(100ms) },
+                        }
+                    }
+                }
+            },
+        }
+    }
+
+    #[derive(Clone)]
+    tree Twice(bb: &mut Blackboard<Npc>) { Sequence { Child, Timeout(1s) { Child } } }
+}
+
 logic! {
     #[derive(Clone)]
     tree Idle(npc: &mut Npc) {
@@ -117,29 +159,40 @@ impl Observer for Visited {
     }
 }
 
+macro_rules! assert_no_allocation {
+    ($tree:ident($($argument:expr),*)) => {
+        let mut visited = Visited(vec![false; $tree::SHAPE.node_count()]);
+
+        let counted = measure(|| {
+            let mut bb = Blackboard::new(Npc::default());
+            let mut tree = $tree::new($($argument),*);
+            for round in 0..20_000 {
+                bb.advance(Duration::from_millis(100));
+                bb.mood = bb.next_u32();
+                match round % 23 {
+                    0 => tree.halt(&mut bb),
+                    11 => _ = tree.wind_down(&mut bb),
+                    _ if round < 10_000 => _ = tree.tick_observed(&mut bb, &mut visited),
+                    _ => _ = tree.tick(&mut bb),
+                }
+                _ = black_box((tree.clone(), tree.wake(), tree.active_nodes().count()));
+            }
+        });
+
+        assert_eq!(counted.count_total, 0);
+        let missed = $tree::SHAPE.nodes().filter(|node| !visited.0[node.id().index()]);
+        assert_eq!(Vec::from_iter(missed.map(|node| node.label())), [""; 0]);
+    };
+}
+
 #[test]
 fn no_node_allocates_in_any_method() {
-    let mut visited = Visited(vec![false; Everything::SHAPE.node_count()]);
+    assert_no_allocation!(Everything(3));
+}
 
-    let counted = measure(|| {
-        let mut bb = Blackboard::new(Npc::default());
-        let mut tree = Everything::new(3);
-        for round in 0..20_000 {
-            bb.advance(Duration::from_millis(100));
-            bb.mood = bb.next_u32();
-            match round % 23 {
-                0 => tree.halt(&mut bb),
-                11 => _ = tree.wind_down(&mut bb),
-                _ if round < 10_000 => _ = tree.tick_observed(&mut bb, &mut visited),
-                _ => _ = tree.tick(&mut bb),
-            }
-            _ = black_box((tree.clone(), tree.wake(), tree.active_nodes().count()));
-        }
-    });
-
-    assert_eq!(counted.count_total, 0);
-    let missed = Everything::SHAPE.nodes().filter(|node| !visited.0[node.id().index()]);
-    assert_eq!(Vec::from_iter(missed.map(|node| node.label())), [""; 0]);
+#[test]
+fn nor_does_one_that_binds_chooses_or_remembers() {
+    assert_no_allocation!(Mission());
 }
 
 #[test]

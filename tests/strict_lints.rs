@@ -14,7 +14,7 @@ extern crate std as _;
 
 use core::time::Duration;
 
-use pleach::{Action, Blackboard, Children, Control, Status, logic, tree};
+use pleach::{Action, Blackboard, Children, Control, Produces, Status, logic, tree};
 
 /// The context.
 #[derive(Debug, Default)]
@@ -42,6 +42,18 @@ impl Action<u32> for Roll {
         *wheel += self.0;
         Status::Success
     }
+}
+
+impl Produces<Load> for Roll {
+    fn take(&mut self) -> Option<Load> {
+        Some(Load { weight: self.0 })
+    }
+}
+
+/// Private, and not `Copy`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+struct Load {
+    weight: u32,
 }
 
 /// Private too.
@@ -92,6 +104,48 @@ tree! {
     tree Least(nothing: &mut ()) { Success }
 }
 
+tree! {
+    /// Has every kind of node that binds, chooses again or remembers.
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub tree Deliver<'r>(rover: &mut Blackboard<Rover>, route: &'r [u32], _spare: u8) {
+        Priority {
+            rover.lost => Utility(margin = 0.5) {
+                1.0 => Random { rover.wheel => Yield, 1 => Failure },
+                0.5 => While(let Some(_unused: u32) = rover.wheel.checked_sub(1)) { Running },
+            },
+            _ => Forget(rover.lost) {
+                Resumable {
+                    Finally {
+                        SequenceWithMemory {
+                            let ref load: Load = run Roll(1) with rover.wheel,
+                            let (ref mut total: u32, step: u32) = (load.weight, 2),
+                            let Load { weight: 1 } = load,
+                            For(leg: &'r u32 in route) {
+                                use Either { run Roll(leg * step) with total, Failure }
+                            },
+                            Guard(let Some(&(first: u32)) = route.first(), on_change = restart) {
+                                do rover.wheel += *total + first
+                            },
+                        },
+                        Match(route.last(), abort = self) {
+                            Some(&(last: u32)) if last > 0 => Invert { if last == 0 },
+                            Some(last) => run Roll(*last) with rover.wheel,
+                            None => Failure,
+                        },
+                    }
+                }
+            },
+        }
+    }
+
+    /// Takes children.
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    pub tree Either(_rover: &mut Blackboard<Rover>) { Fallback { Child, Child(1) } }
+
+    /// Uses neither its context nor its parameter.
+    tree Spare(_nothing: &mut (), _spare: u8) { Sequence { if true, run Least::new() } }
+}
+
 logic! {
     /// Turns, unless it is lost.
     #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -110,4 +164,9 @@ fn main() {
     assert_eq!(tree.tick(&mut rover), Status::Success);
     assert_eq!(rover.wheel, 111);
     assert_eq!(Least::new().tick(&mut ()), Status::Success);
+    assert_eq!(Spare::new(0).tick(&mut ()), Status::Success);
+
+    let mut tree = Deliver::new(&[10], 0);
+    assert_eq!([tree.tick(&mut rover), tree.tick(&mut rover)], [Status::Running, Status::Success]);
+    assert_eq!(rover.wheel, 111 + 1 + 21 + 10);
 }

@@ -6,7 +6,7 @@ use std::{env, fs};
 #[allow(dead_code, reason = "the tests read more of a case than its source needs")]
 mod trees;
 
-const TREES: u64 = 32;
+const TREES: u64 = 44;
 
 /// Random trees have dead branches, and names that they do not use.
 const LINTS: &str = "#[allow(deprecated, unused_variables, dead_code)]";

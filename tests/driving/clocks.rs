@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use pleach::drive::{AsyncLoop, Driven, TickLoop};
-use pleach::{Action, Clock, Status, tree};
+use pleach::{Action, Clock, Status, Wake, tree};
 
 use crate::fixtures::{Board, ms, note, on_tokio};
 
@@ -51,6 +51,117 @@ async fn a_leaf_may_set_the_clock() {
 
 tree! {
     tree Pause<C: Clock>(_cx: &mut C) { Wait(1s) }
+}
+
+/// Sleeps for a second of whatever clock it is handed.
+struct Nap(Duration);
+
+impl<C: Clock> Action<C> for Nap {
+    fn start(&mut self, cx: &mut C) {
+        self.0 = cx.now() + ms(1000);
+    }
+
+    fn tick(&mut self, cx: &mut C) -> Status {
+        if cx.now() < self.0 { Status::Running } else { Status::Success }
+    }
+
+    fn wake(&self) -> Wake {
+        Wake::at(self.0)
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_subtree_or_an_action_may_be_handed_another_clock() {
+    tree! {
+        tree Elsewhere(board: &mut Board, clock: fn(Duration) -> Duration) {
+            Sequence {
+                use Pause::<Duration> with clock(board.now()),
+                do note(board, "use"),
+                run Nap(ms(0)) with (clock(board.now()),),
+                do note(board, "run"),
+                run Pause::<Duration>::new() with clock(board.now()),
+                do note(board, "tree"),
+                use Deeper with clock(board.now()),
+                do note(board, "deeper"),
+            }
+        }
+
+        tree Deeper(now: &mut Duration) { use Pause::<(Duration,)> with (now.now(),) }
+    }
+    let each_after = |length: u32| {
+        let notes = (1..).zip(["use", "run", "tree", "deeper"]);
+        Vec::from_iter(notes.map(|(count, what)| format!("{} {what}", count * length)))
+    };
+    assert_eq!(log(|| Elsewhere::new(|now| now)).await, each_after(1000));
+    assert_eq!(log(|| Elsewhere::new(|now| now + ms(3_600_000))).await, each_after(1000));
+    assert_eq!(log(|| Elsewhere::new(|now| now * 2)).await, each_after(500));
+    assert_eq!(log(|| Elsewhere::new(|now| now / 2)).await, each_after(2000));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_guard_may_watch_a_cooldown_on_another_clock() {
+    tree! {
+        tree Watch(board: &mut Board) {
+            Sequence {
+                Fallback {
+                    Guard(true, abort = lower, wake = Wake::NEVER) {
+                        use Rest with board.now() + ms(3_600_000)
+                    },
+                    Wait(5s),
+                },
+                do note(board, "done"),
+            }
+        }
+
+        tree Rest(now: &mut Duration) { Cooldown(1s) { if *now > ms(3_600_000) } }
+    }
+    assert_eq!(log(Watch::new).await, ["1000 done"]);
+}
+
+#[test]
+fn a_tree_still_sleeps_if_the_clock_that_it_hands_on_is_its_own() {
+    tree! {
+        tree Both(board: &mut Board) {
+            Parallel {
+                use Pause::<(Duration, u8)> with (board.now(), 0),
+                run Nap(ms(0)) with Clock::now(board),
+            }
+        }
+    }
+    let (mut tree, mut board) = (Both::new(), Board::default());
+    board.advance(ms(10));
+    tree.tick(&mut board);
+    assert_eq!(tree.wake(), Wake::at(ms(1010)));
+}
+
+#[test]
+fn at_time_zero_only_a_view_of_the_context_is_taken_to_have_its_clock() {
+    struct Rover(Duration);
+
+    impl Clock for Rover {
+        fn now(&self) -> Duration {
+            self.0
+        }
+    }
+
+    impl Rover {
+        fn view(&self) -> (Duration, u8) {
+            (self.0, 0)
+        }
+
+        fn game_time(&self) -> Duration {
+            self.0 * 2
+        }
+    }
+
+    tree! {
+        tree Viewed(rover: &mut Rover) { run Nap(ms(0)) with rover.view() }
+        tree Faster(rover: &mut Rover) { run Nap(ms(0)) with (rover.game_time(), 0) }
+    }
+    let (mut viewed, mut faster) = (Viewed::new(), Faster::new());
+    viewed.tick(&mut Rover(ms(0)));
+    faster.tick(&mut Rover(ms(0)));
+    assert_eq!([viewed.wake(), faster.wake()], [Wake::at(ms(1000)), Wake::POLL]);
 }
 
 #[tokio::test(start_paused = true)]

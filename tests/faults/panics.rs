@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Duration;
 
-use pleach::{Action, Children, Clock, Control, End, Rng, Status, tree};
+use pleach::{Action, Children, Clock, Control, End, Produces, Rng, Status, tree};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Call {
@@ -106,6 +106,12 @@ impl Action<World> for Work {
     }
 }
 
+impl Produces<u32> for Work {
+    fn take(&mut self) -> Option<u32> {
+        Some(2)
+    }
+}
+
 /// Ticks both of its children, and finishes with the first.
 struct Both;
 
@@ -171,6 +177,10 @@ tree! {
     tree Chores(w: &mut World) {
         Sequence { run Work::new(w, 2), run Work::new(w, 2) }
     }
+
+    tree Hurried(w: &mut World) {
+        Sequence { Once { do w.call(Call::Expression) }, Timeout(100ms) { Child }, Child(1) }
+    }
 }
 
 macro_rules! under {
@@ -219,4 +229,35 @@ under! { w;
     watching_guard {
         Fallback { Guard(w.phase(2), abort = both) { run Work::new(w, 3) }, run Work::new(w, 4) }
     }
+    lets {
+        Sequence {
+            let first: u32 = 2 + u32::from(w.phase(3)),
+            let second: u32 = run Work::new(w, first),
+            run Work::new(w, second),
+        }
+    }
+    guard_with_a_binding {
+        Guard(let long: bool = w.phase(4), on_change = restart) { run Work::new(w, 3 + u32::from(long)) }
+    }
+    while_with_a_binding { While(let Some(n: u32) = w.phase(9).then_some(2)) { run Work::new(w, n) } }
+    for_ { For(n: u32 in 2..4 + u32::from(w.phase(3))) { run Work::new(w, n) } }
+    watching_match {
+        Match((w.phase(3), 3), abort = self) {
+            (true, n: u32) => Invert { run Work::new(w, n) },
+            (false, n) => run Work::new(w, n),
+        }
+    }
+    priority { Priority { w.phase(3) => run Work::new(w, 2), _ => use Chores() } }
+    utility { Utility { f32::from(w.phase(3)) => run Work::new(w, 2), 0.5 => use Chores() } }
+    computed_weights { Random { u32::from(w.phase(3)) => run Work::new(w, 2), 1 => use Chores() } }
+    resumable {
+        Resumable { For(n: u32 in 2..5) { Parallel { run Work::new(w, n), Timeout(1s) { use Chores() } } } }
+    }
+    sequence_with_memory {
+        SequenceWithMemory { let n: u32 = run Work::new(w, 2), run Work::new(w, n), run Work::new(w, n) }
+    }
+    forget { Forget(w.phase(3)) { Resumable { Sequence { run Work::new(w, 3), Yield } } } }
+    finally { Finally { run Work::new(w, 3), use Chores() } }
+    resumed_finally { Resumable { Finally { use Chores(), run Work::new(w, 2) } } }
+    handed_children { use Hurried { run Work::new(w, 3), use Chores() } }
 }

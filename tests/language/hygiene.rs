@@ -94,6 +94,52 @@ fn the_prelude_can_be_shadowed_or_absent() {
     check(no_prelude::Bare::new(2));
 }
 
+/// A variable cannot have the name of a `const` or a `static` that is in scope.
+mod constants {
+    #![allow(dead_code, non_upper_case_globals)]
+
+    macro_rules! define {
+        ($($constant:ident)*; $($static:ident)*) => {
+            $(const $constant: u32 = 1;)*
+            $(static $static: u32 = 2;)*
+        };
+    }
+    define! {
+        cx action before bound branch built call children control derives f fields found fresh hasher
+        holds how index lanes lent locals mark memory node now observer order other outcome part pass;
+        state place probe progress result run same_clock scores status step stop stopped stopper subtree
+        subtree_locals succeeded ticked ticks tree value wake weights
+    }
+
+    every_node!(Constant, board, count);
+
+    pleach::tree! {
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        pub tree Sum(board: &mut pleach::Blackboard<u32>, start: u32) {
+            Resumable {
+                Sequence {
+                    let ref mut total: u32 = start + cx,
+                    Guard(let extra: u32 = state, on_change = restart) {
+                        use Around { Utility { 1.0 => Random { state => do *total += extra } } }
+                    },
+                    Match(*total, abort = self) { all: u32 => do board.data = all },
+                }
+            }
+        }
+
+        #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+        tree Around(board: &mut pleach::Blackboard<u32>) { Finally { Child, Success } }
+    }
+}
+
+#[test]
+fn a_const_or_a_static_can_have_any_name() {
+    check(constants::Constant::new(2));
+    let mut board = pleach::Blackboard::new(0);
+    assert_eq!(constants::Sum::new(4).tick(&mut board), Status::Success);
+    assert_eq!(board.data, 7);
+}
+
 #[test]
 fn names_written_outside_any_macro_do_not_collide_either() {
     fn state() -> u8 {

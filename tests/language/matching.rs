@@ -113,3 +113,53 @@ fn a_binding_shadows_a_parameter_and_a_constant_is_not_a_binding() {
     Shadow::new(8).tick(&mut log);
     assert_eq!(log.take(), "1, 7, 8");
 }
+
+#[test]
+fn a_typed_binding_hides_a_parameter_wherever_rust_would() {
+    tree! {
+        tree Hide(log: &mut Log, goal: u8) {
+            Sequence {
+                Match(goal + 1) {
+                    goal: u8 => Sequence {
+                        do { let copy = goal; log.say(copy) },
+                        do log.say(format!("{goal}")),
+                        if [2].iter().any(|it| *it == goal),
+                        Match(2) { it if it == goal => Success, _ => Failure },
+                    },
+                },
+                do log.say(goal),
+            }
+        }
+    }
+    let mut log = Log::default();
+    assert_eq!(Hide::new(1).tick(&mut log), Status::Success);
+    assert_eq!(log.take(), "2, 2, 1");
+}
+
+#[test]
+fn a_typed_binding_hides_the_context() {
+    tree! {
+        tree Hide(count: &mut u32) {
+            Sequence {
+                Match(*count) { ref mut count: u32 => Sequence { do *count += 1, if *count == 2 } },
+                if *count == 1,
+            }
+        }
+    }
+    assert_eq!(Hide::new().tick(&mut 1), Status::Success);
+}
+
+#[test]
+fn a_name_that_an_expression_binds_for_itself_is_not_the_arms() {
+    tree! {
+        tree Own(log: &mut Log) {
+            Match(1) {
+                n if n > 0 => Sequence { do { let n = 5; log.say(n) }, if [7].iter().any(|n| *n == 7) },
+                _ => Failure,
+            }
+        }
+    }
+    let mut log = Log::default();
+    assert_eq!(Own::new().tick(&mut log), Status::Success);
+    assert_eq!(log.take(), "5");
+}

@@ -23,3 +23,21 @@ bt::tree! {
         Once { run Count }
     }
 }
+
+/// Private, and not `Copy`.
+#[derive(Clone)]
+struct Before(u32);
+
+bt::tree! {
+    /// Runs its first child and then its second, and undoes a count that fails.
+    #[pleach(crate = bt)]
+    #[derive(Clone)]
+    pub tree Undoing(count: &mut u32) {
+        Resumable {
+            Sequence {
+                let ref before: Before = Before(*count),
+                Finally { Fallback { Child, ForceFailure { do *count = before.0 } }, Child(1) },
+            }
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! Scripted leaves, and a driver that checks each step's calls.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
-use std::mem;
 use std::time::Duration;
 
 pub use pleach::Status::{Failure, Running, Success};
@@ -12,7 +12,20 @@ use pleach::{Action, Clock, End, Status, Wake};
 pub struct World {
     step: u32,
     turns: HashMap<&'static str, usize>,
-    calls: Vec<String>,
+}
+
+thread_local! {
+    /// Not in the world, so that a drop can be among them.
+    static CALLS: RefCell<Vec<String>> = RefCell::default();
+}
+
+pub fn log(call: String) {
+    CALLS.with_borrow_mut(|calls| calls.push(call));
+}
+
+/// Those since the last time.
+pub fn calls() -> String {
+    CALLS.take().join(", ")
 }
 
 impl World {
@@ -42,12 +55,12 @@ impl Act {
         Self { name, script, holds: false }
     }
 
-    fn log(&self, world: &mut World, call: &str) {
-        world.calls.push(format!("{call} {}", self.name));
+    fn log(&self, call: &str) {
+        log(format!("{call} {}", self.name));
     }
 
     fn advance(&mut self, world: &mut World, call: &str) -> Status {
-        self.log(world, call);
+        self.log(call);
         let turn = world.turns.entry(self.name).or_default();
         let letter = self.script.as_bytes()[*turn % self.script.len()];
         *turn += 1;
@@ -61,21 +74,21 @@ impl Act {
 }
 
 impl Action<World> for Act {
-    fn start(&mut self, world: &mut World) {
-        self.log(world, "start");
+    fn start(&mut self, _: &mut World) {
+        self.log("start");
     }
 
     fn tick(&mut self, world: &mut World) -> Status {
         self.advance(world, "tick")
     }
 
-    fn end(&mut self, world: &mut World, how: End) {
+    fn end(&mut self, _: &mut World, how: End) {
         let call = match how {
             End::Success => "succeeded",
             End::Failure => "failed",
             End::Halted => "halted",
         };
-        self.log(world, call);
+        self.log(call);
     }
 
     fn holds(&self) -> bool {
@@ -95,6 +108,7 @@ pub struct Rig<T> {
 
 impl<T: Action<World>> Rig<T> {
     pub fn new(tree: T) -> Self {
+        CALLS.take();
         Self { tree, world: World::default() }
     }
 
@@ -125,6 +139,6 @@ impl<T: Action<World>> Rig<T> {
     fn step<R>(&mut self, step: impl FnOnce(&mut T, &mut World) -> R) -> (String, R) {
         let result = step(&mut self.tree, &mut self.world);
         self.world.step += 1;
-        (mem::take(&mut self.world.calls).join(", "), result)
+        (calls(), result)
     }
 }

@@ -39,15 +39,16 @@ impl<C: ?Sized> Port<C> {
 }
 
 /// Gives the `result` of a tick, and notes whether the part's clock, if it has one, is the context's.
-/// At zero that cannot be told.
+/// At zero a faster clock reads the same, so only a view of the context is believed then.
 #[inline(always)]
 pub fn compare_clocks<R>(
     (result, time): (R, Option<Duration>),
     same: &mut bool,
+    is_view: bool,
     own: impl FnOnce() -> Option<Duration>,
 ) -> R {
     if let Some(time) = time {
-        *same = own().is_none_or(|own| own == time && !time.is_zero());
+        *same = own().is_none_or(|own| own == time && (is_view || !time.is_zero()));
     }
     result
 }

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::iter;
 
 use pleach::observe::Event;
-use pleach::shape::Kind;
+use pleach::shape::{Kind, Node};
 use pleach::{End, Status};
 
 use super::{Heard, assert_enough, for_all, require, same};
 use crate::stage::{Call, Step};
-use crate::trees::{Kind::Subtree, Link};
+use crate::trees::Kind::{Resumable, Subtree, Tend};
+use crate::trees::Link;
 
 #[test]
 fn only_a_hard_stop_halts_a_holding_action() {
@@ -17,8 +18,11 @@ fn only_a_hard_stop_halts_a_holding_action() {
     for_all(|trial| {
         let (mut tree, mut world) = trial.compiled();
         let shape = tree.shape();
-        // Each halt is matched with its event, and there are none from a tree that is an action.
-        if trial.has(|kind| matches!(kind, Subtree { link: Link::Run | Link::Boxed, .. })) {
+        // Each halt is matched with its event. There are no events from a tree that is an action,
+        // and no calls for a `Tend`, or for a resumed leaf that no tick has reached.
+        if trial.has(|kind| {
+            matches!(kind, Subtree { link: Link::Run | Link::Boxed, .. } | Tend(_) | Resumable)
+        }) {
             return Ok(());
         }
 
@@ -27,7 +31,8 @@ fn only_a_hard_stop_halts_a_holding_action() {
             let (heard, outcome) = Heard::play(&mut *tree, round, &mut world);
             let halters = Vec::from_iter(heard.events.iter().filter_map(|&(id, event)| {
                 let Event::Halted { by } = event else { return None };
-                matches!(kind(id), Some(Kind::Run | Kind::Custom)).then_some((id, by))
+                matches!(kind(id).map(Kind::name), Some("Run" | "Let" | "Custom"))
+                    .then_some((id, by))
             }));
             let halts = Vec::from_iter(outcome.calls.iter().filter_map(|call| match call {
                 Call::End { how: End::Halted, held, .. } => Some(*held),
@@ -62,7 +67,8 @@ fn nothing_starts_in_an_interrupted_branch_and_it_never_goes_on() {
         trial.each_round(|round| {
             let (heard, _) = Heard::play(&mut *tree, round, &mut world);
             heard.events.into_iter().try_for_each(|(id, event)| {
-                let mut path = iter::successors(tree.shape().node(id), |node| node.parent());
+                let above = |node: &Node| node.parent().filter(|_| !may_clean_up(*node));
+                let mut path = iter::successors(tree.shape().node(id), above);
                 let is_interrupted = path.any(|node| held.contains(&node.id()));
                 match event {
                     // What an `@` node leaves alone is reported as running, even if it is held.
@@ -77,4 +83,12 @@ fn nothing_starts_in_an_interrupted_branch_and_it_never_goes_on() {
             })
         })
     });
+}
+
+/// Whether it is a clean-up, or a handed child that a subtree might use as one.
+fn may_clean_up(node: Node) -> bool {
+    node.parent().is_some_and(|parent| {
+        let is_first = parent.children().next().is_some_and(|first| first.id() == node.id());
+        !is_first && ["Finally", "Use"].contains(&parent.kind().name())
+    })
 }

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 use std::panic::{self, AssertUnwindSafe};
 
-use super::{assert_enough, for_all, require};
-use crate::stage::{Actor, Blown, Call, Step};
+use super::{Fault, assert_enough, for_all, require};
+use crate::stage::{Actor, Blown, Call, Ledger, Step};
+use crate::trees::{Kind, Node};
 
 /// The actions and `@` nodes that have started and not ended.
 #[derive(Default)]
@@ -15,7 +16,9 @@ impl Alive {
         calls.iter().try_for_each(|call| {
             let is_in_order = match call {
                 Call::Start(actor) => self.0.insert(*actor),
-                Call::Tick(actor, _) | Call::WindDown(actor, _) => self.0.contains(actor),
+                Call::Tick(actor, _) | Call::WindDown(actor, _) | Call::Taken(actor) => {
+                    self.0.contains(actor)
+                }
                 Call::End { actor, .. } => self.0.remove(actor),
                 _ => true,
             };
@@ -34,6 +37,43 @@ fn every_start_has_exactly_one_end() {
             require(tree.is_running() || alive.0.is_empty(), || format!("{:?} live on", alive.0))
         })
     });
+}
+
+#[test]
+fn every_bound_value_is_dropped_once_and_only_a_memory_keeps_one_in_an_idle_tree() {
+    let mut made = 0;
+    for_all(|trial| {
+        let (mut tree, mut world) = trial.compiled();
+        let mut roots = trial.case.trees.iter().map(|tree| &tree.root);
+        let remembers = roots.any(remembers);
+        let mut alive = Vec::new();
+        trial.each_round(|round| {
+            let ledger = tree.play(round, &mut world).ledger;
+            made += ledger.made.len();
+            settle(&mut alive, ledger)?;
+            let may_keep = tree.is_running() || remembers;
+            require(may_keep || alive.is_empty(), || format!("the values of {alive:?} live on"))
+        })?;
+        drop(tree);
+        settle(&mut alive, Ledger::take())
+            .and_then(|()| require(alive.is_empty(), || format!("{alive:?} outlived the tree")))
+            .map_err(|what| Fault { round: trial.play.rounds.len() - 1, what })
+    });
+    assert_enough("values were bound", made, 1500);
+}
+
+/// `alive` has the key of each value.
+fn settle(alive: &mut Vec<usize>, ledger: Ledger) -> Result<(), String> {
+    alive.extend(ledger.made.iter().map(|(key, _)| key));
+    ledger.dropped.iter().try_for_each(|(key, _)| {
+        let index = alive.iter().position(|other| other == key);
+        index.map(|index| _ = alive.swap_remove(index)).ok_or(format!("{key} was dropped twice"))
+    })
+}
+
+fn remembers(node: &Node) -> bool {
+    matches!(node.kind, Kind::Resumable | Kind::SequenceWithMemory)
+        || node.children.iter().any(remembers)
 }
 
 #[test]

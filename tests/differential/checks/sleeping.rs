@@ -4,7 +4,7 @@ use std::time::Duration;
 use pleach::{Status, Wake};
 
 use super::{assert_enough, for_all, require, same};
-use crate::stage::{Call, Outcome, Player, Step, TIME_GRAIN};
+use crate::stage::{Call, Ledger, Outcome, Player, Step, TIME_GRAIN};
 
 #[test]
 fn a_driver_that_sleeps_sees_what_one_that_polls_sees() {
@@ -34,9 +34,12 @@ fn a_driver_that_sleeps_sees_what_one_that_polls_sees() {
 
 /// Leaves out the calls that a sleeper is there to save.
 fn effects(mut outcome: Outcome) -> Outcome {
+    use Call::{Check, Peek, Read, Tick, WindDown};
+
     outcome
         .calls
-        .retain(|call| !matches!(call, Call::Check(..) | Call::Tick(..) | Call::WindDown(..)));
+        .retain(|it| !matches!(it, Check(..) | Peek(_) | Read(_) | Tick(..) | WindDown(..)));
+    outcome.ledger = Ledger::default();
     outcome
 }
 

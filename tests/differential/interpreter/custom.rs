@@ -4,14 +4,15 @@ use std::collections::BTreeSet;
 
 use pleach::Status;
 use pleach::observe::Event;
+use pleach::shape::NodeId;
 
-use super::stop::By;
+use super::stop::Stop;
 use super::{Context, Place};
 use crate::stage::{Brood, World};
 
 impl Place<'_> {
     /// Ticks the user's node, or winds it down if there is an `interrupter`.
-    pub(super) fn steer(&mut self, n: u32, interrupter: Option<By>, cx: &mut Context) -> Status {
+    pub(super) fn steer(&mut self, interrupter: Option<Stop>, cx: &mut Context) -> Status {
         self.run.had_turn = true;
         self.run.ticked.clear();
         let mut brood = Interpreted {
@@ -19,7 +20,6 @@ impl Place<'_> {
             ticked: &mut self.run.ticked,
             owner: self.id,
             interrupter,
-            n,
             cx,
         };
         let control = self.memory.control.as_mut().expect("built on entry");
@@ -46,9 +46,8 @@ impl Place<'_> {
 struct Interpreted<'a, 'b, 'c> {
     children: &'a mut [Place<'c>],
     ticked: &'a mut BTreeSet<usize>,
-    owner: By,
-    interrupter: Option<By>,
-    n: u32,
+    owner: Option<NodeId>,
+    interrupter: Option<Stop>,
     cx: &'a mut Context<'b>,
 }
 
@@ -68,12 +67,12 @@ impl Brood for Interpreted<'_, '_, '_> {
         } else {
             // A child that is ticked twice in a step takes each for a step.
             self.children[index].new_turn();
-            self.children[index].tick(self.n, self.cx)
+            self.children[index].tick(self.cx)
         }
     }
 
     fn halt(&mut self, index: usize) {
-        self.children[index].halt(self.owner, self.cx);
+        self.children[index].halt(Stop::by(self.owner), self.cx);
     }
 
     fn reset(&mut self, index: usize) {
@@ -83,7 +82,7 @@ impl Brood for Interpreted<'_, '_, '_> {
 
     fn wind_down(&mut self, index: usize) -> Status {
         self.ticked.insert(index);
-        self.children[index].wind_down(self.interrupter.unwrap_or(self.owner), self.cx)
+        self.children[index].wind_down(self.interrupter.map_or(self.owner, |stop| stop.by), self.cx)
     }
 
     fn look(&self, index: usize) -> [bool; 3] {

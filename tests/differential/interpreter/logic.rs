@@ -31,13 +31,13 @@ impl Place<'_> {
     /// A truth, or the status of the action that ends the tick.
     fn evaluate(&mut self, cx: &mut Context) -> ControlFlow<Status, bool> {
         cx.record.entered.insert(self.node.key);
-        let value = self.value(cx);
+        let value = self.operate(cx);
         self.running = status_of(value) == Status::Running;
         self.report(Event::Returned(status_of(value)), cx);
         value
     }
 
-    fn value(&mut self, cx: &mut Context) -> ControlFlow<Status, bool> {
+    fn operate(&mut self, cx: &mut Context) -> ControlFlow<Status, bool> {
         let decisive = match self.node.kind {
             Kind::If => return Continue(cx.world.check(self.node.key)),
             Kind::Do => return Break(cx.world.act(self.node.key)),

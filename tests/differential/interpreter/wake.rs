@@ -6,7 +6,7 @@ use pleach::{Action, Control, Wake};
 
 use super::Place;
 use crate::stage::World;
-use crate::trees::Kind;
+use crate::trees::{Guard, Kind};
 
 impl Place<'_> {
     pub(super) fn wake(&self, now: Duration) -> Wake {
@@ -18,8 +18,10 @@ impl Place<'_> {
         let run = &self.run;
         let is_between_runs = self.children.iter().all(|child| !child.running);
         match self.node.kind {
-            _ if run.verdict.is_some() => Wake::NEVER,
-            Kind::Run { .. } => run.action.as_ref().map_or(Wake::NEVER, Action::<World>::wake),
+            _ if run.verdict.is_some() || run.switching => Wake::NEVER,
+            Kind::Run(_) | Kind::Let { .. } => {
+                run.action.as_ref().map_or(Wake::NEVER, Action::<World>::wake)
+            }
             Kind::Custom(_) => self.control_need(),
             _ if run.interrupted => Wake::NEVER,
 
@@ -29,8 +31,11 @@ impl Place<'_> {
             Kind::Timeout(_) | Kind::Service { .. } => Wake::at(run.deadline),
             Kind::SimpleParallel if !self.children[1].running => Wake::POLL,
             Kind::ReactiveSequence | Kind::ReactiveFallback if run.at > 0 => Wake::POLL,
-            Kind::While { watches: true, sleeps } => watch(sleeps),
-            Kind::Guard { watches_self: true, sleeps, .. } => watch(sleeps),
+            Kind::While { watches: true, sleeps }
+            | Kind::Guard(Guard { watches_self: true, sleeps, .. })
+            | Kind::Match { watches: true, sleeps, .. }
+            | Kind::Utility { watches: true, sleeps, .. }
+            | Kind::Priority { sleeps, .. } => watch(sleeps),
             Kind::Fallback => self.children[..run.fired.unwrap_or(run.at)]
                 .iter()
                 .map(|earlier| earlier.watcher_need(now))
@@ -40,7 +45,7 @@ impl Place<'_> {
     }
 
     fn watcher_need(&self, now: Duration) -> Wake {
-        let Kind::Guard { watches_lower: true, sleeps, .. } = self.node.kind else {
+        let Kind::Guard(Guard { watches_lower: true, sleeps, .. }) = self.node.kind else {
             return Wake::NEVER;
         };
         match self.children[0].ready_at() {

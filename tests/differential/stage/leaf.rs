@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
-use pleach::{Action, End, Status, Wake};
+use pleach::{Action, End, Produces, Status, Wake};
 use serde::{Deserialize, Serialize};
 
 use super::world::{Stage, status_of};
-use super::{Actor, Call, TIME_GRAIN, World};
+use super::{Actor, Bound, Call, TIME_GRAIN, World};
 use crate::trees::Pace;
 
 super::remote_enum!(SavedPace for "Pace" { Ticks, Clock, Changes });
+
+/// Stands for the letter once the value has been taken.
+const TAKEN: char = 'T';
 
 /// Takes the next letter of its script whenever its pace says so, and between those moments does
 /// nothing. So its `wake` is truthful.
@@ -60,7 +63,11 @@ impl<C: Stage> Action<C> for Leaf {
     }
 
     fn end(&mut self, cx: &mut C, how: End) {
-        cx.world().log(Call::End { actor: self.actor, how, held: self.letter == 'H' });
+        let world = cx.world();
+        if self.letter == TAKEN {
+            world.log(Call::Taken(self.actor));
+        }
+        world.log(Call::End { actor: self.actor, how, held: self.letter == 'H' });
     }
 
     fn holds(&self) -> bool {
@@ -76,6 +83,18 @@ impl<C: Stage> Action<C> for Leaf {
             Pace::Ticks => Wake::POLL,
             Pace::Clock => Wake::at(self.next),
             Pace::Changes => Wake::ON_CHANGE,
+        }
+    }
+}
+
+/// Now and then nothing, or what the pattern `Some(..)` refuses.
+impl<T: Bound> Produces<Option<T>> for Leaf {
+    fn take(&mut self) -> Option<Option<T>> {
+        assert_eq!(std::mem::replace(&mut self.letter, TAKEN), 'S', "`take` follows a success");
+        match self.actor.serial % 10 {
+            8 => None,
+            9 => Some(None),
+            number => Some(Some(T::make(self.actor.key, number as u32 % 4))),
         }
     }
 }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use pleach::Status;
 
 use super::world::Script;
-use super::{Call, World};
+use super::{Call, Ledger, World};
 use crate::trees::Case;
 
 /// Every reading of the clock is a multiple of this.
@@ -48,6 +48,7 @@ impl Play {
             letters: list(rng, 9, |rng| pick(rng, alphabet.as_bytes())),
             truths: list(rng, 9, |rng| rng.f32() < truthfulness),
             numbers: list(rng, 9, |rng| rng.u32(..)),
+            arms: list(rng, 9, |rng| rng.u32(..)),
         };
         let mut scripts = Vec::from_iter((0..case.size).map(|_| script(rng)));
         if let Some(onward) = case.onward {
@@ -100,6 +101,7 @@ pub struct Outcome {
     pub calls: Vec<Call>,
     pub reads: Vec<usize>,
     pub drawn: usize,
+    pub ledger: Ledger,
     /// A halt has none.
     pub status: Option<Status>,
 }
@@ -117,6 +119,8 @@ pub trait Player {
 
 impl World {
     pub fn begin(&mut self, round: Round) {
+        // What was dropped between rounds belonged to other trees.
+        Ledger::take();
         self.now = round.now;
         if round.changes {
             self.change();
@@ -126,6 +130,12 @@ impl World {
     pub fn outcome(&mut self, status: Option<Status>) -> Outcome {
         let mut reads = self.reads.take();
         reads.sort_unstable();
-        Outcome { calls: self.calls.take(), reads, drawn: self.drawn, status }
+        Outcome {
+            calls: self.calls.take(),
+            reads,
+            drawn: self.drawn,
+            ledger: Ledger::take(),
+            status,
+        }
     }
 }

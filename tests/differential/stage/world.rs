@@ -17,6 +17,8 @@ pub struct Script {
     /// One for each epoch.
     pub truths: Vec<bool>,
     pub numbers: Vec<u32>,
+    /// One for each epoch, for the condition, score or weight before the node.
+    pub arms: Vec<u32>,
 }
 
 /// One run of an action or of an `@` node, from its `start` to its `end`.
@@ -39,10 +41,16 @@ pub enum Call {
     Act(usize, Status),
     Serve(usize),
     Choose(usize, u32),
+    /// A subject, a condition or a score that only reads.
+    Peek(usize),
+    /// What an expression saw of a binding.
+    Read(u32),
     Build(usize),
     Start(Actor),
     Tick(Actor, char),
     WindDown(Actor, char),
+    /// Logged with the `End`, since `take` has no context.
+    Taken(Actor),
     End {
         actor: Actor,
         how: End,
@@ -54,7 +62,7 @@ pub enum Call {
 
 #[derive(Default)]
 pub struct World {
-    scripts: Vec<Script>,
+    pub(super) scripts: Vec<Script>,
     turns: Vec<usize>,
     draws: Vec<u32>,
     starts: usize,
@@ -121,6 +129,10 @@ impl World {
         View(self)
     }
 
+    pub fn view_and(&mut self, number: u32) -> (View<'_>, u32) {
+        (self.view(), number)
+    }
+
     pub fn change(&mut self) {
         self.epoch += 1;
         self.changed = true;
@@ -173,7 +185,7 @@ pub(super) fn status_of(letter: char) -> Status {
     }
 }
 
-fn circle<T: Copy>(list: &[T], index: usize) -> T {
+pub(super) fn circle<T: Copy>(list: &[T], index: usize) -> T {
     list[index % list.len()]
 }
 
@@ -219,7 +231,7 @@ impl Rng for View<'_> {
     }
 }
 
-/// Either context.
+/// Any context.
 pub trait Stage {
     fn world(&mut self) -> &mut World;
 }
@@ -233,5 +245,12 @@ impl Stage for World {
 impl Stage for View<'_> {
     fn world(&mut self) -> &mut World {
         self.0
+    }
+}
+
+/// With what `with` saw of a binding.
+impl Stage for (View<'_>, u32) {
+    fn world(&mut self) -> &mut World {
+        self.0.seeing_mut(self.1)
     }
 }

@@ -2,9 +2,11 @@
 //! their seeds for the interpreter.
 
 mod generate;
+mod kind;
 mod source;
 
 pub use generate::WIDE_SEEDS;
+pub use kind::{Binding, Count, Guard, Kind, Link, Mode, Pace, Run, Style, Time, Weights, With};
 
 /// A tree with its subtrees.
 pub struct Case {
@@ -25,6 +27,8 @@ pub struct Tree {
     pub borrows: bool,
     /// The bodies of the rules, if it is written in `logic!`.
     pub rules: Vec<Node>,
+    /// How many children a `use` must hand it.
+    pub takes: usize,
 }
 
 pub struct Node {
@@ -32,113 +36,7 @@ pub struct Node {
     pub key: usize,
     pub label: Option<&'static str>,
     pub kind: Kind,
+    /// A binding that its main expression shows to the world.
+    pub reads: Option<Binding>,
     pub children: Vec<Node>,
-}
-
-#[derive(Clone)]
-pub enum Kind {
-    If,
-    Do,
-    /// A `do` that changes what conditions see, in the middle of a tick.
-    Stir,
-    Run {
-        pace: Pace,
-        with: bool,
-    },
-    Subtree {
-        tree: usize,
-        link: Link,
-        argument: Count,
-    },
-    /// Stands for the rule of this index. The root of a `logic!` tree is `Rule(0)`.
-    Rule(usize),
-    Success,
-    Failure,
-    Running,
-    Wait(Time),
-    Sequence,
-    Fallback,
-    ReactiveSequence,
-    ReactiveFallback,
-    Parallel {
-        success: Option<usize>,
-        failure: Option<usize>,
-    },
-    Race,
-    SimpleParallel,
-    Match,
-    Random {
-        weights: Option<Vec<u32>>,
-    },
-    Loop,
-    Custom(Style),
-    Invert,
-    ForceSuccess,
-    ForceFailure,
-    Retry(Count),
-    Repeat(Count),
-    Forever,
-    While {
-        watches: bool,
-        sleeps: bool,
-    },
-    Timeout(Time),
-    Cooldown(Time),
-    Once,
-    Service {
-        every: Time,
-        jitter: Option<Time>,
-    },
-    Guard {
-        watches_self: bool,
-        watches_lower: bool,
-        sleeps: bool,
-    },
-}
-
-/// What moves an action on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Pace {
-    Ticks,
-    Clock,
-    Changes,
-}
-
-/// How a subtree is reached.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Link {
-    Use,
-    /// `run`, with the tree as the action.
-    Run,
-    Boxed,
-}
-
-/// What an `@` node does with its children.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Style {
-    /// One child, and the next one the next time.
-    Alternate,
-    /// A sequence.
-    InOrder,
-    /// A race that leaves the losers for the tree to stop.
-    Any,
-    /// Whatever its script says: it ticks, halts, interrupts and neglects children, and holds.
-    Erratic,
-}
-
-#[derive(Clone, Copy)]
-pub enum Count {
-    Literal(u32),
-    Computed,
-    Parameter,
-    /// What the pattern of the enclosing `Match` arm bound.
-    Bound,
-}
-
-#[derive(Clone, Copy)]
-pub enum Time {
-    Millis(u64),
-    Computed,
-    /// Computed, and never above the same node's `Computed`.
-    Slack,
 }

@@ -2,6 +2,7 @@
 
 mod custom;
 mod logic;
+mod missions;
 mod parallel;
 mod reactive;
 mod sequential;
@@ -16,6 +17,7 @@ pub const JOBS: &[Job] = &[
     reactive::THREE,
     reactive::NINE,
     reactive::ABORTS,
+    reactive::PRIORITY,
     reactive::SUBTREES,
     parallel::ALL,
     parallel::RACE,
@@ -23,6 +25,8 @@ pub const JOBS: &[Job] = &[
     parallel::BACKGROUND,
     timed::DEADLINE,
     timed::SENTRY,
+    missions::ROUTE,
+    missions::RESUME,
     custom::ROTA,
     custom::RECOVERY,
     logic::SURVIVOR,

@@ -10,6 +10,7 @@ pub const THREE: Job = Job::new::<Three, ThreeByHand>("guard", "Three reactive p
 pub const NINE: Job = Job::new::<Nine, NineByHand>("wide", "Nine reactive priorities");
 pub const ABORTS: Job =
     Job::new::<Aborts, AbortsByHand>("aborts", "Two guards with `abort = both`");
+pub const PRIORITY: Job = Job::new::<Levels, AbortsByHand>("priority", "The same, as a `Priority`");
 pub const SUBTREES: Job =
     Job::new::<Soldier, SoldierByHand>("soldier", "Three subtrees under a reactive node");
 
@@ -44,6 +45,10 @@ tree! {
         }
     }
 
+    tree Levels(w: &mut World) {
+        Priority { w.grenade() => run Duty::<1>, w.enemy() => run Duty::<2>, _ => run Duty::<3> }
+    }
+
     tree Soldier(w: &mut World) { ReactiveFallback { use Evade, use Fight, use Patrol } }
 
     tree Evade(w: &mut World) { ReactiveSequence { if w.grenade(), run Duty::<1> } }
@@ -55,7 +60,7 @@ tree! {
     tree Patrol(w: &mut World) { Sequence { run Motion(9), run Duty::<3> } }
 }
 
-machines!(Three, Nine, Aborts, Soldier);
+machines!(Three, Nine, Aborts, Levels, Soldier);
 
 /// The duty that is being done, or zero. A lower number is more urgent.
 #[derive(Default)]

@@ -49,6 +49,8 @@ impl Calls {
 /// So the leaf's state says whether the two clocks agreed when it was last ticked.
 pub struct Clocks {
     may_differ: bool,
+    /// Whether the part is a view that the context gives of itself, as in `with cx.arm_and_clock()`.
+    is_view: bool,
 }
 
 impl Clocks {
@@ -71,7 +73,7 @@ impl Clocks {
         }
         let own = runtime("Time::new", vec![Value::Context]).ask("read");
         let own = Value::Closure(&[], Box::new(give(own)));
-        runtime("compare_clocks", vec![reply, variable("same_clock"), own])
+        runtime("compare_clocks", values![reply, variable("same_clock"), self.is_view, own])
     }
 
     pub fn trust(&self, wake: Value) -> Value {
@@ -81,6 +83,13 @@ impl Clocks {
             wake
         }
     }
+}
+
+/// The method's name, if `tokens` are `context.method(..)` and no more.
+fn method_of<'a>(context: &str, tokens: &'a [TokenTree]) -> Option<&'a TokenTree> {
+    let [owner, dot, method, call] = tokens else { return None };
+    (is_word(owner, context) && is_punct(dot, '.') && is_group(call, Delimiter::Parenthesis))
+        .then_some(method)
 }
 
 impl Builder<'_> {
@@ -177,17 +186,17 @@ impl Builder<'_> {
     }
 
     pub(super) fn clocks(&self, with: Option<&Expr>) -> Clocks {
-        // `(cx.now(), ..)` is the manual's way to hand the clock on.
         let context = self.plan.header.context.name.to_string();
-        let hands_clock_on = |with: &Expr| {
-            let [TokenTree::Group(tuple)] = &Vec::from_iter(with.tokens.clone())[..] else {
-                return false;
-            };
-            matches!(&Vec::from_iter(tuple.stream())[..], [owner, dot, now, call, comma, ..]
-                if is_word(owner, &context) && is_punct(dot, '.') && is_word(now, "now")
-                    && is_group(call, Delimiter::Parenthesis) && is_punct(comma, ','))
+        let tokens = with.map(|with| Vec::from_iter(with.tokens.clone())).unwrap_or_default();
+        let parts = match &tokens[..] {
+            [TokenTree::Group(tuple)] => Vec::from_iter(tuple.stream()),
+            _ => tokens.clone(),
         };
-        Clocks { may_differ: with.is_some_and(|with| !hands_clock_on(with)) }
+        // `(cx.now(), ..)` is the manual's way to hand the clock on.
+        let first = parts.split(|token| is_punct(token, ',')).next().unwrap_or_default();
+        let is_own = method_of(&context, first).is_some_and(|method| is_word(method, "now"));
+        let is_view = method_of(&context, &tokens).is_some();
+        Clocks { may_differ: with.is_some() && !is_own, is_view }
     }
 
     /// The procedure that ends the action. Those of one type share it, unless they have a port.

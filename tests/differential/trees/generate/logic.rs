@@ -38,6 +38,6 @@ impl Grower {
     }
 
     fn term(&mut self, kind: Kind, children: Vec<Node>) -> Node {
-        Node { label: None, ..self.finish(kind, children) }
+        Node { label: None, reads: None, ..self.finish(kind, children) }
     }
 }

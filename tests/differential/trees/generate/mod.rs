@@ -1,63 +1,40 @@
 //! Grows a case from a seed.
 
 mod logic;
+mod recipes;
+mod subtrees;
 mod wide;
 
 use fastrand::Rng;
+use recipes::{ADVANCED, BASIC, Recipe};
 pub use wide::WIDE_SEEDS;
 
-use super::{Case, Count, Kind, Link, Node, Pace, Style, Time, Tree};
+use super::{Binding, Case, Count, Kind, Node, Tree, Weights};
 
 /// Few, so that they repeat, and some clash once they are turned into names.
 const LABELS: [&str; 6] = ["go", "Go", "go on", "idle", "2 é?", "self"];
 
-type Recipe = fn(&mut Grower) -> Kind;
-
-/// Each kind of parent, with the least and the most children that it gets.
-const PARENTS: [(Recipe, usize, usize); 27] = [
-    (|_| Kind::Sequence, 1, 4),
-    (|_| Kind::Sequence, 2, 3),
-    (|_| Kind::Fallback, 1, 4),
-    (|_| Kind::Fallback, 2, 4),
-    (|_| Kind::Fallback, 2, 3),
-    (|_| Kind::ReactiveSequence, 1, 4),
-    (|_| Kind::ReactiveFallback, 1, 4),
-    (|_| Kind::Parallel { success: None, failure: None }, 1, 4),
-    (|_| Kind::Race, 1, 3),
-    (|_| Kind::SimpleParallel, 2, 2),
-    (|_| Kind::Match, 1, 3),
-    (|_| Kind::Random { weights: None }, 1, 3),
-    (|_| Kind::Loop, 1, 3),
-    (|g| Kind::Custom(g.pick(&[Style::Alternate, Style::InOrder, Style::Any])), 1, 3),
-    (|_| Kind::Custom(Style::Erratic), 0, 3),
-    (|_| Kind::Invert, 1, 1),
-    (|g| g.pick(&[Kind::ForceSuccess, Kind::ForceFailure]), 1, 1),
-    (|g| Kind::Retry(g.count()), 1, 1),
-    (|g| Kind::Repeat(g.count()), 1, 1),
-    (|_| Kind::Forever, 1, 1),
-    (|g| g.while_loop(), 1, 1),
-    (|g| Kind::Timeout(g.time()), 1, 1),
-    (|g| Kind::Cooldown(g.time()), 1, 1),
-    (|_| Kind::Once, 1, 1),
-    (|g| g.service(), 1, 1),
-    (|g| g.guard(false), 1, 1),
-    (|g| g.guard(false), 1, 1),
-];
-
 impl Case {
     pub fn generate(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
-        // A few kinds to a case meet each other far more often than all kinds would.
-        let palette = (0..rng.usize(3..12)).map(|_| PARENTS[rng.usize(..PARENTS.len())]).collect();
-        // Serde for two formats takes longer to build than all the rest of a tree.
-        let saves =
-            cfg!(feature = "serde") && seed.is_multiple_of(3) && !WIDE_SEEDS.contains(&seed);
         let onward = WIDE_SEEDS.contains(&seed).then_some(seed == WIDE_SEEDS[1]);
+        let is_advanced = seed % 2 == 1 && onward.is_none();
+        // A few kinds to a case meet each other far more often than all kinds would.
+        let recipe = |index: usize| match index % 2 {
+            0 if is_advanced => ADVANCED[rng.usize(..ADVANCED.len())],
+            _ => BASIC[rng.usize(..BASIC.len())],
+        };
+        let palette = (0..3 + seed as usize % 9).map(recipe).collect();
+        // Serde for two formats takes longer to build than all the rest of a tree.
+        let saves = cfg!(feature = "serde") && seed.is_multiple_of(4) && onward.is_none();
         let case = Self { trees: Vec::new(), size: 0, saves, onward };
-        let mut grower = Grower { rng, palette, case };
+        let scope = vec![Binding::PARAMETER];
+        let mut grower =
+            Grower { rng, palette, is_advanced, case, scope, borrows: false, to_hand: 0, depth: 0 };
+
         if let Some(onward) = onward {
             let root = if onward { grower.wide_reactive() } else { grower.wide_fallback() };
-            grower.case.trees.push(Tree { root, borrows: false, rules: Vec::new() });
+            grower.case.trees.push(Tree { root, borrows: false, rules: Vec::new(), takes: 0 });
             return grower.case;
         }
         for _ in 0..grower.pick(&[0, 0, 1, 1, 2]) {
@@ -68,31 +45,42 @@ impl Case {
     }
 }
 
-struct Grower {
+pub struct Grower {
     rng: Rng,
-    palette: Vec<(Recipe, usize, usize)>,
+    palette: Vec<Recipe>,
+    /// Whether it may have bindings, `Child` and the kinds in `ADVANCED`.
+    is_advanced: bool,
     case: Case,
+    /// Inner bindings last.
+    scope: Vec<Binding>,
+    /// Whether the tree that is growing has a `View` for its context.
+    borrows: bool,
+    /// How many more `Child` leaves it may get.
+    to_hand: usize,
+    /// Inside how many `use`s the node that is growing is written.
+    depth: usize,
 }
 
 impl Grower {
     fn tree(&mut self, most: usize, is_subtree: bool) {
         let budget = self.rng.usize(if is_subtree { 1 } else { 3 }..=most);
-        let (root, rules) = match self.rng.u32(..16) {
+        self.to_hand = if is_subtree && self.is_advanced && !self.one_in(3) { 2 } else { 0 };
+        self.borrows = is_subtree && self.to_hand == 0 && self.one_in(3);
+        let (mut root, rules) = match self.rng.u32(..16) {
             0 => self.rules(budget.min(8)),
-            1..4 if is_subtree => self.rules(budget),
+            1..4 if is_subtree && self.to_hand == 0 => self.rules(budget),
             // A watching guard looks for a cooldown at the root of a subtree.
             4..8 if is_subtree => (self.cooldown(budget), Vec::new()),
             _ => (self.node(budget), Vec::new()),
         };
-        let borrows = is_subtree && self.one_in(3);
-        self.case.trees.push(Tree { root, borrows, rules });
+        let takes = self.number_children(&mut root);
+        self.case.trees.push(Tree { root, borrows: self.borrows, rules, takes });
     }
 
     /// A node with about `budget` nodes in it.
     fn node(&mut self, budget: usize) -> Node {
         if budget <= 1 {
-            let kind = self.leaf();
-            return self.finish(kind, Vec::new());
+            return self.leaf();
         }
         let (recipe, least, most) = self.palette[self.rng.usize(..self.palette.len())];
         let mut kind = recipe(self);
@@ -102,51 +90,62 @@ impl Grower {
             shares[self.rng.usize(..len)] += 1;
         }
 
-        let mut children = Vec::new();
+        let (outer, mut children) = (self.scope.len(), Vec::new());
+        self.scope.extend(kind.binding().filter(|&binding| binding != Binding::UNTYPED));
         for (index, share) in shares.into_iter().enumerate() {
+            let may_bind = matches!(kind, Kind::Sequence | Kind::SequenceWithMemory | Kind::Loop);
+            if may_bind && self.is_advanced && self.rng.bool() {
+                children.push(self.binder());
+            }
             let may_watch = matches!(kind, Kind::Fallback) && index + 1 < len;
             let watches = may_watch && self.rng.bool();
             children.push(if watches { self.watcher(share) } else { self.node(share) });
         }
+        self.scope.truncate(outer);
 
         match (&mut kind, children.last_mut()) {
             (Kind::Parallel { success, failure }, _) => {
                 *success = self.rng.bool().then(|| self.rng.usize(1..=len));
                 *failure = self.rng.bool().then(|| self.rng.usize(1..=len));
             }
-            (Kind::Random { weights }, _) if self.rng.bool() => {
-                *weights = Some((0..len).map(|_| self.rng.u32(1..5)).collect());
+            (Kind::Random(weights @ Weights::Equal), _) if self.rng.bool() => {
+                *weights = Weights::Literal((0..len).map(|_| self.rng.u32(1..5)).collect());
             }
-            (Kind::Match, Some(Node { kind: Kind::Subtree { argument, .. }, .. })) => {
-                *argument = Count::Bound;
-            }
+            (
+                Kind::Match { binding: None, .. },
+                Some(Node { kind: Kind::Subtree { argument, .. }, .. }),
+            ) => *argument = Count::Named(Binding::UNTYPED),
             _ => {}
         }
         self.finish(kind, children)
     }
 
-    fn leaf(&mut self) -> Kind {
-        if !self.case.trees.is_empty() && self.one_in(3) {
-            let tree = self.rng.usize(..self.case.trees.len());
-            let link = self.pick(&[Link::Use, Link::Use, Link::Use, Link::Run, Link::Boxed]);
-            return Kind::Subtree { tree, link, argument: self.count() };
+    fn leaf(&mut self) -> Node {
+        if self.to_hand > 0 && self.rng.bool() {
+            self.to_hand -= 1;
+            return self.finish(Kind::Child(0), Vec::new());
         }
-        match self.rng.u32(..20) {
-            0..3 => Kind::If,
-            3..5 => Kind::Do,
-            5 => Kind::Stir,
-            6..8 => Kind::Wait(self.time()),
-            8 => self.pick(&[Kind::Success, Kind::Failure, Kind::Running]),
-            _ => Kind::Run {
-                pace: self.pick(&[Pace::Ticks, Pace::Ticks, Pace::Clock, Pace::Changes]),
-                with: self.one_in(5),
-            },
+        self.subtree().unwrap_or_else(|| {
+            let kind = self.plain_leaf();
+            self.finish(kind, Vec::new())
+        })
+    }
+
+    /// A `let`, whose binding stays in scope.
+    fn binder(&mut self) -> Node {
+        let kind = self.let_leaf();
+        let node = self.finish(kind, Vec::new());
+        if let Kind::Let { binding, .. } = node.kind {
+            self.scope.push(binding);
         }
+        node
     }
 
     fn watcher(&mut self, budget: usize) -> Node {
+        let (kind, outer) = (self.guard(true), self.scope.len());
+        self.scope.extend(kind.binding());
         let child = if self.one_in(3) { self.cooldown(budget) } else { self.node(budget) };
-        let kind = self.guard(true);
+        self.scope.truncate(outer);
         self.finish(kind, vec![child])
     }
 
@@ -155,40 +154,11 @@ impl Grower {
         self.finish(kind, vec![child])
     }
 
-    fn guard(&mut self, watches_lower: bool) -> Kind {
-        let watches_self = !self.one_in(if watches_lower { 2 } else { 5 });
-        let sleeps = (watches_self || watches_lower) && !self.one_in(3);
-        Kind::Guard { watches_self, watches_lower, sleeps }
-    }
-
-    fn while_loop(&mut self) -> Kind {
-        let watches = !self.one_in(3);
-        Kind::While { watches, sleeps: watches && self.rng.bool() }
-    }
-
-    fn service(&mut self) -> Kind {
-        let every = self.time();
-        let jitter = self.rng.bool().then(|| match every {
-            Time::Millis(most) => Time::Millis(50 * self.rng.u64(0..=most / 50)),
-            _ => Time::Slack,
-        });
-        Kind::Service { every, jitter }
-    }
-
-    fn count(&mut self) -> Count {
-        let literal = Count::Literal(self.rng.u32(1..4));
-        self.pick(&[literal, literal, Count::Computed, Count::Parameter])
-    }
-
-    fn time(&mut self) -> Time {
-        let literal = Time::Millis(100 * self.rng.u64(..5));
-        self.pick(&[literal, literal, Time::Computed])
-    }
-
     fn finish(&mut self, kind: Kind, children: Vec<Node>) -> Node {
         let label = self.one_in(6).then(|| self.pick(&LABELS));
+        let reads = Some(self.visible()).filter(|&it| it != Binding::PARAMETER || self.one_in(8));
         self.case.size += 1;
-        Node { key: self.case.size - 1, label, kind, children }
+        Node { key: self.case.size - 1, label, kind, reads, children }
     }
 
     fn one_in(&mut self, odds: u32) -> bool {

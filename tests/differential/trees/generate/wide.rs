@@ -1,7 +1,7 @@
 //! Trees so wide that the compiler has to split their enums and their functions.
 
 use super::Grower;
-use crate::trees::{Kind, Node, Pace, Time};
+use crate::trees::{Kind, Node, Pace, Run, Time, With};
 
 /// Each is the seed of one wide tree.
 pub const WIDE_SEEDS: [u64; 2] = [u64::MAX - 1, u64::MAX];
@@ -37,7 +37,7 @@ impl Grower {
 
     /// Mostly a `do`, which is the quickest to build.
     fn stopping_place(&mut self, index: usize) -> Node {
-        let action = Kind::Run { pace: Pace::Ticks, with: false };
+        let action = Kind::Run(Run { pace: Pace::Ticks, with: With::Nothing });
         self.finish(if index % 8 == 7 { action } else { Kind::Do }, Vec::new())
     }
 }

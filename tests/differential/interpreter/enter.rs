@@ -1,0 +1,57 @@
+//! What each kind of node does when it is entered.
+
+use std::time::Duration;
+
+use pleach::Control;
+use pleach::Status::Running;
+use pleach::observe::Event;
+
+use super::scope::Value;
+use super::{Context, Place};
+use crate::stage::Steer;
+use crate::trees::Kind;
+
+impl Place<'_> {
+    pub(super) fn enter(&mut self, cx: &mut Context) {
+        if !self.running {
+            self.report(Event::Entered, cx);
+        }
+        cx.record.entered.insert(self.node.key);
+        (self.running, self.run.pending) = (true, false);
+        self.run.results = vec![Running; self.children.len()];
+        self.start_times(cx);
+
+        let key = self.node.key;
+        match self.node.kind {
+            Kind::Run(run) | Kind::Let { run: Some(run), .. } => self.start_action(run, cx),
+            Kind::Subtree { argument, .. } => {
+                self.slot.replace(Some(Value::Number(self.count(argument, cx))));
+            }
+            Kind::Child(_) => self.children.push(self.benches[0].take().expect("one at a time")),
+            Kind::Retry(times) | Kind::Repeat(times) => self.run.count = self.count(times, cx),
+            Kind::SequenceWithMemory => self.run.at = self.memory.at,
+            Kind::Resumable => self.children[0].resume(cx),
+            Kind::Forget { always } if always || self.world_mut(cx).take::<u32>(key) < Some(2) => {
+                self.children[0].forget();
+            }
+            Kind::Custom(style) => {
+                let build = || Steer::new(key, style, cx.world.count(key));
+                self.memory.control.get_or_insert_with(build).start(cx.world);
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn start_times(&mut self, cx: &Context) {
+        match self.node.kind {
+            Kind::Wait(span) | Kind::Timeout(span) => {
+                self.run.deadline = cx.world.now.saturating_add(self.time(span, cx));
+            }
+            Kind::Service { every, jitter } => {
+                (self.run.span, self.run.deadline) = (self.time(every, cx), Duration::ZERO);
+                self.run.jitter = jitter.map_or(Duration::ZERO, |jitter| self.time(jitter, cx));
+            }
+            _ => {}
+        }
+    }
+}
