@@ -88,6 +88,8 @@ pub struct Text {
     pub kind: &'static str,
     pub label: Option<String>,
     pub source: String,
+    /// What `source` was made from, if that is Rust. Saving tells nodes apart by all of it.
+    pub tokens: TokenStream,
     pub arguments: String,
     pub arm: Option<String>,
     /// Where it is written, if that is not in the macro call.

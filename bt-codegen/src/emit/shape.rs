@@ -84,11 +84,11 @@ fn saved(Layout { identities, digest, settings, locals }: &Layout) -> TokenStrea
         let (row, modes) = (number(*row), modes.map(index));
         code!(__pleach::save::Settings { row: #row, modes: [#(#modes),*], interrupts: #interrupts, is_place: #is_place })
     });
-    let locals = locals.iter().map(|SavedLocal { purpose, scope, keeper, most, names, is_read, .. }| {
+    let locals = locals.iter().map(|SavedLocal { purpose, scope, keeper, most, names, last_reader, .. }| {
         let ([start, end], most) = ([scope.start, scope.end].map(number), number(*most));
         let keeper = keeper.map(number).map_or(code!(__pleach::None), |row| code!(__pleach::Some(#row)));
         code!(__pleach::save::Local {
-            purpose: #purpose, scope: #start..#end, keeper: #keeper, most: #most, names: &[#(#names),*], is_read: #is_read
+            purpose: #purpose, scope: #start..#end, keeper: #keeper, most: #most, names: &[#(#names),*], last_reader: #last_reader
         })
     });
     code!(.saved(&__pleach::save::Layout {

@@ -1,13 +1,16 @@
 //! Describing a tree for saving. Saved trees hold the hashes that are made here, so they never change.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::builder::Builder;
 use super::numbered::Numbered;
 use super::outline::{SEED, fnv, modes};
 use super::scope::text;
 use crate::plan::{Entry, Layout, Name, Row, SavedLocal, Settings};
-use crate::syntax::{Count, Node, Op};
+use crate::syntax::{Count, Node, Op, Text};
+use crate::tokens::{is_punct, unwrapped};
 
 impl Builder<'_> {
     /// Completes the outline of the nodes that were just lowered, if the tree is saved.
@@ -34,10 +37,15 @@ impl Builder<'_> {
     }
 
     fn saved_locals(&self, nodes: &[&Node], rows: &[Entry<'_>]) -> Vec<SavedLocal> {
-        let names = self.plan.expressions.values().flat_map(|expression| &expression.names);
-        let read = BTreeSet::from_iter(names.filter_map(|name| {
-            if let Name::Binding(local, _) = name { Some(*local) } else { None }
-        }));
+        let mut last_readers = BTreeMap::new();
+        for expression in self.plan.expressions.values() {
+            for name in &expression.names {
+                if let Name::Binding(local, _) = name {
+                    let last = last_readers.entry(*local).or_default();
+                    *last = expression.row.max(*last);
+                }
+            }
+        }
         let mut locals = Vec::from_iter(self.plan.locals.iter().map(|(id, local)| SavedLocal {
             local: Some(id),
             purpose: local.purpose,
@@ -48,7 +56,7 @@ impl Builder<'_> {
                 _ => u32::MAX,
             },
             names: local.bindings.iter().map(|binding| text(&binding.name)).collect(),
-            is_read: read.contains(&id),
+            last_reader: last_readers.get(&id).copied().unwrap_or(0),
         }));
 
         let keeper = |row: Row| {
@@ -63,7 +71,7 @@ impl Builder<'_> {
             keeper: keeper(row),
             most: u32::MAX,
             names: Vec::new(),
-            is_read: false,
+            last_reader: 0,
         }));
         locals.sort_by_key(|local| local.scope.start);
         locals
@@ -83,18 +91,17 @@ fn identify(numbered: &Numbered<'_>, rows: &[Entry<'_>], locals: &[SavedLocal], 
     let names =
         BTreeSet::from_iter(own.filter(|it| it.purpose == "bound").flat_map(|it| it.names.clone()));
     let names = Vec::from_iter(names).join(",");
-    let source = Some(&node.text.source).filter(|_| is_leaf || node.text.source != node.text.kind);
+    let source = Some(spelling(&node.text)).filter(|it| is_leaf || it != node.text.kind);
     let texts = [
         (if is_leaf { '=' } else { ':' }, source),
-        ('#', node.text.label.as_ref()),
-        ('?', node.text.arm.as_ref()),
-        ('$', Some(&names).filter(|names| is_leaf && !names.is_empty())),
+        ('#', node.text.label.clone()),
+        ('?', node.text.arm.as_ref().map(|arm| arm.replace(' ', ""))),
+        ('$', Some(names).filter(|names| is_leaf && !names.is_empty())),
     ];
     for (sign, text) in texts {
         if let Some(text) = text {
             to.push(sign);
-            // How tokens are spaced is up to the release.
-            digits(text.bytes().filter(|&byte| byte != b' ' || sign == '#'), 5, to);
+            digits(text.bytes(), 5, to);
         }
     }
 
@@ -103,6 +110,35 @@ fn identify(numbered: &Numbered<'_>, rows: &[Entry<'_>], locals: &[SavedLocal], 
         numbered.children.iter().for_each(|child| identify(child, rows, locals, to));
         to.push(')');
     }
+}
+
+/// A node's whole source, less what formatting may change: spaces, and commas before a bracket.
+fn spelling(text: &Text) -> String {
+    fn write(tokens: TokenStream, to: &mut String) {
+        let mut tokens = unwrapped(tokens);
+        tokens.pop_if(|last| is_punct(last, ','));
+        for token in tokens {
+            let TokenTree::Group(group) = token else {
+                to.push_str(&token.to_string());
+                continue;
+            };
+            let [open, close] = match group.delimiter() {
+                Delimiter::Brace => ['{', '}'],
+                Delimiter::Bracket => ['[', ']'],
+                Delimiter::Parenthesis | Delimiter::None => ['(', ')'],
+            };
+            to.push(open);
+            write(group.stream(), to);
+            to.push(close);
+        }
+    }
+
+    if text.tokens.is_empty() {
+        return text.source.clone();
+    }
+    let mut spelling = String::new();
+    write(text.tokens.clone(), &mut spelling);
+    spelling
 }
 
 /// A hash, in the digits of base64url.

@@ -33,7 +33,7 @@ pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
 pub fn described(kind: &'static str, written: &[TokenTree]) -> Text {
     let arguments = text::source(&written[1..]);
     let source = text::cut(&format!("{} {arguments}", written[0]));
-    Text { kind, source, arguments, ..Text::default() }
+    Text { kind, source, tokens: written.iter().cloned().collect(), arguments, ..Text::default() }
 }
 
 /// What follows a `let`.

@@ -259,6 +259,7 @@ fn described(kind: &'static str, head: &[TokenTree], arguments: Option<&Group>) 
     Text {
         kind,
         source: text::source(head),
+        tokens: head.iter().cloned().collect(),
         arguments: text::source(&arguments),
         ..Text::default()
     }

@@ -30,6 +30,6 @@ pub struct SavedLocal {
     /// The limit of a count.
     pub most: u32,
     pub names: Vec<String>,
-    /// Whether any expression could mean one of those.
-    pub is_read: bool,
+    /// The last node with an expression that could mean one of those, or 0.
+    pub last_reader: Row,
 }

@@ -1,11 +1,10 @@
 //! Actions that cannot be saved, and whose leaf is entered afresh after loading.
 
-use core::fmt;
-
 use serde::de::{Error, IgnoredAny};
 use serde::{Deserializer, Serialize, Serializer};
 
-use super::frame::{Framer, Sink};
+use super::frame::{Element, Framer, Sink};
+use super::refusal::Refusal;
 
 const NAME: &str = "PleachAfresh";
 
@@ -74,14 +73,12 @@ pub(super) fn is_afresh(action: &impl Serialize) -> bool {
     struct First;
 
     impl Sink for First {
-        type Error = fmt::Error;
-
-        fn put<T: Serialize + ?Sized>(&mut self, _: &T) -> fmt::Result {
-            Err(fmt::Error)
+        fn put(&mut self, _: Element<'_>) -> Result<(), Refusal> {
+            Err(Refusal::impossible())
         }
 
-        fn unit_struct(&mut self, name: &'static str) -> fmt::Result {
-            if name == NAME { Ok(()) } else { Err(fmt::Error) }
+        fn unit_struct(&mut self, name: &'static str) -> Result<(), Refusal> {
+            Refusal::unless(name == NAME)
         }
     }
 

@@ -85,7 +85,7 @@ fn needs(
         };
         match local.purpose {
             // A node has yet to bind its names while the tick stops at the node itself.
-            "bound" if is_own || (node.kind() == Kind::Let && !local.is_read) => {}
+            "bound" if is_own || is_spent(node, local, point) => {}
             "bound" | "arm" if !parts.is_bound(node, index) => {
                 return Err(lacks(if local.names.len() == 1 {
                     local.names[0]
@@ -112,4 +112,11 @@ fn needs(
         }
     }
     Ok(())
+}
+
+/// Whether `node` is a `let` whose readers all lie behind `point` for good.
+fn is_spent(node: Node, local: &Local, point: Node) -> bool {
+    let between = point.upwards().take_while(|it| it.row > node.row);
+    let again = between.filter(|it| it.kind() != Kind::Sequence).last().unwrap_or(point);
+    node.kind() == Kind::Let && local.last_reader < again.row
 }

@@ -3,11 +3,11 @@
 use core::ops::Range;
 
 use serde::Deserializer;
-use serde::de::value::UnitDeserializer;
+use serde::de::Visitor;
 
 use super::layout::Local;
 use super::loader::{DeserializeTree, Errand, Loader, Part};
-use super::named::Source;
+use super::named::{Form, Source};
 use super::plain::{Plain, Words, words};
 use super::refusal::Refusal;
 use crate::private::{Lane, Machine, Mark, Subtree};
@@ -73,7 +73,7 @@ impl<'de, T: DeserializeTree<'de>> Parts<'de> for Draft<T> {
 
     fn reach(&mut self, node: Node, errand: Errand<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool {
         // Only format 1 enters a state that has a value without one: it wrote that value as `null`.
-        let null = Source { values: UnitDeserializer::<Refusal>::new(), is_by_name: false };
+        let null = Source { values: Null, form: Form::Version1 };
         let mut source = matches!(errand, Errand::Enter(_)).then_some(null);
         matches!(self.walk(node, errand, &mut source, visit), Some(Ok(())))
     }
@@ -181,5 +181,29 @@ impl dyn Parts<'_> + '_ {
         };
         local.keeper.is_some_and(is_kept)
             || self.first_stop(node.span(local.scope.clone())).is_some()
+    }
+}
+
+/// JSON's `null`, which stands for a unit, for `None`, and for a newtype around either.
+struct Null;
+
+impl<'de> Deserializer<'de> for Null {
+    type Error = Refusal;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Refusal> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
+        unit unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
     }
 }

@@ -10,7 +10,7 @@ use super::check::{can_interrupt, complete, is_essential};
 use super::draft::{Draft, Parts};
 use super::loader::{DeserializeTree, Errand, Part};
 use super::matching::{Loss, Matches};
-use super::named::Source;
+use super::named::{Form, Source};
 use super::parallel::Tally;
 use super::plain::{Plain, Words};
 use super::point::AFRESH;
@@ -54,7 +54,7 @@ impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Parameters<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, values: D) -> Result<(), D::Error> {
-        let read = self.0.read_parameters(Source { values, is_by_name: true });
+        let read = self.0.read_parameters(Source { values, form: Form::Version2 });
         read.map_err(|error| {
             Error::custom(format_args!(
                 "the parameters of `{}` do not load: {error}",
@@ -125,7 +125,8 @@ fn word<'de, A: SeqAccess<'de>>(entry: &mut A) -> Result<Text<32>, A::Error> {
 impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
     fn state<A: SeqAccess<'de>>(&mut self, node: Node, entry: &mut A) -> Result<(), A::Error> {
         let phase = word(entry)?;
-        let value = Value { draft: &mut *self.draft, node, errand: Errand::Enter(phase.as_str()) };
+        let errand = Errand::Enter(phase.as_str());
+let value = Value { draft: &mut *self.draft, node, errand, form: Form::Version2 };
         let entered = match entry.next_element_seed(value)? {
             Some(is_entered) => is_entered.then_some(node),
             None => {
@@ -164,7 +165,9 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
                 is_plain = matches!(part, Part::Plain(_))
             });
             if !is_plain {
-                let value = Value { draft: &mut *self.draft, node, errand: Errand::Local(index) };
+                let is_reworded = self.notes.matches.record(node).is_some_and(|it| it.is_reworded);
+let form = if is_reworded { Form::Doubtful } else { Form::Version2 };
+let value = Value { draft: &mut *self.draft, node, errand: Errand::Local(index), form };
                 return required(entry.next_element_seed(value)?).map(drop);
             }
         }
@@ -312,13 +315,14 @@ struct Value<'a, T: Subtree> {
     draft: &'a mut Draft<T>,
     node: Node,
     errand: Errand<'a>,
+    form: Form,
 }
 
 impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Value<'_, T> {
     type Value = bool;
 
     fn deserialize<D: Deserializer<'de>>(self, values: D) -> Result<bool, D::Error> {
-        let mut source = Some(Source { values, is_by_name: true });
+        let mut source = Some(Source { values, form: self.form });
         let outcome = self.draft.walk(self.node, self.errand, &mut source, &mut |_| {});
         if let Some(unread) = source {
             IgnoredAny::deserialize(unread.values)?;

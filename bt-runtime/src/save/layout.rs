@@ -36,8 +36,8 @@ pub struct Local {
     pub most: u32,
     /// Those of its bindings.
     pub names: &'static [&'static str],
-    /// Whether any expression could mean one of those.
-    pub is_read: bool,
+    /// The last node with an expression that could mean one of those, or 0.
+    pub last_reader: u16,
 }
 
 /// A [`Layout`], with what follows from those of the subtrees.

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Deserializer};
 
-use super::named::{LoadFields, Source};
+use super::named::{Form, LoadFields, Source};
 use super::plain::Plain;
+use super::recover;
 use crate::private::{Lane, Machine, Subtree};
 use crate::shape::Node;
 
@@ -195,11 +196,11 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
 
     pub fn optional<T: Deserialize<'de>>(&mut self, slot: &mut Option<T>) {
         (self.visit)(Part::Value);
-        self.read(|Source { values, is_by_name }| {
-            let value = if is_by_name {
-                T::deserialize(values).map(Some)
-            } else {
-                Option::deserialize(values)
+        self.read(|Source { values, form }| {
+            let value = match form {
+                Form::Version1 => Option::deserialize(values),
+                Form::Version2 => T::deserialize(values).map(Some),
+                Form::Doubtful => recover::read(values).map(Result::ok),
             };
             value.map(|value| *slot = value)
         });

@@ -121,10 +121,20 @@ impl<'de, A: LoadFields<'de>, B: LoadFields<'de>> LoadFields<'de> for (A, B) {
     }
 }
 
-/// Saved values: a map by name, or in format 1, a tuple.
+/// A saved value of the user's, or several.
 pub struct Source<D> {
     pub(super) values: D,
-    pub(super) is_by_name: bool,
+    pub(super) form: Form,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    /// Several values are a tuple, and an `@` node is an `Option`.
+    Version1,
+    /// Several values are a map by name.
+    Version2,
+    /// The memory of an `@` node that is now written otherwise, and may be of another type.
+    Doubtful,
 }
 
 impl<'de, D: Deserializer<'de>> Source<D> {
@@ -145,10 +155,9 @@ impl<'de, D: Deserializer<'de>> Source<D> {
         names: Names,
     ) -> Result<Result<F, &'static str>, D::Error> {
         let visitor = Fields::<F>(names, PhantomData);
-        let partial = if self.is_by_name {
-            self.values.deserialize_map(visitor)?
-        } else {
-            self.values.deserialize_tuple(F::COUNT, visitor)?
+        let partial = match self.form {
+            Form::Version1 => self.values.deserialize_tuple(F::COUNT, visitor)?,
+            Form::Version2 | Form::Doubtful => self.values.deserialize_map(visitor)?,
         };
         Ok(F::finish(partial).map_err(|index| names[index]))
     }

@@ -9,7 +9,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use super::draft::Draft;
 use super::format_1::{self, Fingerprint};
 use super::format_2::Body;
-use super::frame::read_framed;
+use super::frame::{is_frame_reader, read_framed};
 use super::loader::DeserializeTree;
 use super::recover;
 use super::refusal::{Refusal, required};
@@ -36,7 +36,7 @@ pub(super) fn load_or_refuse<'de, T: DeserializeTree<'de>, D: Deserializer<'de>>
 ) -> Result<Result<T, Refusal>, D::Error> {
     let (mut draft, refused) = (Draft::new(), Cell::new(None));
     let envelope = Envelope { draft: &mut draft, refused: Some(&refused) };
-    let read = if deserializer.is_human_readable() {
+    let read = if deserializer.is_human_readable() || is_frame_reader::<D>() {
         recover::read_struct(deserializer, "Tree", FIELDS, envelope)?
     } else {
         Ok(deserializer.deserialize_struct("Tree", FIELDS, envelope)?)

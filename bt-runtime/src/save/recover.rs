@@ -5,9 +5,10 @@
 
 use core::cell::Cell;
 use core::fmt;
+use core::marker::PhantomData;
 
 use serde::de::{
-    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
+    self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
     VariantAccess, Visitor,
 };
 
@@ -23,6 +24,13 @@ pub(super) fn read_struct<'de, D: Deserializer<'de>, V: Visitor<'de>>(
     visitor: V,
 ) -> Result<Verdict<V::Value>, D::Error> {
     deserializer.deserialize_struct(name, fields, Careful(visitor, &Health::default()))
+}
+
+/// Reads any value. The outer error is the format's own.
+pub(super) fn read<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<Verdict<T>, D::Error> {
+    Seed::<_, false>(PhantomData, &Health::default()).deserialize(deserializer)
 }
 
 /// Whether the format itself has failed.

@@ -61,7 +61,7 @@ impl Refusal {
     }
 
     pub(super) fn impossible() -> Self {
-        Self::new("the saved state is impossible for this tree")
+        Self(Text::from("the saved state is impossible for this tree"))
     }
 
     pub(super) fn unless(is_possible: bool) -> Result<(), Self> {

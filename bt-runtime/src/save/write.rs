@@ -2,10 +2,10 @@
 
 use core::fmt::{self, Display};
 
-use serde::ser::{Error, SerializeSeq, SerializeStruct};
+use serde::ser::{SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::frame::{Count, Elements, Framer};
+use super::frame::{is_framer, write_framed};
 use super::matching::write_outline;
 use super::plain::Plain;
 use super::point::Point;
@@ -42,18 +42,13 @@ impl<T: SerializeTree> Body<'_, T> {
 
 impl<T: SerializeTree> Serialize for Body<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if serializer.is_human_readable() {
-            let mut elements = serializer.serialize_seq(None)?;
-            elements.serialize_element(&false)?;
-            self.write(&mut elements)?;
-            return elements.end();
+        if !serializer.is_human_readable() && !is_framer::<S>() {
+            return write_framed(serializer, &|framer| self.write(framer));
         }
-        let mut count = Count(1);
-        self.write(&mut Framer::new(&mut count)).map_err(Error::custom)?;
-        let mut elements = Elements(serializer.serialize_seq(Some(count.0))?);
-        elements.0.serialize_element(&true)?;
-        self.write(&mut Framer::new(&mut elements))?;
-        elements.0.end()
+        let mut elements = serializer.serialize_seq(None)?;
+        elements.serialize_element(&false)?;
+        self.write(&mut elements)?;
+        elements.end()
     }
 }
 

@@ -13,7 +13,7 @@ use self::registers::{Registers, deadline};
 use super::check::can_interrupt;
 use super::draft::{Draft, Parts};
 use super::loader::{DeserializeTree, Errand};
-use super::named::Source;
+use super::named::{Form, Source};
 use super::plain::words;
 use super::refusal::{Refusal, required};
 use crate::private::{Mark, Subtree};
@@ -124,7 +124,7 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
         errand: Errand<'_>,
         values: D,
     ) -> Result<(), D::Error> {
-        let mut source = Some(Source { values, is_by_name: false });
+        let mut source = Some(Source { values, form: Form::Version1 });
         required(self.draft.walk(self.node, errand, &mut source, &mut |_| {}))?
     }
 
@@ -239,7 +239,7 @@ impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Reader<'_, T> {
             Part::State => return values.deserialize_struct("State", &["memory", "run"], self),
             Part::Branch(_) => return values.deserialize_option(self),
             Part::Parameters { is_used: false } => {
-                return self.draft.read_parameters(Source { values, is_by_name: false });
+                return self.draft.read_parameters(Source { values, form: Form::Version1 });
             }
             Part::Parameters { is_used: true } | Part::Action => {
                 return self.value(Errand::Enter(""), values);

@@ -3,12 +3,16 @@
 //! That lets a reader skip the value of a node that is gone, or the whole of a tree that is refused.
 //! The model is JSON's: a struct is a map, and a variant is its name, or a map from its name to its
 //! contents. Scalars go through the outer format, so strings can still be borrowed from it.
+//!
+//! The outer format is behind a `dyn`. A tree may hold itself in a `Box`, and types that wrapped the
+//! format's would then nest without end.
 
+mod elements;
 mod read;
 mod write;
 
-pub(super) use self::read::read_framed;
-pub(super) use self::write::{Count, Elements, Framer, Sink};
+pub(super) use self::read::{is_frame_reader, read_framed};
+pub(super) use self::write::{Element, Framer, Sink, is_framer, write_framed};
 
 /// The numbers are part of the format.
 mod tag {

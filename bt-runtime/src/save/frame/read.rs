@@ -1,17 +1,18 @@
+use core::any::type_name;
 use core::fmt;
-use core::marker::PhantomData;
 
+use serde::Deserializer;
 use serde::de::value::MapAccessDeserializer;
 use serde::de::{
     self, DeserializeSeed, IgnoredAny, IntoDeserializer, MapAccess, SeqAccess, Visitor,
 };
-use serde::{Deserialize, Deserializer};
 
+use super::elements::{Elements, Outer};
 use super::tag;
 use crate::save::refusal::Refusal;
 
 /// Damaged data must not nest its way through the stack.
-const MAX_DEPTH: u16 = 512;
+const MAX_DEPTH: u16 = 256;
 
 /// Hands `visitor` the values that the rest of `elements` frames. If it refuses them, they are passed
 /// over, so that the outer format can go on. The outer error is that format's own.
@@ -19,42 +20,28 @@ pub fn read_framed<'de, A: SeqAccess<'de>, V: Visitor<'de>>(
     elements: A,
     visitor: V,
 ) -> Result<Result<V::Value, Refusal>, A::Error> {
-    let mut reader = Reader { elements, peeked: None, depth: 0, broken: None };
+    let mut outer = Outer { elements, is_over: false, error: None };
+    let mut reader = Reader { elements: &mut outer, peeked: None, depth: 0 };
     let value = visitor.visit_seq(&mut reader);
-    let skipped = if reader.broken.is_none() { reader.skip_all() } else { Ok(()) };
-    match reader.broken {
-        Some(error) => Err(error),
-        None => skipped.map(|()| value).map_err(Refusal::raise),
-    }
+    let skipped = reader.skip_all();
+    outer.error.map_or_else(|| skipped.map(|()| value).map_err(Refusal::raise), Err)
 }
 
-struct Reader<'de, A: SeqAccess<'de>> {
-    elements: A,
+/// Whether `D` reads frames, which describe themselves.
+pub fn is_frame_reader<D>() -> bool {
+    type_name::<D>() == type_name::<&mut Reader<'_, '_>>()
+}
+
+struct Reader<'a, 'de> {
+    elements: &'a mut dyn Elements<'de>,
     peeked: Option<u8>,
     depth: u16,
-    broken: Option<A::Error>,
 }
 
-impl<'de, A: SeqAccess<'de>> Reader<'de, A> {
-    fn element<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>, Refusal> {
-        self.elements.next_element_seed(seed).map_err(|error| {
-            self.broken = Some(error);
-            Refusal::impossible()
-        })
-    }
-
-    fn scalar<T: Deserialize<'de>>(&mut self) -> Result<T, Refusal> {
-        self.element(PhantomData)?.ok_or_else(Refusal::impossible)
-    }
-
-    fn wide(&mut self) -> Result<u128, Refusal> {
-        let (high, low): (u64, u64) = self.scalar()?;
-        Ok(u128::from(high) << 64 | u128::from(low))
-    }
-
+impl<'de> Reader<'_, 'de> {
     fn peek(&mut self) -> Result<Option<u8>, Refusal> {
         if self.peeked.is_none() {
-            self.peeked = self.element(PhantomData)?;
+            self.peeked = self.elements.tag()?;
         }
         Ok(self.peeked)
     }
@@ -109,23 +96,19 @@ impl<'de, A: SeqAccess<'de>> Reader<'de, A> {
             tag::SEQUENCE => self.compound(|reader| visitor.visit_seq(reader)),
             tag::MAP => self.compound(|reader| visitor.visit_map(reader)),
             tag::END => Err(Refusal::impossible()),
-            tag::U64 => visitor.visit_u64(self.scalar()?),
-            tag::I64 => visitor.visit_i64(self.scalar()?),
-            tag::U128 => visitor.visit_u128(self.wide()?),
-            tag::I128 => visitor.visit_i128(self.wide()? as i128),
-            tag::F32 => visitor.visit_f32(self.scalar()?),
-            tag::F64 => visitor.visit_f64(self.scalar()?),
-            tag::CHAR => visitor.visit_char(self.scalar()?),
-            tag @ (tag::STRING | tag::BYTES) => {
-                let slice = Slice { visitor, is_text: tag == tag::STRING, borrows };
-                self.element(slice)?.ok_or_else(Refusal::impossible)?
+            small @ tag::ZERO.. => visitor.visit_u64((small - tag::ZERO).into()),
+            tag => {
+                let (mut visitor, mut value) = (Some(visitor), None);
+                self.elements.scalar(tag, borrows, &mut |scalar| {
+                    value = visitor.take().map(|visitor| scalar.visit(visitor));
+                });
+                value.unwrap_or_else(|| Err(Refusal::impossible()))
             }
-            small => visitor.visit_u64((small - tag::ZERO).into()),
         }
     }
 }
 
-impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Reader<'de, A> {
+impl<'de> SeqAccess<'de> for Reader<'_, 'de> {
     type Error = Refusal;
 
     fn next_element_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, Refusal>
@@ -139,7 +122,7 @@ impl<'de, A: SeqAccess<'de>> SeqAccess<'de> for Reader<'de, A> {
     }
 }
 
-impl<'de, A: SeqAccess<'de>> MapAccess<'de> for Reader<'de, A> {
+impl<'de> MapAccess<'de> for Reader<'_, 'de> {
     type Error = Refusal;
 
     fn next_key_seed<S>(&mut self, seed: S) -> Result<Option<S::Value>, Refusal>
@@ -154,7 +137,7 @@ impl<'de, A: SeqAccess<'de>> MapAccess<'de> for Reader<'de, A> {
     }
 }
 
-impl<'de, A: SeqAccess<'de>> Deserializer<'de> for &mut Reader<'de, A> {
+impl<'de> Deserializer<'de> for &mut Reader<'_, 'de> {
     type Error = Refusal;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
@@ -223,47 +206,5 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Variant<V> {
 
     fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<V::Value, A::Error> {
         self.0.visit_enum(MapAccessDeserializer::new(map))
-    }
-}
-
-/// A string or bytes, which the outer format may have for no longer than a visit.
-struct Slice<V> {
-    visitor: V,
-    is_text: bool,
-    /// Otherwise the format is asked for an owned value, since some lend only short ones.
-    borrows: bool,
-}
-
-impl<'de, V: Visitor<'de>> DeserializeSeed<'de> for Slice<V> {
-    type Value = Result<V::Value, Refusal>;
-
-    fn deserialize<D: Deserializer<'de>>(self, outer: D) -> Result<Self::Value, D::Error> {
-        match (self.is_text, self.borrows) {
-            (true, true) => outer.deserialize_str(self),
-            (true, false) => outer.deserialize_string(self),
-            (false, true) => outer.deserialize_bytes(self),
-            (false, false) => outer.deserialize_byte_buf(self),
-        }
-    }
-}
-
-macro_rules! visits {
-    ($($visit:ident($ty:ty))*) => {$(
-        fn $visit<E: de::Error>(self, slice: $ty) -> Result<Self::Value, E> {
-            Ok(self.visitor.$visit(slice))
-        }
-    )*};
-}
-
-impl<'de, V: Visitor<'de>> Visitor<'de> for Slice<V> {
-    type Value = Result<V::Value, Refusal>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a string or bytes")
-    }
-
-    visits! {
-        visit_str(&str) visit_borrowed_str(&'de str)
-        visit_bytes(&[u8]) visit_borrowed_bytes(&'de [u8])
     }
 }

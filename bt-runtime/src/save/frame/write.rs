@@ -1,3 +1,4 @@
+use core::any::type_name;
 use core::fmt::Display;
 
 use serde::ser::{self, Serialize, SerializeSeq, Serializer};
@@ -5,105 +6,138 @@ use serde::ser::{self, Serialize, SerializeSeq, Serializer};
 use super::tag;
 use crate::save::refusal::Refusal;
 
-/// Takes the tags and scalars.
+/// A tag or a scalar.
+pub enum Element<'a> {
+    Tag(u8),
+    U64(u64),
+    I64(i64),
+    Wide(u128),
+    F32(f32),
+    F64(f64),
+    Char(char),
+    Text(&'a str),
+    Displayed(&'a dyn Display),
+    Bytes(&'a [u8]),
+}
+
+impl Serialize for Element<'_> {
+    #[inline]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match *self {
+            Self::Tag(tag) => serializer.serialize_u8(tag),
+            Self::U64(number) => serializer.serialize_u64(number),
+            Self::I64(number) => serializer.serialize_i64(number),
+            Self::Wide(number) => ((number >> 64) as u64, number as u64).serialize(serializer),
+            Self::F32(number) => serializer.serialize_f32(number),
+            Self::F64(number) => serializer.serialize_f64(number),
+            Self::Char(letter) => serializer.serialize_char(letter),
+            Self::Text(text) => serializer.serialize_str(text),
+            Self::Displayed(text) => serializer.collect_str(text),
+            Self::Bytes(bytes) => serializer.serialize_bytes(bytes),
+        }
+    }
+}
+
 pub trait Sink {
-    type Error: ser::Error;
+    fn put(&mut self, element: Element<'_>) -> Result<(), Refusal>;
 
-    fn put<T: Serialize + ?Sized>(&mut self, element: &T) -> Result<(), Self::Error>;
-
-    fn unit_struct(&mut self, _name: &'static str) -> Result<(), Self::Error> {
-        self.put(&tag::UNIT)
+    fn unit_struct(&mut self, _name: &'static str) -> Result<(), Refusal> {
+        self.put(Element::Tag(tag::UNIT))
     }
 }
 
 /// A compact format wants the length of a sequence first.
-pub struct Count(pub usize);
+struct Count(usize);
 
 impl Sink for Count {
-    type Error = Refusal;
-
-    #[inline]
-    fn put<T: Serialize + ?Sized>(&mut self, _: &T) -> Result<(), Refusal> {
+    fn put(&mut self, _: Element<'_>) -> Result<(), Refusal> {
         self.0 += 1;
         Ok(())
     }
 }
 
-pub struct Elements<Q>(pub Q);
+struct Outer<Q: SerializeSeq> {
+    elements: Q,
+    error: Option<Q::Error>,
+}
 
-impl<Q: SerializeSeq> Sink for Elements<Q> {
-    type Error = Q::Error;
-
-    #[inline]
-    fn put<T: Serialize + ?Sized>(&mut self, element: &T) -> Result<(), Q::Error> {
-        self.0.serialize_element(element)
+impl<Q: SerializeSeq> Sink for Outer<Q> {
+    fn put(&mut self, element: Element<'_>) -> Result<(), Refusal> {
+        self.elements.serialize_element(&element).map_err(|error| {
+            self.error = Some(error);
+            Refusal::impossible()
+        })
     }
 }
 
+/// Writes a sequence: `true`, and then the frames of the values that `write` gives, twice alike.
+pub fn write_framed<S: Serializer>(
+    serializer: S,
+    write: &dyn Fn(&mut Framer<'_>) -> Result<(), Refusal>,
+) -> Result<S::Ok, S::Error> {
+    let mut count = Count(1);
+    write(&mut Framer::new(&mut count)).map_err(ser::Error::custom)?;
+    let mut outer = Outer { elements: serializer.serialize_seq(Some(count.0))?, error: None };
+    outer.elements.serialize_element(&true)?;
+    match write(&mut Framer::new(&mut outer)) {
+        Ok(()) => outer.elements.end(),
+        Err(refusal) => Err(outer.error.unwrap_or_else(|| ser::Error::custom(refusal))),
+    }
+}
+
+/// Whether `S` frames already, as it does for a tree that is another's action. Framing that again
+/// would double the time with each level.
+pub fn is_framer<S>() -> bool {
+    type_name::<S>() == type_name::<Framer<'_>>()
+}
+
 /// Writes one value, or as a sequence, any number of them.
-pub struct Framer<'a, K> {
-    sink: &'a mut K,
+pub struct Framer<'a> {
+    sink: &'a mut dyn Sink,
     /// A variant's contents lie in a map, which ends with them.
     is_variant: bool,
 }
 
-impl<'a, K: Sink> Framer<'a, K> {
-    pub fn new(sink: &'a mut K) -> Self {
+impl<'a> Framer<'a> {
+    pub fn new(sink: &'a mut dyn Sink) -> Self {
         Self { sink, is_variant: false }
     }
 
-    fn value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), K::Error> {
+    fn value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Refusal> {
         value.serialize(Framer::new(self.sink))
     }
 
-    fn scalar<T: Serialize + ?Sized>(self, tag: u8, scalar: &T) -> Result<(), K::Error> {
-        self.sink.put(&tag)?;
-        self.sink.put(scalar)
+    fn tag(self, tag: u8) -> Result<(), Refusal> {
+        self.sink.put(Element::Tag(tag))
     }
 
-    fn open(self, tag: u8) -> Result<Self, K::Error> {
-        self.sink.put(&tag)?;
+    fn scalar(self, tag: u8, scalar: Element<'_>) -> Result<(), Refusal> {
+        self.open(tag)?.sink.put(scalar)
+    }
+
+    fn open(self, tag: u8) -> Result<Self, Refusal> {
+        self.sink.put(Element::Tag(tag))?;
         Ok(self)
     }
 
-    fn variant(self, name: &str) -> Result<Self, K::Error> {
+    fn variant(self, name: &str) -> Result<Self, Refusal> {
         let mut map = self.open(tag::MAP)?;
         map.value(name)?;
         Ok(Self { is_variant: true, ..map })
     }
 
-    fn close(self) -> Result<(), K::Error> {
+    fn close(self) -> Result<(), Refusal> {
         if self.is_variant {
-            self.sink.put(&tag::END)?;
+            self.sink.put(Element::Tag(tag::END))?;
         }
-        self.sink.put(&tag::END)
+        self.tag(tag::END)
     }
-}
-
-struct Bytes<'a>(&'a [u8]);
-
-impl Serialize for Bytes<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(self.0)
-    }
-}
-
-struct Displayed<'a, T: ?Sized>(&'a T);
-
-impl<T: Display + ?Sized> Serialize for Displayed<'_, T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(self.0)
-    }
-}
-
-fn halves(number: u128) -> (u64, u64) {
-    ((number >> 64) as u64, number as u64)
 }
 
 macro_rules! methods {
     ($output:ty, $framer:ident: $($method:ident($($name:tt: $ty:ty),*) => $body:expr;)*) => {$(
         #[inline]
-        fn $method($framer, $($name: $ty),*) -> Result<$output, K::Error> {
+        fn $method($framer, $($name: $ty),*) -> Result<$output, Refusal> {
             $body
         }
     )*};
@@ -111,9 +145,9 @@ macro_rules! methods {
 
 type Static = &'static str;
 
-impl<K: Sink> Serializer for Framer<'_, K> {
+impl Serializer for Framer<'_> {
     type Ok = ();
-    type Error = K::Error;
+    type Error = Refusal;
     type SerializeSeq = Self;
     type SerializeTuple = Self;
     type SerializeTupleStruct = Self;
@@ -123,27 +157,27 @@ impl<K: Sink> Serializer for Framer<'_, K> {
     type SerializeStructVariant = Self;
 
     methods! { (), self:
-        serialize_bool(it: bool) => self.sink.put(if it { &tag::TRUE } else { &tag::FALSE });
+        serialize_bool(it: bool) => self.tag(if it { tag::TRUE } else { tag::FALSE });
         serialize_u8(it: u8) => self.serialize_u64(it.into());
         serialize_u16(it: u16) => self.serialize_u64(it.into());
         serialize_u32(it: u32) => self.serialize_u64(it.into());
         serialize_u64(it: u64) => match u8::try_from(it.saturating_add(tag::ZERO.into())) {
-            Ok(small) => self.sink.put(&small),
-            Err(_) => self.scalar(tag::U64, &it),
+            Ok(small) => self.tag(small),
+            Err(_) => self.scalar(tag::U64, Element::U64(it)),
         };
-        serialize_u128(it: u128) => self.scalar(tag::U128, &halves(it));
+        serialize_u128(it: u128) => self.scalar(tag::U128, Element::Wide(it));
         serialize_i8(it: i8) => self.serialize_i64(it.into());
         serialize_i16(it: i16) => self.serialize_i64(it.into());
         serialize_i32(it: i32) => self.serialize_i64(it.into());
-        serialize_i64(it: i64) => self.scalar(tag::I64, &it);
-        serialize_i128(it: i128) => self.scalar(tag::I128, &halves(it as u128));
-        serialize_f32(it: f32) => self.scalar(tag::F32, &it);
-        serialize_f64(it: f64) => self.scalar(tag::F64, &it);
-        serialize_char(it: char) => self.scalar(tag::CHAR, &it);
-        serialize_str(it: &str) => self.scalar(tag::STRING, it);
-        serialize_bytes(it: &[u8]) => self.scalar(tag::BYTES, &Bytes(it));
-        serialize_none() => self.sink.put(&tag::NONE);
-        serialize_unit() => self.sink.put(&tag::UNIT);
+        serialize_i64(it: i64) => self.scalar(tag::I64, Element::I64(it));
+        serialize_i128(it: i128) => self.scalar(tag::I128, Element::Wide(it as u128));
+        serialize_f32(it: f32) => self.scalar(tag::F32, Element::F32(it));
+        serialize_f64(it: f64) => self.scalar(tag::F64, Element::F64(it));
+        serialize_char(it: char) => self.scalar(tag::CHAR, Element::Char(it));
+        serialize_str(it: &str) => self.scalar(tag::STRING, Element::Text(it));
+        serialize_bytes(it: &[u8]) => self.scalar(tag::BYTES, Element::Bytes(it));
+        serialize_none() => self.tag(tag::NONE);
+        serialize_unit() => self.tag(tag::UNIT);
         serialize_unit_struct(name: Static) => self.sink.unit_struct(name);
         serialize_unit_variant(_: Static, _: u32, name: Static) => self.serialize_str(name);
     }
@@ -160,11 +194,11 @@ impl<K: Sink> Serializer for Framer<'_, K> {
             self.variant(name)?.open(tag::MAP);
     }
 
-    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), K::Error> {
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<(), Refusal> {
         self.open(tag::SOME)?.value(value)
     }
 
-    fn serialize_newtype_struct<T>(self, _: Static, value: &T) -> Result<(), K::Error>
+    fn serialize_newtype_struct<T>(self, _: Static, value: &T) -> Result<(), Refusal>
     where
         T: Serialize + ?Sized,
     {
@@ -177,14 +211,14 @@ impl<K: Sink> Serializer for Framer<'_, K> {
         _: u32,
         name: Static,
         value: &T,
-    ) -> Result<(), K::Error> {
+    ) -> Result<(), Refusal> {
         let mut map = self.variant(name)?;
         map.value(value)?;
-        map.sink.put(&tag::END)
+        map.tag(tag::END)
     }
 
-    fn collect_str<T: Display + ?Sized>(self, text: &T) -> Result<(), K::Error> {
-        self.scalar(tag::STRING, &Displayed(text))
+    fn collect_str<T: Display + ?Sized>(self, text: &T) -> Result<(), Refusal> {
+        self.scalar(tag::STRING, Element::Displayed(&text))
     }
 
     fn is_human_readable(&self) -> bool {
@@ -194,11 +228,11 @@ impl<K: Sink> Serializer for Framer<'_, K> {
 
 macro_rules! compounds {
     ($($compound:ident: $($method:ident($($key:ident)?)),+;)*) => {$(
-        impl<K: Sink> ser::$compound for Framer<'_, K> {
+        impl ser::$compound for Framer<'_> {
             type Ok = ();
-            type Error = K::Error;
+            type Error = Refusal;
 
-            $(fn $method<T>(&mut self, $($key: Static,)? value: &T) -> Result<(), K::Error>
+            $(fn $method<T>(&mut self, $($key: Static,)? value: &T) -> Result<(), Refusal>
             where
                 T: Serialize + ?Sized,
             {
@@ -206,7 +240,7 @@ macro_rules! compounds {
                 self.value(value)
             })+
 
-            fn end(self) -> Result<(), K::Error> {
+            fn end(self) -> Result<(), Refusal> {
                 self.close()
             }
         }
