@@ -3,5 +3,6 @@
 //! These appear in error messages. You never implement one, nor call its methods.
 
 pub use crate::private::{
-    ControlNode, Parameter, PlainBinding, Subtree, SubtreeFor, Truth, UntypedBinding,
+    ControlNode, Items, Parameter, PlainBinding, Port, SplitBorrow, Subtree, SubtreeFor,
+    TakesChildren, Truth, UntypedBinding,
 };

@@ -21,7 +21,9 @@ use crate::Status;
 #[diagnostic::on_unimplemented(
     message = "this action yields `{Self}`, which is not a status",
     label = "expected `Status`, `bool`, `()`, or an `Option` or `Result` of those",
-    note = "an `Action` goes after `run`; to ignore a value and succeed, write `do {{ let _ = ..; }}`"
+    note = "a future does nothing until it is run: write `run Await::new(future)`, as any `Action` goes after `run`",
+    note = "for a `Result` or an `Option` of another type, map its value, and a failure still fails: `.map(|_| ())`",
+    note = "a plain value can be kept, `let name: Type = ..`, or dropped, `do {{ ..; }}`"
 )]
 pub trait IntoStatus {
     /// The status that this value stands for.

@@ -225,3 +225,42 @@ fn macro_rules_can_pass_each_kind_of_fragment() {
     assert_eq!(Made::new().clone().tick(&mut log), Status::Success);
     assert_eq!(log.take(), "start job, Success job, block, tokens");
 }
+
+#[test]
+fn a_name_is_free_again_after_its_bindings_scope() {
+    fn double(value: u32) -> u32 {
+        2 * value
+    }
+    pleach::tree! {
+        tree Task(total: &mut u32) {
+            Sequence { For(double: u32 in [3]) { do *total += double }, do *total = double(*total) }
+        }
+    }
+
+    let (mut task, mut total) = (Task::new(), 0);
+    while task.tick(&mut total) == pleach::Status::Running {}
+    assert_eq!(total, 6);
+}
+
+#[test]
+fn a_macros_binding_does_not_hide_its_callers_parameter() {
+    macro_rules! using {
+        ($parameter:ident) => {
+            pleach::tree! {
+                tree Task(total: &mut u32, $parameter: u32) {
+                    Match(*total) { limit if limit > 0 => Failure, _limit => do *total = $parameter }
+                }
+                tree Other(total: &mut u32, $parameter: u32) {
+                    Match(*total) { limit if limit > 0 => do *total = $parameter, _ => Failure }
+                }
+            }
+        };
+    }
+    using!(limit);
+
+    let mut total = 0;
+    Task::new(5).tick(&mut total);
+    assert_eq!(total, 5);
+    Other::new(7).tick(&mut total);
+    assert_eq!(total, 7);
+}

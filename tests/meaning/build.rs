@@ -7,7 +7,7 @@ use self::grammar::Grammar;
 
 mod grammar;
 
-const CASES: u64 = 12;
+const CASES: u64 = 8;
 
 /// A node that notes what its Rust, at `?`, came to; the rule for that Rust; and a function's way.
 #[rustfmt::skip]
@@ -28,6 +28,20 @@ const POSITIONS: &[(&str, &str, &str)] = &[
     ("Fallback { Guard(?, abort = none) { do $cx.note(true) }, do $cx.note(false) }", "~Truth", "?"),
     ("Fallback { Sequence { While(?) { Failure }, do $cx.note(false) }, do $cx.note(true) }", "~Truth", "?"),
     ("Match(0) { _ if ? => do $cx.note(true), _ => do $cx.note(false) }", "~Truth", "?"),
+    ("Sequence { let n: u32 = ?, do $cx.note(n) }", "~Number", "?"),
+    ("Sequence { let ref n: u32 = run Made(?), do $cx.note(n) }", "~Number", "?"),
+    ("Guard(let n: u32 = ?, on_change = restart) { do $cx.note(n) }", "~Number", "?"),
+    ("Invert { While(let n: u32 = ?) { Invert { do $cx.note(n) } } }", "~Number", "?"),
+    ("For(n: u32 in Some(?)) { do $cx.note(n) }", "~Number", "?"),
+    ("Match(?, abort = self) { n: u32 => Sequence { run Note(n) } }", "~Number", "?"),
+    ("use Handed { run Note(?) }", "~Number", "?"),
+    ("Priority { ? => do $cx.note(true), _ => do $cx.note(false) }", "~Truth", "?"),
+    ("Forget(?) { do $cx.note(true) }", "~Truth", "true | (?)"),
+    ("Utility { 2.5 => do $cx.note(false), ? as f32 => do $cx.note(true) }", "~Operand", "? as f32 > 2.5"),
+    ("Fallback { Random { ? => do $cx.note(true) }, do $cx.note(false) }", "~Number", "(?) > 0"),
+    ("Fallback { Sequence { let ? = $cx.a, do $cx.note(true) }, do $cx.note(false) }", "~Pattern", "matches!($cx.a, ?)"),
+    ("Fallback { Guard(let ? = $cx.a) { do $cx.note(true) }, do $cx.note(false) }", "~Pattern", "matches!($cx.a, ?)"),
+    ("Sequence { let ref named: Named<?> = Named::new(), do $cx.note(named.name()) }", "~Type", "type_name::<?>()"),
     ("use Applied(?, $k)", "~Closure", "apply(?, $k)"),
     ("Wait(?), do $cx.note_time()", "~Length", "?"),
     ("Invert { Timeout(?) { Running } }, do $cx.note_time()", "~Length", "?"),

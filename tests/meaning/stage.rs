@@ -7,7 +7,7 @@ use std::marker::PhantomData;
 use std::time::Duration;
 
 pub use pleach::tree;
-use pleach::{Action, Children, Clock, Control, Status};
+use pleach::{Action, Children, Clock, Control, Produces, Rng, Status};
 
 /// A position, the Rust in it, and what that came to.
 pub type Value = (&'static str, &'static str, String);
@@ -63,6 +63,12 @@ impl World {
 impl Clock for World {
     fn now(&self) -> Duration {
         self.now
+    }
+}
+
+impl Rng for World {
+    fn next_u32(&mut self) -> u32 {
+        0
     }
 }
 
@@ -122,6 +128,8 @@ tree! {
         do world.note(function(argument))
     }
 
+    pub tree Handed(_world: &mut World) { Child }
+
     pub tree Naming<T>(world: &mut World) { do world.note(type_name::<T>()) }
 }
 
@@ -152,6 +160,20 @@ impl Control<World> for Note {
     }
 }
 
+pub struct Made(pub u32);
+
+impl Action<World> for Made {
+    fn tick(&mut self, _: &mut World) -> Status {
+        Status::Success
+    }
+}
+
+impl Produces<u32> for Made {
+    fn take(&mut self) -> Option<u32> {
+        Some(self.0)
+    }
+}
+
 thread_local! {
     pub static READ: Cell<u32> = const { Cell::new(0) };
 }
@@ -171,6 +193,10 @@ pub struct Named<T>(PhantomData<T>);
 impl<T> Named<T> {
     pub fn new() -> Self {
         Self(PhantomData)
+    }
+
+    pub fn name(&self) -> &'static str {
+        type_name::<T>()
     }
 }
 

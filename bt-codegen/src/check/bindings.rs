@@ -82,7 +82,7 @@ impl Scope<'_> {
             !lent.contains(name)
                 && binding.is_some_and(|found| found.is_gone && same_hygiene(&found.name, name))
         };
-        let mut names = Vec::new();
+        let (expression, mut names) = (&without_formatting(expression.clone()), Vec::new());
         variables(expression, &mut names);
         let Some(name) = names.iter().find(is_gone).filter(|name| is_only_read(expression, name))
         else {
@@ -95,6 +95,53 @@ impl Scope<'_> {
         self.errors.at(name.span(), message);
         true
     }
+}
+
+/// Makes a call of each of Rust's formatting macros, with the names in its string as arguments.
+fn without_formatting(expression: TokenStream) -> TokenStream {
+    const MACROS: [&str; 9] = [
+        "format",
+        "format_args",
+        "print",
+        "println",
+        "eprint",
+        "eprintln",
+        "write",
+        "writeln",
+        "panic",
+    ];
+
+    let mut all = Vec::new();
+    for token in expression {
+        let TokenTree::Group(group) = token else {
+            all.push(token);
+            continue;
+        };
+        let input = Vec::from_iter(without_formatting(group.stream()));
+        let formats = matches!(&all[..], [.., name, bang]
+            if is_punct(bang, '!') && MACROS.iter().any(|known| is_word(name, known)));
+        // An argument with a name hides the variable.
+        if formats && !input.iter().any(|token| is_punct(token, '=')) {
+            let names = input.iter().find_map(captured).unwrap_or_default();
+            all.pop();
+            all.extend(quote!((#(#names,)* #(#input)*)));
+        } else {
+            all.push(regrouped(&group, input));
+        }
+    }
+    all.into_iter().collect()
+}
+
+/// The names in the braces of a format string.
+fn captured(token: &TokenTree) -> Option<Vec<Ident>> {
+    let format: syn::LitStr = syn::parse2(token.clone().into()).ok()?;
+    let text = format.value().replace("{{", "");
+    let holes = text.split('{').skip(1).filter_map(|hole| hole.split([':', '}']).next());
+    let is_name = |hole: &&str| {
+        hole.starts_with(|first| first == '_' || unicode_ident::is_xid_start(first))
+            && hole.chars().all(unicode_ident::is_xid_continue)
+    };
+    Some(holes.filter(is_name).map(|name| Ident::new(name, token.span())).collect())
 }
 
 /// Collects the words that are no field or method.

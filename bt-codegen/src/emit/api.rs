@@ -11,7 +11,7 @@ impl Emitter<'_> {
         let (name, new) = (&self.plan.header.name, self.new_method());
         // A tree with a `Child` can only be used by another.
         let is_whole = self.plan.children == 0;
-        let methods = is_whole.then(|| self.methods());
+        let methods = if is_whole { self.methods() } else { self.refused_tick() };
         let inherent = code! {
             /// The nodes of this tree and of its subtrees.
             pub const SHAPE: &'static __pleach::Shape = <Self as __pleach::Subtree>::OUTLINE;
@@ -52,6 +52,20 @@ impl Emitter<'_> {
             #[must_use]
             pub const fn new(#(#names: #types),*) -> Self {
                 Self { __machine: __pleach::Machine::new(#locals, <Self as __pleach::Subtree>::MEMORY) }
+            }
+        }
+    }
+
+    /// Without it, rustc would offer the hidden state's `tick`.
+    fn refused_tick(&self) -> TokenStream {
+        let context = &self.plan.header.context.ty;
+        code! {
+            #[doc(hidden)]
+            pub fn tick(&mut self, _: &mut #context) -> __pleach::Status
+            where
+                for<'__unchecked> Self: __pleach::TakesChildren<0>,
+            {
+                __pleach::Failure
             }
         }
     }

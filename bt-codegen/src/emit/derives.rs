@@ -94,12 +94,12 @@ impl Emitter<'_> {
         let is_asserted = |it: &&Stored| {
             (it.role == Role::Subtree || derive.name == Trait::Eq) && !self.is_generic(&it.ty)
         };
-        let asserted = self.plan.stored.values().filter(is_asserted).map(|stored| &stored.ty);
+        let asserted = self.plan.stored.values().filter(is_asserted).map(|it| self.checked(&it.ty));
         code! {
             #impls
 
-            const fn derives<'__de, __T: #derived>() {}
-            #(derives::<#asserted>();)*
+            const fn add_the_derive_to_this_type_too<'__de, __T: #derived>() {}
+            #(add_the_derive_to_this_type_too::<#asserted>();)*
         }
     }
 
@@ -109,6 +109,7 @@ impl Emitter<'_> {
         let own =
             self.plan.header.generics.where_clause.iter().flat_map(|clause| &clause.predicates);
         let added = self.plan.stored.values().filter_map(|Stored { ty, role }| {
+            let ty = &self.checked(ty);
             match (*role == Role::Subtree, self.is_generic(ty)) {
                 // The binder keeps rustc from checking the bound here, once for each of its parts.
                 (true, false) => Some(code!(for<'__unchecked> #ty: #of_subtree)),

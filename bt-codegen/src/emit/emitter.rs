@@ -1,5 +1,7 @@
 //! What all of `emit` shares: names, types and generics.
 
+use std::collections::BTreeMap;
+
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote_spanned;
 use syn::GenericParam;
@@ -12,6 +14,7 @@ pub struct Emitter<'a> {
     pub plan: &'a Plan<'a>,
     /// The path of the runtime's hidden module.
     pub private: TokenStream,
+    pub aliases: BTreeMap<String, StoredId>,
     tree: String,
 }
 
@@ -29,7 +32,9 @@ pub fn index(value: usize) -> Literal {
 
 impl<'a> Emitter<'a> {
     pub fn new(plan: &'a Plan<'a>, private: TokenStream) -> Self {
-        Self { plan, private, tree: plan.header.name.unraw().to_string() }
+        let tree = plan.header.name.unraw().to_string();
+        let emitter = Self { plan, private, aliases: BTreeMap::new(), tree };
+        Self { aliases: emitter.aliased(), ..emitter }
     }
 
     pub fn runtime(&self, path: &str) -> TokenStream {
@@ -64,14 +69,14 @@ impl<'a> Emitter<'a> {
                 code!((#(#types,)*))
             }
             Type::Enum(id) => self.generic(&self.enum_name(*id)),
-            Type::Stored(id) => self.plan.stored[*id].ty.clone(),
+            Type::Stored(id) => self.checked(&self.plan.stored[*id].ty),
             Type::Part(subtree, part) => self.subtree_part(*subtree, part),
         }
     }
 
     /// A `use` of what is no tree is reported on its name.
     pub fn subtree_part(&self, subtree: StoredId, part: &str) -> TokenStream {
-        let (private, subtree) = (&self.private, &self.plan.stored[subtree].ty);
+        let (private, subtree) = (&self.private, &self.ty(&Type::Stored(subtree)));
         let part = Ident::new(part, last_span(subtree));
         quote_spanned!(first_span(subtree)=> <#subtree as #private::Subtree>::#part)
     }

@@ -14,6 +14,7 @@ mod derives;
 mod emitter;
 mod enums;
 mod functions;
+mod hints;
 mod records;
 mod save;
 mod shape;
@@ -37,7 +38,8 @@ pub fn emit(plan: &Plan<'_>, warnings: &[Warning], was_repaired: bool) -> TokenS
     let library = attributes.library.clone().unwrap_or_else(|| code!(::pleach));
     let (outer, inner) =
         (Emitter::new(plan, code!(#library::__private)), Emitter::new(plan, code!(__pleach)));
-    let (types, tree) = (outer.enums().chain(outer.records()), outer.tree_struct());
+    let (types, tree) =
+        (outer.enums().chain(outer.records()).chain(outer.subtree_aliases()), outer.tree_struct());
     let (functions, user_code) = (inner.functions(), inner.user_code());
     let (api, subtree, derives) = (inner.api(), inner.subtree(), inner.derives());
 

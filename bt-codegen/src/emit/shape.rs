@@ -4,7 +4,6 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 
 use super::emitter::{Emitter, ident, index, number};
-use super::spans::runtime_at;
 use crate::plan::{Entry, Layout, Nested, Outline, SavedLocal, Settings};
 use crate::syntax::Text;
 
@@ -42,7 +41,7 @@ impl Emitter<'_> {
                 (number(entry.parent), number(entry.end), index(links.len()), location(entry));
             let places = places.map(index);
             numbers.push(code!(#parent, #end, #before, #location, #(#places),*));
-            links.extend(entry.nests.map(|nested| self.link(row, entry, nested)));
+            links.extend(entry.nests.map(|nested| self.link(row, nested)));
         }
         let root = entries.first();
         let file = match root.and_then(|root| root.text.origin.as_ref()).map(|origin| &origin.file)
@@ -61,19 +60,18 @@ impl Emitter<'_> {
         code!(__pleach::shape(#name, #file, const { &[#(#rows),*] }, &[#(#numbers),*], #links, #fingerprint) #saved)
     }
 
-    /// A wrong number of children is reported on the `use`.
-    fn link(&self, row: usize, entry: &Entry<'_>, nested: Nested) -> TokenStream {
+    /// A wrong number of children is reported on the subtree's name.
+    fn link(&self, row: usize, nested: Nested) -> TokenStream {
         let row = index(row);
         match nested {
             Nested::Subtree { subtree, handed } => {
-                let [shape, takes] =
-                    ["OUTLINE", "CHILDREN"].map(|part| self.subtree_part(subtree, part));
-                let (link, handed) = (runtime_at("link", entry.span), index(handed));
-                quote_spanned!(entry.span=> #link(#row, #shape, #takes, #handed))
+                let (shape, handed) = (self.subtree_part(subtree, "OUTLINE"), index(handed));
+                let ty = self.subtree_part(subtree, "Itself");
+                code!(__pleach::link(#row, #shape, <#ty as __pleach::TakesChildren<#handed>>::FITS))
             }
             Nested::Outline(position) => {
                 let shape = rule_shape(position);
-                code!(__pleach::link(#row, &#shape, 0, 0))
+                code!(__pleach::link(#row, &#shape, ()))
             }
         }
     }

@@ -129,7 +129,7 @@ impl Emitter<'_> {
     fn seen(&self, fields: &[Field]) -> Vec<Seen> {
         let seen = fields.iter().enumerate().filter_map(|(at, Field { ty, .. })| match ty {
             Type::Part(subtree, "State") => {
-                let subtree = &self.plan.stored[*subtree].ty;
+                let subtree = self.ty(&Type::Stored(*subtree));
                 let [ours, theirs] = ["ours", "theirs"].map(|side| {
                     let (state, locals) = (field(side, at), field(side, at + 1));
                     code!(__pleach::Run::<#subtree>(#state, #locals))
@@ -151,7 +151,9 @@ impl Emitter<'_> {
 impl Seen {
     fn debug(self) -> TokenStream {
         match self {
-            Self::Plain { ty, ours, .. } => code!(__pleach::debugged::<#ty>(#ours)),
+            Self::Plain { ty, ours, .. } => {
+                code!(&__pleach::Debugged(#ours, <#ty as ::core::fmt::Debug>::fmt))
+            }
             Self::Run { ours, .. } => code!(&#ours),
         }
     }

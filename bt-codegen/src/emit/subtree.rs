@@ -11,7 +11,9 @@ use crate::plan::{EnumId, FunctionId, Type};
 impl Emitter<'_> {
     pub fn subtree(&self) -> TokenStream {
         let (rules, parts, calls) = (self.rule_shapes(), self.parts(), self.calls());
-        code!(#rules #parts #calls)
+        let (name, children) = (&self.plan.header.name, index(self.plan.children));
+        let takes = self.implement(Some(code!(__pleach::TakesChildren<#children>)), name, code!());
+        code!(#rules #parts #calls #takes)
     }
 
     fn interface(&self, function: FunctionId, arguments: Vec<TokenStream>) -> TokenStream {

@@ -75,24 +75,32 @@ impl Emitter<'_> {
 
     fn given(&self, expression: &Expression) -> Given {
         let header = self.plan.header;
-        let borrow = if expression.access == Access::Mutable { code!(&mut) } else { code!(&) };
+        let reference = |ty: &TokenStream, may_change: bool| {
+            if may_change && expression.access == Access::Mutable {
+                code!(&mut #ty)
+            } else {
+                code!(__pleach::shared!(#ty))
+            }
+        };
         let ty = &header.context.ty;
         let context = (expression.access != Access::None)
-            .then(|| (&header.context.name, Some(code!(#borrow #ty))));
-        let names = expression.names.iter().map(|name| match name {
-            Name::Parameter(at) => {
-                (&header.parameters[*at].name, Some(header.parameters[*at].ty.clone()))
-            }
-            Name::Binding(local, at) => {
-                let Typed { name, ty, mode } = &self.plan.locals[*local].bindings[*at];
-                let borrow = match mode {
-                    Mode::Copy => code!(),
-                    Mode::Ref => code!(&),
-                    Mode::RefMut => borrow.clone(),
-                };
-                (name, Some(code!(#borrow #ty)))
-            }
-            Name::Untyped(name) => (name, None),
+            .then(|| (&header.context.name, Some(reference(ty, true))));
+        let names = expression.names.iter().filter_map(|name| {
+            Some(match name {
+                Name::Parameter(at) => {
+                    (&header.parameters[*at].name, Some(header.parameters[*at].ty.clone()))
+                }
+                Name::Binding(local, at) => {
+                    let Typed { name, ty, mode } = &self.plan.locals[*local].bindings[*at];
+                    let ty = match mode {
+                        Mode::Copy => ty.clone(),
+                        Mode::Ref | Mode::RefMut => reference(ty, *mode == Mode::RefMut),
+                    };
+                    (name, Some(ty))
+                }
+                Name::Untyped(name) => (name, None),
+                Name::OutOfScope(_) => return None,
+            })
         });
         let names: Vec<_> = context.into_iter().chain(names).collect();
 
@@ -113,13 +121,14 @@ impl Emitter<'_> {
             given.patterns.extend(ty.is_some().then_some(pattern));
             given.types.extend(ty);
         }
+        given.prelude.extend(self.hints(expression));
         given
     }
 
     fn source(&self, source: &Source, expression: fn(&Expr) -> TokenStream) -> TokenStream {
         match source {
             Source::Expr(value) => expression(value),
-            Source::New(ty, arguments) => constructor(ty, arguments),
+            Source::New(ty, arguments) => constructor(&self.checked(ty), arguments),
             Source::Method(method) => {
                 let mut context = self.plan.header.context.name.clone();
                 context.set_span(context.span().located_at(method.span()));
@@ -148,15 +157,17 @@ impl Emitter<'_> {
             Scrutinee::Item(items) => {
                 let span = first_span(&items.tokens);
                 let (items, index) = (contained(items), code!(__index));
-                let item = call_at("item", code!(#items, #index), span);
-                (code!(#index: __pleach::u32), code!(let #tokens = #item?; __pleach::Some(#bound)))
+                let item = call_at("Items::item", code!(#items, #index), span);
+                (code!(#index: __pleach::u32), code!(#item.map(|(#tokens)| #bound)))
             }
             Scrutinee::Produced(action) => {
                 let ty = &self.plan.stored[*action].ty;
-                (
-                    code!(__action: &mut #ty),
-                    matching(code!(<#ty as __pleach::Produces<_>>::take(__action)?)),
-                )
+                let product = match &pattern.typed[..] {
+                    [only] if only.name == tokens.to_string() => only.ty.clone(),
+                    _ => code!(_),
+                };
+                let taken = code!(<#ty as __pleach::Produces<#product>>::take(__action)?);
+                (code!(__action: &mut #ty), matching(taken))
             }
         }
     }
@@ -200,9 +211,13 @@ impl Emitter<'_> {
         let send = quote_spanned!(generated_at(first_span(ty))=> __port.send);
         let body = code! {
             let __port = __pleach::Port::NEW;
-            let __pleach::Some((#(#patterns,)*)) = __given else { return #send(__request, __pleach::None, |_| __pleach::None) };
-            #prelude
-            #send(__request, __pleach::Some(#lent), |__part| __pleach::Time::new(__part).read())
+            if let __pleach::Some((#(#patterns,)*)) = __given {
+                #prelude
+                return match __port.of(#lent) {
+                    __part => #send(__request, __part, |__part| __pleach::Time::new(__part).read()),
+                };
+            }
+            #send(__request, __pleach::None, |_| __pleach::None)
         };
         let body = if part.is_faulty() { rust(part) } else { body };
         code! {
@@ -235,7 +250,7 @@ impl Emitter<'_> {
     fn lend(&self, expression: &Expression, part: &Expr) -> TokenStream {
         let bindings = expression.names.iter().rev().filter_map(|name| match name {
             Name::Binding(local, at) => Some(&self.plan.locals[*local].bindings[*at]),
-            Name::Parameter(_) | Name::Untyped(_) => None,
+            Name::Parameter(_) | Name::Untyped(_) | Name::OutOfScope(_) => None,
         });
         let (place, span) = (rust(part), generated_at(first_span(&part.tokens)));
         match bindings.into_iter().find(|it| it.name == part.tokens.to_string()).map(|it| it.mode) {
@@ -268,7 +283,8 @@ fn parenthesised(scrutinee: &Expr) -> TokenStream {
 fn bound(pattern: &Pattern) -> TokenStream {
     let values = pattern.typed.iter().map(|Typed { name, ty, mode }| match mode {
         Mode::Copy => {
-            copy_of(ty, "PlainBinding", quote_spanned!(generated_at(name.span())=> &#name))
+            let seen = quote_spanned!(generated_at(name.span())=> &#name);
+            copy_of(ty, "PlainBinding", code!({ let __seen: &#ty = #seen; __seen }))
         }
         Mode::Ref | Mode::RefMut => code!(#name),
     });

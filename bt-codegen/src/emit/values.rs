@@ -232,7 +232,7 @@ impl Scope<'_> {
                     Mode::RefMut => code!(#borrow #place),
                 })
             }
-            Name::Untyped(_) => None,
+            Name::Untyped(_) | Name::OutOfScope(_) => None,
         });
         let context = (expression.access != Access::None).then(|| code!(cx));
         let mut given: Vec<_> = context.into_iter().chain(names).collect();

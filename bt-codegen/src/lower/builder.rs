@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::lane::{Draft, Kept};
 use super::names::label;
@@ -24,6 +24,8 @@ pub struct Builder<'t> {
     pub kept: Vec<Kept>,
     /// The bindings that the node being lowered can see, outermost first.
     pub scope: Vec<(String, Name)>,
+    /// The last binding of each name, whether or not it is still in scope.
+    pub bound: BTreeMap<String, Ident>,
     /// The nodes whose children can be active at once.
     pub side_by_side: BTreeSet<Row>,
     /// Each `Child` so far, and the position that it stands for.
@@ -77,6 +79,7 @@ impl<'t> Builder<'t> {
             drafts: BTreeMap::new(),
             kept: Vec::new(),
             scope: Vec::new(),
+            bound: BTreeMap::new(),
             side_by_side: BTreeSet::new(),
             child_leaves: Vec::new(),
             rules: BTreeMap::new(),

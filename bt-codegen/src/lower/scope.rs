@@ -83,6 +83,8 @@ impl Builder<'_> {
         let bindings = self.plan.locals[local].bindings.iter().enumerate();
         let named = bindings.map(|(position, it)| (text(&it.name), Name::Binding(local, position)));
         self.scope.extend(named);
+        let bindings = self.plan.locals[local].bindings.iter();
+        self.bound.extend(bindings.map(|it| (text(&it.name), it.name.clone())));
     }
 
     pub fn hide(&mut self, untyped: &[Ident]) {
@@ -94,9 +96,6 @@ impl Builder<'_> {
     fn names_in(&self, body: &Body) -> Vec<Name> {
         let header = self.plan.header;
         let is_part = matches!(body, Body::Port { .. } | Body::Gateway { .. });
-        if self.scope.is_empty() && !is_part {
-            return (0..header.parameters.len()).map(Name::Parameter).collect();
-        }
         let words = words(body.written());
         // A `with` may be evaluated for an idle subtree, which has no parameters.
         let parameters = header.parameters.iter().enumerate();
@@ -112,7 +111,14 @@ impl Builder<'_> {
             words.contains(name) || unknown.iter().any(|&word| name.starts_with(word))
         });
         let bindings = bindings.map(|(_, name)| name.clone());
-        parameters.map(|(position, _)| Name::Parameter(position)).chain(bindings).collect()
+        let is_declared = |word: &str| header.parameters.iter().any(|it| text(&it.name) == word);
+        let ended = unknown.iter().filter(|word| !is_declared(word));
+        let ended = ended.filter_map(|&word| self.bound.get(word)).cloned().map(Name::OutOfScope);
+        parameters
+            .map(|(position, _)| Name::Parameter(position))
+            .chain(bindings)
+            .chain(ended)
+            .collect()
     }
 }
 

@@ -78,7 +78,7 @@ fn uses_of(plan: &Plan<'_>, body: &Block, known: &Table<Uses, FunctionId>) -> Us
                 match name {
                     Name::Parameter(_) => uses.locals = true,
                     Name::Binding(local, _) => touch(&mut uses, *local),
-                    Name::Untyped(_) => {}
+                    Name::Untyped(_) | Name::OutOfScope(_) => {}
                 }
             }
         }

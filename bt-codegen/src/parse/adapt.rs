@@ -107,8 +107,10 @@ impl Change {
     }
 }
 
-fn calls_macro(before: &[TokenTree]) -> bool {
-    matches!(before, [.., TokenTree::Ident(name), bang]
+/// Whether brackets after these tokens hold a macro's input.
+pub fn calls_macro(before: &[TokenTree]) -> bool {
+    matches!(before, [.., rules, _, _] if is_word(rules, "macro_rules"))
+        || matches!(before, [.., TokenTree::Ident(name), bang]
         if is_punct(bang, '!') && !scan::is_keyword(&name.to_string()) && name != "break")
 }
 

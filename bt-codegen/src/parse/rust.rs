@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream, TokenTree};
 use quote::quote_spanned;
 use syn::parse::{Parse, ParseStream, Parser};
 
-use super::adapt::Adapter;
+use super::adapt::{Adapter, calls_macro};
 use super::fragment::breaks_as_statement;
 use super::limits::is_shallow;
 use super::{repair, scan};
@@ -45,6 +45,12 @@ impl Reader<'_> {
             return Expr::faulty();
         };
         if self.uses_unbound(&tokens) {
+            return Expr::faulty();
+        }
+        if let Some(span) = stray_await(&tokens) {
+            let fix = "hand the future to a leaf of its own, `run Await::new(future)`, \
+                or `let name: Type = run AwaitValue::<Type>::new(future)` for its value";
+            self.errors.at(span, format!("a tick never waits, so it cannot `.await`: {fix}"));
             return Expr::faulty();
         }
         let parsed = parse(&tokens).or_else(|| {
@@ -110,6 +116,16 @@ impl Reader<'_> {
         }
         Some(with_lifetimes(&tokens, self.errors))
     }
+}
+
+/// An `.await` with no `async` before it, outside any macro's input.
+fn stray_await(tokens: &[TokenTree]) -> Option<Span> {
+    let mut plain = tokens.iter().enumerate().take_while(|(_, token)| !is_word(token, "async"));
+    plain.find_map(|(at, token)| match token {
+        TokenTree::Group(_) if calls_macro(&tokens[..at]) => None,
+        TokenTree::Group(group) => stray_await(&Vec::from_iter(group.stream())),
+        _ => (is_word(token, "await") && is_field(tokens, at)).then(|| token.span()),
+    })
 }
 
 pub fn parse_with<T>(

@@ -27,6 +27,8 @@ pub enum Name {
     Binding(LocalId, usize),
     /// A binding that is not stored. It hides others of its name, and cannot be used.
     Untyped(Ident),
+    /// A binding whose scope has ended, and whose name the expression has. It hides nothing.
+    OutOfScope(Ident),
 }
 
 /// How an expression sees the context, and `ref mut` bindings.

@@ -83,6 +83,20 @@ fn a_mistake_in_a_binding_is_one_error() {
 }
 
 #[test]
+fn await_needs_an_async_around_it() {
+    assert_each_draws_one(&[
+        ("do cx.fetch().await", "run Await::new(future)"),
+        ("do { cx.goal = f(fetch().await?); }", "run Await::new(future)"),
+        ("Sequence { let x: u8 = fetch().await, if x > 1 }", "AwaitValue"),
+    ]);
+    assert_each_draws_none(&[
+        "run Await::new(async move { fetch().await })",
+        "do spawn(async || fetch().await)",
+        "do later!(fetch().await)",
+    ]);
+}
+
+#[test]
 fn a_mistake_in_a_choice_is_one_error() {
     assert_each_draws_one(&[
         ("Priority { cx.a => run A, run B }", "needs a condition"),
@@ -120,6 +134,8 @@ fn an_untyped_binding_is_refused_only_where_it_is_certainly_meant() {
     for node in [
         "do { let t = limit; cx.limit = t }",
         "if cx.seen.iter().any(|x| *x == limit)",
+        "do cx.said = format!(\"{limit:?}\")",
+        "do println!(\"{}\", limit)",
         "if (0..limit).len() > 1",
         "Match(cx.b) { x if x == limit => Success, _ => Failure }",
         "run Walk with cx.arms[limit]",
@@ -139,6 +155,8 @@ fn an_untyped_binding_is_refused_only_where_it_is_certainly_meant() {
         "do { let limit = 1; cx.a = limit }",
         "do { cx.a = limit(); fn limit() {} }",
         "do cx.say(stringify!(limit))",
+        "do println!(\"{{limit}} {}\", \"{limit}\")",
+        "do println!(\"{limit}\", limit = 1)",
         "run Walk with Part { limit: 1 }",
         "Match(cx.b) { limit if limit > 1 => run Walk(limit), _ => Failure }",
         "Match(cx.b) { limit: u8 => if limit > 1 }",

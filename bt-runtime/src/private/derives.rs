@@ -131,7 +131,11 @@ impl<T: DebugTree> Debug for Run<'_, T> {
     }
 }
 
-/// Names the type, so that one without `Debug` is reported on its own tokens.
-pub fn debugged<T: Debug>(value: &T) -> &dyn Debug {
-    value
+/// A value and its `Debug::fmt`, by whose path a missing impl is reported on the user's type.
+pub struct Debugged<'a, T>(pub &'a T, pub fn(&T, &mut fmt::Formatter<'_>) -> fmt::Result);
+
+impl<T> Debug for Debugged<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.1(self.0, f)
+    }
 }

@@ -70,10 +70,23 @@ impl<T: Copy> PlainBinding for T {
 /// Give it a type, as in `Some(target: Entity)`, and the tree stores it for them.
 pub struct UntypedBinding;
 
-/// Item `index` of what a `For` goes through.
-#[inline(always)]
-pub fn item<I: IntoIterator>(items: I, index: u32) -> Option<I::Item> {
-    items.into_iter().nth(index as usize)
+/// What a `For` can go through: whatever is `IntoIterator`.
+#[diagnostic::on_unimplemented(
+    message = "`For` cannot go through `{Self}`, which is not `IntoIterator`",
+    label = "expected a range, an array or an iterator",
+    note = "to count, write `0..n`; for the items of a list, `list.iter().copied()`"
+)]
+pub trait Items<T> {
+    #[doc(hidden)]
+    fn item(self, index: u32) -> Option<T>;
+}
+
+#[diagnostic::do_not_recommend]
+impl<I: IntoIterator> Items<I::Item> for I {
+    #[inline(always)]
+    fn item(self, index: u32) -> Option<I::Item> {
+        self.into_iter().nth(index as usize)
+    }
 }
 
 /// Keeps a `return` or `?` inside its expression. As `FnOnce`, it may give a borrow of the context.
@@ -97,6 +110,15 @@ pub fn discard<T>(_: T) {}
 /// Stands in for a faulty expression, beside a compile error.
 pub fn unknown<T>() -> T {
     unreachable!("a tree with an error does not compile")
+}
+
+/// `&T`. To an `&` from a procedural macro, rustc offers to add a `mut` in the middle of the macro's name.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __shared {
+    ($ty:ty) => {
+        &$ty
+    };
 }
 
 /// Hands rustc an expression that the macro could not parse, so that any error stays inside it.

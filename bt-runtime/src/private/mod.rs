@@ -8,6 +8,7 @@ mod custom;
 mod deadline;
 mod derives;
 mod expression;
+mod fields;
 mod handed;
 mod lane;
 mod machine;
@@ -38,8 +39,9 @@ pub use self::custom::{ControlNode, is_a_tick};
 pub use self::deadline::Deadline;
 pub use self::derives::*;
 pub use self::expression::{
-    Parameter, PlainBinding, Truth, UntypedBinding, discard, evaluate, inspect, item, unknown,
+    Items, Parameter, PlainBinding, Truth, UntypedBinding, discard, evaluate, inspect, unknown,
 };
+pub use self::fields::{Context, SplitBorrow};
 pub use self::handed::{Handed, Order, Standing, handed};
 pub use self::lane::{Lane, Lost, NO_NODE};
 pub use self::machine::Machine;
@@ -51,13 +53,13 @@ pub use self::probe::{Probe, watching};
 pub use self::progress::Progress;
 pub use self::rule::{Ruling, widened};
 pub use self::stop::{Interruption, Mark, Stop, ended_if, halted_if};
-pub use self::subtree::{Call, Subtree, SubtreeFor};
+pub use self::subtree::{Call, Subtree, SubtreeFor, TakesChildren, Used};
 pub use self::watch::Watch;
-pub use crate::__unchecked as unchecked;
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::observe::{Observer, Step};
 #[cfg(feature = "serde")]
 pub use crate::save::private as save;
 pub use crate::shape::table::{link, links, offset, shape};
 pub use crate::shape::{Kind, Node, Shape};
+pub use crate::{__shared as shared, __unchecked as unchecked};
 pub use crate::{Action, Clock, End, IntoStatus, Pass, Produces, Rng, Status, Tree, Wake};

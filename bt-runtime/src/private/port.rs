@@ -21,12 +21,21 @@ pub trait Request<A> {
         A: Action<C>;
 }
 
-/// Stands for the type of the part, in the calls that have one and in those that do not.
+/// Stands for the part `C` that a `with` hands over. The action must be an [`Action`] for it.
 pub struct Port<C: ?Sized>(PhantomData<fn(&mut C)>);
 
 impl<C: ?Sized> Port<C> {
+    #[doc(hidden)]
     pub const NEW: Self = Self(PhantomData);
 
+    /// Settles the type, before an action's only `impl` can.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn of<'a>(&self, part: &'a mut C) -> Option<&'a mut C> {
+        Some(part)
+    }
+
+    /// Generated code calls the action through this.
     #[inline(always)]
     pub fn send<A: Action<C>, R: Request<A>>(
         self,

@@ -37,6 +37,8 @@ pub trait Subtree: Sized {
     /// How many children it is to be handed.
     #[doc(hidden)]
     const CHILDREN: usize = 0;
+    #[doc(hidden)]
+    const IS_TREE: bool = true;
 
     #[doc(hidden)]
     fn into_locals(self) -> Self::Locals;
@@ -73,6 +75,29 @@ pub trait SubtreeFor<C: ?Sized>: Subtree {
     /// The time, if the context is a clock.
     #[doc(hidden)]
     fn time(cx: &C) -> Option<Duration>;
+}
+
+/// A tree that is to be handed `N` children: one more than the highest position of a `Child` in it.
+#[diagnostic::on_unimplemented(
+    message = "wrong number of children for the tree `{Self}`",
+    label = "this hands it {N}",
+    note = "hand it one child for each of its `Child(0)`, `Child(1)` and so on: `use {Self} {{ first, second }}`",
+    note = "a tree that has a `Child` can only be `use`d, and one that has none takes no braces"
+)]
+pub trait TakesChildren<const N: usize> {
+    #[doc(hidden)]
+    const FITS: () = ();
+}
+
+/// `T`, unless the constant is an error.
+pub type Used<T, const IS_TREE: bool> = <T as Checked<IS_TREE>>::Itself;
+
+pub trait Checked<const IS_TREE: bool> {
+    type Itself;
+}
+
+impl<T> Checked<true> for T {
+    type Itself = T;
 }
 
 pub enum Call<'a, T: Subtree> {

@@ -62,12 +62,8 @@ impl Kind {
     }
 }
 
-/// A subtree that `takes` some children, at a `use` that `hands` it some.
-#[track_caller]
-pub const fn link(row: u16, shape: &'static Shape, takes: usize, hands: usize) -> Link {
-    assert!(hands == 0 || takes > 0, "this subtree has no `Child`: remove the braces after it");
-    assert!(hands >= takes, "this subtree needs more children: one in braces for each `Child(n)`");
-    assert!(hands <= takes, "this subtree takes fewer children: put some in a `Sequence`");
+/// The last argument is there for its type check: that the subtree takes the children it is handed.
+pub const fn link(row: u16, shape: &'static Shape, (): ()) -> Link {
     Link { row, shape, nested: shape.len }
 }
 

@@ -6,7 +6,7 @@ use super::oracle::Oracle;
 use super::world::{Act, Branches, Command, Lanes, PartCall, Posture, Request, StateId};
 use crate::__private::{
     Call, CloneTree, EqTree, Fields, Handed, HashTree, Lane, Mark, NO_NODE, Order, Outcome,
-    PartialEqTree, Probe, Scoped, Standing, Subtree, SubtreeFor,
+    PartialEqTree, Probe, Scoped, Standing, Subtree, SubtreeFor, TakesChildren,
 };
 use crate::shape::Shape;
 use crate::{Action, Children, End, Status, Wake};
@@ -223,6 +223,7 @@ impl<const LINK: usize, const TAKES: usize> Scoped for Use<LINK, TAKES> {
     fn scoped(_: &Posture, _: &()) -> impl Fields {}
 }
 
+impl<const LINK: usize, const TAKES: usize> TakesChildren<TAKES> for Use<LINK, TAKES> {}
 impl<const LINK: usize, const TAKES: usize> CloneTree for Use<LINK, TAKES> {}
 impl<const LINK: usize, const TAKES: usize> PartialEqTree for Use<LINK, TAKES> {}
 impl<const LINK: usize, const TAKES: usize> EqTree for Use<LINK, TAKES> {}

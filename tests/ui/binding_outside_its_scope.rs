@@ -1,0 +1,16 @@
+use pleach::tree;
+
+struct Robot {
+    goal: Option<u32>,
+}
+
+tree! {
+    tree Task(robot: &mut Robot) {
+        Sequence {
+            Guard(let Some(goal: u32) = robot.goal) { if goal > 3 },
+            if goal > 4,
+        }
+    }
+}
+
+fn main() {}
