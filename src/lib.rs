@@ -13,6 +13,7 @@
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
 //! | `verify` | `#[derive(Model)]` and the module `verify`, to test a tree without its context |
 //! | `json` | Files of traces, and a flight recorder that streams to one |
+//! | `xml` | Trees from BehaviorTree.CPP's XML, in the module `xml`, which needs an allocator |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -104,6 +105,8 @@ mod printable;
 pub mod verify;
 #[cfg(feature = "std")]
 pub mod work;
+#[cfg(feature = "xml")]
+pub mod xml;
 
 #[doc(hidden)]
 pub use pleach_runtime::private as __private;
@@ -149,4 +152,7 @@ mod manual {
     mod saving {}
     #[doc = include_str!("../docs/errors.md")]
     mod errors {}
+    #[cfg(feature = "xml")]
+    #[doc = include_str!("../docs/xml.md")]
+    mod xml {}
 }

@@ -27,6 +27,11 @@ impl Errors {
         self.0.is_empty()
     }
 
+    #[cfg(feature = "xml")]
+    pub fn first(&self) -> TokenStream {
+        self.0.iter().flatten().take(1).map(syn::Error::into_compile_error).collect()
+    }
+
     pub fn to_compile_errors(&self) -> TokenStream {
         self.0.iter().map(syn::Error::to_compile_error).collect()
     }

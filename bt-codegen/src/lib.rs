@@ -17,6 +17,8 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tokens;
+#[cfg(feature = "xml")]
+pub mod xml;
 
 pub use self::compile::compile;
 pub use self::parse::Language;

@@ -1,5 +1,8 @@
 //! A tree as it was written, with kinds that are others in disguise already reduced.
 
+#[cfg_attr(not(feature = "xml"), allow(dead_code))]
+pub mod xml;
+
 use std::time::Duration;
 
 use proc_macro2::{Ident, Span, TokenStream};
@@ -17,6 +20,8 @@ pub struct Tree {
     pub root: Node,
     /// Those of a `logic!` tree.
     pub rules: Vec<Rule>,
+    /// If it is one `BehaviorTree` of an `xml_tree!`.
+    pub keyed: Option<xml::Keyed>,
 }
 
 pub struct Header {
@@ -29,6 +34,7 @@ pub struct Header {
     pub parameters: Vec<Binding>,
 }
 
+#[derive(Clone)]
 pub struct Binding {
     pub name: Ident,
     pub ty: TokenStream,
@@ -49,6 +55,7 @@ pub struct Attributes {
     pub library: Option<TokenStream>,
 }
 
+#[derive(Clone)]
 pub struct Derive<Name = Trait> {
     pub name: Name,
     pub span: Span,
@@ -190,6 +197,8 @@ pub enum Op {
     Word(Ident),
     /// A method of the context whose status ends the tick.
     Decide(Ident),
+
+    Xml(xml::Op<Stored<Vec<Expr>>>),
 }
 
 /// How a node finishes.
@@ -335,6 +344,7 @@ impl Op {
     /// Whether each child has a state enum of its own.
     pub fn has_lanes(&self) -> bool {
         matches!(self, Self::Parallel(_) | Self::Custom(_) | Self::Finally | Self::Use(_))
+            || matches!(self, Self::Xml(op) if op.has_lanes())
     }
 }
 

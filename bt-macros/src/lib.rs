@@ -17,3 +17,15 @@ pub fn tree(input: TokenStream) -> TokenStream {
 pub fn logic(input: TokenStream) -> TokenStream {
     compile(input.into(), Language::Logic).into()
 }
+
+#[cfg(feature = "xml")]
+#[proc_macro_derive(XmlNode, attributes(input, output, inout, xml))]
+pub fn xml_node(input: TokenStream) -> TokenStream {
+    pleach_codegen::xml::derive_node(input.into()).into()
+}
+
+#[cfg(feature = "xml")]
+#[proc_macro]
+pub fn xml_tree(input: TokenStream) -> TokenStream {
+    pleach_codegen::xml::compile(input.into(), &pleach_codegen::xml::Disk::Manifest).into()
+}

@@ -123,6 +123,10 @@ pub trait Children<C: ?Sized>: Sealed {
     /// Whether something in a child cannot stop just now.
     fn holds(&self, index: usize) -> bool;
 
+    /// Whether the `Success` that a child has given in this tick stands for a skip, which only trees
+    /// from XML have.
+    fn was_skipped(&self, index: usize) -> bool;
+
     /// Whether the node that owns these children is itself being interrupted.
     fn is_interrupted(&self) -> bool;
 }

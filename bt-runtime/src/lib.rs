@@ -26,6 +26,8 @@ pub mod shape;
 mod status;
 mod tree;
 mod wake;
+#[cfg(feature = "xml")]
+pub mod xml;
 
 pub use action::Action;
 pub use blackboard::Blackboard;

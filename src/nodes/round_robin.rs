@@ -9,7 +9,7 @@ use crate::{Children, Control, Status, Wake};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RoundRobin {
-    next: usize,
+    pub(crate) next: usize,
 }
 
 impl RoundRobin {

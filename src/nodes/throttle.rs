@@ -11,7 +11,7 @@ use crate::{Children, Clock, Control, Status, Wake};
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Throttle {
-    period: Duration,
+    pub(crate) period: Duration,
     rests_until: Duration,
 }
 

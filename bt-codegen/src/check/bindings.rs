@@ -248,7 +248,7 @@ fn expressions(op: &mut Op) -> Expressions<'_> {
         Op::Service { work, every, jitter } => {
             others.extend(jitter.iter_mut().chain([every]).filter_map(length).chain([work]));
         }
-        Op::Child(_) | Op::Yield | Op::Constant(_) | Op::Running => {}
+        Op::Child(_) | Op::Yield | Op::Constant(_) | Op::Running | Op::Xml(_) => {}
         Op::Chain(_) | Op::Reactive(_) | Op::Loop | Op::SequenceWithMemory => {}
         Op::Parallel(_) | Op::Finally | Op::Map { .. } | Op::Forever | Op::Resumable | Op::Once => {
         }

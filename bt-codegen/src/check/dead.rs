@@ -70,7 +70,7 @@ impl Analysis<'_> {
             Op::Condition(_) | Op::Do(_) | Op::Run(_) | Op::Child(_) => Results::ANY,
             Op::Let { .. } | Op::LetRun { .. } => Results::ANY,
             Op::Use(_) | Op::Custom(_) => self.any(&node.children).or(Results::ANY),
-            Op::Logic | Op::Word(_) => Results::ANY,
+            Op::Logic | Op::Word(_) | Op::Xml(_) => Results::ANY,
             Op::Rule(index) => self.known[*index].unwrap_or(Results::ANY),
             Op::Constant(outcome) => Results::NONE.set(*outcome, true),
             Op::Running | Op::Decide(_) => Results::NONE,

@@ -9,6 +9,8 @@ mod headers;
 mod nesting;
 
 pub use self::dead::dead_branches;
+#[cfg(feature = "xml")]
+pub use self::headers::header;
 use crate::errors::Errors;
 use crate::syntax::Tree;
 

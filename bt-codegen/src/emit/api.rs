@@ -6,12 +6,37 @@ use super::blocks::Scope;
 use super::emitter::Emitter;
 use crate::plan::EnumId;
 
+/// The struct that has the methods, and what they hand on to its `Machine`.
+pub struct Owner<'a> {
+    pub name: &'a Ident,
+    pub machine: TokenStream,
+    pub tree: TokenStream,
+    pub cx: TokenStream,
+}
+
 impl Emitter<'_> {
     pub fn api(&self) -> TokenStream {
-        let (name, new) = (&self.plan.header.name, self.new_method());
+        let name = &self.plan.header.name;
+        let new = self.new_method(|names| {
+            let slots = self.plan.slots_in(false).map(|slot| Scope::outside(self).value(&slot.initial));
+            let locals = self.construct(&self.locals(), names.iter().map(|name| code!(#name)).chain(slots));
+            code!(Self { __machine: __pleach::Machine::new(#locals, <Self as __pleach::Subtree>::MEMORY) })
+        });
+        // A tree that has keys is reached through the struct that owns them.
+        if self.plan.keyed.is_some() {
+            return self.implement(None, name, new);
+        }
+        self.api_of(
+            &Owner { name, machine: code!(self.__machine), tree: code!(Self), cx: code!(cx) },
+            &new,
+        )
+    }
+
+    pub fn api_of(&self, owner: &Owner<'_>, new: &TokenStream) -> TokenStream {
+        let name = owner.name;
         // A tree with a `Child` can only be used by another.
         let is_whole = self.plan.children == 0;
-        let methods = if is_whole { self.methods() } else { self.refused_tick() };
+        let methods = if is_whole { self.methods(owner) } else { self.refused_tick() };
         let inherent = code! {
             /// The nodes of this tree and of its subtrees.
             pub const SHAPE: &'static __pleach::Shape = <Self as __pleach::Subtree>::OUTLINE;
@@ -30,11 +55,12 @@ impl Emitter<'_> {
             )
         });
         let (inherent, traits) =
-            (self.implement(None, name, inherent), is_whole.then(|| self.traits()));
+            (self.implement(None, name, inherent), is_whole.then(|| self.traits(owner)));
         code!(#inherent #default #traits)
     }
 
-    fn new_method(&self) -> TokenStream {
+    /// `build` is given the names of the parameters.
+    pub fn new_method(&self, build: impl FnOnce(&[Ident]) -> TokenStream) -> TokenStream {
         let parameters = &self.plan.header.parameters;
         // Under the user's own hygiene, lints would mind the use of a `_name`.
         let hidden = |mut name: Ident| {
@@ -44,14 +70,12 @@ impl Emitter<'_> {
         let names: Vec<_> =
             parameters.iter().map(|parameter| hidden(parameter.name.clone())).collect();
         let types = parameters.iter().map(|parameter| &parameter.ty);
-        let slots = self.plan.slots_in(false).map(|slot| Scope::outside(self).value(&slot.initial));
-        let locals =
-            self.construct(&self.locals(), names.iter().map(|name| code!(#name)).chain(slots));
+        let built = build(&names);
         code! {
             /// An idle tree.
             #[must_use]
             pub const fn new(#(#names: #types),*) -> Self {
-                Self { __machine: __pleach::Machine::new(#locals, <Self as __pleach::Subtree>::MEMORY) }
+                #built
             }
         }
     }
@@ -70,64 +94,64 @@ impl Emitter<'_> {
         }
     }
 
-    fn methods(&self) -> TokenStream {
+    fn methods(&self, Owner { machine, tree, cx, .. }: &Owner<'_>) -> TokenStream {
         let (context, state) = (&self.plan.header.context.ty, self.enum_name(EnumId::ROOT));
         code! {
             /// One tick. After `Success` or `Failure` the tree is idle, and the next tick starts it afresh.
             #[inline]
             pub fn tick(&mut self, cx: &mut #context) -> __pleach::Status {
-                self.__machine.step::<Self, _>(__pleach::Step::Tick, cx)
+                #machine.step::<#tree, _>(__pleach::Step::Tick, #cx)
             }
 
             /// Ends every running action with `End::Halted`, even if it holds. Dropping the tree does not.
             #[inline]
             pub fn halt(&mut self, cx: &mut #context) {
-                self.__machine.step::<Self, _>(__pleach::Step::Halt, cx);
+                #machine.step::<#tree, _>(__pleach::Step::Halt, #cx);
             }
 
             /// One tick of a controlled stop. Returns `Running` until nothing holds, and then `Failure`.
             #[inline]
             pub fn wind_down(&mut self, cx: &mut #context) -> __pleach::Status {
-                self.__machine.step::<Self, _>(__pleach::Step::WindDown, cx)
+                #machine.step::<#tree, _>(__pleach::Step::WindDown, #cx)
             }
 
             /// Whether the last tick returned `Running`, with no halt since.
             #[must_use]
             pub const fn is_running(&self) -> __pleach::bool {
-                !::core::matches!(self.__machine.state, #state::Idle)
+                !::core::matches!(#machine.state, #state::Idle)
             }
 
             /// When the next tick is needed.
             #[inline]
             pub fn wake(&self) -> __pleach::Wake {
-                self.__machine.wake::<Self>()
+                #machine.wake::<#tree>()
             }
 
             /// The nodes that are running, parents before their children.
             #[inline]
             pub fn active_nodes(&self) -> impl __pleach::Iterator<Item = __pleach::Node> {
-                self.__machine.active_nodes::<Self>()
+                #machine.active_nodes::<#tree>()
             }
 
             /// `tick`, with an observer that hears of every node.
             pub fn tick_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status {
-                self.__machine.observe::<Self, _>(__pleach::Step::Tick, cx, observer)
+                #machine.observe::<#tree, _>(__pleach::Step::Tick, #cx, observer)
             }
 
             /// `halt`, with an observer that hears of every node.
             pub fn halt_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) {
-                self.__machine.observe::<Self, _>(__pleach::Step::Halt, cx, observer);
+                #machine.observe::<#tree, _>(__pleach::Step::Halt, #cx, observer);
             }
 
             /// `wind_down`, with an observer that hears of every node.
             pub fn wind_down_observed(&mut self, cx: &mut #context, observer: impl __pleach::Observer) -> __pleach::Status {
-                self.__machine.observe::<Self, _>(__pleach::Step::WindDown, cx, observer)
+                #machine.observe::<#tree, _>(__pleach::Step::WindDown, #cx, observer)
             }
         }
     }
 
-    fn traits(&self) -> TokenStream {
-        let (name, context) = (&self.plan.header.name, &self.plan.header.context.ty);
+    fn traits(&self, Owner { name, machine, tree, cx }: &Owner<'_>) -> TokenStream {
+        let context = &self.plan.header.context.ty;
         let action = code! {
             #[inline]
             fn tick(&mut self, cx: &mut #context) -> __pleach::Status {
@@ -141,7 +165,7 @@ impl Emitter<'_> {
 
             #[inline]
             fn holds(&self) -> __pleach::bool {
-                self.__machine.holds()
+                #machine.holds()
             }
 
             #[inline]
@@ -156,7 +180,7 @@ impl Emitter<'_> {
 
             #[inline]
             fn interrupt_pass(&mut self, cx: &mut #context, pass: __pleach::Pass) -> __pleach::Option<__pleach::End> {
-                self.__machine.pass::<Self, _>(pass, cx)
+                #machine.pass::<#tree, _>(pass, #cx)
             }
         };
         let tree = code! {
@@ -188,7 +212,7 @@ impl Emitter<'_> {
                 pass: __pleach::Pass,
                 observer: impl __pleach::Observer,
             ) -> __pleach::Option<__pleach::End> {
-                self.__machine.observe_pass::<Self, _>(pass, cx, observer)
+                #machine.observe_pass::<#tree, _>(pass, #cx, observer)
             }
         };
         let action = self.implement(Some(code!(__pleach::Action<#context>)), name, action);

@@ -1,7 +1,7 @@
 //! The context's type, with names for the lifetimes that it leaves out. A bound cannot elide one.
 
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
-use syn::Lifetime;
+use syn::{GenericParam, Generics, Lifetime, LifetimeParam};
 
 use crate::tokens::{is_punct, is_word, regrouped};
 
@@ -58,4 +58,12 @@ fn named(ty: TokenStream, lifetimes: &mut Vec<Lifetime>) -> TokenStream {
         }
     }
     output
+}
+
+pub fn with_lifetimes(generics: &Generics, lifetimes: Vec<Lifetime>) -> Generics {
+    let mut generics = generics.clone();
+    for lifetime in lifetimes {
+        generics.params.insert(0, GenericParam::Lifetime(LifetimeParam::new(lifetime)));
+    }
+    generics
 }

@@ -8,6 +8,7 @@ use super::blocks::{Position, Scope};
 use super::context::NamedContext;
 use super::emitter::{Emitter, ident, number};
 use crate::plan::{Contents, EnumId, Function, Inlining, Purpose, Type, Uses, VariantId};
+use crate::syntax::xml::Keyed;
 
 impl Emitter<'_> {
     pub fn functions(&self) -> TokenStream {
@@ -66,6 +67,10 @@ impl Emitter<'_> {
             uses.context.then(|| code!(cx: &mut #context)),
             uses.probe.then(|| code!(probe: impl __pleach::Probe)),
             uses.children.then(|| code!(children: &mut impl __pleach::Handed<#context>)),
+            self.plan
+                .keyed
+                .filter(|_| uses.keys)
+                .map(|Keyed { keys, .. }| code!(keys: &mut #keys, instance: __pleach::usize)),
         ];
         let own = function.parameters.iter().map(|(name, ty)| (ident(name), self.ty(ty)));
         let parameters =

@@ -13,6 +13,8 @@ mod context;
 mod derives;
 mod emitter;
 mod enums;
+#[cfg(feature = "xml")]
+mod facade;
 mod functions;
 mod hints;
 mod records;
@@ -28,6 +30,8 @@ use proc_macro2::TokenStream;
 use quote::quote_spanned;
 
 use self::emitter::Emitter;
+#[cfg(feature = "xml")]
+pub use self::{facade::facade, shape::one_line};
 use crate::errors::Warning;
 use crate::plan::Plan;
 

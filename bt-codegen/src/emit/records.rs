@@ -97,7 +97,7 @@ impl Emitter<'_> {
     }
 
     /// A label must not close the block: what followed it would be Markdown.
-    fn drawing(&self) -> String {
+    pub fn drawing(&self) -> String {
         let lines = &self.plan.drawing;
         let ticks = lines.iter().flat_map(|line| line.split(|c| c != '`')).map(str::len).max();
         let fence = "`".repeat(ticks.unwrap_or(0).max(2) + 1);

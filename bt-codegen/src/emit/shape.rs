@@ -109,7 +109,7 @@ fn location(entry: &Entry<'_>) -> TokenStream {
 }
 
 /// `arm => label: source`, and where its label, its source and its arguments lie.
-fn one_line(Text { arm, label, source, arguments, .. }: &Text) -> (String, [usize; 5]) {
+pub fn one_line(Text { arm, label, source, arguments, .. }: &Text) -> (String, [usize; 5]) {
     let mut line = arm.as_ref().map(|arm| format!("{arm} => ")).unwrap_or_default();
     let label_start = line.len();
     line.extend(label.as_ref().map(|label| format!("{label}: ")));

@@ -1,12 +1,13 @@
 //! The traits through which the runtime, and the trees that use this one, reach it.
 
-use proc_macro2::TokenStream;
-use syn::{GenericParam, LifetimeParam};
+use proc_macro2::{Span, TokenStream};
+use syn::Lifetime;
 
 use super::blocks::Scope;
-use super::context::NamedContext;
+use super::context::{NamedContext, with_lifetimes};
 use super::emitter::{Emitter, index};
 use crate::plan::{EnumId, FunctionId, Type};
+use crate::syntax::xml::Keyed;
 
 impl Emitter<'_> {
     pub fn subtree(&self) -> TokenStream {
@@ -62,11 +63,9 @@ impl Emitter<'_> {
 
     fn calls(&self) -> TokenStream {
         let (header, interface) = (self.plan.header, &self.plan.interface);
-        let NamedContext { ty: context, lifetimes } = NamedContext::new(&header.context.ty);
-        let mut generics = header.generics.clone();
-        for lifetime in lifetimes {
-            generics.params.insert(0, GenericParam::Lifetime(LifetimeParam::new(lifetime)));
-        }
+        let NamedContext { ty: context, mut lifetimes } = NamedContext::new(&header.context.ty);
+        lifetimes.extend(self.plan.keyed.map(|_| Lifetime::new("'__keyed", Span::mixed_site())));
+        let generics = with_lifetimes(&header.generics, lifetimes);
         let ((generics, _, where_clause), tree) =
             (generics.split_for_impl(), self.generic(&header.name));
         let (tick, stop) = (
@@ -74,6 +73,15 @@ impl Emitter<'_> {
             self.interface(interface.stop, vec![code!(stop)]),
         );
         let is_ready = interface.is_ready.map_or(code!(true), |it| self.interface(it, Vec::new()));
+        // A tree that has keys gets them with its context.
+        let (context, unpack, clock) = match self.plan.keyed {
+            None => (context, code!(), code!(cx)),
+            Some(Keyed { keys, .. }) => (
+                code!(__pleach::xml::Keyed<'__keyed, #context, #keys>),
+                code!(let (cx, keys, instance) = (&mut *cx.cx, &mut *cx.keys, cx.at);),
+                code!(&*cx.cx),
+            ),
+        };
         code! {
             impl #generics __pleach::SubtreeFor<#context> for #tree #where_clause {
                 #[inline(always)]
@@ -84,6 +92,7 @@ impl Emitter<'_> {
                     probe: impl __pleach::Probe,
                     children: &mut impl __pleach::Handed<#context>,
                 ) -> __pleach::Outcome {
+                    #unpack
                     match call {
                         __pleach::Call::Tick(state, locals) => __pleach::outcome(#tick),
                         __pleach::Call::Stop(state, locals, stop) => __pleach::outcome(#stop),
@@ -92,7 +101,7 @@ impl Emitter<'_> {
                 }
 
                 fn time(cx: &#context) -> __pleach::Option<__pleach::Duration> {
-                    __pleach::Time::new(cx).read()
+                    __pleach::Time::new(#clock).read()
                 }
             }
         }

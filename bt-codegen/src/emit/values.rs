@@ -35,6 +35,8 @@ impl Scope<'_> {
             Value::Context => code!(cx),
             Value::Probe => code!(probe),
             Value::Children => code!(children),
+            Value::Keys => code!(keys),
+            Value::Instance => code!(instance),
             Value::Variable(name) => ident(name).to_token_stream(),
             Value::Local(local) => {
                 let slot = plan.slot_of(*local);
@@ -144,7 +146,7 @@ impl Scope<'_> {
     fn item(self, ty: &Type, of: Trait, name: &str) -> TokenStream {
         let (ty, name, context) =
             (self.emitter.ty(ty), ident(name), &self.emitter.plan.header.context.ty);
-        let (Trait::Plain(path) | Trait::ForContext(path)) = of;
+        let (Trait::Plain(path) | Trait::ForContext(path)) = of else { return code!(<#ty>::#name) };
         let (path, argument) = (
             self.emitter.runtime(path),
             matches!(of, Trait::ForContext(_)).then(|| code!(<#context>)),
@@ -189,6 +191,7 @@ impl Scope<'_> {
             uses.context.then(|| code!(cx)),
             uses.probe.then_some(probe),
             uses.children.then(|| code!(children)),
+            uses.keys.then(|| code!(keys, instance)),
         ];
         let (arguments, lane) =
             (handed.into_iter().flatten().chain(arguments), self.lane(function.lane));

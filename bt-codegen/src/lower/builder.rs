@@ -71,7 +71,8 @@ impl<'t> Builder<'t> {
             functions: Table::default(),
             interface: Interface::default(),
             children: 0,
-            skips: false,
+            skips: tree.keyed.as_ref().is_some_and(|keyed| keyed.skips),
+            keyed: tree.keyed.as_ref(),
         };
         let mut builder = Self {
             tree,

@@ -46,7 +46,8 @@ impl<'t> Builder<'t> {
     pub fn root(&mut self, root: &Numbered<'t>) {
         let (lane, site) = self.open_lane(root);
         self.outline_tree(root);
-        let lowered = self.node(&site);
+        let mut lowered = self.node(&site);
+        lowered.enter = self.with_parameters_set(&site, lowered.enter);
         self.close_lane(&lane, &lowered);
         self.lay_out(root);
         let told = self.tell_values();
@@ -248,8 +249,8 @@ fn tick(lane: &Lane, lowered: &Lowered) -> Block {
 }
 
 /// Takes a state that is one of `variants`, and calls `end` with its fields.
-pub fn ending(variants: Vec<VariantId>, end: Value) -> Block {
-    let arms = [(Pattern::Owned(variants), Step::Do(end).into()), (Pattern::Any, Block::default())];
+pub fn ending(variants: Vec<VariantId>, end: impl Into<Block>) -> Block {
+    let arms = [(Pattern::Owned(variants), end.into()), (Pattern::Any, Block::default())];
     select(state("take", Vec::new()), arms)
 }
 

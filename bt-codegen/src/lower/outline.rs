@@ -12,7 +12,8 @@ pub const SEED: u64 = 0xcbf2_9ce4_8422_2325;
 
 impl<'t> Builder<'t> {
     pub fn outline_tree(&mut self, root: &Numbered<'t>) {
-        self.outline(self.plan.header.name.unraw().to_string(), root);
+        let given = self.plan.keyed.map(|keyed| keyed.name.clone());
+        self.outline(given.unwrap_or_else(|| self.plan.header.name.unraw().to_string()), root);
     }
 
     /// Begins the outline of the nodes that are lowered next, and gives its position.

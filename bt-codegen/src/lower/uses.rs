@@ -69,6 +69,7 @@ fn uses_of(plan: &Plan<'_>, body: &Block, known: &Table<Uses, FunctionId>) -> Us
         Part::Value(Value::Context) => uses.context = true,
         Part::Value(Value::Probe) => uses.probe = true,
         Part::Value(Value::Children) => uses.children = true,
+        Part::Value(Value::Keys | Value::Instance) => uses.keys = true,
         Part::Value(Value::Parameter(_)) => uses.locals = true,
         Part::Value(Value::Local(local)) => touch(&mut uses, *local),
         Part::Value(Value::User(expression, _)) => {
@@ -90,6 +91,7 @@ fn uses_of(plan: &Plan<'_>, body: &Block, known: &Table<Uses, FunctionId>) -> Us
             uses.context |= callee.context;
             uses.probe |= callee.probe;
             uses.children |= callee.children;
+            uses.keys |= callee.keys;
         }
         Part::Value(_) => {}
     });

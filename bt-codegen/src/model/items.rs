@@ -107,6 +107,7 @@ pub fn blueprint(header: &Header, pieces: Vec<Draft>, mut rules: Vec<Rule>) -> B
             header: piece_header(header, index),
             root: root.into_node(),
             rules: std::mem::take(&mut rules),
+            keyed: None,
         };
         let mut plan = lower::lower(&tree);
         let origin = |row: Row| origins.get(usize::from(row)).map_or(row, |origin| origin.0);

@@ -17,7 +17,7 @@ use crate::syntax::{Op, Tree};
 
 /// Nothing, unless the tree derives `Model`.
 pub fn model(tree: Tree, is_faulty: bool) -> TokenStream {
-    let Tree { header, root, rules } = tree;
+    let Tree { header, root, rules, .. } = tree;
     let Some(derive) = header.attributes.models.first() else { return TokenStream::new() };
     if !cfg!(feature = "verify") {
         return items::missing_feature(&header, derive.span);

@@ -120,7 +120,7 @@ fn replace(node: &mut Draft, support: &TokenStream) {
         Op::Parallel(_) | Op::Finally | Op::Map { .. } | Op::Forever => {}
         Op::Resumable | Op::Forget(None) | Op::Once => {}
         // A word is asked by its place in the whole tree, which only the plan can name.
-        Op::Logic | Op::Rule(_) | Op::Word(_) | Op::Decide(_) => {}
+        Op::Logic | Op::Rule(_) | Op::Word(_) | Op::Decide(_) | Op::Xml(_) => {}
     }
 }
 

@@ -27,6 +27,8 @@ mod scan;
 mod stray;
 mod text;
 mod typed;
+#[cfg(feature = "xml")]
+pub mod xml;
 
 use std::collections::BTreeSet;
 
@@ -35,6 +37,8 @@ use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use self::cursor::Cursor;
 use self::repair::faulty;
 use self::rust::Reader;
+#[cfg(feature = "xml")]
+pub use self::text::{cut as cut_text, source as source_text};
 use crate::errors::Errors;
 use crate::syntax::Tree;
 use crate::tokens::{is_group, is_word};
@@ -79,7 +83,8 @@ fn tree(
     let end = body.map(Group::span).or(header.last().map(TokenTree::span))?;
     let mut reader = Reader { errors, own_type: None, unbound: BTreeSet::new() };
     let header = header::parse(header, end, &mut reader)?;
-    let mut tree = Tree { root: faulty(header.name.span()), rules: Vec::new(), header };
+    let mut tree =
+        Tree { root: faulty(header.name.span()), rules: Vec::new(), keyed: None, header };
     let Some(body) = body else {
         reader.errors.at(end, "expected the tree's body after this, in braces: `{ .. }`");
         return Some(tree);

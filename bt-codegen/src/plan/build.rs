@@ -115,6 +115,12 @@ impl From<Step> for Block {
     }
 }
 
+impl From<Value> for Block {
+    fn from(value: Value) -> Self {
+        Step::Do(value).into()
+    }
+}
+
 /// A jump.
 impl From<FunctionId> for Block {
     fn from(place: FunctionId) -> Self {

@@ -48,6 +48,7 @@ pub struct Uses {
     pub context: bool,
     pub probe: bool,
     pub children: bool,
+    pub keys: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
@@ -124,6 +125,9 @@ pub enum Value {
     Probe,
     /// The lanes that the tree is handed.
     Children,
+    /// The keys that it is handed, and the number of this use of it.
+    Keys,
+    Instance,
     Variable(String),
     Local(LocalId),
     /// A copy of the tree's parameter at this position.
@@ -166,6 +170,8 @@ pub struct Call {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Trait {
+    /// None: the item is the type's own.
+    Inherent,
     /// One of the runtime's.
     Plain(&'static str),
     /// The same, with the tree's context for its parameter.

@@ -21,6 +21,7 @@ pub use self::outline::*;
 pub use self::saved::*;
 pub use self::walk::{Part, PartMut};
 use crate::syntax::Header;
+use crate::syntax::xml::Keyed;
 
 pub struct Plan<'t> {
     pub header: &'t Header,
@@ -40,6 +41,8 @@ pub struct Plan<'t> {
     pub children: usize,
     /// Whether a node can be skipped, which takes a fourth result.
     pub skips: bool,
+    /// If it is handed keys beside its context.
+    pub keyed: Option<&'t Keyed>,
 }
 
 /// What the runtime, and a tree that uses this one, can ask of it.

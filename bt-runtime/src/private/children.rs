@@ -1,4 +1,5 @@
 use super::handed::{Handed, Order, Standing};
+use super::outcome::Outcome;
 use super::probe::Probe;
 use super::progress::Set;
 use crate::control::Sealed;
@@ -14,6 +15,8 @@ pub(super) struct View<'a, H, P, const N: usize, const W: usize, const INTERRUPT
     pub(super) ticked: &'a mut Set<W>,
     /// The holders that have been wound down since their last tick.
     pub(super) wound: Set<W>,
+    /// Those whose last tick in this call was skipped.
+    pub(super) skipped: Set<W>,
     /// For stops by the `@` node, and by the node that interrupts it.
     pub(super) own: P,
     pub(super) interrupter: P,
@@ -116,7 +119,9 @@ impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const IN
             return self.wind_down(index, cx);
         }
         self.ticked.put(index, true);
-        let status = self.lanes.order(index, Order::Tick, cx).status();
+        let outcome = self.lanes.order(index, Order::Tick, cx);
+        self.skipped.put(index, outcome == Outcome::Skipped);
+        let status = outcome.status();
         if self.lanes.standing(index).holds {
             self.wound.put(index, false);
         }
@@ -162,6 +167,12 @@ impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const IN
     #[track_caller]
     fn holds(&self, index: usize) -> bool {
         self.lane(index).holds
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn was_skipped(&self, index: usize) -> bool {
+        !self.lane(index).running && self.skipped.has(index)
     }
 
     #[inline(always)]

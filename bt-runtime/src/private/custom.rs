@@ -111,12 +111,12 @@ impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
         if is_a_tick(pass) {
             *ticked = Set::EMPTY;
         }
-        let (own, wound) = (probe.by(row), Set::EMPTY);
+        let (own, wound, skipped) = (probe.by(row), Set::EMPTY, Set::EMPTY);
         let result = |status: Status| status.end().map(|how| how == End::Success);
 
         let is_held = if let Some(pass) = pass {
             let mut children =
-                View::<_, _, N, W, true> { lanes, ticked, wound, own, interrupter: probe };
+                View::<_, _, N, W, true> { lanes, ticked, wound, skipped, own, interrupter: probe };
             match pass {
                 Pass::Halt | Pass::Release => children.stop_all(pass, cx),
                 Pass::Wind if succeeded.is_none() => {
@@ -131,7 +131,7 @@ impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
             }
         } else {
             let mut children =
-                View::<_, _, N, W, false> { lanes, ticked, wound, own, interrupter: own };
+                View::<_, _, N, W, false> { lanes, ticked, wound, skipped, own, interrupter: own };
             // A result waits only for a holder, so where none can be, this test folds away.
             if succeeded.is_none() || !children.holds_any() {
                 *succeeded = Some(result(Control::tick(self, cx, &mut children))?);

@@ -15,6 +15,11 @@ macro_rules! kinds {
                 }
             }
 
+            #[doc(hidden)]
+            pub fn __named(name: &str) -> Option<Self> {
+                [$($(Self::$kind,)*)*].into_iter().find(|kind| kind.name() == name)
+            }
+
             /// The part that nodes of this kind play.
             pub const fn role(self) -> Role {
                 match self {
@@ -87,6 +92,8 @@ kinds! {
         SequenceWithMemory,
         /// `Finally`.
         Finally,
+        /// `TryCatch`, in XML.
+        TryCatch,
     }
     Decorator {
         /// `Invert`, or `!` in `logic!`.
@@ -119,6 +126,10 @@ kinds! {
         Resumable,
         /// `Forget`.
         Forget,
+        /// `Delay`, in XML.
+        Delay,
+        /// The attributes of its child that are scripts, such as `_skipIf`, in XML.
+        Scripts,
     }
 }
 

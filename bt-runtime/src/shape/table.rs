@@ -67,14 +67,18 @@ pub const fn link(row: u16, shape: &'static Shape, (): ()) -> Link {
     Link { row, shape, nested: shape.len }
 }
 
-/// Turns each link's own node count into a running total.
 pub const fn links<const N: usize>(mut links: [Link; N]) -> [Link; N] {
+    nest(&mut links);
+    links
+}
+
+/// Turns each link's own node count into a running total.
+pub const fn nest(links: &mut [Link]) {
     let mut index = 1;
-    while index < N {
+    while index < links.len() {
         links[index].nested = links[index].nested.saturating_add(links[index - 1].nested);
         index += 1;
     }
-    links
 }
 
 /// `fingerprint` covers the tree's own rows. Saved trees hold the result, so the way in which

@@ -23,7 +23,7 @@ impl Switch {
         branch(self.make_way.call(values![row]), enter, self.wait)
     }
 
-    fn take(&self, site: &Site<'_>, child: &Lowered) -> Block {
+    pub(super) fn take(&self, site: &Site<'_>, child: &Lowered) -> Block {
         let enter = self.to(site.row, child.enter.clone());
         if child.states.is_empty() {
             enter
@@ -33,7 +33,7 @@ impl Switch {
     }
 
     /// When no branch is left to choose.
-    fn fail(&self, site: &Site<'_>) -> Block {
+    pub(super) fn fail(&self, site: &Site<'_>) -> Block {
         self.to(site.row, site.fail())
     }
 }
@@ -72,7 +72,7 @@ impl Builder<'_> {
         Lowered::new(switch.choose.into(), Case::all(&states, switch.choose))
     }
 
-    fn branches(&mut self, site: &Site<'_>, is_rechecked: bool) -> Vec<Lowered> {
+    pub(super) fn branches(&mut self, site: &Site<'_>, is_rechecked: bool) -> Vec<Lowered> {
         site.children().map(|child| self.branch(&child.interruptible(is_rechecked))).collect()
     }
 

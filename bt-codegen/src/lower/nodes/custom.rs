@@ -9,23 +9,47 @@ use crate::lower::lane_functions::{IDLE, earliest, ending, open};
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{marking, own_mark};
 use crate::plan::{
-    Block, Field, Inlining, Pattern, Role, Source, Step, Trait, Type, Value, any, assign, give,
-    if_some, returning, runtime, set, some, values, variable, when,
+    Block, Field, Inlining, LocalId, Pattern, Role, Source, Step, StoredId, Trait, Type, Value,
+    any, assign, give, if_some, returning, runtime, set, some, values, variable, when,
 };
 use crate::syntax::{Expr, Stored};
+
+/// Steps before and after the calls of the node, which see it as `control`.
+#[derive(Default)]
+pub struct Around {
+    pub step: [Option<Step>; 2],
+    pub end: [Option<Step>; 2],
+}
 
 impl Builder<'_> {
     pub(super) fn custom(&mut self, site: &Site<'_>, node: &Stored<Vec<Expr>>) -> Lowered {
         let stored = self.stored(&node.ty, Role::Control);
+        let kept = self.kept_control(site, stored);
+        let (built, _) =
+            self.built(site, stored, Source::New(node.ty.clone(), node.source.clone()));
+        let build = when(Value::Local(kept).ask("is_none"), set(kept, some(built)));
+        self.control(site, stored, kept, Some(build), Around::default())
+    }
+
+    pub(super) fn kept_control(&mut self, site: &Site<'_>, stored: StoredId) -> LocalId {
+        self.memory(site, "control", Type::Stored(stored).optional(), Value::Runtime("None"))
+    }
+
+    /// `build` puts the node into `kept`, unless it is there on entry.
+    pub(super) fn control(
+        &mut self,
+        site: &Site<'_>,
+        stored: StoredId,
+        kept: LocalId,
+        build: Option<Step>,
+        around: Around,
+    ) -> Lowered {
+        let Around { step: [before_step, after_step], end: [before_end, after_end] } = around;
         let (control, progress) = (variable("control"), variable("progress"));
         let call = |method, arguments| {
             Value::Item(Type::Stored(stored), Trait::ForContext("ControlNode"), method)
                 .apply(arguments)
         };
-        let kept =
-            self.memory(site, "control", Type::Stored(stored).optional(), Value::Runtime("None"));
-        let (built, _) =
-            self.built(site, stored, Source::New(node.ty.clone(), node.source.clone()));
         let handed = self.handed(site);
         let lanes = &handed.lanes;
 
@@ -42,15 +66,14 @@ impl Builder<'_> {
             vec![IDLE; lanes.len()],
             values![0_u32],
         ];
-        let start = vec![
-            when(Value::Local(kept).ask("is_none"), set(kept, some(built))),
+        let start = [
             Step::Let(
                 Pattern::some("control"),
                 call("start", vec![Value::Local(kept).lent(), Value::Context]),
             ),
             set(Value::State.pointee(), Value::Variant(variant, fields.concat())),
         ];
-        let start = self.start(site, Vec::new(), start);
+        let start = self.start(site, Vec::new(), build.into_iter().chain(start).collect());
 
         let arguments = values![
             &control,
@@ -66,14 +89,18 @@ impl Builder<'_> {
             when(progress.clone().method("passed_over", values![index]), lane.report())
         });
         let describe = Step::Do(call("describe", values![&control, Value::Probe, site.row]));
-        let step = returning(variable("how")).after([
-            open(variant),
-            assign("how", call("step", arguments)),
-            when(
-                runtime("is_a_tick", vec![variable("pass")]),
-                Vec::from_iter(unheard.chain([describe])),
-            ),
-        ]);
+        let report = when(
+            runtime("is_a_tick", vec![variable("pass")]),
+            Vec::from_iter(unheard.chain([describe])),
+        );
+        let step = [
+            Some(open(variant)),
+            before_step,
+            Some(assign("how", call("step", arguments))),
+            after_step,
+            Some(report),
+        ];
+        let step = returning(variable("how")).after(step.into_iter().flatten());
         let how = Type::named("End");
         let step = self.procedure(
             site,
@@ -88,8 +115,11 @@ impl Builder<'_> {
             "end",
             values![&control, Value::Local(kept).lent(), Value::Context, variable("how")],
         );
-        let end =
-            self.procedure(site, "end", [("how", how)], Type::UNIT, ending(vec![variant], end));
+        let end = ending(
+            vec![variant],
+            Vec::from_iter([before_end, Some(end.into()), after_end].into_iter().flatten()),
+        );
+        let end = self.procedure(site, "end", [("how", how)], Type::UNIT, end);
         let end = Step::Do(end.call(vec![variable("how")]));
         let finish = site
             .succeed_if(variable("how").infix("==", Value::Runtime("End::Success")))

@@ -20,6 +20,7 @@ mod reactive;
 mod resumable;
 mod subtree;
 mod timed;
+mod xml;
 
 use super::builder::Builder;
 use super::site::{Lowered, Site};
@@ -38,7 +39,7 @@ impl Builder<'_> {
             Op::Run(action) => self.run(site, action, None),
             Op::LetRun { pattern, action } => self.run(site, action, Some(pattern)),
             Op::Let { pattern, value } => self.let_value(site, pattern, value),
-            Op::Use(subtree) => self.subtree(site, subtree),
+            Op::Use(subtree) => self.subtree(site, subtree, None),
             Op::Child(index) => self.handed_child(site, *index),
 
             Op::Chain(onward) => self.chain(site, *onward, None),
@@ -77,6 +78,8 @@ impl Builder<'_> {
             Op::Rule(rule) => self.call_rule(site, *rule),
             Op::Word(word) => self.word(site, word),
             Op::Decide(word) => self.decide(site, word),
+
+            Op::Xml(op) => self.xml_node(site, op),
         };
         self.scope.truncate(names);
         let states = Variants { of: site.lane, indices: first..self.state_count(site) };

@@ -7,9 +7,9 @@ use crate::lower::lane_functions::{IDLE, earliest, leave, open, take_state};
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{halt_below, is_waiting, probe_by};
 use crate::plan::{
-    Block, FunctionId, LocalId, Pattern, Status, Step, Type, Value, VariantId, all, any, assign,
-    branch, give, if_some, joined, probe, returning, runtime, select, set, some, state, values,
-    variable, when,
+    Block, FunctionId, LocalId, Pattern, Row, Status, Step, Type, Value, VariantId, all, any,
+    assign, branch, give, if_some, joined, probe, returning, runtime, select, set, some, state,
+    values, variable, when,
 };
 use crate::syntax::{Outcome, Thresholds};
 
@@ -81,14 +81,22 @@ impl Builder<'_> {
         };
         let resume = self.place(site, "resume", parallel.tick_lanes(false).after([waits]));
 
-        self.conduct(variant, parallel.conduct(&lanes, stop_lanes));
+        self.conduct(
+            variant,
+            side_by_side(&lanes, stop_lanes, site.row, parallel.background.map(Lane::is_idle)),
+        );
         let restored = lanes.iter().map(|lane| Step::Do(lane.call(lane.restore, Vec::new())));
         self.on_restore(site, Block::from(Vec::from_iter(restored)).after([fill, open(variant)]));
         Lowered::new(enter.into(), vec![Case::new(variant, resume)])
     }
 
     /// One pass over the lanes, of which the first `ticked` have had this tick. Says if all are idle.
-    fn stop_lanes(&mut self, site: &Site<'_>, variant: VariantId, lanes: &[Lane]) -> FunctionId {
+    pub(super) fn stop_lanes(
+        &mut self,
+        site: &Site<'_>,
+        variant: VariantId,
+        lanes: &[Lane],
+    ) -> FunctionId {
         let passes = lanes.iter().enumerate().map(|(position, lane)| {
             let stop =
                 variable("stop").method("after", vec![variable("ticked").infix(">", position)]);
@@ -101,7 +109,7 @@ impl Builder<'_> {
     }
 
     /// Stops the lanes that still run, and gives the result once they are gone.
-    fn conclude(
+    pub(super) fn conclude(
         &mut self,
         site: &Site<'_>,
         stop_lanes: FunctionId,
@@ -170,22 +178,27 @@ impl Parallel<'_> {
             }
         }
     }
+}
 
-    fn conduct(&self, lanes: &[Lane], stop_lanes: FunctionId) -> Conduct {
-        let is_stopped = stop_lanes.call(values![variable("stop"), 0_usize]);
-        let marks = lanes.iter().map(|lane| lane.variable().ask("mark"));
-        let restart = self.background.map(|lane| {
-            let is_due =
-                lane.is_idle().and(variable("mark").method("spares", values![self.site.row]));
-            branch(is_due, give(Value::Runtime("Wake::POLL")), give(Value::Runtime("Wake::NEVER")))
-                .into()
-        });
-        Conduct {
-            stop: Some(give(runtime("halted_if", vec![is_stopped]))),
-            holds: Some(any(lanes.iter().map(Lane::holds))),
-            mark: joined(marks.collect(), &|first, second| first.method("outer", vec![second])),
-            wake: Some(earliest(lanes.iter().map(Lane::wake).chain(restart))),
-            report: lanes.iter().map(Lane::report).collect(),
-        }
+/// The conduct of the node at `row`, which needs the next tick if it `has_child_to_enter`.
+pub fn side_by_side(
+    lanes: &[Lane],
+    stop_lanes: FunctionId,
+    row: Row,
+    has_child_to_enter: Option<Value>,
+) -> Conduct {
+    let is_stopped = stop_lanes.call(values![variable("stop"), 0_usize]);
+    let marks = lanes.iter().map(|lane| lane.variable().ask("mark"));
+    let restart = has_child_to_enter.map(|has_child| {
+        let is_due = has_child.and(variable("mark").method("spares", values![row]));
+        branch(is_due, give(Value::Runtime("Wake::POLL")), give(Value::Runtime("Wake::NEVER")))
+            .into()
+    });
+    Conduct {
+        stop: Some(give(runtime("halted_if", vec![is_stopped]))),
+        holds: Some(any(lanes.iter().map(Lane::holds))),
+        mark: joined(marks.collect(), &|first, second| first.method("outer", vec![second])),
+        wake: Some(earliest(lanes.iter().map(Lane::wake).chain(restart))),
+        report: lanes.iter().map(Lane::report).collect(),
     }
 }

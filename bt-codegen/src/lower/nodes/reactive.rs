@@ -14,6 +14,18 @@ impl Builder<'_> {
     /// One place serves entry and later ticks: it goes through the children in a straight line, and
     /// each that can run asks whether it is the state.
     pub(super) fn reactive(&mut self, site: &Site<'_>, onward: Outcome) -> Lowered {
+        self.reactive_noting(site, onward, [None, None], site.finish(onward))
+    }
+
+    /// Each tick begins with `begin`, a child that gives `onward` is followed by `note`, and after the
+    /// last comes `end`.
+    pub(super) fn reactive_noting(
+        &mut self,
+        site: &Site<'_>,
+        onward: Outcome,
+        [begin, note]: [Option<Step>; 2],
+        end: Block,
+    ) -> Lowered {
         // An earlier child runs for a moment beside the later one.
         self.side_by_side.insert(site.row);
         let decisive = onward.opposite();
@@ -36,7 +48,7 @@ impl Builder<'_> {
         };
         let (states, rechecked) = (children[0].states.through(&last), after(&children[0]));
 
-        let mut steps = Vec::new();
+        let mut steps = Vec::from_iter(begin);
         for ((child, lowered), decide) in site.children().zip(children).zip(exits) {
             let later = after(&lowered);
             let halt = self.halt_later(site, &child, &later, decisive.into(), Value::State);
@@ -47,12 +59,20 @@ impl Builder<'_> {
                     let status = self.poll(site, &child, lowered, &later);
                     let decided = (Pattern::Status(decisive.into()), decide.into());
                     let running = (Pattern::Status(Status::Running), site.running());
-                    select(status, [running, decided, (Pattern::Any, Block::default())])
+                    let noted =
+                        note.clone().map(|note| (Pattern::Status(onward.into()), note.into()));
+                    select(
+                        status,
+                        [running, decided]
+                            .into_iter()
+                            .chain(noted)
+                            .chain([(Pattern::Any, Block::default())]),
+                    )
                 }
             }));
         }
         self.need(site, &rechecked, Value::Runtime("Wake::POLL"));
-        let body = self.in_turn(site, steps, site.finish(onward));
+        let body = self.in_turn(site, steps, end);
         let poll = self.place(site, "poll", body);
         if site.node.children.iter().all(|child| child.children.is_empty())
             && states.indices.len() <= 2

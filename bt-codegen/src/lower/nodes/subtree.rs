@@ -20,6 +20,8 @@ struct Use<'a> {
     /// The expression that has its `with`.
     gateway: Option<ExpressionId>,
     handed: Handed,
+    /// The number of this use, if the subtree is handed the keys.
+    instance: Option<Value>,
 }
 
 impl Use<'_> {
@@ -36,6 +38,18 @@ impl Use<'_> {
         let memory = Value::Local(self.memory);
         if let Some(gateway) = self.gateway {
             return Value::User(gateway, vec![call, memory.lent(), self.probe()]);
+        }
+        if let Some(instance) = &self.instance {
+            let method =
+                Value::Item(Type::Stored(self.subtree), Trait::Plain("xml::CallKeyed"), "call");
+            return method.apply(values![
+                call,
+                memory.lent(),
+                Value::Context,
+                self.probe(),
+                Value::Keys,
+                instance
+            ]);
         }
         let method = Value::Item(
             Type::Part(self.subtree, "Itself"),
@@ -63,7 +77,12 @@ impl Use<'_> {
 }
 
 impl Builder<'_> {
-    pub(super) fn subtree(&mut self, site: &Site<'_>, leaf: &Stored<Vec<Expr>>) -> Lowered {
+    pub(super) fn subtree(
+        &mut self,
+        site: &Site<'_>,
+        leaf: &Stored<Vec<Expr>>,
+        instance: Option<Value>,
+    ) -> Lowered {
         let subtree = self.stored(&leaf.ty, Role::Subtree);
         self.nest(site, Nested::Subtree { subtree, handed: site.node.children.len() });
         let (built, parameters) =
@@ -79,7 +98,7 @@ impl Builder<'_> {
                 Body::Gateway { subtree, part },
             )
         });
-        let used = Use { site, subtree, memory, gateway, handed: self.handed(site) };
+        let used = Use { site, subtree, memory, gateway, handed: self.handed(site), instance };
         let (lanes, clocks) = (&used.handed.lanes, self.clocks(leaf.with.as_ref()));
 
         // If only the lane's owner can interrupt it, the subtree's own mark says as much.

@@ -15,11 +15,11 @@ use crate::syntax::{Expr, Length};
 
 const PAST: Value = Value::Runtime("Deadline::PAST");
 
-fn after(now: &Value, length: Value) -> Value {
+pub(super) fn after(now: &Value, length: Value) -> Value {
     runtime("Deadline::after", values![now, length])
 }
 
-fn has_passed(deadline: LocalId, now: &Value) -> Value {
+pub(super) fn has_passed(deadline: LocalId, now: &Value) -> Value {
     Value::Local(deadline).method("has_passed", values![now])
 }
 
@@ -118,7 +118,7 @@ impl Builder<'_> {
         Lowered::new(enter, Case::all(&child.states, resume))
     }
 
-    fn deadline(&mut self, site: &Site<'_>) -> LocalId {
+    pub(super) fn deadline(&mut self, site: &Site<'_>) -> LocalId {
         self.local(site, "deadline", Type::named("Deadline"), PAST)
     }
 

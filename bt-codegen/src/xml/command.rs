@@ -1,0 +1,100 @@
+//! The files as the command `pleach` sees them: without the Rust types.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use super::keys::Keys;
+use super::lints;
+use super::project::{Project, Request};
+use super::read::{Direction, Files};
+use super::report::{Reports, Severity};
+use super::scaffold::scaffold;
+use super::table::Table;
+
+pub struct Survey {
+    request: Request,
+    pub(super) project: Project,
+    reports: Reports,
+}
+
+impl Survey {
+    /// Reads what the main tree needs.
+    pub fn read(paths: &[PathBuf], main: Option<&str>, files: &dyn Files) -> Self {
+        Self::new(paths, main, files, false)
+    }
+
+    /// Also reads the other trees, and takes a node that could well be a misspelt one for that.
+    pub fn check(paths: &[PathBuf], main: Option<&str>, files: &dyn Files) -> Self {
+        Self::new(paths, main, files, true)
+    }
+
+    fn new(paths: &[PathBuf], main: Option<&str>, files: &dyn Files, is_strict: bool) -> Self {
+        let request = Request {
+            paths: paths.to_vec(),
+            main: main.map(str::to_owned),
+            main_syntax: "`--main ID`",
+            checks_unused: is_strict,
+            ..Request::default()
+        };
+        let mut reports = Reports::default();
+        let project = Project::load(&request, files, &mut reports);
+        lints::idle_statements(&project, &mut reports);
+        if !reports.has_errors() {
+            unread_keys(&project, &mut reports);
+        }
+        misspellings(&project, is_strict, &mut reports);
+        Self { request, project, reports }
+    }
+
+    pub fn reports(&self) -> impl Iterator<Item = (Severity, String)> {
+        self.reports.iter().map(|report| (report.severity, report.render(&self.project.sources)))
+    }
+
+    pub fn has_errors(&self) -> bool {
+        self.reports.has_errors()
+    }
+
+    /// The shapes of the main tree, which is the last, and of those that it uses.
+    pub fn tables(&self) -> impl Iterator<Item = Table> {
+        self.project.trees.iter().map(|tree| Table::new(tree, &self.project.sources))
+    }
+
+    /// A module of Rust for the main tree, unless there are errors.
+    pub fn scaffold(&self) -> Option<String> {
+        let trees = (!self.has_errors()).then_some(&self.project.trees)?;
+        let keys = Keys::new(trees, &[], &[], &mut Reports::default())?;
+        Some(scaffold(&self.request, &self.project, &keys))
+    }
+}
+
+/// Takes the direction of a port from `TreeNodesModel`, for want of anything better.
+fn unread_keys(project: &Project, reports: &mut Reports) {
+    let Some(keys) = Keys::new(&project.trees, &[], &[], reports) else { return };
+    let is_output = |&(node, port): &(&str, &str)| {
+        project.palette.port(node, port).is_some_and(|port| port.direction == Direction::Output)
+    };
+    for unread in lints::one_sided_keys(project, &keys, reports) {
+        if unread.ports.iter().all(is_output) {
+            reports.warn(unread.place, unread.message);
+        }
+    }
+}
+
+fn misspellings(project: &Project, is_strict: bool, reports: &mut Reports) {
+    let mut doubted = BTreeSet::new();
+    for node in project.nodes().filter(|node| !project.palette.nodes.contains_key(&node.id)) {
+        let Some(builtin) = lints::resembled(node).filter(|it| lints::is_used_as(node, it)) else {
+            continue;
+        };
+        let message = format!(
+            "`{}` is not built in; did you mean `{}`? If it is yours, list it in `<TreeNodesModel>`",
+            node.id, builtin.name
+        );
+        // Teams do register `inverter` beside `Inverter`.
+        if is_strict && !node.id.eq_ignore_ascii_case(builtin.name) {
+            reports.error(node.place, message);
+        } else if doubted.insert(&node.id) {
+            reports.warn(node.place, message);
+        }
+    }
+}

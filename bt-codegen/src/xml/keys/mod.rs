@@ -1,0 +1,72 @@
+//! The keys of all uses of all trees, with their types.
+
+mod mention;
+mod scopes;
+mod types;
+
+use std::collections::BTreeMap;
+
+pub use self::mention::{Role, mentions};
+pub use self::scopes::{Scope, Scopes};
+pub use self::types::{Basis, Type, Typing};
+use super::limits::MAX_EXPANDED_MENTIONS;
+use super::model::Tree;
+use super::names::{Namespace, snake_case};
+use super::report::Reports;
+
+/// The name of a root key, and the source text of its type.
+pub type Declaration = (String, String);
+
+pub struct Keys<'a> {
+    pub scopes: Scopes<'a>,
+    /// By slot.
+    pub types: Vec<Typing<'a>>,
+    /// The name in Rust of each root key, by slot.
+    pub fields: BTreeMap<usize, String>,
+    /// The slot that each parameter sets.
+    pub parameters: Vec<usize>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(
+        trees: &'a [Tree],
+        declared: &'a [Declaration],
+        parameters: &'a [Declaration],
+        reports: &mut Reports,
+    ) -> Option<Self> {
+        let Some(mut scopes) = Scopes::new(trees, MAX_EXPANDED_MENTIONS) else {
+            let limit =
+                format!("a tree and its subtrees name keys at most {MAX_EXPANDED_MENTIONS} times");
+            reports.error(trees.last()?.place, format!("{limit}; make several trees of this"));
+            return None;
+        };
+        let named = fields(&scopes);
+        let by_field: BTreeMap<_, _> =
+            named.iter().map(|(&slot, field)| (&**field, slot)).collect();
+        let mut slots_of = |declarations: &'a [Declaration]| -> Vec<_> {
+            let slot = |(name, ty): &'a Declaration| {
+                let known = scopes.find(scopes.root, name).or(by_field.get(&**name).copied());
+                (known.unwrap_or_else(|| scopes.add(scopes.root, name)), ty.as_str())
+            };
+            declarations.iter().map(slot).collect()
+        };
+        let (declared, parameters) = (slots_of(declared), slots_of(parameters));
+        let types = types::infer(
+            &scopes,
+            &BTreeMap::from_iter(declared),
+            &BTreeMap::from_iter(parameters.clone()),
+        );
+        let parameters = parameters.into_iter().map(|(slot, _)| slot).collect();
+        Some(Self { fields: fields(&scopes), scopes, types, parameters })
+    }
+}
+
+/// Where two keys would have one name, the one that is written so keeps it.
+fn fields(scopes: &Scopes<'_>) -> BTreeMap<usize, String> {
+    let roots = scopes.slots.iter().enumerate().filter(|(_, slot)| slot.scope == scopes.root);
+    let mut roots: Vec<_> =
+        roots.map(|(index, slot)| (index, slot.name, snake_case(slot.name))).collect();
+    roots.sort_by_key(|(_, name, field)| name != field);
+    let mut taken = Namespace::default();
+    roots.into_iter().map(|(index, _, field)| (index, taken.claim(field))).collect()
+}

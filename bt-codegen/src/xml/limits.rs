@@ -1,0 +1,11 @@
+//! How much one `xml_tree!` takes. The manual lists these.
+
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+pub const MAX_FILES: usize = 1024;
+/// Of elements in a file, of includes, and of operators in a script.
+pub const MAX_NESTING: usize = 128;
+pub const MAX_SUBTREE_NESTING: usize = 32;
+/// Once subtrees are expanded.
+pub const MAX_EXPANDED_NODES: usize = 65_535;
+/// Ports and names in scripts, once subtrees are expanded.
+pub const MAX_EXPANDED_MENTIONS: usize = 500_000;

@@ -1,0 +1,215 @@
+//! Code that reaches keys, with the checks of their types.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+
+use super::names::{Ability, Names};
+use super::store::{self, Store, range};
+use crate::xml::keys::{Basis, Keys, Scope, Type};
+use crate::xml::literal;
+use crate::xml::source::{Place, Sources, brief};
+
+/// Writes the methods of the struct of keys, and all that they need.
+pub struct Writer<'a> {
+    pub keys: &'a Keys<'a>,
+    pub sources: &'a Sources,
+    pub names: Names<'a>,
+    pub store: Store,
+    /// The checks of each key share a constant, so that a key of the wrong type is one error.
+    checks: BTreeMap<usize, TokenStream>,
+    checked: BTreeSet<(usize, String)>,
+    methods: BTreeMap<String, Ident>,
+    /// The number of each wiring, by its text.
+    pub wirings: BTreeMap<String, usize>,
+}
+
+/// Some uses of one tree.
+pub struct Uses {
+    pub tree: usize,
+    instances: Vec<usize>,
+}
+
+/// A key, in uses in which it has one type.
+pub struct Access<'a> {
+    pub name: &'a str,
+    pub place: store::Place,
+    pub ty: Ident,
+    /// That of the first of the uses.
+    pub slot: usize,
+    /// Where the file names it.
+    pub mention: Place,
+}
+
+impl Uses {
+    pub fn new(tree: usize, instances: Range<usize>) -> Self {
+        Self { tree, instances: instances.collect() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.instances.len()
+    }
+
+    fn pattern(&self) -> TokenStream {
+        let runs = self.instances.chunk_by(|&a, &b| a + 1 == b);
+        let ranges = runs.map(|run| range(run[0], run[run.len() - 1]));
+        quote!(#(#ranges)|*)
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(keys: &'a Keys<'a>, sources: &'a Sources, mut names: Names<'a>) -> Self {
+        let store = Store::new(keys, &mut names);
+        let (checks, checked, methods, wirings) = Default::default();
+        Self { keys, sources, names, store, checks, checked, methods, wirings }
+    }
+
+    pub fn uses(&self, tree: usize) -> Uses {
+        Uses::new(tree, 0..self.keys.scopes.uses_of(tree).len())
+    }
+
+    /// An expression that is `code` for the key `name`, once for each type that it has among `uses`.
+    pub fn each(
+        &mut self,
+        uses: &Uses,
+        name: &'a str,
+        mention: Place,
+        mut code: impl FnMut(&mut Self, &Uses, &Access<'a>) -> TokenStream,
+    ) -> TokenStream {
+        let tree = uses.tree;
+        let mut groups = BTreeMap::<Ident, (usize, Vec<usize>)>::new();
+        for &instance in &uses.instances {
+            if let Some(slot) = self.keys.scopes.find(Scope { tree, instance }, name) {
+                let group = groups.entry(self.store.types[slot].clone());
+                group.or_insert((slot, Vec::new())).1.push(instance);
+            }
+        }
+        let arms = groups.into_iter().map(|(ty, (slot, instances))| {
+            let (uses, place) =
+                (Uses { tree, instances }, self.store.place(self.keys, tree, name, &ty));
+            (uses.pattern(), code(self, &uses, &Access { name, place, ty, slot, mention }))
+        });
+        let (mut patterns, mut bodies): (Vec<_>, Vec<_>) = arms.unzip();
+        let (_, last) = (patterns.pop(), bodies.pop().unwrap_or_default());
+        if patterns.is_empty() {
+            last
+        } else {
+            quote!((match __at { #(#patterns => #bodies,)* _ => #last }))
+        }
+    }
+
+    /// A method that gives a `Result` of `reply`. Those with the same body are one.
+    pub fn method(
+        &mut self,
+        parameters: TokenStream,
+        reply: TokenStream,
+        body: TokenStream,
+    ) -> Ident {
+        let count = self.methods.len();
+        let entry = self.methods.entry(format!("{parameters}{reply}{body}"));
+        let name = entry.or_insert_with(|| {
+            let name = format_ident!("__step{count}");
+            self.store.methods.extend(quote! {
+                #[inline]
+                fn #name(&mut self, __at: __xml::usize, #parameters) -> __xml::Result<#reply, __xml::Fault> {
+                    #body
+                }
+            });
+            name
+        });
+        name.clone()
+    }
+
+    /// The key as a script's `Value`. `reader` is what reads it, for a message.
+    pub fn read(&mut self, key: &Access<'_>, reader: &str) -> TokenStream {
+        let (Access { name, place: store::Place { shared, .. }, .. }, reads) =
+            (key, self.names.ability(Ability::Read, &key.ty));
+        let need = format!("{reader} needs a truth, a number or text");
+        self.require(key, quote!(#reads.is_some()), quote!(#need));
+        quote!(__xml::read(&#shared, #name, #reads)?)
+    }
+
+    /// A script's `value` as one of the key's type.
+    pub fn fit(&mut self, key: &Access<'_>, value: &TokenStream, writer: &str) -> TokenStream {
+        let (name, writes) = (key.name, self.names.ability(Ability::Write, &key.ty));
+        let need = format!("{writer} gives it a truth, a number or text");
+        self.require(key, quote!(#writes.is_some()), quote!(#need));
+        quote!(__xml::fit(#value, #name, #writes)?)
+    }
+
+    /// The arguments with which the runtime reads `text` as a value of the key's type.
+    pub fn constant(&mut self, key: &Access<'_>, text: &str, place: Place) -> TokenStream {
+        let (name, literal, reader) = (key.name, literal::tokens(text), self.names.reader(&key.ty));
+        let (described, site) = (self.described(key.slot, name), self.site(place));
+        let arguments = quote!(#described, &#literal, #reader.class, #site);
+        let check = quote_spanned!(self.names.span=> __xml::check_constant(#arguments););
+        self.check(key.slot, format!("={text}"), check);
+        quote!(&#literal, #name, #reader)
+    }
+
+    /// The value of the key `from`, as one of `to`'s type.
+    pub fn copied(
+        &mut self,
+        uses: &Uses,
+        from: &'a str,
+        mention: Place,
+        to: &Access<'_>,
+    ) -> TokenStream {
+        self.each(uses, from, mention, |writer, _, source| {
+            let (name, shared) = (to.name, &source.place.shared);
+            let conversion = writer.names.conversion(&source.ty, &to.ty);
+            let other = writer.names.text_of(&writer.keys.types[source.slot].ty);
+            let need = format!("it gets a clone of `{}`, a `", brief(from));
+            writer.require(
+                to,
+                quote!(#conversion.copies || #other.is_empty()),
+                quote!(#need, #other, "`"),
+            );
+            quote!(__xml::copy(__xml::get(&#shared, #from)?, #name, #conversion)?)
+        })
+    }
+
+    /// Refuses the key's type unless it `fits`. `need` has the pieces of a clause that says why.
+    pub fn require(&mut self, key: &Access<'_>, fits: TokenStream, need: TokenStream) {
+        let (described, site) = (self.described(key.slot, key.name), self.site(key.mention));
+        let arguments = quote!(#described, #fits, &[#need], #site);
+        let check = quote_spanned!(self.names.span=> __xml::check_type(#arguments););
+        self.check(key.slot, fits.to_string(), check);
+    }
+
+    pub fn check(&mut self, slot: usize, identity: String, check: TokenStream) {
+        if self.checked.insert((slot, identity)) {
+            self.checks.entry(slot).or_default().extend(check);
+        }
+    }
+
+    /// The runtime's `Typed`.
+    pub fn described(&mut self, slot: usize, name: &str) -> TokenStream {
+        let typing = &self.keys.types[slot];
+        let origin = match (typing.basis, &typing.ty) {
+            (Basis::Macro, _) => "as the macro declares".to_owned(),
+            (Basis::File(place), Type::Port { port, .. }) => {
+                format!("from the port `{}` at {}", brief(port), self.sources.position(place))
+            }
+            (Basis::File(place) | Basis::Guess(place), _) => {
+                format!("from {}", self.sources.position(place))
+            }
+        };
+        let (name, ty) = (brief(name), self.names.text_of(&typing.ty));
+        quote!(__xml::Typed { key: #name, ty: #ty, origin: #origin })
+    }
+
+    pub fn site(&self, place: Place) -> TokenStream {
+        let position = format!("{}: ", self.sources.position(place));
+        let excerpt = format!("\n{}", self.sources.excerpt(place));
+        quote!(__xml::Site(#position, #excerpt))
+    }
+
+    pub fn finish(self, derives: &TokenStream) -> TokenStream {
+        let (keys, items, checks) =
+            (self.store.definition(derives), self.names.items, self.checks.values());
+        quote!(#keys #items #(const _: () = { #checks };)*)
+    }
+}

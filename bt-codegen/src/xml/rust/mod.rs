@@ -1,0 +1,12 @@
+//! The model as Rust: a syntax tree for each of its trees, and the struct of keys that they share.
+
+mod access;
+mod names;
+mod nodes;
+mod script;
+mod steps;
+mod store;
+mod trees;
+mod wiring;
+
+pub use self::trees::{Translation, faulty, translate};

@@ -1,0 +1,198 @@
+//! A project as hidden trees, with the items that they need.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+
+use super::access::Writer;
+use super::names::Names;
+use super::nodes::Translator;
+use crate::parse::xml::{Input, Meaning};
+use crate::syntax::xml::{Keyed, Method};
+use crate::syntax::{self, Attributes, Binding, Derive, Expr, Form, Header, Op, Text, Trait, Tree};
+use crate::xml::keys::{Declaration, Keys};
+use crate::xml::lints::Unread;
+use crate::xml::model::{Kind, Node};
+use crate::xml::project::Project;
+use crate::xml::report::{Report, Severity};
+
+pub struct Translation {
+    /// The root is the last.
+    pub trees: Vec<Tree>,
+    pub items: TokenStream,
+    /// The entries of its `TreeNodesModel`.
+    pub model: Vec<TokenStream>,
+}
+
+/// `declared` has the source text of the types in the macro, by which `keys` knows them.
+pub fn translate<'a>(
+    input: &Input,
+    project: &'a Project,
+    keys: &'a Keys<'a>,
+    (declared, parameters): (&'a BTreeMap<String, TokenStream>, &'a [Declaration]),
+    unread: Vec<Unread<'_>>,
+) -> Translation {
+    let (mut types, mut leaves) = (BTreeMap::new(), BTreeMap::new());
+    for (id, meaning) in &input.nodes {
+        match meaning {
+            Meaning::Type(ty) => types.insert(id.clone(), ty.clone()),
+            Meaning::Leaf(leaf) => leaves.insert(id.clone(), leaf.clone()),
+        };
+    }
+    let mut writer = Writer::new(keys, &project.sources, Names::new(input.span, types, declared));
+    let header = &input.header;
+    // A leaf of `tree!` may stand in any subtree, which is then given the parameters that it names.
+    let written = Vec::from_iter(leaves.values().map(TokenStream::to_string)).join(" ");
+    let is_named = |parameter: &&Binding| written.contains(&parameter.name.unraw().to_string());
+    let handed_on: Vec<_> = header.parameters.iter().filter(is_named).cloned().collect();
+    let argument =
+        |Binding { name, .. }: &Binding| Expr { tokens: quote!(#name), form: Form::Parsed };
+    let arguments: Vec<_> = handed_on.iter().map(argument).collect();
+
+    let (mut trees, mut subtrees) = (Vec::new(), Vec::new());
+    for (index, tree) in project.trees.iter().enumerate() {
+        let uses = writer.uses(index);
+        let mut translator = Translator {
+            writer: &mut writer,
+            uses,
+            leaves: &leaves,
+            subtrees: &subtrees,
+            arguments: &arguments,
+            skips: false,
+        };
+        let (root, can_skip) = translator.node(&tree.root);
+        let (skips, is_root) = (translator.skips, index + 1 == project.trees.len());
+        let sets_parameters =
+            (is_root && !parameters.is_empty()).then(|| writer.parameters(parameters, tree.place));
+        let keyed = Keyed {
+            name: if is_root { header.name.unraw().to_string() } else { tree.id.clone() },
+            keys: quote!(__Keys),
+            skips,
+            sets_parameters: sets_parameters.map(|name| Method(name.to_string())),
+        };
+        let header = hidden(header, index, if is_root { &header.parameters } else { &handed_on });
+        let (name, (_, generics, _)) = (&header.name, header.generics.split_for_impl());
+        subtrees.push((quote!(#name #generics), can_skip));
+        trees.push(Tree { header, root, rules: Vec::new(), keyed: Some(keyed) });
+    }
+
+    let own = || project.nodes().filter(|node| matches!(node.kind, Kind::Own(_)));
+    if header.generics.params.is_empty() {
+        let controls = own().filter(|node| !node.children.is_empty());
+        let controls =
+            BTreeMap::from_iter(controls.map(|node| ((&node.id, node.children.len()), node)));
+        controls.values().for_each(|node| writer.count_children(node, &header.context.ty));
+    }
+    for unread in unread {
+        let report = Report {
+            severity: Severity::Warning,
+            place: Some(unread.place),
+            message: unread.message,
+        };
+        writer.warn_if_outputs(&unread.ports, &report.render(&project.sources));
+    }
+    let model = model(own(), &leaves, &mut writer.names);
+    Translation { trees, items: writer.finish(&derives(&header.attributes)), model }
+}
+
+/// Stands in for a tree that was refused. `error` is the type of its keys, which silences rustc about
+/// every use of them. rustc prints it only once.
+pub fn faulty(input: &Input, error: &TokenStream) -> Translation {
+    let (header, span) = (&input.header, input.span);
+    let root = syntax::Node {
+        op: Op::FAULTY,
+        children: Vec::new(),
+        span,
+        text: Text { kind: "Failure", ..Text::default() },
+    };
+    let keyed = Keyed {
+        name: header.name.to_string(),
+        keys: quote!(__Keys),
+        skips: false,
+        sets_parameters: None,
+    };
+    let tree = Tree {
+        header: hidden(header, 0, &header.parameters),
+        root,
+        rules: Vec::new(),
+        keyed: Some(keyed),
+    };
+    Translation { trees: vec![tree], items: quote!(type __Keys = #error;), model: Vec::new() }
+}
+
+/// The header of the tree at `index`, which is part of the one that `public` declares.
+fn hidden(public: &Header, index: usize, parameters: &[Binding]) -> Header {
+    let Attributes { derives, library, .. } = &public.attributes;
+    Header {
+        attributes: Attributes {
+            derives: derives.clone(),
+            library: library.clone(),
+            ..Attributes::default()
+        },
+        visibility: public.visibility.clone(),
+        name: format_ident!(
+            "__Tree{index}",
+            span = Span::mixed_site().located_at(public.name.span())
+        ),
+        generics: public.generics.clone(),
+        context: public.context.clone(),
+        parameters: parameters.to_vec(),
+    }
+}
+
+/// The tree's derives, for the struct of its keys.
+fn derives(attributes: &Attributes) -> TokenStream {
+    let derive = |Derive { name, conditions, .. }: &Derive| {
+        let path = match name {
+            Trait::Clone => quote!(::core::clone::Clone),
+            Trait::Copy => quote!(::core::marker::Copy),
+            Trait::Debug => quote!(::core::fmt::Debug),
+            Trait::PartialEq => quote!(::core::cmp::PartialEq),
+            Trait::Eq => quote!(::core::cmp::Eq),
+            Trait::Hash => quote!(::core::hash::Hash),
+            // Without the feature, the tree's own derive has the error.
+            Trait::Serialize | Trait::Deserialize if !cfg!(feature = "serde") => quote!(),
+            Trait::Serialize => quote!(__xml::serde::Serialize),
+            Trait::Deserialize => quote!(__xml::serde::Deserialize),
+        };
+        quote!(#[cfg_attr(all(#(#conditions),*), derive(#path))])
+    };
+    let is_saved = |derive: &&Derive| {
+        cfg!(feature = "serde") && matches!(derive.name, Trait::Serialize | Trait::Deserialize)
+    };
+    let saved = attributes
+        .derives
+        .iter()
+        .filter(is_saved)
+        .map(|Derive { conditions, .. }| quote!(all(#(#conditions),*)));
+    let derives = attributes.derives.iter().map(derive);
+    quote!(#(#derives)* #[cfg_attr(any(#(#saved),*), serde(crate = "__xml::serde"))])
+}
+
+/// A node that has one child wherever it stands is taken for a decorator.
+fn model<'a>(
+    nodes: impl Iterator<Item = &'a Node>,
+    leaves: &BTreeMap<String, TokenStream>,
+    names: &mut Names<'_>,
+) -> Vec<TokenStream> {
+    let mut most_children = BTreeMap::<&str, usize>::new();
+    for node in nodes {
+        let most = most_children.entry(&node.id).or_default();
+        *most = node.children.len().max(*most);
+    }
+    let entry = |(id, children)| {
+        let leaf = leaves.get(id).map(crate::parse::xml::leaf);
+        let category = match children {
+            0 if leaf.as_ref().is_some_and(|leaf| leaf.text.kind == "If") => "Condition",
+            0 => "Action",
+            1 => "Decorator",
+            _ => "Control",
+        };
+        let ports: Option<Ident> = leaf.is_none().then(|| names.ports(id));
+        let ports = ports.map_or(quote!(&[]), |ports| quote!(#ports));
+        quote!(__xml::Entry { category: #category, id: #id, ports: #ports })
+    };
+    most_children.into_iter().map(entry).collect()
+}

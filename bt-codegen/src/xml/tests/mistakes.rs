@@ -1,0 +1,95 @@
+//! Each mistake draws one report, with its place and its fix.
+
+use super::{file, reports, survey};
+
+#[track_caller]
+fn assert_one(text: &str, expected: &[&str]) {
+    let reports = reports(text);
+    let is_right =
+        matches!(&reports[..], [only] if expected.iter().all(|part| only.contains(part)));
+    assert!(is_right, "expected one report with {expected:?}, and got {reports:#?}");
+}
+
+#[test]
+fn a_report_shows_the_line_and_marks_the_place() {
+    let expected = "Error a.xml:3:10: `Sleep` has no port `mesc`; did you mean `msec`?\n\
+                    3 | <Sleep mesc=\"5\"/>\n  |        ^^^^^^^^";
+    assert_eq!(reports(&file("  <Sleep mesc=\"5\"/>")), [expected]);
+}
+
+#[test]
+fn mistakes_in_a_node() {
+    for (body, column, fix) in [
+        ("<Sequnce><A/></Sequnce>", 1, "did you mean `Sequence`?"),
+        ("<Repeat><A/></Repeat>", 1, "needs `num_cycles`"),
+        ("<Sleep msec='5s'/>", 8, "a whole number"),
+        ("<Sleep msec='-1'/>", 8, "from 0"),
+        ("<Inverter><A/><B/></Inverter>", 1, "takes one child, and has 2"),
+        ("<Switch2 variable='{a}' case_1='1' case_2='2'><A/><B/></Switch2>", 1, "takes 3 children"),
+        ("<Parallel success_count='2'><A/></Parallel>", 11, "write 1 or less"),
+        ("<Precondition if='a' else='failure'><A/></Precondition>", 22, "`FAILURE`"),
+        ("<LoopInt queue='1;x'><A/></LoopInt>", 10, "cannot be `x`"),
+        ("<A _skipif='a'/>", 4, "did you mean `_skipIf`?"),
+        ("<SubTree ID='Mian'/>", 1, "did you mean `Main`?"),
+        ("<SubTree ID='Main'/>", 1, "in a circle"),
+        ("<Script code='a := (1 +'/>", 24, "ends too soon"),
+        ("<Script code='a := {b}'/>", 20, "without braces"),
+        ("<Script code='a := 1 &lt; 2 and b'/>", 29, "write `&&`"),
+        ("<Script code='a := \"x\" * 2'/>", 24, "write `..`"),
+        ("<A/><B/>", 5, "`<Sequence>`"),
+        ("<A b=c/>", 6, "straight quotes"),
+        ("<Sequence><A></Sequence>", 11, "`<A>` is not closed"),
+    ] {
+        assert_one(&file(body), &[&format!("Error a.xml:3:{column}: "), fix]);
+    }
+}
+
+#[test]
+fn what_is_hardly_meant_is_a_warning() {
+    assert_one(&file("<A _onFailure='done==false'/>"), &["Warning a.xml:3:20", "write `=`"]);
+    let subtree =
+        |body: &str| file(&format!("<SubTree ID='S'/></BehaviorTree><BehaviorTree ID='S'>{body}"));
+    assert_one(&subtree("<Script code='a := 1'/>"), &["Warning", "written and never read"]);
+    assert_one(&subtree("<A _skipIf='a'/>"), &["Warning", "read and never written"]);
+    assert_eq!(reports(&subtree("<Script code='_a := 1; @b := 2'/>")), [""; 0]);
+}
+
+#[test]
+fn a_node_of_the_users_may_resemble_a_built_in_one() {
+    for body in ["<Repeater><A/></Repeater>", "<Sweep area='hall'/>", "<Relay/>"] {
+        assert_eq!(reports(&file(body)), [""; 0]);
+    }
+}
+
+#[test]
+fn mistakes_among_files() {
+    assert_one("<root><include path='b.xml'/></root>", &["a.xml:1:7", "cannot read `b.xml`"]);
+    assert_one("<!DOCTYPE r [<!ENTITY a 'b'>]><root/>", &["entities are not expanded"]);
+    assert_one(&file("<A/></BehaviorTree><BehaviorTree ID='B'><A/>"), &["`--main ID`"]);
+    let include = |path: &str| format!("<root><include path='{path}'/></root>");
+    let circle =
+        survey([("a.xml", include("b.xml").as_bytes()), ("b.xml", include("a.xml").as_bytes())]);
+    assert!(circle.reports().any(|(_, text)| text.starts_with("b.xml:1:7: `a.xml` includes this")));
+}
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    assert_one(&file(&"<Inverter>".repeat(100_000)), &["nest at most 128"]);
+    assert_one(&file(&format!("<Script code='a := {}'/>", "(".repeat(100_000))), &["at most 128"]);
+    assert_one(
+        &file(&format!("<Script code='a := 1{}'/>", "+1".repeat(100_000))),
+        &["at most 128"],
+    );
+    let levels = |count: usize, uses: usize| {
+        let level = |it: usize| {
+            let uses = format!("<SubTree ID='{}'/>", it + 1).repeat(uses);
+            format!("<BehaviorTree ID='{it}'><Sequence>{uses}</Sequence></BehaviorTree>")
+        };
+        let levels = String::from_iter((0..count).map(level));
+        format!(
+            "<root main_tree_to_execute='0'>{levels}<BehaviorTree ID='{count}'><A/></BehaviorTree></root>"
+        )
+    };
+    assert_one(&levels(30, 10), &["at most 65535 nodes"]);
+    assert_one(&levels(1000, 1), &["nest at most 32"]);
+}

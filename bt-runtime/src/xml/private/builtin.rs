@@ -1,0 +1,72 @@
+//! The arithmetic of built-in nodes.
+
+use core::time::Duration;
+
+use super::fault::Fault;
+
+#[inline(always)]
+pub fn millis(length: u32) -> Duration {
+    Duration::from_millis(length.into())
+}
+
+/// A `Timeout` of 0 never passes.
+#[inline(always)]
+pub fn time_limit(length: u32) -> Duration {
+    if length == 0 { Duration::MAX } else { millis(length) }
+}
+
+/// A count of -1 has no end.
+#[inline(always)]
+pub fn has_round(done: u32, count: i32) -> bool {
+    count == -1 || i64::from(done) < i64::from(count)
+}
+
+/// The thresholds of a parallel, and how many children this tick has skipped.
+pub struct Quorum {
+    children: u16,
+    successes: u16,
+    failures: u16,
+    /// A negative threshold counts back from all, and takes a skip for a success.
+    counts_skips: bool,
+    skipped: u16,
+}
+
+impl Quorum {
+    #[inline(always)]
+    pub fn new(children: u16, successes: i32, failures: i32) -> Result<Self, Fault> {
+        let threshold = |count: i32| {
+            let count = if count < 0 { (count + 1 + i32::from(children)).max(0) } else { count };
+            u16::try_from(count).ok().filter(|&count| count <= children).ok_or(Fault::Threshold)
+        };
+        let counts_skips = successes < 0;
+        let (successes, failures) = (threshold(successes)?, threshold(failures)?);
+        Ok(Self { children, successes, failures, counts_skips, skipped: 0 })
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self) {
+        self.skipped += 1;
+    }
+
+    #[inline(always)]
+    pub fn is_skipped(&self) -> bool {
+        self.skipped == self.children
+    }
+
+    /// Whether a `Parallel` has succeeded, once that is decided.
+    #[inline(always)]
+    pub fn verdict(&self, successes: u16, failures: u16) -> Option<bool> {
+        let skipped = if self.counts_skips { self.skipped } else { 0 };
+        if successes.saturating_add(skipped) >= self.successes {
+            return Some(true);
+        }
+        (failures == self.failures || failures > self.children - self.successes).then_some(false)
+    }
+
+    /// The same for a `ParallelAll`.
+    #[inline(always)]
+    pub fn verdict_of_all(&self, successes: u16, failures: u16) -> Option<bool> {
+        let is_over = successes.saturating_add(failures) >= self.children - self.skipped;
+        is_over.then_some(failures < self.failures)
+    }
+}

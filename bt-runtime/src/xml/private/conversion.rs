@@ -1,0 +1,88 @@
+//! Values on their way between a key and a port, another key or a constant.
+
+use super::fault::Fault;
+use super::scalar::{Operand, Scalar, Sort};
+
+/// Each gives `None` for a value that does not fit.
+pub struct Conversion<A, B> {
+    /// Whether ports of the two types may share a key.
+    pub converts: bool,
+    pub copies: bool,
+    pub(super) copy: fn(&A) -> Option<B>,
+    /// Leaves a value that does not fit where it is.
+    pub(super) take: fn(&mut Option<A>) -> Option<B>,
+}
+
+impl<A, B> Conversion<A, B> {
+    /// The first that was found.
+    pub const fn among(found: [Option<Self>; 3]) -> Self {
+        match found {
+            [Some(it), ..] | [_, Some(it), _] | [.., Some(it)] => it,
+            _ => Self { converts: false, copies: false, copy: |_| None, take: |_| None },
+        }
+    }
+}
+
+impl<T> Conversion<T, T> {
+    pub(super) const MOVED: Self =
+        Self { converts: true, copies: false, copy: |_| None, take: Option::take };
+}
+
+impl<T: Clone> Conversion<T, T> {
+    pub(super) const CLONED: Self =
+        Self { copies: true, copy: |it| Some(it.clone()), ..Self::MOVED };
+}
+
+impl<A: Scalar, B: Scalar> Conversion<A, B> {
+    pub(super) const SCALARS: Self = Self {
+        converts: !matches!(
+            (A::SORT, B::SORT),
+            (Sort::Truth, Sort::Whole { .. } | Sort::Real { .. })
+                | (Sort::Whole { .. } | Sort::Real { .. }, Sort::Truth)
+        ),
+        copies: true,
+        copy: |it| B::from_value(it.value()),
+        take: |it| B::from_value(it.as_ref()?.value()).inspect(|_| *it = None),
+    };
+}
+
+/// A key's value and a constant, whose type the macro cannot name. The inherent methods are for
+/// scalars, and those of the traits for two values of any one type.
+pub struct Pair<A, B>(pub A, pub B);
+
+impl<A: Operand, B: Operand> Pair<&A, &B> {
+    #[inline(always)]
+    pub fn equals(self) -> Result<bool, Fault> {
+        self.0.value().equals(&self.1.value())
+    }
+}
+
+impl<A: Scalar, B: Operand> Pair<Option<A>, B> {
+    /// The constant as a value of the first type.
+    #[inline(always)]
+    pub fn converted(self) -> Option<A> {
+        A::from_value(self.1.value())
+    }
+}
+
+pub trait EqualsAsIs {
+    fn equals(self) -> Result<bool, Fault>;
+}
+
+impl<T: PartialEq> EqualsAsIs for Pair<&T, &T> {
+    #[inline(always)]
+    fn equals(self) -> Result<bool, Fault> {
+        Ok(self.0 == self.1)
+    }
+}
+
+pub trait ConvertedAsIs<T> {
+    fn converted(self) -> Option<T>;
+}
+
+impl<T> ConvertedAsIs<T> for Pair<Option<T>, T> {
+    #[inline(always)]
+    fn converted(self) -> Option<T> {
+        Some(self.1)
+    }
+}

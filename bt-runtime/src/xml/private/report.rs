@@ -1,0 +1,15 @@
+//! What an observer is told that only trees from XML have.
+
+use super::fault::Fault;
+use crate::private::Probe;
+
+/// Gives a fault as the reason for which the node at `row` is about to fail.
+#[inline(always)]
+pub fn checked<T>(result: Result<T, Fault>, probe: impl Probe, row: u16) -> Option<T> {
+    result.map_err(|fault| probe.describe(row, |description| description.reason(fault))).ok()
+}
+
+#[inline(always)]
+pub fn skipped(probe: impl Probe, row: u16) {
+    probe.describe(row, |description| description.value("skipped", true));
+}

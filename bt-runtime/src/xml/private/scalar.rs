@@ -1,0 +1,126 @@
+//! Truths, numbers and text: the types that convert into each other.
+
+use alloc::string::String;
+
+use super::value::Value;
+
+#[derive(Clone, Copy)]
+pub enum Sort {
+    Truth,
+    Whole { least: i128, most: i128 },
+    Real { most: f64 },
+    Text,
+}
+
+/// What a script can read.
+#[diagnostic::on_unimplemented(
+    message = "a script cannot compute with a `{Self}`",
+    label = "a script in this file names a constant of that type",
+    note = "it can be compared with, or assigned to, a key that `keys {{ .. }}` gives the same type"
+)]
+pub trait Operand {
+    const SORT: Sort;
+
+    fn value(&self) -> Value<'_>;
+}
+
+pub trait Scalar: Operand + Sized {
+    const NAME: &'static str;
+    /// What a file should write for it.
+    const ADVICE: &'static str;
+
+    fn from_value(value: Value<'_>) -> Option<Self>;
+}
+
+macro_rules! scalar {
+    ($ty:ty, $sort:expr, $advice:expr, |$this:ident| $value:expr, |$other:ident| $from:expr) => {
+        #[diagnostic::do_not_recommend]
+        impl Operand for $ty {
+            const SORT: Sort = $sort;
+
+            #[inline(always)]
+            fn value(&self) -> Value<'_> {
+                let $this = self;
+                $value
+            }
+        }
+
+        impl Scalar for $ty {
+            const NAME: &'static str = stringify!($ty);
+            const ADVICE: &'static str = $advice;
+
+            #[inline(always)]
+            fn from_value($other: Value<'_>) -> Option<Self> {
+                $from
+            }
+        }
+    };
+}
+
+macro_rules! whole {
+    ($($ty:ty),*) => {$(
+        scalar!(
+            $ty,
+            Sort::Whole { least: Self::MIN as i128, most: Self::MAX as i128 },
+            concat!("a whole number that fits `", stringify!($ty), "`"),
+            |whole| Value::Whole(*whole as i128),
+            |value| value.to_whole()?.try_into().ok()
+        );
+    )*};
+}
+
+whole!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize);
+scalar!(bool, Sort::Truth, "`true` or `false`", |truth| Value::truth(*truth), |value| {
+    value.to_whole().filter(|whole| matches!(whole, 0 | 1)).map(|whole| whole == 1)
+});
+scalar!(f64, Sort::Real { most: Self::MAX }, "a number", |real| Value::Real(*real), |value| {
+    value.to_real()
+});
+scalar!(
+    f32,
+    Sort::Real { most: Self::MAX as f64 },
+    "a number that fits `f32`",
+    |real| Value::Real((*real).into()),
+    |value| value.to_real().filter(|&it| fits(it, Self::MAX.into())).map(|real| real as Self)
+);
+scalar!(String, Sort::Text, "text", |text| Value::text(text), |value| {
+    Some(value.into_text().into_owned())
+});
+
+#[diagnostic::do_not_recommend]
+impl Operand for &str {
+    const SORT: Sort = Sort::Text;
+
+    #[inline(always)]
+    fn value(&self) -> Value<'_> {
+        Value::text(self)
+    }
+}
+
+#[inline(always)]
+pub(super) const fn fits(real: f64, most: f64) -> bool {
+    real.abs() <= most || !real.is_finite()
+}
+
+/// The type that a script gives a key, by the number of its [`Sort`].
+pub struct Pick<const SORT: u8>;
+
+pub trait Picked {
+    type Type;
+}
+
+macro_rules! pick {
+    ($($number:literal $sort:ident $ty:ty),*) => {
+        $(impl Picked for Pick<$number> {
+            type Type = $ty;
+        })*
+
+        pub const fn sort_of<T: Operand>(_: &T) -> u8 {
+            match T::SORT {
+                $(Sort::$sort { .. } => $number,)*
+            }
+        }
+    };
+}
+
+pick!(0 Truth bool, 1 Whole i64, 2 Real f64, 3 Text String);

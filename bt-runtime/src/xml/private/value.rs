@@ -1,0 +1,204 @@
+//! What a script computes with.
+//!
+//! Every operand's type is known where the script is compiled, so once these methods are inlined
+//! the enum is gone.
+
+use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::ToString;
+use core::cmp::Ordering;
+
+use super::fault::Fault;
+
+/// BehaviorTree.CPP takes real numbers that are this close for equal.
+const TOLERANCE: f64 = f32::EPSILON as f64;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value<'a> {
+    /// Also a truth, as 0 or 1.
+    Whole(i128),
+    Real(f64),
+    Text(Cow<'a, str>),
+}
+
+macro_rules! arithmetic {
+    ($($name:ident $sign:tt $checked:ident)*) => {$(
+        #[inline(always)]
+        pub fn $name(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
+            if let (&Self::Whole(a), &Value::Whole(b)) = (&self, &other)
+                && let Some(exact) = a.$checked(b)
+            {
+                return Ok(Value::Whole(exact));
+            }
+            Ok(Value::Real(self.number()? $sign other.number()?))
+        }
+    )*};
+}
+
+macro_rules! bitwise {
+    ($($name:ident $sign:tt)*) => {$(
+        #[inline(always)]
+        pub fn $name(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
+            Ok(Value::Whole(self.bits()? $sign other.bits()?))
+        }
+    )*};
+}
+
+impl<'a> Value<'a> {
+    #[inline(always)]
+    pub const fn text(text: &'a str) -> Self {
+        Self::Text(Cow::Borrowed(text))
+    }
+
+    #[inline(always)]
+    pub const fn truth(truth: bool) -> Self {
+        Self::Whole(truth as i128)
+    }
+
+    /// For a value that outlasts a write to its key.
+    #[inline]
+    pub fn owned(self) -> Value<'static> {
+        match self {
+            Self::Whole(whole) => Value::Whole(whole),
+            Self::Real(real) => Value::Real(real),
+            Self::Text(text) => Value::Text(Cow::Owned(text.into_owned())),
+        }
+    }
+
+    /// Arithmetic is real in BehaviorTree.CPP, which shows when its result becomes text.
+    #[inline(always)]
+    pub fn computed(self) -> Self {
+        if let Self::Whole(whole) = self { Self::Real(whole as f64) } else { self }
+    }
+
+    #[inline(always)]
+    pub fn is_true(&self) -> Result<bool, Fault> {
+        self.to_real().map(|real| real != 0.0).ok_or(Fault::Operand)
+    }
+
+    /// The condition of `?:`, where text is true unless it is empty.
+    #[inline(always)]
+    pub fn chooses_first(&self) -> Result<bool, Fault> {
+        if let Self::Text(text) = self { Ok(!text.is_empty()) } else { self.is_true() }
+    }
+
+    arithmetic!(sum + checked_add minus - checked_sub times * checked_mul);
+    bitwise!(bit_and & bit_or | bit_xor ^);
+
+    #[inline(always)]
+    pub fn plus(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
+        match (&self, &other) {
+            (Self::Text(_), Value::Text(_)) => self.join(other),
+            _ => self.sum(other),
+        }
+    }
+
+    #[inline(always)]
+    pub fn over(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
+        Ok(Value::Real(self.number()? / other.number()?))
+    }
+
+    #[inline]
+    pub fn join(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
+        Ok(Value::Text(Cow::Owned(self.into_text().into_owned() + &other.into_text())))
+    }
+
+    #[inline(always)]
+    pub fn negated(self) -> Result<Value<'static>, Fault> {
+        Self::Whole(0).minus(self)
+    }
+
+    #[inline(always)]
+    pub fn complement(self) -> Result<Value<'static>, Fault> {
+        Ok(Value::Whole(!self.bits()?))
+    }
+
+    #[inline(always)]
+    pub fn equals(&self, other: &Value<'_>) -> Result<bool, Fault> {
+        Ok(match (self, other) {
+            (Self::Whole(a), Value::Whole(b)) => a == b,
+            (Self::Text(a), Value::Text(b)) => a == b,
+            _ => {
+                let (a, b) = self.to_real().zip(other.to_real()).ok_or(Fault::Operand)?;
+                a == b || (a - b).abs() <= TOLERANCE
+            }
+        })
+    }
+
+    #[inline(always)]
+    pub fn is(&self, wanted: fn(Ordering) -> bool, other: &Value<'_>) -> Result<bool, Fault> {
+        Ok(match (self, other) {
+            (Self::Whole(a), Value::Whole(b)) => wanted(a.cmp(b)),
+            (Self::Text(a), Value::Text(b)) => wanted(a.cmp(b)),
+            _ => {
+                let (a, b) = self.to_real().zip(other.to_real()).ok_or(Fault::Operand)?;
+                a.partial_cmp(&b).is_some_and(wanted)
+            }
+        })
+    }
+
+    /// Whether a `Switch` takes this for `case`: as the same text, or else as the same number.
+    #[inline(always)]
+    pub fn is_case(&self, case: &Value<'_>) -> bool {
+        self.equals(case) == Ok(true)
+            || case.to_real().is_some_and(|real| self.equals(&Value::Real(real)) == Ok(true))
+    }
+
+    /// For a case that is known to be no number.
+    #[inline(always)]
+    pub fn is_word(&self, word: &str) -> bool {
+        matches!(self, Self::Text(text) if text == word)
+    }
+
+    #[inline(always)]
+    fn number(&self) -> Result<f64, Fault> {
+        if let Self::Text(_) = self { None } else { self.to_real() }.ok_or(Fault::Operand)
+    }
+
+    #[inline(always)]
+    fn bits(&self) -> Result<i128, Fault> {
+        if let Self::Text(_) = self { None } else { self.to_whole() }.ok_or(Fault::Operand)
+    }
+
+    #[inline(always)]
+    pub(super) fn to_real(&self) -> Option<f64> {
+        match self {
+            Self::Whole(whole) => Some(*whole as f64),
+            Self::Real(real) => Some(*real),
+            Self::Text(text) => truth_of(text).map(f64::from).or_else(|| text.trim().parse().ok()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn to_whole(&self) -> Option<i128> {
+        match self {
+            Self::Whole(whole) => Some(*whole),
+            Self::Real(real) => whole_of(*real),
+            Self::Text(text) => text.trim().parse().ok().or_else(|| whole_of(self.to_real()?)),
+        }
+    }
+
+    /// A real number gets six decimals, as in BehaviorTree.CPP.
+    #[inline]
+    pub(super) fn into_text(self) -> Cow<'a, str> {
+        match self {
+            Self::Whole(whole) => whole.to_string().into(),
+            Self::Real(real) => format!("{real:.6}").into(),
+            Self::Text(text) => text,
+        }
+    }
+}
+
+#[inline]
+pub(super) const fn whole_of(real: f64) -> Option<i128> {
+    let whole = real as i128;
+    if whole as f64 == real && whole != i128::MAX { Some(whole) } else { None }
+}
+
+fn truth_of(text: &str) -> Option<bool> {
+    match text.trim() {
+        "true" | "True" | "TRUE" => Some(true),
+        "false" | "False" | "FALSE" => Some(false),
+        _ => None,
+    }
+}

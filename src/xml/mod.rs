@@ -1,0 +1,56 @@
+//! Trees from BehaviorTree.CPP's XML, compiled while the crate builds.
+//!
+//! The manual's page `docs/xml.md` has the whole story.
+
+pub mod nav2;
+
+/// Makes a struct a node that XML can name, with its marked fields as ports.
+///
+/// | On a field | The port |
+/// | --- | --- |
+/// | `#[input] speed: f64` | Must be given. If its key is not set, the node fails without starting |
+/// | `#[input(default = "0.5")] speed: f64` | May be left out |
+/// | `#[input] speed: Option<f64>` | May be left out, or its key unset |
+/// | `#[output] path: Option<Path>` | After each call of the node, a `Some` moves to its key |
+/// | `#[inout] path: Option<Path>` | Is moved in before each call, and out after it |
+///
+/// Each takes `name = ".."`, for a port whose name is not the field's. Other fields start as their
+/// `Default`. The type of a port is at least as visible as the struct.
+///
+/// A leaf is built on entry and dropped at its end. With `#[xml(keep)]` on the struct it lives as
+/// long as the tree, as a control does. `#[xml(crate = path)]` says where `pleach` is, if it has
+/// another name.
+pub use pleach_macros::XmlNode;
+/// Compiles BehaviorTree.CPP's XML into a struct like those of [`tree!`](crate::tree), with the root
+/// keys in its field `keys`.
+///
+/// ```
+/// # use pleach::Status;
+/// # use pleach::xml::xml_tree;
+/// xml_tree! {
+///     tree Greet(log: &mut Vec<String>) from "tests/xml/trees/greet.xml" {
+///         keys { visits: u32 },
+///         nodes { Wave => do log.push("hello".to_owned()) },
+///     }
+/// }
+///
+/// let mut tree = Greet::new();
+/// tree.keys.visits.set(0);
+/// assert_eq!(tree.tick(&mut Vec::new()), Status::Success);
+/// assert_eq!(tree.keys.visits.get(), Some(&1));
+/// ```
+///
+/// | Part | Meaning |
+/// | --- | --- |
+/// | `from "a.xml"`, `from ["a.xml", "b.xml"]` | The files, or a Groot2 project, from the folder of `Cargo.toml` |
+/// | `main = "ID"` | The tree at the root, if the files do not say |
+/// | `keys { goal: Pose }` | Types for root keys |
+/// | `nodes { "Open Door" => OpenDoor }` | The type, or the leaf of `tree!`, that an ID stands for |
+///
+/// Any other element that is not built in is the type of that name in scope, which derives
+/// [`XmlNode`](macro@XmlNode). With nothing to put in the braces, end with `;`. Parameters after the
+/// context set the root keys of their names on entry.
+pub use pleach_macros::xml_tree;
+#[doc(hidden)]
+pub use pleach_runtime::xml::private as __private;
+pub use pleach_runtime::xml::{Key, XmlNode, XmlTree, tree_nodes_model};

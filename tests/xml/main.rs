@@ -1,0 +1,11 @@
+//! `xml_tree!`, on the files in `trees/`.
+
+mod control;
+mod keys;
+mod ports;
+#[rustfmt::skip]
+#[allow(dead_code)]
+mod scaffolded;
+mod scripts;
+mod stage;
+mod trees;

@@ -1,0 +1,16 @@
+<root BTCPP_format="4" main_tree_to_execute="open door">
+  <BehaviorTree ID="open door">
+    <Rounds limit="3">
+      <Action ID="push-door" force="{force}" type="gentle" angles="0.5;1" opened="{open}" _skipIf="force > MOST"/>
+      <RunOnce then_skip="{open}"><Report what="{@open}" level="{force}"/></RunOnce>
+    </Rounds>
+  </BehaviorTree>
+  <TreeNodesModel>
+    <Action ID="push-door">
+      <input_port name="force" type="double"/>
+      <input_port name="angles" type="std::vector&lt;double&gt;"/>
+      <input_port name="tries" type="unsigned int" default="2"/>
+      <output_port name="opened" type="bool"/>
+    </Action>
+  </TreeNodesModel>
+</root>
