@@ -9,6 +9,8 @@
 mod actions;
 #[cfg(feature = "live")]
 mod live;
+#[cfg(all(test, feature = "verify"))]
+mod proofs;
 mod robot;
 mod run;
 #[cfg(test)]

@@ -8,6 +8,7 @@ use crate::robot::{BIN, Robot};
 tree! {
     /// Picks up the mug, or asks for help.
     #[derive(Clone, Debug)]
+    #[cfg_attr(feature = "verify", derive(Model))]
     pub tree PickAndPlace(robot: &mut Robot) {
         "task": Fallback {
             "pick and place": Sequence {
@@ -25,6 +26,7 @@ tree! {
 
     /// One try at the mug, from `clearance` metres above it.
     #[derive(Clone, Debug)]
+    #[cfg_attr(feature = "verify", derive(Model))]
     tree Grasp(robot: &mut Robot, clearance: f32) {
         "grasp": Sequence {
             "open gripper": run Gripper::open() with robot.hand,
@@ -35,6 +37,7 @@ tree! {
     }
 
     /// As [`PickAndPlace`], but changes something before it tries again.
+    #[cfg_attr(feature = "verify", derive(Model))]
     pub tree WithRecovery(robot: &mut Robot) {
         "task": Fallback {
             "pick and place": Sequence {
@@ -61,6 +64,7 @@ tree! {
     }
 
     /// [`PickAndPlace`], for as long as nobody presses the button.
+    #[cfg_attr(feature = "verify", derive(Model))]
     pub tree WithEmergencyStop(robot: &mut Robot) {
         "safely": ReactiveSequence {
             "button released?": if !robot.emergency_stop,

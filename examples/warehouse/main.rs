@@ -12,6 +12,8 @@
 
 mod actions;
 mod planner;
+#[cfg(all(test, feature = "verify"))]
+mod proofs;
 mod robot;
 #[cfg(test)]
 mod tests;

@@ -9,9 +9,13 @@ use crate::robot::{Board, COUNTER, DOCK, Order};
 
 tree! {
     /// Fills orders until none is left. A low battery breaks in anywhere, and the work resumes.
+    #[cfg_attr(feature = "verify", derive(Model))]
     pub tree Shift(robot: &mut Board) {
         "shift": Priority {
-            robot.needs_charge() => "recharge": Sequence { run Drive::to(DOCK), run Charge },
+            robot.needs_charge() => "recharge": Sequence {
+                "drive to the dock": run Drive::to(DOCK),
+                "charge": run Charge,
+            },
             _ => "work": Resumable {
                 "each order": While(let Some(ref order: Order) = robot.orders.pop_front()) {
                     Fallback {
@@ -30,11 +34,12 @@ tree! {
     }
 
     /// A subtree starts over when it is resumed, so a robot that comes from the dock drives back.
+    #[cfg_attr(feature = "verify", derive(Model))]
     tree Fetch(robot: &mut Board, item: Item) {
         Fallback {
             "in the tote?": if robot.tote.contains(&item),
             Sequence {
-                run Drive::to(item.shelf),
+                "drive to the shelf": run Drive::to(item.shelf),
                 Finally {
                     use Carefully { "pick": run Pick::new(item) },
                     "fold the arm": run Fold,
@@ -43,11 +48,16 @@ tree! {
         }
     }
 
+    #[cfg_attr(feature = "verify", derive(Model))]
     tree Deliver(robot: &mut Board, order: u32) {
-        Sequence { run Drive::to(COUNTER), "hand over": do robot.hand_over(order) }
+        Sequence {
+            "drive to the counter": run Drive::to(COUNTER),
+            "hand over": do robot.hand_over(order),
+        }
     }
 
     /// Gives any step three tries of a second each.
+    #[cfg_attr(feature = "verify", derive(Model))]
     tree Carefully(robot: &mut Board) {
         Retry(3) { Timeout(1s) { Child } }
     }

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{env, fs};
 
+#[path = "models/write.rs"]
+mod models;
 #[allow(dead_code, reason = "the tests read more of a case than its source needs")]
 mod trees;
 
@@ -20,7 +22,7 @@ fn main() {
     }
 
     let (mut modules, mut list) = (String::new(), String::new());
-    for seed in seeds.chain(trees::WIDE_SEEDS) {
+    for seed in seeds.clone().chain(trees::WIDE_SEEDS) {
         let case = trees::Case::generate(seed);
         let reload = if case.saves { ": reload" } else { "" };
         modules +=
@@ -30,7 +32,9 @@ fn main() {
     let source = format!("{modules}compiled! {{\n{list}}}\n");
 
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
-    fs::write(Path::new(&folder).join("trees.rs"), source).expect("OUT_DIR is writable");
+    for (name, source) in [("trees.rs", source), ("models.rs", models::source(seeds))] {
+        fs::write(Path::new(&folder).join(name), source).expect("OUT_DIR is writable");
+    }
 }
 
 fn setting(name: &str, default: u64) -> u64 {

@@ -1,11 +1,11 @@
 //! Prints the rules of a `logic!` tree, and the methods that their words call.
 
-use std::fmt::{self, Formatter};
+use std::fmt::{self, Write};
 
 use crate::trees::{Kind, Node};
 
 /// Rules take turns to be bare, quoted and tables. Only a bare one has a line for each node.
-pub fn rules(f: &mut Formatter<'_>, rules: &[Node]) -> fmt::Result {
+pub fn rules(f: &mut impl Write, rules: &[Node]) -> fmt::Result {
     for (index, body) in rules.iter().enumerate() {
         match body.key % 3 {
             0 => writeln!(f, "        Rule{index} = {:?}; // quoted", formula(body, false))?,
@@ -44,7 +44,7 @@ fn table(node: &Node) -> String {
     format!("{{{operator:?}{}}}", String::from_iter(entries))
 }
 
-pub fn methods(f: &mut Formatter<'_>, node: &Node) -> fmt::Result {
+pub fn methods(f: &mut impl Write, node: &Node) -> fmt::Result {
     let key = node.key;
     match node.kind {
         Kind::If if key.is_multiple_of(3) => writeln!(

@@ -10,12 +10,18 @@ use super::{Case, Node, Tree};
 impl Display for Case {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let serde = if self.saves { ", Serialize, Deserialize" } else { "" };
+        self.write(f, &format!("Clone, Debug, PartialEq, Eq, Hash{serde}"))
+    }
+}
+
+impl Case {
+    pub fn write(&self, f: &mut impl fmt::Write, derives: &str) -> fmt::Result {
         for (index, tree) in self.trees.iter().enumerate() {
             let is_root = index + 1 == self.trees.len();
             let name = if is_root { "Root".to_owned() } else { format!("Sub{index}") };
             let context = if tree.borrows { "View<'_>" } else { "World" };
             writeln!(f, "{}! {{", if tree.rules.is_empty() { "tree" } else { "logic" })?;
-            writeln!(f, "    #[derive(Clone, Debug, PartialEq, Eq, Hash{serde})]")?;
+            writeln!(f, "    #[derive({derives})]")?;
             writeln!(f, "    pub tree {name}(w: &mut {context}, n: u32) {{")?;
             if tree.rules.is_empty() {
                 Printer { case: self, tree }.node(f, &tree.root, "", 2)?;
@@ -39,7 +45,7 @@ struct Printer<'a> {
 }
 
 impl Printer<'_> {
-    fn node(&self, f: &mut Formatter<'_>, node: &Node, arm: &str, depth: usize) -> fmt::Result {
+    fn node(&self, f: &mut impl fmt::Write, node: &Node, arm: &str, depth: usize) -> fmt::Result {
         let indent = "    ".repeat(depth);
         let label = node.label.map(|label| format!("{label:?}: ")).unwrap_or_default();
         let comma = if depth > 2 { "," } else { "" };
