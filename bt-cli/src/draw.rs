@@ -47,8 +47,7 @@ fn shape_of(table: Table, earlier: &[&'static Shape]) -> &'static Shape {
         |(kind, text): (_, String)| Kind::__named(kind).unwrap_or(Kind::Custom).row(text.leak());
     let rows = Vec::from_iter(table.rows.into_iter().map(row)).leak();
     let links =
-        Vec::from_iter(table.links.iter().map(|&(row, tree)| link(row, earlier[tree], 0, 0)))
-            .leak();
+        Vec::from_iter(table.links.iter().map(|&(row, tree)| link(row, earlier[tree], ()))).leak();
     nest(links);
     Box::leak(Box::new(shape(table.name.leak(), "", rows, table.numbers.concat().leak(), links, 0)))
 }

@@ -106,12 +106,15 @@ impl Facade<'_> {
             }
         };
         let subtree = emitter.implement(Some(code!(__pleach::Subtree)), &header.name, items);
+        let takes =
+            emitter.implement(Some(code!(__pleach::TakesChildren<0>)), &header.name, code!());
         let NamedContext { ty: context, lifetimes } = NamedContext::new(&header.context.ty);
         let generics = with_lifetimes(&header.generics, lifetimes);
         let ((generics, _, where_clause), this) =
             (generics.split_for_impl(), emitter.generic(&header.name));
         code! {
             #subtree
+            #takes
 
             impl #generics __pleach::SubtreeFor<#context> for #this #where_clause {
                 #[inline(always)]

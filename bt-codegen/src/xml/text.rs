@@ -17,8 +17,8 @@ pub fn described(node: &Node, sources: &Sources) -> Text {
         label: node.name.clone(),
         source: cut_text(&source),
         arguments: cut_text(&node.arguments),
-        arm: None,
         origin: Some(origin(node, sources)),
+        ..Text::default()
     }
 }
 
@@ -26,7 +26,7 @@ pub fn described(node: &Node, sources: &Sources) -> Text {
 pub fn of_scripts(node: &Node, sources: &Sources) -> Option<Text> {
     let (source, origin) = (cut_text(&node.scripts), Some(origin(node, sources)));
     let text =
-        Text { kind: "Scripts", label: None, arguments: source.clone(), source, arm: None, origin };
+        Text { kind: "Scripts", arguments: source.clone(), source, origin, ..Text::default() };
     (!node.hooks.is_empty()).then_some(text)
 }
 

@@ -126,7 +126,7 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
     fn state<A: SeqAccess<'de>>(&mut self, node: Node, entry: &mut A) -> Result<(), A::Error> {
         let phase = word(entry)?;
         let errand = Errand::Enter(phase.as_str());
-let value = Value { draft: &mut *self.draft, node, errand, form: Form::Version2 };
+        let value = Value { draft: &mut *self.draft, node, errand, form: Form::Version2 };
         let entered = match entry.next_element_seed(value)? {
             Some(is_entered) => is_entered.then_some(node),
             None => {
@@ -166,8 +166,9 @@ let value = Value { draft: &mut *self.draft, node, errand, form: Form::Version2 
             });
             if !is_plain {
                 let is_reworded = self.notes.matches.record(node).is_some_and(|it| it.is_reworded);
-let form = if is_reworded { Form::Doubtful } else { Form::Version2 };
-let value = Value { draft: &mut *self.draft, node, errand: Errand::Local(index), form };
+                let form = if is_reworded { Form::Doubtful } else { Form::Version2 };
+                let value =
+                    Value { draft: &mut *self.draft, node, errand: Errand::Local(index), form };
                 return required(entry.next_element_seed(value)?).map(drop);
             }
         }

@@ -51,7 +51,11 @@ impl Answers {
     fn next(&mut self, count: usize) -> usize {
         match self {
             Self::Chance(rng, leaning, strength) => {
-                if rng.f32() < *strength { *leaning % count } else { rng.usize(..count) }
+                if rng.f32() < *strength {
+                    *leaning % count
+                } else {
+                    rng.usize(..count)
+                }
             }
             Self::Given(answers, _) if answers.is_empty() => 0,
             Self::Given(answers, _) => answers.remove(0),

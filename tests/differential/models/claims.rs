@@ -23,7 +23,8 @@ pub enum Claim {
 impl Claim {
     pub fn some_of_each_kind(subject: &Subject) -> [Vec<Self>; 4] {
         let nodes = subject.named_nodes();
-        let mut pairs = Vec::from_iter(nodes.iter().flat_map(|&a| nodes.iter().map(move |&b| (a, b))));
+        let mut pairs =
+            Vec::from_iter(nodes.iter().flat_map(|&a| nodes.iter().map(move |&b| (a, b))));
         pairs.retain(|(a, b)| a.id() != b.id());
         Rng::with_seed(subject.seed).shuffle(&mut pairs);
 
@@ -90,7 +91,8 @@ impl Claim {
             Self::FollowedBy(a, b) => {
                 let is_judged = rounds.iter().all(|round| round.step == Step::Tick)
                     && rounds.last()?.active.is_empty();
-                let is_owed = log.rev().take_while(|it| it.1 != entered(b)).any(|it| it.1 == succeeded(a));
+                let is_owed =
+                    log.rev().take_while(|it| it.1 != entered(b)).any(|it| it.1 == succeeded(a));
                 (is_judged && is_owed).then_some(rounds.len() - 1)
             }
         }

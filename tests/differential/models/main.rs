@@ -208,5 +208,7 @@ fn a_model_that_allows_too_little_is_caught() {
 #[cfg_attr(not(default_trees), ignore = "other seeds need not show it")]
 fn a_model_that_allows_too_much_is_caught() {
     let mut exact = SUBJECTS.iter().filter(|subject| !subject.has_unknowns);
-    assert!(exact.any(|subject| replays_each_counterexample(subject, Actions::NeverHolds).is_err()));
+    assert!(
+        exact.any(|subject| replays_each_counterexample(subject, Actions::NeverHolds).is_err())
+    );
 }

@@ -35,7 +35,13 @@ impl Search<'_> {
     }
 
     /// A tick's `events` end with those of any halt that followed it.
-    fn takes(&mut self, from: &Run, step: Step, events: &[(NodeId, Event)], later: &[Tick]) -> bool {
+    fn takes(
+        &mut self,
+        from: &Run,
+        step: Step,
+        events: &[(NodeId, Event)],
+        later: &[Tick],
+    ) -> bool {
         if !self.tried.insert((from.tree.hashed(), later.len(), events.len())) {
             return false;
         }

@@ -94,7 +94,10 @@ impl<'de, A: SeqAccess<'de>> Elements<'de> for Outer<'de, A> {
             tag::F32 => self.next().map(Scalar::F32),
             tag::F64 => self.next().map(Scalar::F64),
             tag::CHAR => self.next().map(Scalar::Char),
-            _ => return _ = self.next_with(Slice { take, is_text: tag == tag::STRING, borrows }),
+            _ => {
+                self.next_with(Slice { take, is_text: tag == tag::STRING, borrows });
+                return;
+            }
         };
         scalar.into_iter().for_each(take);
     }

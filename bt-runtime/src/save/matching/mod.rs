@@ -82,7 +82,14 @@ impl fmt::Write for Prefix<'_> {
 impl Matches<'_> {
     /// Lends `work` matches in which each node is itself.
     pub fn with<R>(shape: &'static Shape, work: impl FnOnce(&mut Matches<'_>) -> R) -> Option<R> {
-        let blank = Record { saved: NOBODY, sorted: 0, begins: false, is_reworded: false, has_watch: false, loaded: 0 };
+        let blank = Record {
+            saved: NOBODY,
+            sorted: 0,
+            begins: false,
+            is_reworded: false,
+            has_watch: false,
+            loaded: 0,
+        };
         let count = Some(shape.node_count()).filter(|&count| count <= MAX_NODES).unwrap_or(0);
         with_room(count, blank, |records| {
             work(&mut Matches { shape, records, is_edited: false, lost: None })
@@ -145,7 +152,7 @@ impl Matches<'_> {
         for (node, record) in nodes.present().zip(self.records.iter_mut()) {
             let mate = nodes[node].mate().filter(|&mate| nodes[mate].kind == nodes[node].kind);
             record.saved = mate.unwrap_or(NOBODY);
-record.is_reworded = mate.is_some_and(|mate| nodes[mate].source != nodes[node].source);
+            record.is_reworded = mate.is_some_and(|mate| nodes[mate].source != nodes[node].source);
         }
         let kept = nodes.saved().filter_map(|node| {
             nodes[node].mate().filter(|&mate| nodes[mate].kind == nodes[node].kind)
