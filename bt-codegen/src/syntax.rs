@@ -22,6 +22,7 @@ pub struct Tree {
     pub rules: Vec<Rule>,
     /// If it is one `BehaviorTree` of an `xml_tree!`.
     pub keyed: Option<xml::Keyed>,
+    pub extras: xml::Extras,
 }
 
 pub struct Header {
@@ -198,6 +199,7 @@ pub enum Op {
     /// A method of the context whose status ends the tick.
     Decide(Ident),
 
+    #[cfg_attr(not(feature = "xml"), allow(dead_code))]
     Xml(xml::Op<Stored<Vec<Expr>>>),
 }
 

@@ -4,5 +4,5 @@
 
 pub use crate::private::{
     ControlNode, Items, Parameter, PlainBinding, Port, SplitBorrow, Subtree, SubtreeFor,
-    TakesChildren, Truth, UntypedBinding,
+    TakesChildren, Truth, UntypedBinding, Work,
 };

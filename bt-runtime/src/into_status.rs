@@ -83,19 +83,3 @@ impl<T: IntoStatus, E> IntoStatus for Result<T, E> {
         self.as_ref().map_or(Some(core::any::type_name::<E>()), T::__error_type)
     }
 }
-
-/// Names `!` on stable Rust, so that `do todo!()` compiles.
-pub trait Returns {
-    type Output;
-}
-
-impl<T> Returns for fn() -> T {
-    type Output = T;
-}
-
-#[diagnostic::do_not_recommend]
-impl IntoStatus for <fn() -> ! as Returns>::Output {
-    fn into_status(self) -> Status {
-        self
-    }
-}

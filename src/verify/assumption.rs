@@ -21,6 +21,7 @@ enum Fact {
     Never(Status),
     Always(bool),
     NeverExpires,
+    KeysFit,
     Steers(Steering),
 }
 
@@ -55,6 +56,12 @@ impl Assumption {
         Self { name: name.into(), fact: Fact::NeverExpires }
     }
 
+    /// In a tree from XML, each key that this node or a built-in one below it reads is set, and its
+    /// value fits. Otherwise any of them may fail for that reason.
+    pub fn keys_fit(name: impl Into<String>) -> Self {
+        Self { name: name.into(), fact: Fact::KeysFit }
+    }
+
     /// This `@` node ticks a child only while no other child is running.
     pub fn one_at_a_time(name: impl Into<String>) -> Self {
         Self { name: name.into(), fact: Fact::Steers(Steering::OneAtATime) }
@@ -82,17 +89,18 @@ impl Assumption {
                 (&[Kind::Run, Kind::Do, Kind::If, Kind::Let], "a `run`, `do`, `if` or `let`")
             }
             Fact::Always(_) => (
-                &[Kind::If, Kind::Guard, Kind::While, Kind::Forget],
+                &[Kind::If, Kind::Guard, Kind::While, Kind::Forget, Kind::Scripts],
                 "an `if`, `Guard`, `While` or `Forget`",
             ),
             Fact::NeverExpires => (&[Kind::Timeout], "a `Timeout`"),
             Fact::Steers(_) => (&[Kind::Custom], "an `@` node"),
+            Fact::KeysFit => (&[], "any node"),
         };
         let mut nodes = find(layout, name);
-        if matches!(self.fact, Fact::Instant | Fact::NeverHolds) {
+        if matches!(self.fact, Fact::Instant | Fact::NeverHolds | Fact::KeysFit) {
             nodes = nodes.into_iter().flat_map(|id| layout.downward(id)).collect();
         }
-        nodes.retain(|&id| kinds.contains(&layout.node(id).kind()));
+        nodes.retain(|&id| kinds.is_empty() || kinds.contains(&layout.node(id).kind()));
         assert!(!nodes.is_empty(), "this can be assumed of {wanted}, and {name:?} is not");
 
         for id in nodes {
@@ -109,6 +117,7 @@ pub struct Freedom {
     /// A condition is true with `Success`, and false with `Failure`. The likeliest comes first.
     pub replies: Vec<Reply>,
     pub may_expire: bool,
+    pub may_fault: bool,
     pub steering: Steering,
 }
 
@@ -125,7 +134,12 @@ impl Default for Freedom {
         let holding = Reply { status: Status::Running, holds: true };
         let replies =
             [Status::Success.into(), Status::Failure.into(), Status::Running.into(), holding];
-        Self { replies: replies.into(), may_expire: true, steering: Steering::Free }
+        Self {
+            replies: replies.into(),
+            may_expire: true,
+            may_fault: true,
+            steering: Steering::Free,
+        }
     }
 }
 
@@ -134,9 +148,13 @@ impl Freedom {
         match fact {
             Fact::Instant => self.replies.retain(|reply| reply.status != Status::Running),
             Fact::NeverHolds => self.replies.retain(|reply| !reply.holds),
-            Fact::Never(status) => self.replies.retain(|reply| reply.status != status),
+            Fact::Never(status) => {
+                self.replies.retain(|reply| reply.status != status);
+                self.may_fault &= status != Status::Failure;
+            }
             Fact::Always(value) => self.replies.retain(|reply| reply.status == value.into()),
             Fact::NeverExpires => self.may_expire = false,
+            Fact::KeysFit => self.may_fault = false,
             Fact::Steers(steering) => self.steering = steering,
         }
     }

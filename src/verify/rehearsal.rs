@@ -12,7 +12,7 @@ use crate::Status;
 use crate::observe::{Event, Step, Trace};
 use crate::shape::{Kind, NodeId};
 
-const CONDITIONS: [Kind; 4] = [Kind::If, Kind::Guard, Kind::While, Kind::Forget];
+const CONDITIONS: [Kind; 5] = [Kind::If, Kind::Guard, Kind::While, Kind::Forget, Kind::Scripts];
 const ACTIONS: [Kind; 4] = [Kind::Run, Kind::Do, Kind::Let, Kind::Custom];
 const CHOICES: [Kind; 4] = [Kind::Match, Kind::Priority, Kind::Utility, Kind::Random];
 
@@ -49,7 +49,7 @@ impl Rehearsal {
         let (kinds, wanted) = if results.contains(&Status::Running) {
             (ACTIONS.into(), "a `run`, `do`, `let` or `@` node, which can be `Running`")
         } else {
-            ([ACTIONS, CONDITIONS].concat(), "a leaf, an `@` node or a node with a condition")
+            ([&ACTIONS[..], &CONDITIONS].concat(), "a leaf, an `@` node or a node with a condition")
         };
         let results = Rc::new(RefCell::new(results));
         self.cue(name, &kinds, wanted, |cue| cue.results = Rc::clone(&results))
@@ -95,7 +95,7 @@ impl Rehearsal {
     /// Sets the computed duration of a `Wait`, `Timeout`, `Cooldown` or `Service`.
     #[track_caller]
     pub fn duration(&mut self, name: &str, duration: Duration) -> &mut Self {
-        let kinds = [Kind::Wait, Kind::Timeout, Kind::Cooldown, Kind::Service];
+        let kinds = [Kind::Wait, Kind::Timeout, Kind::Cooldown, Kind::Service, Kind::Delay];
         self.cue(name, &kinds, "a node with a duration", |cue| cue.length = Some(duration))
     }
 

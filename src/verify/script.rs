@@ -9,10 +9,10 @@ use core::time::Duration;
 use super::machine::{
     Act, Branches, Layout, PartCall, PartId, Posture, Program, Reply, Stage, World,
 };
-use crate::__private::{Deadline, Outcome};
+use crate::__private::{Deadline, Outcome, SKIPPED};
 use crate::Status;
 use crate::observe::{Cause, Event, Observer, Recorder, Step};
-use crate::shape::NodeId;
+use crate::shape::{Kind, NodeId};
 
 pub struct Script {
     pub layout: Rc<Layout>,
@@ -88,6 +88,11 @@ impl World for Script {
         status != Some(Status::Failure)
     }
 
+    /// Only a script that is a leaf can be made to fail.
+    fn is_faulty(&self, node: NodeId) -> bool {
+        self.layout.node(node).kind() == Kind::Do && !self.is_true(node)
+    }
+
     fn arm(&self, node: NodeId, choices: usize) -> usize {
         self.cues[node.index()].arm.min(choices - 1)
     }
@@ -139,6 +144,10 @@ impl World for Script {
 
     fn report(&self, part: PartId) {
         self.stage.report(&self.layout, self, part);
+    }
+
+    fn skip(&self, node: NodeId) {
+        self.recorder.borrow_mut().value(node, SKIPPED, &true);
     }
 
     fn hear(&self, node: NodeId, event: Event) {

@@ -28,6 +28,25 @@ fn do_turns_each_kind_of_value_into_a_status() {
 }
 
 #[test]
+fn a_type_of_the_users_can_be_a_status() {
+    struct Distance(u32);
+
+    impl pleach::IntoStatus for Distance {
+        fn into_status(self) -> Status {
+            if self.0 == 0 { Success } else { Running }
+        }
+    }
+
+    tree! {
+        tree Approach(left: &mut u32) {
+            Sequence { do Distance(*left / 10), do Ok::<_, String>(Distance(*left)) }
+        }
+    }
+    let mut tree = Approach::new();
+    assert_eq!([30, 3, 0].map(|mut left| tree.tick(&mut left)), [Running, Running, Success]);
+}
+
+#[test]
 #[should_panic = "not yet implemented"]
 fn a_leaf_can_be_left_to_do() {
     tree! {

@@ -4,15 +4,17 @@ use std::collections::VecDeque;
 
 use pleach::xml::xml_tree;
 
-use crate::stage::{Say, World, load, steps};
+use crate::stage::{Say, World, convert, load_whole, steps};
 
 #[test]
 fn each_use_of_a_subtree_has_its_own_keys_but_for_those_that_are_remapped() {
-    load!("tests/xml/trees/keys.xml", "scopes", keys { whole: u8, real: f32, unused: char });
+    load_whole!("tests/xml/trees/keys.xml", "scopes", keys { whole: u8, real: f32, unused: char });
     let (mut world, mut tree) = (World::default(), Tree::new());
     tree.keys.whole.set(10);
     tree.keys.real.set(0.5);
-    assert_eq!([world.step(&mut tree), world.step(&mut tree)], ["a1 c1 b1 b1 S", "a2 c2 b2 b2 S"]);
+    assert_eq!(world.step(&mut tree), "a1 c1 b1 b1 S");
+    let mut tree: Tree = convert(&tree).unwrap();
+    assert_eq!(world.step(&mut tree), "a2 c2 b2 b2 S");
     assert_eq!((tree.keys.whole.get(), tree.keys.real.get()), (Some(&16), Some(&6.5)));
     assert_eq!((tree.keys.last_label.take().unwrap(), tree.keys.unused.get()), ("b".into(), None));
 }
@@ -31,7 +33,7 @@ fn a_parameter_sets_its_key_on_each_entry_and_mapped_leaves_see_it() {
 
 #[test]
 fn a_loop_leaves_a_vec_whole() {
-    load!("tests/xml/trees/keys.xml", "queues");
+    load_whole!("tests/xml/trees/keys.xml", "queues");
     let mut tree = Tree::new();
     tree.keys.queue.set(vec![0.5]);
     assert_eq!(steps(tree, 3), "0.500000 R | S | 0.500000 R");
@@ -39,7 +41,7 @@ fn a_loop_leaves_a_vec_whole() {
 
 #[test]
 fn a_loop_uses_up_a_deque() {
-    load!("tests/xml/trees/keys.xml", "queues", keys { queue: VecDeque<u8> });
+    load_whole!("tests/xml/trees/keys.xml", "queues", keys { queue: VecDeque<u8> });
     let mut tree = Tree::new();
     tree.keys.queue.set([2].into());
     assert_eq!(steps(tree, 3), "2.000000 R | S | S");
@@ -47,7 +49,7 @@ fn a_loop_uses_up_a_deque() {
 
 #[test]
 fn a_constant_takes_the_type_of_its_reader() {
-    load!("tests/xml/trees/keys.xml", "constants");
+    load_whole!("tests/xml/trees/keys.xml", "constants");
     let mut tree = Tree::new();
     assert_eq!(World::default().step(&mut tree), "R");
     assert_eq!((tree.keys.pause.get(), tree.keys.copy.get()), (Some(&100_u32), Some(&100_u32)));

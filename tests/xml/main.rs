@@ -2,7 +2,9 @@
 
 mod control;
 mod keys;
+mod models;
 mod ports;
+mod saving;
 #[rustfmt::skip]
 #[allow(dead_code)]
 mod scaffolded;

@@ -1,9 +1,14 @@
 //! A world that logs what its nodes do.
 
+use std::fmt::Debug;
 use std::time::Duration;
 
+use pleach::observe::Recorder;
+use pleach::verify::Model;
 use pleach::xml::XmlNode;
-use pleach::{Action, Clock, End, Status};
+use pleach::{Action, Clock, End, Status, Tree};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 #[derive(Default)]
 pub struct World {
@@ -23,6 +28,10 @@ impl World {
     /// One step, 100 ms after the last: the log, and then the first letter of the status.
     pub fn step(&mut self, tree: &mut impl Action<Self>) -> String {
         let status = tree.tick(self);
+        self.conclude(status)
+    }
+
+    fn conclude(&mut self, status: Status) -> String {
         self.now += Duration::from_millis(100);
         self.log.push(format!("{status:?}")[..1].to_owned());
         self.take()
@@ -39,9 +48,39 @@ pub fn steps(mut tree: impl Action<World>, count: usize) -> String {
     Vec::from_iter((0..count).map(|_| world.step(&mut tree))).join(" | ")
 }
 
+/// Saves as one type and loads as another, in JSON and in postcard, which must agree.
+pub fn convert<T: DeserializeOwned + PartialEq + Debug>(
+    saved: &impl Serialize,
+) -> Result<T, String> {
+    let json = serde_json::from_str(&serde_json::to_string(saved).unwrap());
+    let compact = postcard::from_bytes::<T>(&postcard::to_allocvec(saved).unwrap());
+    assert_eq!(json.as_ref().ok(), compact.as_ref().ok());
+    json.map_err(|error| error.to_string())
+}
+
+/// [`steps`], which must be the same if the tree is saved and loaded before each, and must be a run
+/// of its model.
+pub fn checked_steps<T>(mut tree: T, model: &Model, count: usize) -> String
+where
+    T: Tree<World> + Serialize + DeserializeOwned + PartialEq + Debug,
+{
+    let (mut world, mut other, mut recorder) =
+        (World::default(), World::default(), Recorder::default());
+    let mut loaded: T = convert(&tree).unwrap();
+    let steps = Vec::from_iter((0..count).map(|_| {
+        let status = tree.tick_observed(&mut world, &mut recorder);
+        let step = world.conclude(status);
+        assert_eq!(other.step(&mut loaded), step);
+        loaded = convert(&loaded).unwrap();
+        assert_eq!(loaded, tree);
+        step
+    }));
+    assert_eq!(model.first_impossible_tick(&recorder.trace()), Ok(None));
+    steps.join(" | ")
+}
+
 /// Gives the letters of its script in a circle, from run to run. `H` runs, and holds.
-#[derive(XmlNode, Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(XmlNode, Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Play {
     #[input]
     id: String,
@@ -75,8 +114,7 @@ impl Action<World> for Play {
     }
 }
 
-#[derive(XmlNode, Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[derive(XmlNode, Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Say {
     #[input]
     text: String,
@@ -98,3 +136,19 @@ macro_rules! load {
     };
 }
 pub(crate) use load;
+
+/// The same with the derives for [`checked_steps`], and a `steps` that calls it.
+macro_rules! load_whole {
+    ($file:literal, $id:literal $(, $($options:tt)*)?) => {
+        pleach::xml::xml_tree! {
+            #[derive(Debug, PartialEq, Serialize, Deserialize, Model)]
+            tree Tree(world: &mut $crate::stage::World) from $file { main = $id, $($($options)*)? }
+        }
+
+        #[allow(dead_code)]
+        fn steps(tree: Tree, count: usize) -> String {
+            $crate::stage::checked_steps(tree, &Tree::model(), count)
+        }
+    };
+}
+pub(crate) use load_whole;

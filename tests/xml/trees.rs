@@ -5,11 +5,10 @@ use std::time::Duration;
 use pleach::xml::{XmlNode, xml_tree};
 use pleach::{Action, Status, Wake, draw, tree};
 
-use crate::stage::{Play, Say, World, steps};
+use crate::stage::{Play, Say, World, checked_steps, steps};
 
 tree! {
-    #[derive(Clone, Debug, PartialEq)]
-    #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Model)]
     tree Docking(world: &mut World) { "dock": do world.log.push("dock".into()) }
 
     tree Twice(world: &mut World) { Sequence { use Errand(0), use Errand(5) } }
@@ -17,8 +16,7 @@ tree! {
 
 xml_tree! {
     /// Fetches something.
-    #[derive(Clone, Debug, PartialEq)]
-    #[cfg_attr(feature = "serde", derive(Serialize, Deserialize))]
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Model)]
     tree Errand(world: &mut World, item: u8) from "tests/xml/trees/errand.xml" {
         keys { trips: u32 },
         nodes { "play.it" => Play, Dock => use Docking },
@@ -33,7 +31,10 @@ fn errand() -> Errand {
 
 #[test]
 fn files_of_either_format_run_together() {
-    assert_eq!(steps(errand(), 5), "grab R | grab grab 7 R | R | R | dock S");
+    assert_eq!(
+        checked_steps(errand(), &Errand::model(), 5),
+        "grab R | grab grab 7 R | R | R | dock S"
+    );
 }
 
 #[test]

@@ -65,12 +65,13 @@ impl<'a> Scope<'a> {
             Step::Reset(local) => {
                 let (plan, place) = (self.emitter.plan, self.value(&Value::Local(*local)));
                 let own = &plan.locals[*local];
-                let value = self.value(if own.bindings.is_empty() {
-                    &own.initial
-                } else {
-                    &plan.slot_of(*local).initial
-                });
-                code!(#place = #value;)
+                if own.bindings.is_empty() {
+                    let value = self.value(&own.initial);
+                    return code!(#place = #value;);
+                }
+                // In a debug build the empty slot takes stack, which the closure gives back.
+                let empty = self.value(&plan.slot_of(*local).initial);
+                code!(__pleach::evaluate(|| #place = #empty);)
             }
             Step::Enter(top, last) => {
                 let (top, last) = (number(*top), number(*last));

@@ -1,6 +1,7 @@
 //! The public struct of a tree that has keys. It owns them, and hands them to its hidden root.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Span, TokenStream};
+use syn::Lifetime;
 
 use super::api::Owner;
 use super::context::{NamedContext, with_lifetimes};
@@ -194,7 +195,10 @@ impl Facade<'_> {
                     }
                 },
             ),
-            Trait::Serialize | Trait::Deserialize => return code!(),
+            // Without the feature, the root's own derive has the error.
+            Trait::Serialize | Trait::Deserialize if !cfg!(feature = "serde") => return code!(),
+            Trait::Serialize => return self.serialize(),
+            Trait::Deserialize => return self.deserialize(),
         };
         let (root, this) = (&self.root, self.emitter.generic(&self.header.name));
         let (generics, _, where_clause) = self.header.generics.split_for_impl();
@@ -205,5 +209,87 @@ impl Facade<'_> {
             impl #generics #path for #this where #bounds { #items }
             impl #generics __pleach::#of_subtree for #this where #bounds {}
         }
+    }
+
+    fn serialize(&self) -> TokenStream {
+        let (root, this) = (&self.root, self.emitter.generic(&self.header.name));
+        let (generics, _, _) = self.header.generics.split_for_impl();
+        let (of_root, bounds) = self.saved_root(code!(__pleach::save::SerializeTree));
+        let saver = code!(saver: &mut __pleach::save::Saver<'_, impl __pleach::save::Output>);
+        code! {
+            #[automatically_derived]
+            impl #generics __pleach::save::Serialize for #this where #bounds {
+                fn serialize<__S: __pleach::save::Serializer>(&self, to: __S) -> __pleach::Result<__S::Ok, __S::Error> {
+                    __pleach::save::save_tree_and_keys::<#root, __S>(&self.__root.__machine, &self.keys, to)
+                }
+            }
+
+            impl #generics __pleach::save::SerializeTree for #this where #bounds {
+                fn parameters(locals: &Self::Locals) -> __pleach::save::Named<impl __pleach::save::SaveFields> {
+                    #of_root::parameters(locals)
+                }
+
+                fn save_local(locals: &Self::Locals, index: __pleach::usize, #saver) {
+                    #of_root::save_local(locals, index, saver);
+                }
+
+                fn save_memory(memory: &Self::Memory, index: __pleach::usize, #saver) {
+                    #of_root::save_memory(&memory.0, index, saver);
+                }
+
+                fn keys(memory: &Self::Memory) -> &impl __pleach::save::SaveKeys {
+                    &memory.1
+                }
+            }
+        }
+    }
+
+    fn deserialize(&self) -> TokenStream {
+        let (keys, this) = (&self.keys, self.emitter.generic(&self.header.name));
+        let generics =
+            with_lifetimes(&self.header.generics, vec![Lifetime::new("'__de", Span::mixed_site())]);
+        let (generics, _, _) = generics.split_for_impl();
+        let (of_root, bounds) = self.saved_root(code!(__pleach::save::DeserializeTree<'__de>));
+        let from = code!(__D: __pleach::save::Deserializer<'__de>);
+        let loader = code!(loader: &mut __pleach::save::Loader<'_, '__de, __D>);
+        code! {
+            #[automatically_derived]
+            impl #generics __pleach::save::Deserialize<'__de> for #this where #bounds {
+                fn deserialize<#from>(from: __D) -> __pleach::Result<Self, __D::Error> {
+                    __pleach::save::load_tree(from)
+                }
+            }
+
+            impl #generics __pleach::save::DeserializeTree<'__de> for #this where #bounds {
+                fn from_machine(machine: __pleach::Machine<Self::State, Self::Locals, Self::Memory>) -> Self {
+                    let __pleach::Machine { state, locals, memory: (memory, keys) } = machine;
+                    Self { keys, __root: #of_root::from_machine(__pleach::Machine { state, locals, memory }) }
+                }
+
+                fn from_parameters<#from>(from: __pleach::save::Source<__D>) -> __pleach::Result<Self, __D::Error> {
+                    #of_root::from_parameters(from).map(|root| Self { keys: #keys::__NEW, __root: root })
+                }
+
+                fn load_local<#from>(locals: &mut Self::Locals, index: __pleach::usize, #loader) {
+                    #of_root::load_local(locals, index, loader);
+                }
+
+                fn load_memory<#from>(memory: &mut Self::Memory, index: __pleach::usize, #loader) {
+                    #of_root::load_memory(&mut memory.0, index, loader);
+                }
+
+                fn load_keys<#from>(memory: &mut Self::Memory, #loader) {
+                    __pleach::save::LoadKeys::load(&mut memory.1, loader);
+                }
+            }
+        }
+    }
+
+    /// The root as one that has `implemented`, and the bounds under which it does.
+    fn saved_root(&self, implemented: TokenStream) -> (TokenStream, TokenStream) {
+        let (root, generics) = (&self.root, &self.header.generics);
+        let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+        let added = (!generics.params.is_empty()).then(|| code!(#root: #implemented));
+        (code!(<#root as #implemented>), code!(#(#own,)* #added))
     }
 }

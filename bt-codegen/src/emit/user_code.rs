@@ -143,7 +143,7 @@ impl Emitter<'_> {
             return value;
         }
         let tell = code!(, |__value| __pleach::Reason::new(__value).tell(__probe, #row));
-        judged("IntoStatus::into_status", "inspect", &written(source), value, tell)
+        judged("Work::status", "inspect", &written(source), value, tell)
     }
 
     fn find(&self, scrutinee: &Scrutinee, pattern: &Pattern) -> (TokenStream, TokenStream) {

@@ -71,7 +71,7 @@ impl<'t> Builder<'t> {
             functions: Table::default(),
             interface: Interface::default(),
             children: 0,
-            skips: tree.keyed.as_ref().is_some_and(|keyed| keyed.skips),
+            skips: tree.extras.skips,
             keyed: tree.keyed.as_ref(),
         };
         let mut builder = Self {

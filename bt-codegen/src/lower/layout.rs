@@ -9,6 +9,7 @@ use super::numbered::Numbered;
 use super::outline::{SEED, fnv, modes};
 use super::scope::text;
 use crate::plan::{Entry, Layout, Name, Row, SavedLocal, Settings};
+use crate::syntax::xml::{self, Setting};
 use crate::syntax::{Count, Node, Op, Text};
 use crate::tokens::{is_punct, unwrapped};
 
@@ -53,6 +54,9 @@ impl Builder<'_> {
             keeper: local.remembered_by,
             most: match nodes[usize::from(local.scope.start)].op {
                 Op::Counted { count: Count::Literal(most), .. } => most,
+                Op::Xml(xml::Op::Counted { count: Setting::Fixed(most @ 1..), .. }) => {
+                    most.unsigned_abs()
+                }
                 _ => u32::MAX,
             },
             names: local.bindings.iter().map(|binding| text(&binding.name)).collect(),

@@ -131,7 +131,11 @@ impl<'n> Site<'n> {
     /// The same for an ancestor that shares the edge.
     pub fn finish_from(&self, row: impl Into<Value>, status: Status) -> Block {
         let Edge { top, next } = self.edges[status as usize].clone();
-        Block::from(next).after([probe("leave", values![row, top, status.told()])])
+        let report = match status {
+            Status::Skipped => probe("skip", values![row, top]),
+            _ => probe("leave", values![row, top, status.told()]),
+        };
+        Block::from(next).after([report])
     }
 
     pub fn succeed(&self) -> Block {

@@ -57,7 +57,7 @@ impl Cutter {
         let (has_lanes, has_several) = (node.op.has_lanes(), node.children.len() > 1);
 
         let remembers =
-            matches!(node.op, Op::Once | Op::Cooldown(_) | Op::Resumable | Op::SequenceWithMemory);
+            matches!(node.kind, "Once" | "Cooldown" | "Resumable" | "SequenceWithMemory");
         let mut rest =
             Rest { nodes: 1, remembers, has_child_leaf: matches!(node.op, Op::Child(_)) };
         for child in &mut node.children {

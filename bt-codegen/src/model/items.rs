@@ -6,8 +6,9 @@ use syn::{GenericParam, Visibility};
 
 use super::draft::{Draft, Link};
 use super::questions::oracle;
-use super::unknowns;
+use super::{unknowns, xml};
 use crate::plan::Row;
+use crate::syntax::xml::{Extras, Op as Xml};
 use crate::syntax::{Attributes, Binding, Derive, Header, Op, Rule, Trait, Tree};
 use crate::tokens::{first_span, is_word};
 use crate::{emit, lower};
@@ -17,6 +18,19 @@ pub struct Blueprint {
     body: TokenStream,
     /// The subtrees that are type parameters, and so need a bound.
     parameters: Vec<TokenStream>,
+}
+
+impl Blueprint {
+    /// That of another tree.
+    #[cfg(feature = "xml")]
+    pub fn of(tree: &Header) -> Self {
+        let (name, (_, generics, _), support) =
+            (&tree.name, tree.generics.split_for_impl(), support(tree));
+        Self {
+            body: quote!(<#name #generics as #support::Modelled>::blueprint()),
+            parameters: Vec::new(),
+        }
+    }
 }
 
 /// The path of the library's hidden module for models.
@@ -92,7 +106,12 @@ pub fn implementation(
 }
 
 /// A tree with `rules` is one piece.
-pub fn blueprint(header: &Header, pieces: Vec<Draft>, mut rules: Vec<Rule>) -> Blueprint {
+pub fn blueprint(
+    header: &Header,
+    pieces: Vec<Draft>,
+    mut rules: Vec<Rule>,
+    extras: &Extras,
+) -> Blueprint {
     let (library, support) = (library(header), support(header));
     let (mut trees, mut described, mut parameters) = (Vec::new(), Vec::new(), Vec::new());
     for (index, mut root) in pieces.into_iter().enumerate() {
@@ -103,15 +122,20 @@ pub fn blueprint(header: &Header, pieces: Vec<Draft>, mut rules: Vec<Rule>) -> B
         });
         parameters.extend(subtrees);
 
+        let mut is_large = Vec::new();
+        root.visit_mut(&mut |node| {
+            is_large.push(matches!(&node.op, Op::Xml(op) if xml::has_large_count(op)))
+        });
         let tree = Tree {
             header: piece_header(header, index),
             root: root.into_node(),
             rules: std::mem::take(&mut rules),
             keyed: None,
+            extras: xml::extras(extras.clone(), index),
         };
         let mut plan = lower::lower(&tree);
         let origin = |row: Row| origins.get(usize::from(row)).map_or(row, |origin| origin.0);
-        unknowns::ask(&mut plan, origin);
+        unknowns::ask(&mut plan, origin, &is_large);
         unknowns::tidy(&mut plan);
         lower::analyse(&mut plan);
         trees.push(emit::emit(&plan, &[], false));
@@ -149,7 +173,9 @@ type Origins = Vec<(Row, bool)>;
 fn connect(root: &mut Draft, support: &TokenStream) -> (Origins, Vec<(Row, Link)>) {
     let (mut origins, mut links) = (Vec::new(), Vec::new());
     root.visit_mut(&mut |node| {
-        if let (Op::Use(subtree), Some(link)) = (&mut node.op, node.link.take()) {
+        if let (Op::Use(subtree) | Op::Xml(Xml::Subtree(subtree, _)), Some(link)) =
+            (&mut node.op, node.link.take())
+        {
             let (number, handed) = (links.len(), node.children.len());
             subtree.ty = quote!(#support::Use<#number, #handed>);
             links.push((origins.len() as Row, link));

@@ -4,12 +4,14 @@ use proc_macro2::{Delimiter, Ident, Literal, Span, TokenStream, TokenTree};
 use quote::quote;
 
 use super::draft::{Draft, Link};
+use super::xml;
+use crate::syntax::xml::Op as Xml;
 use crate::syntax::{
     Check, Count, Expr, Form, Length, Mode, Op, Outcome, Pattern, Recheck, Stored, Typed,
 };
 
 /// A count above this is not counted: any round may be the last.
-const MOST_COUNTED: u32 = 8;
+pub const MOST_COUNTED: u32 = 8;
 
 /// `support` is the path of the library's module for models.
 pub fn ask(root: &mut Draft, support: &TokenStream) {
@@ -36,16 +38,13 @@ fn replace(node: &mut Draft, support: &TokenStream) {
         Op::Condition(condition) | Op::Forget(Some(condition)) => *condition = is_true(),
         Op::Do(work) => *work = expr(quote!(#oracle.act(#row))),
         // A value that is missing, or does not match, fails the leaf as the action could.
-        Op::Run(_) | Op::LetRun { .. } => {
+        Op::Run(_) | Op::LetRun { .. } | Op::Xml(Xml::Action(_)) => {
             let source = expr(quote!(#support::Leaf::new(#row)));
             node.op = Op::Run(Stored { ty: quote!(#support::Leaf), source, with: None });
         }
-        Op::Custom(control) => {
-            *control = Stored {
-                ty: quote!(#support::Control),
-                source: vec![expr(quote!(#row))],
-                with: None,
-            };
+        Op::Custom(_) | Op::Xml(Xml::Control(_)) => {
+            let source = vec![expr(quote!(#row))];
+            node.op = Op::Custom(Stored { ty: quote!(#support::Control), source, with: None });
         }
         Op::Use(subtree) => {
             node.link = Some(Link::Subtree(subtree.ty.clone()));
@@ -120,7 +119,14 @@ fn replace(node: &mut Draft, support: &TokenStream) {
         Op::Parallel(_) | Op::Finally | Op::Map { .. } | Op::Forever => {}
         Op::Resumable | Op::Forget(None) | Op::Once => {}
         // A word is asked by its place in the whole tree, which only the plan can name.
-        Op::Logic | Op::Rule(_) | Op::Word(_) | Op::Decide(_) | Op::Xml(_) => {}
+        Op::Logic | Op::Rule(_) | Op::Word(_) | Op::Decide(_) => {}
+        Op::Xml(op) => {
+            if let Xml::Subtree(subtree, _) = op {
+                subtree.source.clear();
+                node.link = Some(Link::Subtree(subtree.ty.clone()));
+            }
+            xml::ask(op, node.kind == "If");
+        }
     }
 }
 

@@ -6,16 +6,19 @@ use std::collections::BTreeSet;
 use quote::quote;
 
 use super::questions::expr;
+use super::xml;
 use crate::plan::{
     Block, Body, FunctionId, Inlining, LocalId, PartMut, Plan, Row, Source, Step, Type, Value, all,
     assign, returning, runtime, values, variable, when,
 };
 
-/// `origin` gives the real tree's row for one of the plan's.
-pub fn ask(plan: &mut Plan<'_>, origin: impl Fn(Row) -> Row) {
+/// `origin` gives the real tree's row for one of the plan's. A row that `is_large` has a literal
+/// count that is too large to count.
+pub fn ask(plan: &mut Plan<'_>, origin: impl Fn(Row) -> Row, is_large: &[bool]) {
     let row_of = plan.locals.map(|local| origin(local.scope.start));
-    let is_open = plan.locals.map(|local| {
-        local.purpose == "round" || (local.purpose == "attempts" && local.ty == Type::named("u32"))
+    let is_open = plan.locals.map(|local| match local.purpose {
+        "attempts" => local.ty == Type::named("u32") || is_large[usize::from(local.scope.start)],
+        purpose => matches!(purpose, "round" | "rounds"),
     });
     let words = plan.expressions.map(|expression| match expression.body {
         Body::Truth(Source::Method(_)) => Some(("word", expression.row)),
@@ -41,6 +44,15 @@ pub fn ask(plan: &mut Plan<'_>, origin: impl Fn(Row) -> Row) {
                 Some((method, row)) => Value::Context
                     .method(method, vec![Value::Probe.method("by", values![row]).ask("stopper")]),
                 None => return,
+            },
+            Value::Apply(function, arguments) => match arguments[..] {
+                [Value::Local(local), _] if **function == Value::Runtime("xml::has_round") => {
+                    Value::Context.method("has_more", values![row_of[local], &*value])
+                }
+                _ => match xml::question(value, &origin) {
+                    Some(question) => question,
+                    None => return,
+                },
             },
             _ => return,
         };

@@ -8,6 +8,11 @@ pub struct Keyed {
     pub name: String,
     /// The type of the keys.
     pub keys: TokenStream,
+}
+
+/// What a tree from XML, or its model, has beyond its nodes.
+#[derive(Clone, Default)]
+pub struct Extras {
     /// Whether some node of it can be skipped.
     pub skips: bool,
     /// Takes the tree's parameters, on entry.

@@ -53,11 +53,12 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
         translation.unwrap_or_else(|| faulty(&input, &errors.first()));
     check::check(&mut trees, errors);
     let plans: Vec<_> = trees.iter().map(lower::lower).collect();
-    let hidden = plans.iter().map(|plan| emit::emit(plan, &[], is_faulty));
+    let hidden = TokenStream::from_iter(plans.iter().map(|plan| emit::emit(plan, &[], is_faulty)));
     let Some((public, facade)) = plans.last().map(|root| emit::facade(root, &input.header, &model))
     else {
         return TokenStream::new();
     };
+    let models = crate::model::model_of_hidden(&input.header, trees, is_faulty);
 
     // rustc tells cargo of each file that is included, which is what makes an edit rebuild the crate.
     let paths = project.sources.0.iter().filter_map(|source| source.identity.to_str());
@@ -76,9 +77,10 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
             use __xml::{ConvertedAsIs as _, EqualsAsIs as _};
 
             #(const _: &[__xml::u8] = ::core::include_bytes!(#paths);)*
-            #(#hidden)*
+            #hidden
             #facade
             #items
+            #models
             #warnings
         };
     }

@@ -1,5 +1,37 @@
 //! Turning the user's expressions into what the machine needs, with errors in our own words.
 
+use crate::{IntoStatus, Status};
+
+/// What a `do` may be: an expression that yields an [`IntoStatus`], or one that never returns.
+// `IntoStatus` cannot have the impl for `!`: rustc would take it to overlap with every user's.
+pub trait Work {
+    #[doc(hidden)]
+    fn status(self) -> Status;
+}
+
+impl<T: IntoStatus> Work for T {
+    #[inline(always)]
+    fn status(self) -> Status {
+        self.into_status()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl Work for <fn() -> ! as Returns>::Output {
+    fn status(self) -> Status {
+        self
+    }
+}
+
+/// Names `!` on stable Rust, so that `do todo!()` compiles.
+pub trait Returns {
+    type Output;
+}
+
+impl<T> Returns for fn() -> T {
+    type Output = T;
+}
+
 /// What a word in `logic!` may yield: `bool` or `Option<bool>`.
 #[diagnostic::on_unimplemented(
     message = "this word yields `{Self}`, which is not true or false",

@@ -39,7 +39,8 @@ pub use self::custom::{ControlNode, is_a_tick};
 pub use self::deadline::Deadline;
 pub use self::derives::*;
 pub use self::expression::{
-    Items, Parameter, PlainBinding, Truth, UntypedBinding, discard, evaluate, inspect, unknown,
+    Items, Parameter, PlainBinding, Truth, UntypedBinding, Work, discard, evaluate, inspect,
+    unknown,
 };
 pub use self::fields::{Context, SplitBorrow};
 pub use self::handed::{Handed, Order, Standing, handed};
@@ -49,7 +50,7 @@ pub use self::outcome::{Outcome, outcome};
 pub use self::place::Place;
 pub use self::port::{Port, Request, compare_clocks, on_clock, request};
 pub use self::printing::{Printed, Reason, Time};
-pub use self::probe::{Probe, watching};
+pub use self::probe::{Probe, SKIPPED, watching};
 pub use self::progress::Progress;
 pub use self::rule::{Ruling, widened};
 pub use self::stop::{Interruption, Mark, Stop, ended_if, halted_if};

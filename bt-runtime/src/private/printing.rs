@@ -7,8 +7,8 @@ use core::fmt::{self, Debug, Display};
 use core::ops::Deref;
 use core::time::Duration;
 
+use super::expression::Returns;
 use super::probe::Probe;
-use crate::into_status::Returns;
 use crate::{Clock, IntoStatus};
 
 macro_rules! ladder {

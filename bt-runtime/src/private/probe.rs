@@ -11,6 +11,9 @@ use crate::observe::{Cause, Description, Event, Observer};
 use crate::shape::{NodeId, Shape};
 use crate::{End, Status};
 
+/// The name of the value that marks a node as skipped.
+pub const SKIPPED: &str = "skipped";
+
 #[allow(unused_variables)]
 pub trait Probe: Copy {
     #[inline(always)]
@@ -52,6 +55,10 @@ pub trait Probe: Copy {
     /// `row` returns `status`, and so does each ancestor up to `top`.
     #[inline(always)]
     fn leave(self, row: u16, top: u16, status: Status) {}
+
+    /// `row` is skipped, and so is each ancestor up to `top`.
+    #[inline(always)]
+    fn skip(self, row: u16, top: u16) {}
 
     /// `row` ends and its ancestors are halted, or it holds and they wait. `root` is that of its lane.
     #[inline(always)]
@@ -213,6 +220,15 @@ impl<O: Observer> Probe for Watching<'_, O> {
     #[inline]
     fn leave(self, row: u16, top: u16, status: Status) {
         self.climb(row, top, Event::Returned(status), Event::Returned(status));
+    }
+
+    /// Traces have no status for a skip, so it is a success with a value that says so.
+    fn skip(self, row: u16, top: u16) {
+        let rows = iter::successors(Some(row), |&row| (row > 0).then(|| self.shape.parent(row)));
+        for row in rows.take_while(|&row| row >= top) {
+            self.tell(|observer| observer.value(self.id(row), SKIPPED, &true));
+            self.leave(row, row, Status::Success);
+        }
     }
 
     fn stop(self, row: u16, root: u16, stop: Stop, how: Option<End>) {

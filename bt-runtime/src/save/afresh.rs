@@ -68,7 +68,7 @@ pub fn never_loaded<'de, T, D: Deserializer<'de>>(deserializer: D) -> Result<T, 
     )))
 }
 
-pub(super) fn is_afresh(action: &impl Serialize) -> bool {
+pub(crate) fn is_afresh(action: &impl Serialize) -> bool {
     /// Stops at the first thing that is written.
     struct First;
 

@@ -2,7 +2,7 @@
 
 use super::draft::Parts;
 use super::layout::Local;
-use super::matching::Matches;
+use super::matching::{Loss, Matches};
 use super::point::{AFRESH, PENDING};
 use super::refusal::{Name, Refusal};
 use crate::private::{Mark, Watch};
@@ -10,8 +10,10 @@ use crate::shape::{Kind, Node};
 
 /// Whether a node that is active is at a loss without this local.
 pub(super) fn is_essential(local: &Local) -> bool {
-    let has_a_default =
-        matches!(local.purpose, "wake" | "watch" | "jitter" | "successes" | "failures");
+    let has_a_default = matches!(
+        local.purpose,
+        "wake" | "watch" | "jitter" | "successes" | "failures" | "is_fresh"
+    );
     local.keeper.is_none() && local.names.is_empty() && !has_a_default
 }
 
@@ -92,6 +94,10 @@ fn needs(
                 } else {
                     node.label()
                 }));
+            }
+            // A chain from XML that pauses has a child to go on with.
+            "next" if is_own && parts.get(node, "next") == Some([0]) => {
+                return Err(Loss::Moved.of(Name::of(node.label())));
             }
             "attempts" if parts.get(node, "attempts") == Some([0]) => {
                 return Err(lacks(node.label()));

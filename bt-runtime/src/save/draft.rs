@@ -43,7 +43,11 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
         let root = T::OUTLINE.root();
         let mut loader =
             Loader { root, target, errand, source: source.take(), visit, outcome: None };
-        if matches!(errand, Errand::Local(index) if target.owner.locals()[index].keeper.is_some()) {
+        let is_remembered = match errand {
+            Errand::Local(index) => target.owner.locals()[index].keeper.is_some(),
+            errand => matches!(errand, Errand::Cell(..)),
+        };
+        if is_remembered {
             loader.memory::<T>(&mut self.memory);
         } else if let Some(locals) = &mut self.locals {
             loader.run::<T>(&mut self.state, locals, &mut self.memory);

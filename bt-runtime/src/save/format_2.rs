@@ -13,7 +13,7 @@ use super::matching::{Loss, Matches};
 use super::named::{Form, Source};
 use super::parallel::Tally;
 use super::plain::{Plain, Words};
-use super::point::AFRESH;
+use super::point::{AFRESH, Holding};
 use super::refusal::{Name, Refusal, Text, required};
 use super::text::ReadText;
 use crate::private::{Mark, Place, Subtree};
@@ -97,6 +97,7 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
         let saved: u32 = required(entry.next_element()?)?;
         let purpose = word(&mut entry)?;
         let node = self.notes.matches.present(saved);
+        let holding = Holding::ALL.into_iter().find(|it| it.purpose() == purpose.as_str());
         match (self.notes.matches.lost, purpose.as_str(), node) {
             (Some((lost, loss)), "name", _) if lost == saved => {
                 return Err(required(
@@ -110,6 +111,7 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
                 required(entry.next_element_seed(acts)?)?.map_err(Refusal::raise)?;
             }
             (_, "state", _) => self.state(required(node)?, &mut entry)?,
+            _ if holding.is_some() => self.cell(required(holding)?, node, &mut entry)?,
             (_, purpose, Some(node)) => self.local(saved, node, purpose, &mut entry)?,
             (.., None) => Refusal::unless(self.notes.matches.is_edited).map_err(Refusal::raise)?,
         }
@@ -139,6 +141,33 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         };
         self.notes.stop = Some(entered.ok_or_else(|| self.notes.misplaced(node).raise())?);
         Ok(())
+    }
+
+    /// What belongs to a node that is gone is dropped with it.
+    fn cell<A: SeqAccess<'de>>(
+        &mut self,
+        holding: Holding,
+        owner: Option<Node>,
+        entry: &mut A,
+    ) -> Result<(), A::Error> {
+        let node = match holding {
+            Holding::Key => owner.and_then(Node::subtree_root),
+            Holding::OwnKey => Some(T::OUTLINE.root()),
+            Holding::Kept => owner,
+        };
+        let Some(node) = node else { return Ok(()) };
+        let name = required(entry.next_element_seed(ReadText(|it: &str| Text::<255>::whole(it)))?)?;
+        let name = name.ok_or_else(|| Error::custom("a key's name may have at most 255 bytes"))?;
+        let (errand, count) =
+            (Errand::Cell(holding, name.as_str()), required(entry.next_element()?)?);
+        self.draft.reach(node, errand, &mut |part| {
+            if let Part::Plain(writes) = part {
+                writes.read(&mut iter::once(count));
+            }
+        });
+        entry
+            .next_element_seed(Value { draft: self.draft, node, errand, form: Form::Version2 })
+            .map(drop)
     }
 
     fn local<A: SeqAccess<'de>>(
@@ -233,6 +262,10 @@ impl Notes<'_, '_> {
                     self.matches,
                     node,
                 )
+            }
+            "tally" if node.local(purpose).is_none() || !self.matches.has_same_children(node) => {
+                let name = Name::of(node.label());
+                Err(Refusal::new(format_args!("`{name}` was running, but has other children")))
             }
             _ => parts.read(node, purpose, words),
         }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Deserializer};
 
 use super::named::{Form, LoadFields, Source};
 use super::plain::Plain;
+use super::point::Holding;
 use super::recover;
 use crate::private::{Lane, Machine, Subtree};
 use crate::shape::Node;
@@ -35,6 +36,14 @@ pub trait DeserializeTree<'de>: Subtree<State: LoadLane<'de, Self::Memory>> {
         _: &mut Loader<'_, 'de, D>,
     ) {
     }
+
+    #[doc(hidden)]
+    fn load_keys<D: Deserializer<'de>>(_: &mut Self::Memory, _: &mut Loader<'_, 'de, D>) {}
+}
+
+/// The keys of a tree from XML.
+pub trait LoadKeys<'de> {
+    fn load<D: Deserializer<'de>>(&mut self, loader: &mut Loader<'_, 'de, D>);
 }
 
 /// A lane of the tree whose memory is `M`.
@@ -53,6 +62,9 @@ pub(super) enum Errand<'a> {
     Field(&'a str),
     /// Reaches the local at this position.
     Local(usize),
+    /// Reaches what a tree from XML has under this name.
+    #[cfg_attr(not(feature = "xml"), expect(dead_code))]
+    Cell(Holding, &'a str),
 }
 
 /// What an errand reaches.
@@ -95,9 +107,12 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
     }
 
     pub(super) fn memory<T: DeserializeTree<'de>>(&mut self, memory: &mut T::Memory) {
-        let Errand::Local(index) = self.errand else { return };
+        T::load_keys(memory, self);
         if self.has_arrived() {
-            return T::load_memory(memory, index, self);
+            if let Errand::Local(index) = self.errand {
+                T::load_memory(memory, index, self);
+            }
+            return;
         }
         let node = self.root.at(self.root.owner.row_at(self.target.number() - self.root.base));
         if let Some(((index, _), root)) = node.local("memory").zip(node.subtree_root()) {

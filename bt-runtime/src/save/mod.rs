@@ -13,6 +13,9 @@ mod format_1;
 mod format_2;
 mod frame;
 #[allow(missing_docs)]
+#[cfg(feature = "xml")]
+mod keys;
+#[allow(missing_docs)]
 mod layout;
 #[allow(missing_docs)]
 mod loader;
@@ -23,6 +26,7 @@ mod or_idle;
 mod parallel;
 #[allow(missing_docs)]
 mod plain;
+#[allow(missing_docs)]
 mod point;
 #[allow(missing_docs)]
 mod read;
@@ -37,6 +41,8 @@ mod version;
 mod write;
 
 pub use self::afresh::Afresh;
+#[cfg(feature = "xml")]
+pub(crate) use self::afresh::is_afresh;
 pub(crate) use self::layout::Saving;
 pub use self::or_idle::OrIdle;
 pub use self::refusal::Refusal;
@@ -47,11 +53,13 @@ pub mod private {
     pub use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
     pub use super::afresh::never_loaded;
+    #[cfg(feature = "xml")]
+    pub use super::keys::{Home, Users};
     pub use super::layout::{Layout, Local, Settings};
-    pub use super::loader::{DeserializeTree, LoadLane, Loader};
+    pub use super::loader::{DeserializeTree, LoadKeys, LoadLane, Loader};
     pub use super::named::{Named, One, SaveFields, Source};
     pub use super::plain::Blank;
     pub use super::read::load_tree;
-    pub use super::saver::{Output, SaveLane, Saver, SerializeTree};
-    pub use super::write::save_tree;
+    pub use super::saver::{Output, SaveKeys, SaveLane, Saver, SerializeTree};
+    pub use super::write::{save_tree, save_tree_and_keys};
 }

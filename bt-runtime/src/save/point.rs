@@ -44,3 +44,26 @@ impl fmt::Display for Point {
         }
     }
 }
+
+/// How a node holds something that a tree from XML has among its keys.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holding {
+    /// A key of the subtree that the node uses.
+    Key,
+    /// A key of the whole tree, whatever becomes of its root.
+    OwnKey,
+    /// What the node itself keeps between runs.
+    Kept,
+}
+
+impl Holding {
+    pub(super) const ALL: [Self; 3] = [Self::Key, Self::OwnKey, Self::Kept];
+
+    pub(super) fn purpose(self) -> &'static str {
+        match self {
+            Self::Key => "key",
+            Self::OwnKey => "own key",
+            Self::Kept => "kept",
+        }
+    }
+}

@@ -17,6 +17,11 @@ impl<const N: usize> Text<N> {
         kept
     }
 
+    /// `None` if it would be cut.
+    pub(super) fn whole(text: &str) -> Option<Self> {
+        (text.len() <= N).then(|| text.into())
+    }
+
     pub(super) fn as_str(&self) -> &str {
         str::from_utf8(&self.bytes[..usize::from(self.length)]).unwrap_or_default()
     }

@@ -9,9 +9,9 @@ use super::afresh::is_afresh;
 use super::layout::Local;
 use super::named::{Named, SaveFields};
 use super::plain::{Plain, kept_row, words};
-use super::point::{AFRESH, Point};
+use super::point::{AFRESH, Holding, Point};
 use crate::private::{Lane, Mark, Place, Subtree, is_within};
-use crate::shape::{Kind, Node};
+use crate::shape::Node;
 
 #[diagnostic::on_unimplemented(
     message = "add `#[derive(Serialize)]` to the subtree `{Self}`",
@@ -27,7 +27,19 @@ pub trait SerializeTree: Subtree<State: SaveLane> {
 
     #[doc(hidden)]
     fn save_memory(_: &Self::Memory, _index: usize, _: &mut Saver<'_, impl Output>) {}
+
+    #[doc(hidden)]
+    fn keys(_: &Self::Memory) -> &impl SaveKeys {
+        &()
+    }
 }
+
+/// The keys of a tree from XML. Any other has `()`.
+pub trait SaveKeys {
+    fn save(&self, _: &mut Saver<'_, impl Output>) {}
+}
+
+impl SaveKeys for () {}
 
 pub trait SaveLane: Lane {
     fn save(&self, saver: &mut Saver<'_, impl Output>);
@@ -42,6 +54,9 @@ pub trait Output {
     fn state(&mut self, node: Node, phase: &str, value: Option<&impl Serialize>);
 
     fn words(&mut self, node: Node, purpose: &str, value: &dyn Plain);
+
+    /// `head` has a name and a count of writes.
+    fn cell(&mut self, _: Node, _: Holding, _head: (&str, u32), _: Option<&impl Serialize>) {}
 }
 
 /// Whether a local is worth loading depends on the states and the places, so those are written first.
@@ -53,10 +68,10 @@ enum Round {
 }
 
 pub struct Saver<'a, O> {
-    output: &'a mut O,
+    pub(super) output: &'a mut O,
     round: Round,
     /// The node of the state or the local that is being saved.
-    node: Node,
+    pub(super) node: Node,
     local: Option<&'static Local>,
     /// The root of the lane that is being saved.
     top: u16,
@@ -65,12 +80,14 @@ pub struct Saver<'a, O> {
 /// Walks a whole tree.
 pub(super) fn save<T: SerializeTree>(
     (state, locals, memory): (&T::State, &T::Locals, &T::Memory),
+    keys: &impl SaveKeys,
     output: &mut impl Output,
 ) {
     for round in [Round::States, Round::Places, Round::Locals] {
         let mut saver = Saver { output, round, node: T::OUTLINE.root(), local: None, top: 0 };
         saver.run::<T>(state, locals);
         saver.memory::<T>(memory);
+        saver.keys(T::OUTLINE.root(), keys);
     }
 }
 
@@ -104,6 +121,14 @@ impl<O: Output> Saver<'_, O> {
             if local.keeper.is_some() && is_due && self.turn_to(root, local) {
                 T::save_memory(memory, index, self);
             }
+        }
+        self.keys(root, T::keys(memory));
+    }
+
+    fn keys(&mut self, root: Node, keys: &impl SaveKeys) {
+        if self.round == Round::Locals {
+            self.node = root;
+            keys.save(self);
         }
     }
 
@@ -198,7 +223,7 @@ impl<O: Output> Saver<'_, O> {
                 self.point(Point::Kept(keeper.number(), node.number()), node, self.node.row);
                 self.output.words(node, "place", &[keeper.number(), how, is_pending.into()]);
             }
-            "next" if self.node.kind() == Kind::SequenceWithMemory => {
+            "next" => {
                 let [next] = words(value);
                 let Some(child) = keeper.children().nth(next as usize) else { return };
                 self.output.point(Point::Next(keeper.number(), child.number()));

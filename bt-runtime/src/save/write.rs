@@ -8,8 +8,8 @@ use serde::{Serialize, Serializer};
 use super::frame::{is_framer, write_framed};
 use super::matching::write_outline;
 use super::plain::Plain;
-use super::point::Point;
-use super::saver::{Output, SerializeTree, save};
+use super::point::{Holding, Point};
+use super::saver::{Output, SaveKeys, SerializeTree, save};
 use super::version::Version;
 use crate::private::Machine;
 use crate::shape::Node;
@@ -18,18 +18,26 @@ pub fn save_tree<T: SerializeTree, S: Serializer>(
     machine: &Machine<T::State, T::Locals, T::Memory>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let body = Body::<T>(machine);
+    save_tree_and_keys::<T, S>(machine, &(), serializer)
+}
+
+pub fn save_tree_and_keys<T: SerializeTree, S: Serializer>(
+    machine: &Machine<T::State, T::Locals, T::Memory>,
+    keys: &impl SaveKeys,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    let body = Body::<T, _>(machine, keys);
     let mut fields = serializer.serialize_struct("Tree", 2)?;
     fields.serialize_field("format_version", &Version::Two)?;
     fields.serialize_field("state", &body)?;
     fields.end()
 }
 
-struct Body<'a, T: SerializeTree>(&'a Machine<T::State, T::Locals, T::Memory>);
+struct Body<'a, T: SerializeTree, K>(&'a Machine<T::State, T::Locals, T::Memory>, &'a K);
 
-impl<T: SerializeTree> Body<'_, T> {
+impl<T: SerializeTree, K: SaveKeys> Body<'_, T, K> {
     fn walk(&self, output: &mut impl Output) {
-        save::<T>((&self.0.state, &self.0.locals, &self.0.memory), output);
+        save::<T>((&self.0.state, &self.0.locals, &self.0.memory), self.1, output);
     }
 
     fn write<Q: SerializeSeq>(&self, elements: &mut Q) -> Result<(), Q::Error> {
@@ -40,7 +48,7 @@ impl<T: SerializeTree> Body<'_, T> {
     }
 }
 
-impl<T: SerializeTree> Serialize for Body<'_, T> {
+impl<T: SerializeTree, K: SaveKeys> Serialize for Body<'_, T, K> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !serializer.is_human_readable() && !is_framer::<S>() {
             return write_framed(serializer, &|framer| self.write(framer));
@@ -53,9 +61,9 @@ impl<T: SerializeTree> Serialize for Body<'_, T> {
 }
 
 /// The outline and the points.
-struct Heading<'a, T: SerializeTree>(&'a Body<'a, T>);
+struct Heading<'a, T: SerializeTree, K>(&'a Body<'a, T, K>);
 
-impl<T: SerializeTree> Display for Heading<'_, T> {
+impl<T: SerializeTree, K: SaveKeys> Display for Heading<'_, T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_outline(T::OUTLINE, f)?;
         let mut points = Points(f, Ok(()));
@@ -64,7 +72,7 @@ impl<T: SerializeTree> Display for Heading<'_, T> {
     }
 }
 
-impl<T: SerializeTree> Serialize for Heading<'_, T> {
+impl<T: SerializeTree, K: SaveKeys> Serialize for Heading<'_, T, K> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -103,13 +111,20 @@ impl<Q: SerializeSeq, H: Serialize> Entries<'_, Q, H> {
 }
 
 /// A tuple that is written as a sequence, since its length varies and RON tells the two apart.
-struct Entry<'a, V>(Node, &'a str, Option<&'a str>, Option<V>);
+struct Entry<'a, V> {
+    node: Node,
+    purpose: &'a str,
+    name: Option<&'a str>,
+    count: Option<u32>,
+    value: Option<V>,
+}
 
 impl<V: Serialize> Serialize for Entry<'_, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut entry = begin(serializer, self.0, self.1)?;
-        self.2.map_or(Ok(()), |phase| entry.serialize_element(phase))?;
-        self.3.as_ref().map_or(Ok(()), |value| entry.serialize_element(value))?;
+        let mut entry = begin(serializer, self.node, self.purpose)?;
+        self.name.map_or(Ok(()), |name| entry.serialize_element(name))?;
+        self.count.map_or(Ok(()), |count| entry.serialize_element(&count))?;
+        self.value.as_ref().map_or(Ok(()), |value| entry.serialize_element(value))?;
         entry.end()
     }
 }
@@ -141,11 +156,27 @@ fn begin<S: Serializer>(
 
 impl<Q: SerializeSeq, H: Serialize> Output for Entries<'_, Q, H> {
     fn entry(&mut self, node: Node, purpose: &str, value: &(impl Serialize + ?Sized)) {
-        self.put(&Entry(node, purpose, None, Some(value)));
+        self.put(&Entry { node, purpose, name: None, count: None, value: Some(value) });
     }
 
     fn state(&mut self, node: Node, phase: &str, value: Option<&impl Serialize>) {
-        self.put(&Entry(node, "state", Some(phase), value));
+        self.put(&Entry { node, purpose: "state", name: Some(phase), count: None, value });
+    }
+
+    fn cell(
+        &mut self,
+        node: Node,
+        holding: Holding,
+        (name, count): (&str, u32),
+        value: Option<&impl Serialize>,
+    ) {
+        self.put(&Entry {
+            node,
+            purpose: holding.purpose(),
+            name: Some(name),
+            count: Some(count),
+            value,
+        });
     }
 
     fn words(&mut self, node: Node, purpose: &str, value: &dyn Plain) {

@@ -12,11 +12,10 @@ use core::hash::{Hash, Hasher};
 /// assert_eq!(speed.get(), None);
 /// ```
 #[derive(Clone, Copy)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Key<T> {
-    pub(super) value: Option<T>,
+    pub(crate) value: Option<T>,
     /// Readers keep the last count that they saw. It wraps around.
-    pub(super) writes: u32,
+    pub(crate) writes: u32,
 }
 
 impl<T> Key<T> {

@@ -1,11 +1,12 @@
 //! All that a leaf, a condition, a count or a clock could say. The likeliest answer is the first.
 
+use core::mem;
 use core::time::Duration;
 
 use super::explorer::{Explorer, Purpose};
 use super::journal::Fact;
 use super::monitor::Signal;
-use crate::__private::{Deadline, Outcome};
+use crate::__private::{Deadline, Outcome, SKIPPED};
 use crate::Status;
 use crate::observe::{Cause, Event, Observer};
 use crate::shape::{Kind, NodeId};
@@ -34,11 +35,11 @@ impl Explorer<'_> {
         way.effect = way.effect.then(self.setting.monitor.effect(node, signal));
     }
 
-    fn tell_monitor(&self, node: NodeId, event: Event, is_wound: bool) {
+    fn tell_monitor(&self, node: NodeId, event: Event, is_wound: bool, is_skipped: bool) {
         if matches!(event, Event::Returned(_)) && !is_wound {
             self.signal(node, Signal::Ticked);
         }
-        if event == Event::Returned(Status::Success) {
+        if event == Event::Returned(Status::Success) && !is_skipped {
             self.signal(node, Signal::Succeeded);
         }
         let signal = match event {
@@ -66,6 +67,10 @@ impl World for Explorer<'_> {
             self.signal(node, Signal::Admits);
         }
         is_true
+    }
+
+    fn is_faulty(&self, node: NodeId) -> bool {
+        self.setting.freedoms[node.index()].may_fault && self.either(node, false)
     }
 
     fn arm(&self, node: NodeId, choices: usize) -> usize {
@@ -140,6 +145,13 @@ impl World for Explorer<'_> {
         self.way.borrow_mut().journal.note(user, Fact::Forgot(node, child as u16));
     }
 
+    fn skip(&self, node: NodeId) {
+        self.way.borrow_mut().is_skipping = true;
+        if let Purpose::Film(film) = &self.purpose {
+            film.recorder.borrow_mut().value(node, SKIPPED, &true);
+        }
+    }
+
     fn hear(&self, node: NodeId, event: Event) {
         let setting = self.setting;
         let mut way = self.way.borrow_mut();
@@ -154,9 +166,10 @@ impl World for Explorer<'_> {
             Purpose::Follow(_) => {}
         }
         let is_wound = way.wound.take_if(|wound| *wound == node).is_some();
+        let is_skipped = mem::take(&mut way.is_skipping);
         drop(way);
         if setting.monitor.is_named(node) {
-            self.tell_monitor(node, event, is_wound);
+            self.tell_monitor(node, event, is_wound, is_skipped);
         }
     }
 

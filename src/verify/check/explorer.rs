@@ -30,6 +30,8 @@ pub struct Way {
     pub is_dropped: bool,
     /// The leaf or `@` node that has just been wound down.
     pub wound: Option<NodeId>,
+    /// Whether the next event is of a node that is skipped.
+    pub is_skipping: bool,
     /// How many of the expected events have come.
     pub matched: usize,
 }
@@ -80,6 +82,7 @@ impl<'a> Explorer<'a> {
             effect: Effect::NONE,
             is_dropped: false,
             wound: None,
+            is_skipping: false,
             matched: 0,
         };
         Self {

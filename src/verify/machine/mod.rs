@@ -7,6 +7,8 @@
 #![allow(missing_docs)]
 
 mod blueprint;
+#[cfg(feature = "xml")]
+mod keys;
 mod layout;
 mod oracle;
 mod stage;

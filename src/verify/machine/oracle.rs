@@ -2,11 +2,12 @@
 
 use alloc::vec::Vec;
 use core::cell::Cell;
+use core::fmt::Display;
 use core::ops::Range;
 use core::time::Duration;
 
 use super::world::{Act, PartId, World};
-use crate::__private::{Deadline, offset};
+use crate::__private::{Deadline, SKIPPED, offset};
 use crate::observe::{Cause, Event, Observer};
 use crate::shape::{NodeId, Shape};
 use crate::{Clock, Rng, Status};
@@ -110,7 +111,7 @@ impl<'a> Oracle<'a> {
         Items { world: self.world, node: self.node(row) }
     }
 
-    pub fn recount(&self, before: u32, after: u32) -> u32 {
+    pub fn recount<T>(&self, before: T, after: T) -> T {
         if self.world.counts_rounds() { after } else { before }
     }
 
@@ -171,6 +172,12 @@ impl Observer for Oracle<'_> {
             (Place::Node(node), event) => self.world.hear(node, event),
             (Place::Part(part), _) => self.world.report(part),
             (Place::Added(_), _) => {}
+        }
+    }
+
+    fn value(&mut self, id: NodeId, name: &str, _: &dyn Display) {
+        if let (Place::Node(node), SKIPPED) = (self.site.places[id.index()], name) {
+            self.world.skip(node);
         }
     }
 

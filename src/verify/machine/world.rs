@@ -18,6 +18,9 @@ pub trait World {
     fn act(&self, leaf: NodeId, act: Act) -> Reply;
     /// For an `if`, a `let`, a `Guard`, a `While` or a `Forget`.
     fn is_true(&self, node: NodeId) -> bool;
+    /// Whether a key that a node from XML reads is unset, or has a value that does not fit.
+    #[cfg_attr(not(feature = "xml"), expect(dead_code))]
+    fn is_faulty(&self, node: NodeId) -> bool;
     /// One of `0..choices`. A position past the last arm is none of them.
     fn arm(&self, node: NodeId, choices: usize) -> usize;
     /// What a guard that restarts on a change has bound.
@@ -43,6 +46,8 @@ pub trait World {
     fn report(&self, part: PartId);
     /// The part that begins at `node` has cleared what one of its handed children remembers.
     fn forgotten(&self, _node: NodeId, _child: usize) {}
+    /// The success that is about to be heard of is a skip.
+    fn skip(&self, node: NodeId);
     fn hear(&self, node: NodeId, event: Event);
     fn cause(&self, _node: NodeId, _cause: Cause) {}
 }

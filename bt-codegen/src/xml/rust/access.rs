@@ -7,7 +7,9 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::names::{Ability, Names};
-use super::store::{self, Store, range};
+use super::store::{self, Owner, Store, range};
+use crate::plan::Row;
+use crate::syntax::Derive;
 use crate::xml::keys::{Basis, Keys, Scope, Type};
 use crate::xml::literal;
 use crate::xml::source::{Place, Sources, brief};
@@ -29,6 +31,8 @@ pub struct Writer<'a> {
 /// Some uses of one tree.
 pub struct Uses {
     pub tree: usize,
+    /// That of the node which is being translated.
+    pub row: Row,
     instances: Vec<usize>,
 }
 
@@ -45,11 +49,22 @@ pub struct Access<'a> {
 
 impl Uses {
     pub fn new(tree: usize, instances: Range<usize>) -> Self {
-        Self { tree, instances: instances.collect() }
+        Self { tree, row: 0, instances: instances.collect() }
     }
 
     pub fn len(&self) -> usize {
         self.instances.len()
+    }
+
+    pub fn scopes(&self) -> impl Iterator<Item = Scope> {
+        self.instances.iter().map(|&instance| Scope { tree: self.tree, instance })
+    }
+
+    /// The node, in each of the uses.
+    pub fn owners(&self, name: &str) -> Vec<Owner> {
+        self.scopes()
+            .map(|scope| Owner { scope, position: Some(self.row), name: name.to_owned() })
+            .collect()
     }
 
     fn pattern(&self) -> TokenStream {
@@ -88,7 +103,7 @@ impl<'a> Writer<'a> {
         }
         let arms = groups.into_iter().map(|(ty, (slot, instances))| {
             let (uses, place) =
-                (Uses { tree, instances }, self.store.place(self.keys, tree, name, &ty));
+                (Uses { instances, ..*uses }, self.store.place(self.keys, tree, name, &ty));
             (uses.pattern(), code(self, &uses, &Access { name, place, ty, slot, mention }))
         });
         let (mut patterns, mut bodies): (Vec<_>, Vec<_>) = arms.unzip();
@@ -207,7 +222,7 @@ impl<'a> Writer<'a> {
         quote!(__xml::Site(#position, #excerpt))
     }
 
-    pub fn finish(self, derives: &TokenStream) -> TokenStream {
+    pub fn finish(self, derives: &[Derive]) -> TokenStream {
         let (keys, items, checks) =
             (self.store.definition(derives), self.names.items, self.checks.values());
         quote!(#keys #items #(const _: () = { #checks };)*)

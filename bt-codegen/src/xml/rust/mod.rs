@@ -1,6 +1,7 @@
 //! The model as Rust: a syntax tree for each of its trees, and the struct of keys that they share.
 
 mod access;
+mod definition;
 mod names;
 mod nodes;
 mod script;

@@ -6,8 +6,10 @@ use proc_macro2::{Ident, TokenStream};
 
 use super::access::{Uses, Writer};
 use crate::parse::xml::leaf;
+use crate::plan::Row;
 use crate::syntax::xml::{Bound, Method, Op as Xml, Pace, Scope, Scripts, Setting, Verdict};
 use crate::syntax::{self, Op, Outcome, Stored, Thresholds};
+use crate::xml::keys;
 use crate::xml::literal::{Literal, Plain};
 use crate::xml::model::{Argument, Given, Hook, Kind, Node, Subtree};
 use crate::xml::text::{self, described};
@@ -23,6 +25,7 @@ pub struct Translator<'w, 'a> {
     pub arguments: &'w [syntax::Expr],
     /// Whether some node of this tree needs the fourth result.
     pub skips: bool,
+    pub next_row: Row,
 }
 
 fn method(name: Ident) -> Method {
@@ -36,8 +39,12 @@ fn outcome(verdict: Verdict) -> Outcome {
 impl<'a> Translator<'_, 'a> {
     /// Also gives whether the node can be skipped.
     pub fn node(&mut self, node: &'a Node) -> (syntax::Node, bool) {
+        // Its scripts are a decorator, which comes first.
+        let row = self.next_row.saturating_add((!node.hooks.is_empty()).into());
+        self.next_row = row.saturating_add(1);
         let (children, skipping): (Vec<_>, Vec<_>) =
             node.children.iter().map(|it| self.node(it)).unzip();
+        self.uses.row = row;
         let (span, sources) = (self.writer.names.span, self.writer.sources);
         let mut text = described(node, sources);
         let op = match self.leaves.get(&node.id).filter(|_| matches!(node.kind, Kind::Own(_))) {
@@ -177,6 +184,10 @@ impl<'a> Translator<'_, 'a> {
         let presets =
             self.writer.presets(subtree.tree, node.place, self.uses.len(), &subtree.ports);
         let first_use = self.writer.keys.scopes.first_instance(node.place);
+        for (user, instance) in self.uses.scopes().zip(first_use..) {
+            let scope = keys::Scope { tree: subtree.tree, instance };
+            self.writer.store.users.insert(scope, (user, self.uses.row));
+        }
         let used = Stored {
             ty: self.subtrees[subtree.tree].0.clone(),
             source: self.arguments.to_vec(),

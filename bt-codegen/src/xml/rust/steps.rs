@@ -59,7 +59,8 @@ impl<'a> Writer<'a> {
             let shared = &key.place.shared;
             quote!(__xml::writes(&#shared))
         });
-        let (row, first) = self.store.reserve(quote!(__xml::u32), quote!(0), uses.len());
+        let (row, first) =
+            self.store.reserve(quote!(__xml::u32), quote!(0), uses.owners(&key.name));
         let seen = in_row(row, &quote!(__at + #first));
         self.method(
             quote!(),

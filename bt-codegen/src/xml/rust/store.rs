@@ -10,31 +10,41 @@ use quote::{format_ident, quote};
 use syn::Index;
 
 use super::names::Names;
+use crate::plan::Row as Position;
 use crate::xml::keys::{Keys, Scope};
 use crate::xml::names::is_identifier;
-use crate::xml::source::printable;
 
 pub struct Store {
     /// By slot.
     homes: Vec<Home>,
     pub types: Vec<Ident>,
-    roots: Vec<Root>,
-    rows: Vec<Row>,
+    pub roots: Vec<Root>,
+    pub rows: Vec<Row>,
     row_of_type: BTreeMap<String, usize>,
     places: BTreeMap<(usize, String, Ident), Place>,
+    /// For each use of a subtree, its user and the row of the `use`.
+    pub users: BTreeMap<Scope, (Scope, Position)>,
     pub methods: TokenStream,
 }
 
-struct Root {
-    field: Ident,
-    ty: Ident,
-    name: String,
+pub struct Root {
+    pub field: Ident,
+    pub ty: Ident,
+    pub name: String,
 }
 
-struct Row {
-    item: TokenStream,
-    initial: TokenStream,
-    len: usize,
+pub struct Row {
+    pub item: TokenStream,
+    pub initial: TokenStream,
+    pub owners: Vec<Owner>,
+}
+
+/// What a saved tree knows a key by, or anything else in a row.
+pub struct Owner {
+    pub scope: Scope,
+    /// That of its node, unless it is a key.
+    pub position: Option<Position>,
+    pub name: String,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -68,6 +78,7 @@ impl Store {
             rows: Vec::new(),
             row_of_type: BTreeMap::new(),
             places: BTreeMap::new(),
+            users: BTreeMap::new(),
             methods: TokenStream::new(),
         };
         let mut order = Vec::from_iter(0..slots.len());
@@ -83,8 +94,16 @@ impl Store {
                     Home::Root(store.roots.len() - 1)
                 }
                 None => {
-                    let (row, index) =
-                        store.reserve(quote!(__xml::Key<#ty>), quote!(__xml::Key::new()), 1);
+                    let owner = Owner {
+                        scope: slots[slot].scope,
+                        position: None,
+                        name: slots[slot].name.to_owned(),
+                    };
+                    let (row, index) = store.reserve(
+                        quote!(__xml::Key<#ty>),
+                        quote!(__xml::Key::new()),
+                        vec![owner],
+                    );
                     Home::Row { row, index }
                 }
             };
@@ -92,19 +111,20 @@ impl Store {
         store
     }
 
-    /// Makes room for `count` more of a type, and gives their row and the index of the first.
+    /// Makes room for one more of a type for each of `owners`, and gives their row and the index of the first.
     pub fn reserve(
         &mut self,
         item: TokenStream,
         initial: TokenStream,
-        count: usize,
+        owners: Vec<Owner>,
     ) -> (usize, usize) {
         let row = *self.row_of_type.entry(item.to_string()).or_insert_with(|| {
-            self.rows.push(Row { item, initial, len: 0 });
+            self.rows.push(Row { item, initial, owners: Vec::new() });
             self.rows.len() - 1
         });
-        self.rows[row].len += count;
-        (row, self.rows[row].len - count)
+        let first = self.rows[row].owners.len();
+        self.rows[row].owners.extend(owners);
+        (row, first)
     }
 
     pub fn root(&self, slot: usize) -> TokenStream {
@@ -165,44 +185,11 @@ impl Store {
             }
         }
     }
-
-    /// `derives` go on the struct, and on that of its private part.
-    pub fn definition(&self, derives: &TokenStream) -> TokenStream {
-        let fields: Vec<_> = self.roots.iter().map(|root| &root.field).collect();
-        let types = self.roots.iter().map(|root| &root.ty);
-        let docs = self.roots.iter().map(|root| {
-            let name = printable(&root.name).replace('`', "'");
-            format!("The key `{name}`.")
-        });
-        let rows = self.rows.iter().map(|Row { item, len, .. }| quote!(__xml::Row<#item, #len>));
-        let initial = self
-            .rows
-            .iter()
-            .map(|Row { initial, len, .. }| quote!(__xml::Row([const { #initial }; #len])));
-        let methods = &self.methods;
-        quote! {
-            /// The root keys of a tree.
-            #derives
-            pub struct __Keys {
-                #(#[doc = #docs] pub #fields: __xml::Key<#types>,)*
-                __private: __Rows,
-            }
-
-            #derives
-            struct __Rows(#(#rows,)*);
-
-            impl __Keys {
-                const __NEW: Self = Self { #(#fields: __xml::Key::new(),)* __private: __Rows(#(#initial,)*) };
-
-                #methods
-            }
-        }
-    }
 }
 
 pub fn in_row(row: usize, index: &TokenStream) -> TokenStream {
     let row = Index::from(row);
-    quote!((self.__private.#row).0[#index])
+    quote!((self.__private.#row)[#index])
 }
 
 pub fn range(first: usize, last: usize) -> TokenStream {

@@ -10,8 +10,8 @@ use super::access::Writer;
 use super::names::Names;
 use super::nodes::Translator;
 use crate::parse::xml::{Input, Meaning};
-use crate::syntax::xml::{Keyed, Method};
-use crate::syntax::{self, Attributes, Binding, Derive, Expr, Form, Header, Op, Text, Trait, Tree};
+use crate::syntax::xml::{Extras, Keyed, Method};
+use crate::syntax::{self, Attributes, Binding, Expr, Form, Header, Op, Text, Tree};
 use crate::xml::keys::{Declaration, Keys};
 use crate::xml::lints::Unread;
 use crate::xml::model::{Kind, Node};
@@ -61,6 +61,7 @@ pub fn translate<'a>(
             subtrees: &subtrees,
             arguments: &arguments,
             skips: false,
+            next_row: 0,
         };
         let (root, can_skip) = translator.node(&tree.root);
         let (skips, is_root) = (translator.skips, index + 1 == project.trees.len());
@@ -69,13 +70,13 @@ pub fn translate<'a>(
         let keyed = Keyed {
             name: if is_root { header.name.unraw().to_string() } else { tree.id.clone() },
             keys: quote!(__Keys),
-            skips,
-            sets_parameters: sets_parameters.map(|name| Method(name.to_string())),
         };
+        let extras =
+            Extras { skips, sets_parameters: sets_parameters.map(|name| Method(name.to_string())) };
         let header = hidden(header, index, if is_root { &header.parameters } else { &handed_on });
         let (name, (_, generics, _)) = (&header.name, header.generics.split_for_impl());
         subtrees.push((quote!(#name #generics), can_skip));
-        trees.push(Tree { header, root, rules: Vec::new(), keyed: Some(keyed) });
+        trees.push(Tree { header, root, rules: Vec::new(), keyed: Some(keyed), extras });
     }
 
     let own = || project.nodes().filter(|node| matches!(node.kind, Kind::Own(_)));
@@ -94,7 +95,7 @@ pub fn translate<'a>(
         writer.warn_if_outputs(&unread.ports, &report.render(&project.sources));
     }
     let model = model(own(), &leaves, &mut writer.names);
-    Translation { trees, items: writer.finish(&derives(&header.attributes)), model }
+    Translation { trees, items: writer.finish(&header.attributes.derives), model }
 }
 
 /// Stands in for a tree that was refused. `error` is the type of its keys, which silences rustc about
@@ -107,27 +108,24 @@ pub fn faulty(input: &Input, error: &TokenStream) -> Translation {
         span,
         text: Text { kind: "Failure", ..Text::default() },
     };
-    let keyed = Keyed {
-        name: header.name.to_string(),
-        keys: quote!(__Keys),
-        skips: false,
-        sets_parameters: None,
-    };
+    let keyed = Keyed { name: header.name.to_string(), keys: quote!(__Keys) };
     let tree = Tree {
         header: hidden(header, 0, &header.parameters),
         root,
         rules: Vec::new(),
         keyed: Some(keyed),
+        extras: Extras::default(),
     };
     Translation { trees: vec![tree], items: quote!(type __Keys = #error;), model: Vec::new() }
 }
 
 /// The header of the tree at `index`, which is part of the one that `public` declares.
 fn hidden(public: &Header, index: usize, parameters: &[Binding]) -> Header {
-    let Attributes { derives, library, .. } = &public.attributes;
+    let Attributes { derives, models, library, .. } = &public.attributes;
     Header {
         attributes: Attributes {
             derives: derives.clone(),
+            models: models.clone(),
             library: library.clone(),
             ..Attributes::default()
         },
@@ -140,35 +138,6 @@ fn hidden(public: &Header, index: usize, parameters: &[Binding]) -> Header {
         context: public.context.clone(),
         parameters: parameters.to_vec(),
     }
-}
-
-/// The tree's derives, for the struct of its keys.
-fn derives(attributes: &Attributes) -> TokenStream {
-    let derive = |Derive { name, conditions, .. }: &Derive| {
-        let path = match name {
-            Trait::Clone => quote!(::core::clone::Clone),
-            Trait::Copy => quote!(::core::marker::Copy),
-            Trait::Debug => quote!(::core::fmt::Debug),
-            Trait::PartialEq => quote!(::core::cmp::PartialEq),
-            Trait::Eq => quote!(::core::cmp::Eq),
-            Trait::Hash => quote!(::core::hash::Hash),
-            // Without the feature, the tree's own derive has the error.
-            Trait::Serialize | Trait::Deserialize if !cfg!(feature = "serde") => quote!(),
-            Trait::Serialize => quote!(__xml::serde::Serialize),
-            Trait::Deserialize => quote!(__xml::serde::Deserialize),
-        };
-        quote!(#[cfg_attr(all(#(#conditions),*), derive(#path))])
-    };
-    let is_saved = |derive: &&Derive| {
-        cfg!(feature = "serde") && matches!(derive.name, Trait::Serialize | Trait::Deserialize)
-    };
-    let saved = attributes
-        .derives
-        .iter()
-        .filter(is_saved)
-        .map(|Derive { conditions, .. }| quote!(all(#(#conditions),*)));
-    let derives = attributes.derives.iter().map(derive);
-    quote!(#(#derives)* #[cfg_attr(any(#(#saved),*), serde(crate = "__xml::serde"))])
 }
 
 /// A node that has one child wherever it stands is taken for a decorator.

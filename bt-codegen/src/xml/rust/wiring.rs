@@ -22,7 +22,11 @@ impl<'a> Writer<'a> {
         };
         let kept = is_leaf.then(|| {
             let holder = quote!(<#holder as __xml::Holder>);
-            self.store.reserve(quote!(#holder::Kept), quote!(#holder::NOTHING_KEPT), uses.len())
+            self.store.reserve(
+                quote!(#holder::Kept),
+                quote!(#holder::NOTHING_KEPT),
+                uses.owners(&node.id),
+            )
         });
         let keyed = ports.iter().filter(|given| given.key().is_some()).count();
         let arguments = Vec::from_iter(ports.iter().map(|given| (&given.port, &given.argument)));

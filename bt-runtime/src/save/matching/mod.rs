@@ -26,6 +26,8 @@ pub(super) struct Record {
     pub begins: bool,
     /// Whether its source text has changed.
     pub is_reworded: bool,
+    /// Whether any of its children has come, gone or moved.
+    has_other_children: bool,
     /// Whether its `watch` was loaded, and how many of the locals that it cannot do without.
     pub has_watch: bool,
     pub loaded: u8,
@@ -87,6 +89,7 @@ impl Matches<'_> {
             sorted: 0,
             begins: false,
             is_reworded: false,
+            has_other_children: false,
             has_watch: false,
             loaded: 0,
         };
@@ -153,6 +156,9 @@ impl Matches<'_> {
             let mate = nodes[node].mate().filter(|&mate| nodes[mate].kind == nodes[node].kind);
             record.saved = mate.unwrap_or(NOBODY);
             record.is_reworded = mate.is_some_and(|mate| nodes[mate].source != nodes[node].source);
+            let children = || nodes.children(node).map(|child| nodes[child].mate);
+            record.has_other_children =
+                mate.is_none_or(|mate| !nodes.children(mate).eq(children()));
         }
         let kept = nodes.saved().filter_map(|node| {
             nodes[node].mate().filter(|&mate| nodes[mate].kind == nodes[node].kind)
@@ -184,6 +190,10 @@ impl Matches<'_> {
 
     pub fn is_new(&mut self, node: Node) -> bool {
         self.is_edited && self.record(node).is_some_and(|record| record.saved == NOBODY)
+    }
+
+    pub fn has_same_children(&mut self, node: Node) -> bool {
+        !self.record(node).is_some_and(|record| record.has_other_children)
     }
 
     pub fn begins(&mut self, node: Node) -> bool {

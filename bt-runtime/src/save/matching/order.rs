@@ -73,7 +73,7 @@ impl<'p> Judge<'_, 'p> {
                         .filter(|it| matches!(*it, Point::Kept(by, _) if by == keeper));
                     self.run(roots, places.map(|point| point.ends().1 as u16))?;
                 }
-                (Point::Next(..), Kind::SequenceWithMemory) => self.next(roots, node as u16)?,
+                (Point::Next(..), _) => self.next(roots, node as u16)?,
                 _ => {}
             }
         }

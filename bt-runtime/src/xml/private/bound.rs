@@ -4,19 +4,16 @@ use core::fmt::{self, Debug, Formatter};
 
 use super::fault::Fault;
 use super::holder::Holder;
-use super::row::Row;
 use super::wiring::{Phase, Wiring};
 use crate::observe::Description;
 use crate::xml::node::XmlNode;
 
 /// `KEYS` attributes name keys, and `ID` picks the [`Wiring`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bound<H, const ID: usize, const KEYS: usize> {
-    #[cfg_attr(feature = "serde", serde(rename = "node"))]
     pub(super) holder: H,
     /// The count of each key's writes when its input was last filled.
-    seen: Row<u32, KEYS>,
+    seen: [u32; KEYS],
     /// One more than the index of the port whose value fails the node.
     unfit: u8,
 }
@@ -29,8 +26,8 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
         at: usize,
         node: impl FnOnce(&mut K, N::Inputs) -> Result<N, Fault>,
     ) -> Result<Self, Fault> {
-        let (mut inputs, mut seen) = (N::NO_INPUTS, Row([0; KEYS]));
-        keys.wire(at, &mut Phase::Entry(&mut inputs, &mut seen.0))?;
+        let (mut inputs, mut seen) = (N::NO_INPUTS, [0; KEYS]);
+        keys.wire(at, &mut Phase::Entry(&mut inputs, &mut seen))?;
         Ok(Self { holder: H::new(node(keys, inputs)?), seen, unfit: 0 })
     }
 
@@ -38,7 +35,7 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
     #[inline(always)]
     pub(super) fn refill(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> Result<(), Fault> {
         let mut inputs = N::NO_INPUTS;
-        keys.wire(at, &mut Phase::Entry(&mut inputs, &mut self.seen.0))?;
+        keys.wire(at, &mut Phase::Entry(&mut inputs, &mut self.seen))?;
         self.unfit = 0;
         self.holder.node_mut().map_or(Ok(()), |node| node.refill(inputs))
     }
@@ -46,7 +43,7 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
     /// Like the next two, says whether every value fitted. One that did not stays where it was.
     #[inline(always)]
     pub(super) fn before_tick(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
-        let wire = |node| keys.wire(at, &mut Phase::BeforeTick(node, &mut self.seen.0));
+        let wire = |node| keys.wire(at, &mut Phase::BeforeTick(node, &mut self.seen));
         let wired = self.holder.node_mut().map(wire);
         self.note(wired)
     }
@@ -92,5 +89,37 @@ fn port_at_fault<N: XmlNode>(fault: Fault) -> u8 {
 impl<H: Holder<Node: XmlNode>, const ID: usize, const KEYS: usize> Debug for Bound<H, ID, KEYS> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.holder.node().map_or(Ok(()), |node| node.debug(f))
+    }
+}
+
+#[cfg(feature = "serde")]
+mod saved {
+    use alloc::vec::Vec;
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Bound;
+    use crate::save::{Afresh, is_afresh};
+    use crate::xml::private::Holder;
+
+    impl<H: Holder<Node: Serialize>, const ID: usize, const KEYS: usize> Serialize
+        for Bound<H, ID, KEYS>
+    {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            match self.holder.node().filter(|node| !is_afresh(node)) {
+                Some(node) => (node, &self.seen[..], self.unfit).serialize(serializer),
+                None => Afresh.serialize(serializer),
+            }
+        }
+    }
+
+    impl<'de, H: Holder<Node: Deserialize<'de>>, const ID: usize, const KEYS: usize>
+        Deserialize<'de> for Bound<H, ID, KEYS>
+    {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let (node, seen, unfit): (_, Vec<u32>, _) = Deserialize::deserialize(deserializer)?;
+            // If its attributes have changed, its inputs are filled again.
+            Ok(Self { holder: H::new(node), seen: seen.try_into().unwrap_or([0; KEYS]), unfit })
+        }
     }
 }

@@ -21,6 +21,31 @@ pub fn has_round(done: u32, count: i32) -> bool {
     count == -1 || i64::from(done) < i64::from(count)
 }
 
+/// How each of a parallel's `N` children has finished, if it has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tally<const N: usize> {
+    pub(crate) succeeded: [Option<bool>; N],
+    successes: u16,
+    failures: u16,
+}
+
+impl<const N: usize> Tally<N> {
+    pub const NEW: Self = Self { succeeded: [None; N], successes: 0, failures: 0 };
+
+    #[inline(always)]
+    pub fn has_finished(&self, child: usize) -> bool {
+        matches!(self.succeeded.get(child), Some(Some(_)))
+    }
+
+    #[inline(always)]
+    pub fn note(&mut self, child: usize, succeeded: bool) {
+        if let Some(result @ None) = self.succeeded.get_mut(child) {
+            *result = Some(succeeded);
+            *if succeeded { &mut self.successes } else { &mut self.failures } += 1;
+        }
+    }
+}
+
 /// The thresholds of a parallel, and how many children this tick has skipped.
 pub struct Quorum {
     children: u16,
@@ -55,7 +80,8 @@ impl Quorum {
 
     /// Whether a `Parallel` has succeeded, once that is decided.
     #[inline(always)]
-    pub fn verdict(&self, successes: u16, failures: u16) -> Option<bool> {
+    pub fn verdict<const N: usize>(&self, tally: &Tally<N>) -> Option<bool> {
+        let Tally { successes, failures, .. } = *tally;
         let skipped = if self.counts_skips { self.skipped } else { 0 };
         if successes.saturating_add(skipped) >= self.successes {
             return Some(true);
@@ -65,7 +91,8 @@ impl Quorum {
 
     /// The same for a `ParallelAll`.
     #[inline(always)]
-    pub fn verdict_of_all(&self, successes: u16, failures: u16) -> Option<bool> {
+    pub fn verdict_of_all<const N: usize>(&self, tally: &Tally<N>) -> Option<bool> {
+        let Tally { successes, failures, .. } = *tally;
         let is_over = successes.saturating_add(failures) >= self.children - self.skipped;
         is_over.then_some(failures < self.failures)
     }

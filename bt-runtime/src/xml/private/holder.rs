@@ -22,7 +22,6 @@ pub trait Holder: Sized {
 
 /// A leaf that is dropped at its end.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Transient<N>(pub(super) N);
 
 impl<N> Holder for Transient<N> {

@@ -21,7 +21,6 @@ mod message;
 pub(super) mod port;
 mod queue;
 mod report;
-mod row;
 mod scalar;
 mod value;
 mod wiring;
@@ -36,10 +35,10 @@ pub use core::primitive::{bool, f64, i32, i64, u8, u32, usize};
 pub use core::result::Result::{self, Err, Ok};
 
 #[cfg(feature = "serde")]
-pub use serde;
+pub use crate::save::private as save;
 
 pub use self::bound::Bound;
-pub use self::builtin::{Quorum, has_round, millis, time_limit};
+pub use self::builtin::{Quorum, Tally, has_round, millis, time_limit};
 pub use self::check::*;
 pub use self::control::{ended, prepare};
 pub use self::conversion::{Conversion, ConvertedAsIs, EqualsAsIs, Pair};
@@ -51,8 +50,7 @@ pub use self::leaf::{Leaf, Wire};
 pub use self::literal::{Class, Literal, Reader};
 pub use self::lookup::*;
 pub use self::port::{Direction, Entry, HasPort, NO_PORT, Port, find_port};
-pub use self::report::{checked, skipped};
-pub use self::row::Row;
+pub use self::report::checked;
 pub use self::scalar::{Operand, Pick, Picked, Scalar, sort_of};
 pub use self::value::Value;
 pub use self::wiring::{Kept, Phase, Wiring};

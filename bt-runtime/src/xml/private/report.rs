@@ -8,8 +8,3 @@ use crate::private::Probe;
 pub fn checked<T>(result: Result<T, Fault>, probe: impl Probe, row: u16) -> Option<T> {
     result.map_err(|fault| probe.describe(row, |description| description.reason(fault))).ok()
 }
-
-#[inline(always)]
-pub fn skipped(probe: impl Probe, row: u16) {
-    probe.describe(row, |description| description.value("skipped", true));
-}

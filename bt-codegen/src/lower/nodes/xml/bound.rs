@@ -88,10 +88,8 @@ impl Builder<'_> {
             variant,
             Conduct { stop: Some(stop), holds, mark: Some(own_mark()), wake, ..Conduct::PLAIN },
         );
-        Lowered::new(
-            branch(start.call(Vec::new()), resume, site.fail()),
-            vec![Case::new(variant, resume)],
-        )
+        let enter = branch(start.call(Vec::new()), resume, site.fail());
+        self.afresh(site, Lowered::new(enter, vec![Case::new(variant, resume)]))
     }
 
     pub(super) fn bound_control(&mut self, site: &Site<'_>, control: &Bound) -> Lowered {
@@ -129,7 +127,8 @@ impl Builder<'_> {
         scope: &Scope,
     ) -> Lowered {
         let at = at_plus(scope.first_use);
-        let Lowered { mut enter, cases, .. } = self.subtree(site, subtree, Some(at.clone()));
+        let Lowered { mut enter, cases, .. } =
+            self.subtree(site, subtree, self.plan.keyed.map(|_| at.clone()));
         if let Some(presets) = &scope.presets {
             enter =
                 branch(call_at(site, presets, at, Vec::new()).ask("is_some"), enter, site.fail());
@@ -139,7 +138,7 @@ impl Builder<'_> {
 
     /// The root's entry, after the step that sets keys to the tree's parameters.
     pub fn with_parameters_set(&self, site: &Site<'_>, enter: Block) -> Block {
-        let Some(set) = self.plan.keyed.and_then(|keyed| keyed.sets_parameters.as_ref()) else {
+        let Some(set) = &self.tree.extras.sets_parameters else {
             return enter;
         };
         let parameters = (0..self.plan.header.parameters.len()).map(Value::Parameter).collect();

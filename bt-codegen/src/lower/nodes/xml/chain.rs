@@ -60,13 +60,16 @@ impl Builder<'_> {
         if pace == Pace::Plain || count == 1 {
             return self.plain_chain(site, count, onward, acted, None);
         }
-        let (remembers, position) = (pace == Pace::Memory, Type::integer(count as u64));
-        let next = match remembers {
-            true => self.memory(site, "next", position, 0_u32.into()),
-            false => self.local(site, "next", position, 0_u32.into()),
-        };
+        // Saving follows a position that is memory through edits. An async chain has one only while it pauses.
+        let remembers = pace == Pace::Memory;
+        let next = self.memory(site, "next", Type::integer(count as u64), 0_u32.into());
         let entries: Vec<_> = site.children().map(|child| self.declare(&child, "enter")).collect();
-        let go_on = by_position(next.into(), entries.iter().copied().map(Block::from).collect());
+        let position = if remembers {
+            next.into()
+        } else {
+            runtime("replace", values![Value::Local(next).lent(), 0_u32])
+        };
+        let go_on = by_position(position, entries.iter().copied().map(Block::from).collect());
         let go_on = self.place(site, "go_on", go_on);
         let pause = self.pause_before(site, go_on);
         let finish =
@@ -80,22 +83,19 @@ impl Builder<'_> {
                 cases.extend(last.cases);
                 break;
             };
-            let advance = set(next, index + 1);
-            let pass = self.place(&child, "pass", Block::from(entry).after([advance.clone()]));
+            let advance = || set(next, index + 1);
+            let pass =
+                self.place(&child, "pass", Block::from(entry).after(remembers.then(advance)));
             let (lowered, after, is_fresh) =
                 self.timing(site, child.on(Status::Skipped, pass), onward);
-            self.define(
-                after,
-                branch(is_fresh, pause.begin.clone(), entry)
-                    .after(acted.set(true))
-                    .after([advance]),
-            );
+            let wait = pause.begin.clone().after([advance()]);
+            self.define(after, branch(is_fresh, wait, pass).after(acted.set(true)));
             self.define(entries[index], lowered.enter);
             cases.extend(lowered.cases);
         }
         let enter = match remembers {
             true => Block::from(go_on).after(acted.set(Value::Local(next).infix("!=", 0_u32))),
-            false => Block::from(entries[0]).after(acted.set(false)),
+            false => Block::from(entries[0]).after(acted.set(false)).after([Step::Reset(next)]),
         };
         Lowered::new(enter, cases)
     }

@@ -10,7 +10,7 @@ use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{halt_below, is_waiting, probe_by};
 use crate::plan::{
     Block, FunctionId, Pattern, Status, Step, Type, Value, VariantId, any, if_some, returning,
-    runtime, select, set, state, values, variable, when,
+    runtime, select, state, values, variable, when,
 };
 use crate::syntax::xml::Setting;
 
@@ -67,16 +67,12 @@ impl Builder<'_> {
         let conclude = self.conclude(site, lanes.stop, None);
         let concluded =
             |succeeded: Value, ticked: usize| returning(conclude.call(values![succeeded, ticked]));
-        let counts = ["successes", "failures"]
-            .map(|it| self.local(site, it, Type::named("u16"), 0_u32.into()));
-        let finished: Vec<_> = lanes
-            .lanes
-            .iter()
-            .map(|_| self.local(site, "has_finished", Type::BOOL, false.into()))
-            .collect();
         let (quorum, count) = (variable("quorum"), lanes.lanes.len());
+        let ty = Type::Runtime("xml::Tally", vec![Type::Number(count)]);
+        let tally = self.local(site, "tally", ty, Value::Runtime("xml::Tally::NEW"));
+        let is_open = |child: usize| !Value::Local(tally).method("has_finished", values![child]);
         let decide = |question, ticked| {
-            let verdict = quorum.clone().method(question, values![counts[0], counts[1]]);
+            let verdict = quorum.clone().method(question, vec![Value::Local(tally).borrowed()]);
             Step::Nested(if_some(
                 "succeeded",
                 verdict,
@@ -89,21 +85,15 @@ impl Builder<'_> {
             Step::Let(Pattern::Mutable("quorum"), variable("thresholds")),
             open(lanes.variant),
         ];
-        for (position, (lane, &has_finished)) in lanes.lanes.iter().zip(&finished).enumerate() {
-            let results = [Status::Success, Status::Failure].into_iter().zip(counts).map(
-                |(status, count)| {
-                    let more =
-                        set(count, Value::Local(count).method("saturating_add", values![1_u32]));
-                    (Pattern::Status(status), vec![set(has_finished, true), more].into())
-                },
-            );
+        for (position, lane) in lanes.lanes.iter().enumerate() {
+            let results = [Status::Success, Status::Failure].into_iter().map(|status| {
+                let note = values![position, status == Status::Success];
+                (Pattern::Status(status), Step::Do(Value::Local(tally).method("note", note)).into())
+            });
             let skipped =
                 (Pattern::Status(Status::Skipped), Step::Do(quorum.clone().ask("skip")).into());
             let arms = results.chain([skipped, (Pattern::Any, Block::default())]);
-            steps.push(when(
-                !Value::Local(has_finished),
-                select(lane.call(lane.tick, Vec::new()), arms),
-            ));
+            steps.push(when(is_open(position), select(lane.call(lane.tick, Vec::new()), arms)));
             steps.extend(successes.map(|_| decide("verdict", position + 1)));
         }
         steps.push(when(quorum.clone().ask("is_skipped"), lanes.finish(site, Status::Skipped)));
@@ -128,13 +118,10 @@ impl Builder<'_> {
             when(is_waiting(site), concluded(state("mark", Vec::new()).ask("has_succeeded"), 0));
         let resume = self.place(site, "resume", tick.after([waits]));
 
-        let is_due = lanes
-            .lanes
-            .iter()
-            .zip(&finished)
-            .map(|(lane, &it)| lane.is_idle().and(!Value::Local(it)));
+        let is_due =
+            (0..).zip(&lanes.lanes).map(|(child, lane)| lane.is_idle().and(is_open(child)));
         self.conduct_lanes(&lanes, Some(any(is_due)));
-        let cleared = counts.into_iter().chain(finished).map(Step::Reset).chain([lanes.begin()]);
+        let cleared = [Step::Reset(tally), lanes.begin()];
         Lowered::new(Block::from(resume).after(cleared), vec![Case::new(lanes.variant, resume)])
     }
 

@@ -7,17 +7,9 @@ use crate::lower::lane_functions::reaches;
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{halt_below, is_waiting, unless_holding};
 use crate::plan::{
-    Block, FunctionId, Status, Step, Value, branch, if_some, probe, runtime, state, values,
-    variable, when,
+    Block, FunctionId, Status, Step, Value, branch, if_some, probe, state, values, variable, when,
 };
 use crate::syntax::xml::{Method, Scripts, Verdict};
-
-/// Takes the edge for `verdict` without the child. Traces have no status for a skip, so they are told.
-fn instead(site: &Site<'_>, verdict: Verdict) -> Block {
-    let told = (verdict == Verdict::Skipped)
-        .then(|| runtime("xml::skipped", values![Value::Probe, site.row]).into());
-    site.finish(verdict).after(told)
-}
 
 fn ask(
     site: &Site<'_>,
@@ -66,13 +58,13 @@ impl Builder<'_> {
             let forced = match verdict {
                 Verdict::Success => succeeded.into(),
                 Verdict::Failure => failed.into(),
-                Verdict::Skipped | Verdict::Running => instead(site, *verdict),
+                Verdict::Skipped | Verdict::Running => site.finish(*verdict),
             };
             Step::Nested(ask(site, condition, forced, Block::default(), failed))
         });
         let kept_out = scripts.watched.iter();
         let kept_out = kept_out.map(|it| {
-            Step::Nested(ask(site, it, Block::default(), instead(site, Verdict::Skipped), failed))
+            Step::Nested(ask(site, it, Block::default(), site.finish(Verdict::Skipped), failed))
         });
         let checks = Vec::from_iter(forced.chain(kept_out));
         let cases = match &scripts.watched {
@@ -90,8 +82,7 @@ impl Builder<'_> {
         child: &Lowered,
         failed: FunctionId,
     ) -> Vec<Case> {
-        let ends =
-            [("skip", true, instead(site, Verdict::Skipped)), ("abort", false, failed.into())];
+        let ends = [("skip", true, site.finish(Verdict::Skipped)), ("abort", false, failed.into())];
         let [skip, abort] = ends.map(|(verb, skips, then)| {
             let interruption = self.interrupt(
                 site,
@@ -120,7 +111,7 @@ impl Builder<'_> {
         let pause = (otherwise == Verdict::Running).then(|| self.pause_before(site, check));
         let (refusal, waiting) = pause.map(|pause| (pause.begin, pause.case)).unzip();
         let mut child = self.node(&site.child(0));
-        let refusal = refusal.unwrap_or_else(|| instead(site, otherwise));
+        let refusal = refusal.unwrap_or_else(|| site.finish(otherwise));
         self.define(check, ask(site, condition, child.enter, refusal, site.fail()));
         child.cases.extend(waiting);
         Lowered::new(check.into(), child.cases)
