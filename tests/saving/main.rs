@@ -3,6 +3,10 @@
 #![cfg(feature = "serde")]
 
 mod edits;
+mod formats;
 mod refusals;
 mod samples;
+mod samples_2;
+mod table;
+mod values;
 mod world;

@@ -10,7 +10,7 @@ use crate::world::{Alternate, Board, Step, World, play};
 tree! {
     /// Every kind of node, with something to save in each that can have it.
     #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-    tree Everything(board: &mut Board, laps: u32) {
+    pub tree Everything(board: &mut Board, laps: u32) {
         Parallel(success = 7, failure = 2) {
             Fallback {
                 Guard(board.alarm, abort = both, wake = Wake::at(board.now())) {
@@ -57,7 +57,7 @@ const JSON: &str = include_str!("samples/version-1.json");
 const POSTCARD: &[u8] = include_bytes!("samples/version-1.postcard");
 
 /// The moment that the samples hold: a guard, a timeout and a race each wait for a holder.
-fn moment() -> (Everything, Board) {
+pub fn moment() -> (Everything, Board) {
     let (mut tree, mut board) = (Everything::new(4), Board::default().with_seed(7));
     play(&mut tree, &mut board, 3);
     board.edit().alarm = true;

@@ -5,8 +5,8 @@ use crate::lower::dispatch::Case;
 use crate::lower::site::{Lowered, Site, Watcher};
 use crate::lower::stopping::{halt_below, is_waiting, unless_holding};
 use crate::plan::{
-    Access, Block, FunctionId, LocalId, Pattern, Scrutinee, Status, Step, Trait, Type, Value,
-    branch, give, if_some, probe, runtime, set, state, values, variable, when,
+    Access, Block, FunctionId, Inlining, LocalId, Pattern, Scrutinee, Status, Step, Trait, Type,
+    Value, branch, give, if_some, probe, runtime, set, state, values, variable, when,
 };
 use crate::syntax::{Check, Expr};
 
@@ -95,9 +95,14 @@ impl Builder<'_> {
         self.define(guard.admit, std::mem::take(&mut child.enter));
 
         let is_ready = child.readiness.as_ref().map_or(true.into(), |it| it.is_ready.clone());
-        let admit = Block::from(guard.admit).after(self.store(bound));
-        let admit = admit.after(guard.see(runtime("Watch::admitting", values![&is_ready])));
-        self.define(guard.begin, guard.look(admit, site.fail().after(guard.see(unseen))));
+        let admit = Block::from(guard.admit)
+            .after(guard.see(runtime("Watch::admitting", values![&is_ready])));
+        let is_true = match check.pattern {
+            Some(_) => self.bind_after(site, [], guard.condition.clone(), bound),
+            None => guard.condition.clone(),
+        };
+        let begin = branch(is_true, admit, site.fail().after(guard.see(unseen)));
+        self.define(guard.begin, begin.after(guard.watch.refresh.clone()));
 
         let watcher = guard.seen.map(|seen| self.watch_lower(&guard, seen, is_ready, &child));
         let cases =
@@ -138,7 +143,12 @@ impl Builder<'_> {
         let lapse = Block::from(abort).after([probe("lapsed", values![site.row])]);
         let resume = guard.look(go_on, lapse).after([when(is_waiting(site), wait)]);
         self.need(site, &child.states, guard.watch.need.clone());
-        Case::all(&child.states, self.place(site, "resume", resume))
+        let resume = self.place(site, "resume", resume);
+        if guard.bound.is_some() {
+            // Spliced, the values of all guards would have room in one frame of a debug build.
+            self.plan.functions[resume].inlining = Inlining::Hint;
+        }
+        Case::all(&child.states, resume)
     }
 
     fn watch_lower(

@@ -1,0 +1,154 @@
+//! The user's values, whatever they serialise as, and actions that are not saved.
+
+use std::time::Duration;
+
+use pleach::{Action, Children, Control, Status, tree};
+use serde::{Deserialize, Serialize};
+
+use crate::world::{Board, Step, convert, play};
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Pass;
+
+impl Pass {
+    fn new() -> Self {
+        Self
+    }
+}
+
+impl Control<Board> for Pass {
+    fn tick(&mut self, board: &mut Board, children: &mut impl Children<Board>) -> Status {
+        children.tick(0, board)
+    }
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Nothing(Option<u8>);
+
+impl Action<Board> for Nothing {
+    fn tick(&mut self, _: &mut Board) -> Status {
+        Status::Running
+    }
+}
+
+#[test]
+fn what_is_written_as_null_is_still_there() {
+    tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Nulls(board: &mut Board, _unit: ()) {
+            Race {
+                @Pass { run Step::new('a', 3) },
+                Sequence { let none: Option<u8> = None, run Nothing(none) },
+            }
+        }
+    }
+    let (mut tree, mut board) = (Nulls::new(()), Board::default());
+    play(&mut tree, &mut board, 1);
+    let mut loaded: Nulls = convert(&tree).unwrap();
+    assert_eq!(loaded, tree);
+    assert_eq!(play(&mut loaded, &mut board, 2), "a | a a:Success Success");
+}
+
+#[test]
+fn parameters_are_matched_by_name() {
+    tree! {
+        #[derive(Serialize)]
+        tree Old(board: &mut Board, speed: u32, distance: u32) { do board.note(speed + distance) }
+
+        #[derive(Debug, PartialEq, Deserialize)]
+        tree Reordered(board: &mut Board, distance: u32, speed: u32) { do board.note(speed + distance) }
+
+        #[derive(Debug, PartialEq, Deserialize)]
+        tree Renamed(board: &mut Board, speed: u32, length: u32) { do board.note(speed + length) }
+    }
+    assert_eq!(convert(&Old::new(1, 200)), Ok(Reordered::new(200, 1)));
+    assert!(
+        convert::<Renamed>(&Old::new(1, 200))
+            .unwrap_err()
+            .contains("no value was saved for `length`")
+    );
+}
+
+#[test]
+fn a_running_node_keeps_its_saved_duration() {
+    tree! {
+        #[derive(Serialize)]
+        tree Slow(board: &mut Board) {
+            Service(board.note("scan"), every = 10s) { Forever { Cooldown(100s) { Sequence { Yield, do board.note("shot") } } } }
+        }
+
+        #[derive(Debug, PartialEq, Deserialize)]
+        tree Quick(board: &mut Board) {
+            Service(board.note("scan"), every = 1s) { Forever { Cooldown(2s) { Sequence { Yield, do board.note("shot") } } } }
+        }
+    }
+    let (mut slow, mut board) = (Slow::new(), Board::default());
+    play(&mut slow, &mut board, 1);
+    let mut quick: Quick = convert(&slow).unwrap();
+    assert_eq!(play(&mut quick, &mut board, 250).replace("| ", ""), "shot scan scan |");
+}
+
+#[test]
+#[cfg(feature = "std")]
+fn a_future_is_begun_afresh() {
+    use pleach::work::Await;
+
+    tree! {
+        #[derive(Serialize, Deserialize)]
+        tree Plans(board: &mut Board) {
+            Sequence { do board.note("ask"), run plan(board.alarm) as Await }
+        }
+    }
+    fn plan(is_ready: bool) -> Await {
+        Await::new(async move {
+            if !is_ready {
+                std::future::pending().await
+            }
+        })
+    }
+
+    let (mut tree, mut board) = (Plans::new(), Board::default());
+    assert_eq!(play(&mut tree, &mut board, 1), "ask |");
+    let mut loaded: Plans = postcard::from_bytes(&postcard::to_allocvec(&tree).unwrap()).unwrap();
+    board.alarm = true;
+    assert_eq!(play(&mut loaded, &mut board, 1), "Success");
+}
+
+#[test]
+fn javascript_rounds_no_number_of_a_blackboard() {
+    let mut board = Board::default().with_seed(u64::MAX - 1);
+    board.advance(Duration::from_secs(3));
+    let json = serde_json::to_string(&board).unwrap();
+    let longest = json.split(|it: char| !it.is_ascii_digit()).map(str::len).max();
+    assert_eq!(longest, Some(10), "{json}");
+    assert_eq!(convert(&board), Ok(board));
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Bulky([[u32; 32]; 32]);
+
+impl Action<()> for Bulky {
+    fn tick(&mut self, (): &mut ()) -> Status {
+        Status::Running
+    }
+}
+
+macro_rules! doubled {
+    ([] $($leaves:tt)*) => {
+        tree! { #[derive(Serialize, Deserialize)] tree Heavy(_cx: &mut ()) { Sequence { $($leaves)* } } }
+    };
+    ([* $($more:tt)*] $($leaves:tt)*) => { doubled!([$($more)*] $($leaves)* $($leaves)*); };
+}
+
+#[test]
+fn loading_takes_no_stack_for_leaves_that_are_not_running() {
+    doubled!([*******] run Bulky::default(),);
+    let reload = || {
+        let mut tree = Heavy::new();
+        tree.tick(&mut ());
+        serde_json::from_str::<Heavy>(&serde_json::to_string(&tree).unwrap()).unwrap().is_running()
+    };
+    assert!(
+        std::thread::Builder::new().stack_size(400 << 10).spawn(reload).unwrap().join().unwrap()
+    );
+}
