@@ -54,6 +54,11 @@ impl<'a> Scope<'a> {
                 let (pattern, value) = (self.pattern(pattern), self.value(value));
                 code!(let #pattern = #value #otherwise;)
             }
+            // Clippy would ask the user for this.
+            Step::Set(place, Value::Infix(same, "-", less)) if place == &**same => {
+                let (place, less) = (self.value(place), self.value(less));
+                code!(#place -= #less;)
+            }
             Step::Set(place, value) => {
                 let (place, value) = (self.value(place), self.value(value));
                 code!(#place = #value;)

@@ -7,10 +7,14 @@ mod parallel;
 mod reactive;
 mod sequential;
 mod timed;
+mod xml;
 
 use crate::job::Job;
 
-pub const JOBS: &[Job] = &[
+/// Each table's jobs, after what they are measured against.
+pub const TABLES: [(&str, &[Job]); 2] = [("By hand", BY_HAND), ("In `tree!`", xml::JOBS)];
+
+const BY_HAND: &[Job] = &[
     sequential::ARM,
     sequential::SUBTREES,
     sequential::DISPATCH,

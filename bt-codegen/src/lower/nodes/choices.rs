@@ -19,8 +19,17 @@ pub struct Switch {
 
 impl Switch {
     /// Goes on with `enter` once the branch that runs has stopped.
-    pub fn to(&self, row: Row, enter: Block) -> Block {
-        branch(self.make_way.call(values![row]), enter, self.wait)
+    fn to(&self, row: Row, enter: Block) -> Block {
+        branch(self.makes_way(row), enter, self.wait)
+    }
+
+    /// Interrupts the branch that runs for the one at `row`, and says whether it has stopped.
+    pub(super) fn makes_way(&self, row: Row) -> Value {
+        self.make_way.call(values![row])
+    }
+
+    pub(super) fn wait(&self) -> Block {
+        self.wait.into()
     }
 
     pub(super) fn take(&self, site: &Site<'_>, child: &Lowered) -> Block {

@@ -7,6 +7,7 @@ use std::mem;
 
 use super::choices::chosen_once;
 use crate::lower::builder::Builder;
+use crate::lower::dispatch::by_position;
 use crate::lower::scope::{text, words};
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
@@ -18,6 +19,13 @@ use crate::syntax::{Expr, Op, Pattern, Recheck};
 struct Branch {
     arm: Arm,
     bound: Option<LocalId>,
+}
+
+impl Branch {
+    /// Takes the steps of the child's entry that need what the arm has built.
+    fn start(&self, child: &mut Lowered) -> Vec<Step> {
+        if self.arm.builds.is_some() { mem::take(&mut child.enter.steps) } else { Vec::new() }
+    }
 }
 
 impl Builder<'_> {
@@ -49,7 +57,7 @@ impl Builder<'_> {
                     choose,
                     vec![Value::Array(children.iter().map(Lowered::is_active).collect())],
                 );
-                self.match_again(site, chosen, &branches, &children, recheck)
+                self.match_again(site, chosen, &branches, children, recheck)
             }
             None => self.match_once(site, Value::User(choose, Vec::new()), &branches, children),
         };
@@ -130,17 +138,11 @@ impl Builder<'_> {
     ) -> Lowered {
         let arms =
             branches.iter().zip(&mut children).enumerate().map(|(position, (branch, child))| {
-                let start = if branch.arm.builds.is_some() {
-                    mem::take(&mut child.enter.steps)
-                } else {
-                    Vec::new()
-                };
-                let block = returning(position).after(start).after(self.store(branch.bound));
+                let block =
+                    returning(position).after(branch.start(child)).after(self.store(branch.bound));
                 (plan::Pattern::Fields(vec![branch.arm.variant]), block)
             });
-        let body = select(chosen, Vec::from_iter(arms));
-        let position =
-            self.procedure(site, "pick", [], Type::named("usize"), body).call(Vec::new());
+        let position = self.pick(site, chosen, arms.collect());
         chosen_once(position, children, branches.is_empty().then(|| site.fail()), [])
     }
 
@@ -149,26 +151,34 @@ impl Builder<'_> {
         site: &Site<'_>,
         chosen: Value,
         branches: &[Branch],
-        children: &[Lowered],
+        mut children: Vec<Lowered>,
         recheck: &Recheck,
     ) -> Lowered {
-        let switch = self.switch(site);
-        let arms =
-            branches.iter().zip(children).zip(&site.node.children).map(|((it, child), node)| {
-                let built = it
-                    .arm
-                    .builds
-                    .as_ref()
-                    .map(|_| Step::Let(plan::Pattern::some("built"), variable("built")));
-                let enter: Block = child.enter.clone().after(built).after(self.store(it.bound));
-                let block = branch(
-                    child.is_active(),
-                    child.resume().after(self.store(it.bound)),
-                    switch.to(node.row, enter),
-                );
-                (plan::Pattern::Fields(vec![it.arm.variant]), block)
-            });
-        let choice = select(chosen, Vec::from_iter(arms));
-        self.switching(site, &switch, recheck, children, choice)
+        let (switch, count) = (self.switch(site), children.len());
+        let mut arms = Vec::new();
+        for (position, (it, child)) in branches.iter().zip(&mut children).enumerate() {
+            let built = Step::Let(plan::Pattern::some("built"), variable("built"));
+            let built = it.arm.builds.is_some().then_some(built);
+            let enter = returning(count + position).after(it.start(child)).after(built);
+            let enter = enter.after(self.store(it.bound));
+            let enter =
+                branch(switch.makes_way(site.child(position).row), enter, returning(2 * count));
+            let resume = returning(position).after(self.store(it.bound));
+            arms.push((
+                plan::Pattern::Fields(vec![it.arm.variant]),
+                branch(child.is_active(), resume, enter),
+            ));
+        }
+        let (resumes, entries) =
+            (children.iter().map(Lowered::resume), children.iter().map(|it| it.enter.clone()));
+        let next = resumes.chain(entries).chain([switch.wait()]).collect();
+        let choice = by_position(self.pick(site, chosen, arms), next);
+        self.switching(site, &switch, recheck, &children, choice)
+    }
+
+    /// The choice may hold large values, so it is taken apart in a function that gives only a position.
+    fn pick(&mut self, site: &Site<'_>, chosen: Value, arms: Vec<(plan::Pattern, Block)>) -> Value {
+        self.procedure(site, "pick", [], Type::named("usize"), select(chosen, arms))
+            .call(Vec::new())
     }
 }
