@@ -219,14 +219,17 @@ impl<'a> Scope<'a> {
 
     /// One alternative of a pattern for several variants.
     fn one_of(self, pattern: &Pattern, variant: VariantId) -> TokenStream {
-        let mut names =
+        let names =
             self.emitter.plan.variant(variant).fields.iter().map(|field| ident(&field.name));
-        let after = match pattern {
-            Pattern::Fields(_) => fields(names.map(|name| code!(#name))),
-            Pattern::Owned(_) => fields(names.next().map(|first| code!(mut #first, ..))),
-            _ => return self.emitter.any_of(variant, self.own),
-        };
-        self.emitter.variant(variant, after, self.own)
+        let each = names.enumerate().map(|(position, name)| match (pattern, position) {
+            (Pattern::Owned(_), 0) => code!(mut #name),
+            (Pattern::Owned(_), _) => code!(_),
+            _ => code!(#name),
+        });
+        match pattern {
+            Pattern::Fields(_) | Pattern::Owned(_) => self.emitter.filled(variant, each, self.own),
+            _ => self.emitter.any_of(variant, self.own),
+        }
     }
 }
 

@@ -6,7 +6,7 @@
 use proc_macro2::{Ident, TokenStream};
 
 use super::emitter::{Emitter, ident};
-use crate::plan::{EnumId, Field, Variant, VariantId};
+use crate::plan::{EnumId, Field, Type, Variant, VariantId};
 
 pub const PAGE: usize = 48;
 
@@ -25,15 +25,16 @@ impl<'a> Emitter<'a> {
         let never = self.marker().map(|marker| code!(Never(#infallible, #marker)));
         let all = self.plan.enums.ids().flat_map(|id| self.declared(id));
         all.enumerate().map(move |(position, Declared { name, variants, pages })| {
+            let repr = needs_tag(variants).then(|| code!(#[repr(u8)]));
             let variants = variants.iter().map(|variant| {
                 let name = ident(&variant.name);
-                let fields = fields(variant.fields.iter().map(|Field { ty, .. }| self.ty(ty)));
+                let fields = in_order(&variant.fields, variant.fields.iter().map(|Field { ty, .. }| self.ty(ty)));
                 code!(#name #fields)
             });
             let pages = pages.iter().map(|(variant, page)| (variant, self.generic(page)));
             let pages = pages.map(|(variant, page)| code!(#variant(#page)));
             let shared = self.shared().filter(|_| position == 0);
-            code!(#shared enum #name #generics #where_clause { #(#variants,)* #(#pages,)* #never })
+            code!(#repr #shared enum #name #generics #where_clause { #(#variants,)* #(#pages,)* #never })
         })
     }
 
@@ -75,7 +76,7 @@ impl<'a> Emitter<'a> {
     }
 
     /// A variant as a value or a pattern, with `after` after its name. `own` is what `Self` is.
-    pub fn variant(&self, id: VariantId, after: TokenStream, own: Option<EnumId>) -> TokenStream {
+    fn variant(&self, id: VariantId, after: TokenStream, own: Option<EnumId>) -> TokenStream {
         let name = ident(&self.plan.variant(id).name);
         let outer = if own == Some(id.of) { ident("Self") } else { self.enum_name(id.of) };
         match self.page_of(id).map(|page| self.page(id.of, page)) {
@@ -84,11 +85,38 @@ impl<'a> Emitter<'a> {
         }
     }
 
+    /// The same with a value or a pattern for each of its fields.
+    pub fn filled(
+        &self,
+        id: VariantId,
+        each: impl IntoIterator<Item = TokenStream>,
+        own: Option<EnumId>,
+    ) -> TokenStream {
+        self.variant(id, in_order(&self.plan.variant(id).fields, each), own)
+    }
+
     /// A pattern that binds nothing.
     pub fn any_of(&self, id: VariantId, own: Option<EnumId>) -> TokenStream {
         let rest = (!self.plan.variant(id).fields.is_empty()).then(|| code!((..)));
         self.variant(id, code!(#rest), own)
     }
+}
+
+/// Left alone, rustc may hide the tag in a niche of one of the user's actions, and every tick would
+/// take some seven instructions to find it.
+fn needs_tag(variants: &[Variant]) -> bool {
+    let is_users = |field: &Field| matches!(field.ty, Type::Stored(_));
+    variants.iter().filter(|variant| variant.fields.iter().any(is_users)).count() > 1
+}
+
+/// What follows the name of a variant that has `own` fields, given something for each. An enum with
+/// a `repr` keeps their order, so the small ones come first, beside the tag.
+pub fn in_order(own: &[Field], each: impl IntoIterator<Item = TokenStream>) -> TokenStream {
+    let mut each = Vec::from_iter(own.iter().zip(each));
+    each.sort_by_key(|(field, _)| {
+        !matches!(field.ty, Type::Runtime("bool" | "u8" | "u16" | "Progress", _))
+    });
+    fields(each.into_iter().map(|(_, it)| it))
 }
 
 /// What follows the name of a variant with these fields.

@@ -7,7 +7,7 @@ use syn::ext::IdentExt;
 use super::blocks::Scope;
 use super::derives::Implementer;
 use super::emitter::{Emitter, ident, index, number};
-use super::enums::{PAGE, fields};
+use super::enums::{PAGE, in_order};
 use super::records::parameter_field;
 use crate::plan::{Contents, EnumId, Field, Local, LocalId, Row, Type, Value, Variant, VariantId};
 
@@ -141,7 +141,7 @@ impl Emitter<'_> {
             let page = self.page_of(states[0].0).map(|page| self.page(lane, page));
             let of = page.as_ref().map_or(ident("Self"), |(_, ty)| ty.clone());
             let arms = states.iter().map(|(_, variant)| {
-                let (name, fields, body) = (ident(&variant.name), fields((0..variant.fields.len()).map(field)), body(variant));
+                let (name, fields, body) = (ident(&variant.name), in_order(&variant.fields, (0..).map(field)), body(variant));
                 code!(#of::#name #fields => { #body })
             });
             match page {
@@ -242,7 +242,7 @@ impl Emitter<'_> {
                 code!(__pleach::save::Blank::BLANK)
             }
         });
-        let state = self.variant(id, fields(values), Some(id.of));
+        let state = self.filled(id, values, Some(id.of));
         let (method, kept, value) = enter;
         code!(__loader.#method(self, #kept |#value| #state);)
     }

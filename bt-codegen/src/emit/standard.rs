@@ -8,7 +8,7 @@ use quote::quote_spanned;
 use super::blocks::Scope;
 use super::derives::Implementer;
 use super::emitter::{Emitter, ident, number};
-use super::enums::{Declared, fields};
+use super::enums::{Declared, fields, in_order};
 use super::records::{Record, RecordField};
 use crate::plan::{Contents, Field, Type, Value};
 use crate::syntax::Trait;
@@ -85,6 +85,7 @@ impl Emitter<'_> {
             let types = variant.fields.iter().map(|Field { ty, .. }| self.ty(ty)).collect();
             (
                 ident(&variant.name),
+                Some(&variant.fields),
                 types,
                 self.seen(&variant.fields),
                 variant.name.rsplit_once('_').map_or(Some(&*variant.name), |it| Some(it.0)),
@@ -94,17 +95,22 @@ impl Emitter<'_> {
             let ty = self.generic(page);
             (
                 variant.clone(),
+                None,
                 vec![ty.clone()],
                 vec![Seen::Plain { ty, ours: field("ours", 0), theirs: field("theirs", 0) }],
                 None,
             )
         });
-        let arms = variants.chain(pages).map(|(name, types, seen, label): (_, Vec<_>, _, _)| {
-            let [ours, theirs] = ["ours", "theirs"].map(|side| fields((0..types.len()).map(|at| field(side, at))));
+        let arms = variants.chain(pages).map(|(name, own, types, seen, label): (_, _, Vec<_>, _, _)| {
+            let listed = |each: Vec<_>| match own {
+                Some(own) => in_order(own, each),
+                None => fields(each),
+            };
+            let [ours, theirs] = ["ours", "theirs"].map(|side| listed((0..types.len()).map(|at| field(side, at)).collect()));
             let seen = seen.into_iter();
             let body = match (derived, label) {
                 (Trait::Clone, _) => {
-                    let clones = fields(types.iter().enumerate().map(|(at, ty)| clone(ty, field("ours", at))));
+                    let clones = listed(types.iter().enumerate().map(|(at, ty)| clone(ty, field("ours", at))).collect());
                     code!(Self::#name #clones)
                 }
                 (Trait::Debug, None) => code!(::core::fmt::Debug::fmt(ours_0, f)),

@@ -8,7 +8,6 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
 use super::emitter::{Emitter, ident, index, number};
-use super::enums::fields;
 use super::spans::{call_at, constructor, contain, contained, copy_of, judged, runtime_at, rust};
 use crate::plan::{Access, Arm, Body, EnumId, Expression, Name, Scrutinee, Source, StoredId, Type};
 use crate::syntax::{Expr, Mode, Pattern, Typed};
@@ -189,7 +188,7 @@ impl Emitter<'_> {
                 if is_repeated { code!(if __running[#position] { __pleach::None } else { __pleach::Some(#built) }) } else { built }
             });
             let bound = (!pattern.typed.is_empty()).then(|| bound(pattern));
-            let chosen = self.variant(*variant, fields(bound.into_iter().chain(built.as_ref().map(|_| code!(__built)))), None);
+            let chosen = self.filled(*variant, bound.into_iter().chain(built.as_ref().map(|_| code!(__built))), None);
             let built = built.into_iter();
             code!(#head #(if #guard)* => { #(let __built = #built;)* #chosen })
         });

@@ -5,7 +5,6 @@ use quote::{ToTokens, quote_spanned};
 
 use super::blocks::{Position, Scope};
 use super::emitter::{ident, number};
-use super::enums::fields;
 use super::records::parameter_field;
 use super::spans::copy_of;
 use crate::plan::{
@@ -50,9 +49,7 @@ impl Scope<'_> {
             }
             Value::Runtime(path) => emitter.runtime(path),
             Value::Item(ty, of, name) => self.item(ty, *of, name),
-            Value::Variant(variant, values) => {
-                emitter.variant(*variant, fields(list(values)), self.own)
-            }
+            Value::Variant(variant, values) => emitter.filled(*variant, list(values), self.own),
             Value::Bound(local, value) => self.bound(*local, self.value(value)),
             Value::Array(values) => {
                 let values = list(values);
@@ -158,7 +155,7 @@ impl Scope<'_> {
     pub fn bound(self, local: LocalId, inner: TokenStream) -> TokenStream {
         let variant = self.emitter.plan.locals[local].variant;
         variant.map_or_else(TokenStream::new, |variant| {
-            self.emitter.variant(variant, code!((#inner)), self.own)
+            self.emitter.filled(variant, [inner], self.own)
         })
     }
 
