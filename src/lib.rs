@@ -13,6 +13,7 @@
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
 //! | `verify` | `#[derive(Model)]` and the module `verify`, to test a tree without its context |
 //! | `json` | Files of traces, and a flight recorder that streams to one |
+//! | `live` | A server that shows running trees in a browser |
 //! | `xml` | Trees from BehaviorTree.CPP's XML, in the module `xml`, which needs an allocator |
 
 #![no_std]
@@ -150,6 +151,9 @@ mod manual {
     mod trace_format {}
     #[doc = include_str!("../docs/saving.md")]
     mod saving {}
+    #[cfg(feature = "verify")]
+    #[doc = include_str!("../docs/testing.md")]
+    mod testing {}
     #[doc = include_str!("../docs/errors.md")]
     mod errors {}
     #[cfg(feature = "xml")]
