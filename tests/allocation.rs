@@ -122,7 +122,7 @@ tree! {
                     left: u32 => Guard(let 1..3 = left) { run Leap(left) with bb.steps },
                 },
             },
-            _ => Forget(bb.mood % 16 == 0) {
+            _ => Forget(bb.mood.is_multiple_of(16)) {
                 Resumable {
                     While(let Some(laps: u32) = bb.mood.checked_rem(bb.mood % 5)) {
                         Finally {

@@ -19,11 +19,9 @@ use crate::Status;
 /// }
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "this action yields `{Self}`, which is not a status",
+    message = "`{Self}` is not a status",
     label = "expected `Status`, `bool`, `()`, or an `Option` or `Result` of those",
-    note = "a future does nothing until it is run: write `run Await::new(future)`, as any `Action` goes after `run`",
-    note = "for a `Result` or an `Option` of another type, map its value, and a failure still fails: `.map(|_| ())`",
-    note = "a plain value can be kept, `let name: Type = ..`, or dropped, `do {{ ..; }}`"
+    note = "map the value of another `Result` or `Option`, and a failure still fails: `.map(|_| ())`"
 )]
 pub trait IntoStatus {
     /// The status that this value stands for.

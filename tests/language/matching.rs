@@ -123,7 +123,7 @@ fn a_typed_binding_hides_a_parameter_wherever_rust_would() {
                     goal: u8 => Sequence {
                         do { let copy = goal; log.say(copy) },
                         do log.say(format!("{goal}")),
-                        if [2].iter().any(|it| *it == goal),
+                        if [2].iter().any(|it| *it >= goal && goal > 1),
                         Match(2) { it if it == goal => Success, _ => Failure },
                     },
                 },
@@ -154,7 +154,7 @@ fn a_name_that_an_expression_binds_for_itself_is_not_the_arms() {
     tree! {
         tree Own(log: &mut Log) {
             Match(1) {
-                n if n > 0 => Sequence { do { let n = 5; log.say(n) }, if [7].iter().any(|n| *n == 7) },
+                n if n > 0 => Sequence { do { let n = 5; log.say(n) }, if [7].iter().any(|n| *n > 6) },
                 _ => Failure,
             }
         }

@@ -42,7 +42,7 @@ impl<'a> Scope<'a> {
     /// With braces, if it needs them.
     pub fn expression(self, block: &Block, position: Position) -> TokenStream {
         let code = self.block(block, position);
-        if block.steps.is_empty() && block.exit != Exit::Next { code } else { code!({ #code }) }
+        if block.steps.is_empty() && !code.is_empty() { code } else { code!({ #code }) }
     }
 
     fn step(self, step: &Step) -> TokenStream {
@@ -90,6 +90,7 @@ impl<'a> Scope<'a> {
         match exit {
             Exit::Next => code!(),
             Exit::Return(Value::Tuple(unit)) if unit.is_empty() => code!(return),
+            Exit::Give(Value::Tuple(unit)) if unit.is_empty() => code!(),
             Exit::Return(value) if position == Position::Inner => {
                 let value = self.value(value);
                 code!(return #value)
@@ -123,7 +124,7 @@ impl<'a> Scope<'a> {
     ) -> TokenStream {
         let (yes, otherwise) = (self.block(yes, position), self.block(no, position));
         match no {
-            _ if no.is_empty() => code!(if #condition { #yes }),
+            _ if otherwise.is_empty() => code!(if #condition { #yes }),
             Block { steps, exit: Exit::If(..) } if steps.is_empty() => {
                 code!(if #condition { #yes } else #otherwise)
             }

@@ -57,7 +57,7 @@ pub fn emit(plan: &Plan<'_>, warnings: &[Warning], was_repaired: bool) -> TokenS
         #on_all
         #allow_own_name
         #allow_leftovers
-        #[allow(clippy::ptr_arg, clippy::unnested_or_patterns)]
+        #[allow(clippy::ptr_arg, clippy::unnested_or_patterns, clippy::too_many_arguments, clippy::used_underscore_binding)]
         const _: () = {
             use #library::__private as __pleach;
             const _: () = {

@@ -51,6 +51,7 @@ impl Emitter<'_> {
         }
         let all =
             by_type.values().fold(code!(()), |others, locals| code!(([#(#locals),*], #others)));
+        let all = (!by_type.is_empty()).then_some(all);
         let items = code!(fn scoped(state: &Self::State, locals: &Self::Locals) -> impl __pleach::Fields { #all });
         self.implement(Some(code!(__pleach::Scoped)), &self.plan.header.name, items)
     }

@@ -98,6 +98,7 @@ impl Scope<'_> {
                 self.call(*function, self.receiver(state), self.value(probe), list(arguments))
             }
             Value::User(expression, arguments) => self.user(*expression, list(arguments)),
+            Value::UserFunction(expression) => self.user_function(*expression),
             Value::Ask(port, request) => {
                 let (port, request) = (self.user_function(*port), self.value(request));
                 code!(#port(__pleach::None, #request))

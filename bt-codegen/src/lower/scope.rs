@@ -48,23 +48,22 @@ impl Builder<'_> {
         Value::User(self.expression(site, verb, access, Type::named(output), body), Vec::new())
     }
 
-    pub fn now(&mut self, site: &Site<'_>) -> Value {
-        self.ask_context(site, "now", "Clock::now", Access::Shared, "Duration")
-    }
-
     pub fn draw(&mut self, site: &Site<'_>) -> Value {
-        self.ask_context(site, "draw", "Rng::next_u32", Access::Mutable, "u32")
+        Value::User(
+            self.ask_context(site, "draw", "Rng::next_u32", Access::Mutable, "u32"),
+            Vec::new(),
+        )
     }
 
     /// All nodes share one function for each method, so that a missing trait is one error.
-    fn ask_context(
+    pub fn ask_context(
         &mut self,
         site: &Site<'_>,
         name: &str,
         method: &'static str,
         access: Access,
         output: &'static str,
-    ) -> Value {
+    ) -> ExpressionId {
         let add = || {
             self.plan.expressions.push(Expression {
                 name: name.to_owned(),
@@ -75,7 +74,7 @@ impl Builder<'_> {
                 body: Body::Context(method, site.node.node.span),
             })
         };
-        Value::User(*self.context_methods.entry(method).or_insert_with(add), Vec::new())
+        *self.context_methods.entry(method).or_insert_with(add)
     }
 
     /// Lets the nodes that are lowered next see the bindings of `local`, as far as its parent's end.

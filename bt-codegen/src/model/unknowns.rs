@@ -28,7 +28,7 @@ pub fn ask(plan: &mut Plan<'_>, origin: impl Fn(Row) -> Row, is_large: &[bool]) 
 
     let replace_value = |value: &mut Value| {
         let question = match &*value {
-            Value::Method(deadline, "has_passed", _) => match **deadline {
+            Value::Method(deadline, "has_passed" | "is_up", _) => match **deadline {
                 Value::Local(local) => {
                     Value::Context.method("has_passed", values![row_of[local], local])
                 }

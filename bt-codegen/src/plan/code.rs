@@ -156,6 +156,8 @@ pub enum Value {
     Call(Box<Call>),
     /// Evaluates one of the user's expressions.
     User(ExpressionId, Vec<Value>),
+    /// The function that does so, for the runtime to call.
+    UserFunction(ExpressionId),
     /// Sends a request that needs only the type of what a `with` hands over.
     Ask(ExpressionId, Box<Value>),
 }

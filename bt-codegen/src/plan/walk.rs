@@ -46,7 +46,7 @@ macro_rules! walk {
                     Self::Number(_) | Self::Bool(_) | Self::Text(_) | Self::Status(_) => {}
                     Self::Rows(_) | Self::Runtime(_) | Self::Item(..) | Self::Within(_) => {}
                     Self::State | Self::Context | Self::Probe | Self::Children => {}
-                    Self::Keys | Self::Instance => {}
+                    Self::Keys | Self::Instance | Self::UserFunction(_) => {}
                     Self::Variable(_) | Self::Local(_) | Self::Parameter(_) => {}
                     Self::Bound(_, inner)
                     | Self::Field(inner, _)

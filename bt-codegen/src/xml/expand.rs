@@ -71,6 +71,7 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
 
         #on_all
         #allow_own_name
+        #[allow(clippy::needless_question_mark)]
         const _: () = {
             use #library::xml::__private as __xml;
             #[allow(unused_imports)]

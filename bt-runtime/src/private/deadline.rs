@@ -39,6 +39,22 @@ impl Deadline {
         wide(now.as_secs(), now.subsec_nanos()) >= wide(self.seconds, self.nanos)
     }
 
+    // These two read the clock themselves, so that a call is short. On a microcontroller, each inlined
+    // copy would take some 40 bytes of flash.
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn start<C: ?Sized>(&mut self, cx: &C, now: impl Fn(&C) -> Duration, length: Duration) {
+        *self = Self::after(now(by_address(cx)), length);
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    pub fn is_up<C: ?Sized>(&self, cx: &C, now: impl Fn(&C) -> Duration) -> bool {
+        let (deadline, cx) = by_address((self, cx));
+        deadline.has_passed(now(cx))
+    }
+
     #[inline]
     pub fn wake(self) -> Wake {
         self.time().map_or(Wake::NEVER, Wake::at)
@@ -48,6 +64,12 @@ impl Deadline {
     pub(crate) fn time(self) -> Option<Duration> {
         (self.nanos < SECOND).then(|| Duration::new(self.seconds, self.nanos))
     }
+}
+
+/// Keeps the optimiser from having every caller load what these references point to.
+#[inline(always)]
+fn by_address<T>(references: T) -> T {
+    if cfg!(target_os = "none") { core::hint::black_box(references) } else { references }
 }
 
 impl fmt::Debug for Deadline {

@@ -4,11 +4,20 @@ use crate::{IntoStatus, Status};
 
 /// What a `do` may be: an expression that yields an [`IntoStatus`], or one that never returns.
 // `IntoStatus` cannot have the impl for `!`: rustc would take it to overlap with every user's.
+#[diagnostic::on_unimplemented(
+    message = "this action yields `{Self}`, which is not a status",
+    label = "expected `Status`, `bool`, `()`, or an `Option` or `Result` of those",
+    note = "a future does nothing until it is run: write `run Await::new(future)`, as any `Action` goes after `run`",
+    note = "for a `Result` or an `Option` of another type, map its value, and a failure still fails: `.map(|_| ())`",
+    note = "a plain value can be kept, `let name: Type = ..`, or dropped, `do {{ ..; }}`",
+    note = "a type of your own can implement `IntoStatus`"
+)]
 pub trait Work {
     #[doc(hidden)]
     fn status(self) -> Status;
 }
 
+#[diagnostic::do_not_recommend]
 impl<T: IntoStatus> Work for T {
     #[inline(always)]
     fn status(self) -> Status {

@@ -4,6 +4,12 @@
 //! need: [`OrIdle`] for a save file that must load whatever became of its trees, and [`Afresh`] for
 //! actions that cannot be saved.
 
+#![allow(
+    clippy::result_large_err,
+    clippy::large_enum_variant,
+    reason = "a refusal has no allocator"
+)]
+
 #[allow(missing_docs)]
 mod afresh;
 mod blackboard;

@@ -46,7 +46,7 @@ impl Tally {
         };
         let lane = parallel.upwards().find(|node| node.local("place").is_some());
         if !is_running
-            && !lane.is_some_and(|lane| parts.get(lane, "place") == Some([parallel.row.into()]))
+            && lane.is_none_or(|lane| parts.get(lane, "place") != Some([parallel.row.into()]))
         {
             return Ok(());
         }

@@ -84,12 +84,12 @@ fn allows_each_run(subject: &Subject, model: &Model) -> Result<usize, String> {
 
 #[test]
 fn every_run_of_the_tree_is_a_run_of_the_model() {
-    for_all(1, |subject| allows_each_run(subject, &quick((subject.model)())));
+    for_all(120, |subject| allows_each_run(subject, &quick((subject.model)())));
 }
 
 #[test]
 fn a_rule_that_a_run_breaks_is_found_broken_at_least_as_soon() {
-    for_all(1, |subject| {
+    for_all(170, |subject| {
         let (model, mut checked) = (quick((subject.model)()), 0);
         for (claim, ticks) in telling_claims(subject) {
             let Some(ticks) = ticks else { continue };
@@ -121,7 +121,7 @@ fn replays_each_counterexample(subject: &Subject, actions: Actions) -> Result<us
 
 #[test]
 fn each_counterexample_replays_on_a_tree_without_unknowns() {
-    for_all(1, |subject| match subject.has_unknowns {
+    for_all(140, |subject| match subject.has_unknowns {
         true => Ok(0),
         false => replays_each_counterexample(subject, Actions::Any),
     });
@@ -129,7 +129,7 @@ fn each_counterexample_replays_on_a_tree_without_unknowns() {
 
 #[test]
 fn a_node_is_reachable_if_a_run_enters_it() {
-    for_all(1, |subject| {
+    for_all(110, |subject| {
         let (model, runs, mut checked) = (quick((subject.model)()), runs(subject), 0);
         for node in subject.named_nodes().into_iter().step_by(3) {
             // Its first entry breaks this, which so gives the run that `reachable` has found.
@@ -152,7 +152,7 @@ fn a_node_is_reachable_if_a_run_enters_it() {
 
 #[test]
 fn a_tree_without_unknowns_finishes_by_chance_if_and_only_if_it_can() {
-    for_all(1, |subject| {
+    for_all(12, |subject| {
         let verdict = quick((subject.model)()).check(Rule::can_finish());
         let mut rng = Rng::with_seed(subject.seed);
         let agrees = match &verdict {
@@ -173,7 +173,7 @@ fn a_tree_without_unknowns_finishes_by_chance_if_and_only_if_it_can() {
 
 #[test]
 fn the_reductions_change_no_verdict_and_no_length() {
-    for_all(1, |subject| {
+    for_all(160, |subject| {
         let (model, mut checked) = (quick((subject.model)()), 0);
         let rules = telling_claims(subject).into_iter().step_by(2).map(|(claim, _)| claim.rule());
         for rule in [Rule::can_finish()].into_iter().chain(rules) {

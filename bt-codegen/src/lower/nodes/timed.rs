@@ -8,28 +8,39 @@ use crate::lower::lane_functions::leave;
 use crate::lower::site::{Lowered, Readiness, Site};
 use crate::lower::stopping::is_waiting;
 use crate::plan::{
-    Access, Block, Body, LocalId, Status, Step, Type, Value, assign, branch, probe, returning,
-    runtime, set, some, state, values, variable, when,
+    Access, Block, Body, ExpressionId, LocalId, Status, Step, Type, Value, assign, branch, probe,
+    returning, runtime, set, some, state, values, variable, when,
 };
 use crate::syntax::{Expr, Length};
 
 const PAST: Value = Value::Runtime("Deadline::PAST");
 
-pub(super) fn after(now: &Value, length: Value) -> Value {
-    runtime("Deadline::after", values![now, length])
-}
+/// The function that reads the context's clock.
+pub(super) struct Clock(ExpressionId);
 
-pub(super) fn has_passed(deadline: LocalId, now: &Value) -> Value {
-    Value::Local(deadline).method("has_passed", values![now])
+impl Clock {
+    pub(super) fn start(&self, deadline: LocalId, length: Value) -> Step {
+        Value::Local(deadline)
+            .method("start", vec![Value::Context, Value::UserFunction(self.0), length])
+            .into()
+    }
+
+    pub(super) fn is_up(&self, deadline: LocalId) -> Value {
+        Value::Local(deadline).method("is_up", vec![Value::Context, Value::UserFunction(self.0)])
+    }
+
+    fn now(&self) -> Value {
+        Value::User(self.0, Vec::new())
+    }
 }
 
 impl Builder<'_> {
     pub(super) fn wait(&mut self, site: &Site<'_>, length: &Length) -> Lowered {
-        let (deadline, now) = (self.deadline(site), self.now(site));
-        let start = set(deadline, after(&now, self.length(site, "length", length)));
+        let (deadline, clock) = (self.deadline(site), self.clock(site));
+        let start = clock.start(deadline, self.length(site, "length", length));
         let variant = self.variant(site, "", Vec::new());
         self.conduct(variant, Conduct::waking(Value::Local(deadline).ask("wake")));
-        let is_over = has_passed(deadline, &now);
+        let is_over = clock.is_up(deadline);
         let enter = branch(is_over.clone(), site.succeed(), suspend(site, variant)).after([start]);
         let resume = branch(is_over, site.succeed().after([leave()]), site.running());
         let case = Case::new(variant, self.place(site, "resume", resume));
@@ -37,8 +48,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn timeout(&mut self, site: &Site<'_>, length: &Length) -> Lowered {
-        let (deadline, now) = (self.deadline(site), self.now(site));
-        let start = set(deadline, after(&now, self.length(site, "length", length)));
+        let (deadline, clock) = (self.deadline(site), self.clock(site));
+        let start = clock.start(deadline, self.length(site, "length", length));
         self.on_resume(site, vec![start.clone()]);
 
         let mut abort = self.abort(site, variable("ticked"), site.fail());
@@ -53,7 +64,7 @@ impl Builder<'_> {
             self.procedure(site, "abort", [("ticked", Type::BOOL)], site.output.clone(), abort);
         let abort = |ticked: bool| returning(abort.call(values![ticked]));
         let expire = |ticked| abort(ticked).after([probe("timed_out", values![site.row])]);
-        let is_up = has_passed(deadline, &now);
+        let is_up = clock.is_up(deadline);
         let settle =
             self.place(site, "settle", branch(is_up.clone(), expire(true), site.running()));
         let child = self.node(&site.child(0).on(Status::Running, settle).interruptible(true));
@@ -68,16 +79,16 @@ impl Builder<'_> {
     }
 
     pub(super) fn cooldown(&mut self, site: &Site<'_>, length: &Length) -> Lowered {
-        let (ready_at, now) =
-            (self.memory(site, "ready_at", Type::named("Deadline"), PAST), self.now(site));
+        let (ready_at, clock) =
+            (self.memory(site, "ready_at", Type::named("Deadline"), PAST), self.clock(site));
         let (evaluate, length) = self.kept_length(site, "length", length);
         self.on_resume(site, Vec::from_iter(evaluate.clone()));
-        let cool = set(ready_at, after(&now, length));
+        let cool = clock.start(ready_at, length);
         let cooled = |status| Some(site.finish(status).after([cool.clone()]));
         let child = self.with_bindings(site, site.child(0), None, cooled);
         self.on_halt(site, vec![cool]);
 
-        let is_ready = has_passed(ready_at, &now);
+        let is_ready = clock.is_up(ready_at);
         let enter = branch(is_ready.clone(), child.enter.after(evaluate), site.fail());
         let readiness = Readiness {
             is_ready,
@@ -106,16 +117,23 @@ impl Builder<'_> {
             interval = runtime("jitter", vec![interval, jitter, self.draw(site)]);
         }
         self.on_resume(site, [&evaluate[..], &[set(deadline, PAST)]].concat());
-        let (look, now) = (assign("now", self.now(site)), variable("now"));
-        let schedule = set(deadline, after(&now, interval));
+        let (look, now) = (assign("now", self.clock(site).now()), variable("now"));
+        let schedule = set(deadline, runtime("Deadline::after", values![&now, interval]));
         let child = self.node(&site.child(0));
 
-        let serve_if_due = when(has_passed(deadline, &now), vec![serve.clone(), schedule.clone()]);
+        let serve_if_due = when(
+            Value::Local(deadline).method("has_passed", vec![now]),
+            vec![serve.clone(), schedule.clone()],
+        );
         let resume = self.place(site, "resume", child.resume().after([look.clone(), serve_if_due]));
         self.need(site, &child.states, Value::Local(deadline).ask("wake"));
         let enter: Block =
             child.enter.after([look, serve].into_iter().chain(evaluate).chain([schedule]));
         Lowered::new(enter, Case::all(&child.states, resume))
+    }
+
+    pub(super) fn clock(&mut self, site: &Site<'_>) -> Clock {
+        Clock(self.ask_context(site, "now", "Clock::now", Access::Shared, "Duration"))
     }
 
     pub(super) fn deadline(&mut self, site: &Site<'_>) -> LocalId {

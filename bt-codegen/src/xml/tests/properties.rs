@@ -41,8 +41,9 @@ fn any_run_of_tokens_is_refused_or_compiled() {
     let signs = [":=", "+=", "==", "<", "&&", "..", "+", "/", "|", "?", ":", ";", ")"];
     let mut rng = Rng::with_seed(2);
     for _ in 0..400 {
-        let token =
-            |at: usize| *rng.choice(if at % 2 == 0 { &operands[..] } else { &signs }).unwrap();
+        let token = |at: usize| {
+            *rng.choice(if at.is_multiple_of(2) { &operands[..] } else { &signs }).unwrap()
+        };
         let tokens = Vec::from_iter((0..9).map(token));
         survive_script(&tokens[..1 + 2 * rng.usize(..5)].join(" "));
     }

@@ -218,8 +218,11 @@ impl<'p> Judge<'_, 'p> {
         };
         let text = |nodes: &Nodes<'_>, node: u16| {
             let item = &nodes[node];
-            is_step(nodes, node)
-                .then(|| if item.label == 0 { [item.source, 0] } else { [0, item.label] })
+            is_step(nodes, node).then_some(if item.label == 0 {
+                [item.source, 0]
+            } else {
+                [0, item.label]
+            })
         };
 
         // Like steps that could not be paired are counted: those that stand as one did before are noted.

@@ -6,10 +6,9 @@ use crate::lower::dispatch::Case;
 use crate::lower::lane::Conduct;
 use crate::lower::lane_functions::leave;
 use crate::lower::nodes::leaves::suspend;
-use crate::lower::nodes::timed::{after, has_passed};
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::is_waiting;
-use crate::plan::{Block, LocalId, Value, branch, probe, runtime, set, values, when};
+use crate::plan::{Block, LocalId, Value, branch, probe, runtime, values, when};
 use crate::syntax::xml::Setting;
 
 /// A state that lasts until a deadline.
@@ -24,7 +23,7 @@ impl Builder<'_> {
     fn timer(&mut self, site: &Site<'_>, then: Block) -> Timer {
         let (deadline, variant) = (self.deadline(site), self.variant(site, "", Vec::new()));
         self.conduct(variant, Conduct::waking(Value::Local(deadline).ask("wake")));
-        let is_over = has_passed(deadline, &self.now(site));
+        let is_over = self.clock(site).is_up(deadline);
         let resume = self.place(
             site,
             "resume",
@@ -42,9 +41,8 @@ impl Builder<'_> {
         length: &Setting<u32>,
         then: Block,
     ) -> Block {
-        let now = self.now(site);
-        let start =
-            |length| then.after([set(deadline, after(&now, runtime(duration, vec![length])))]);
+        let clock = self.clock(site);
+        let start = |length| then.after([clock.start(deadline, runtime(duration, vec![length]))]);
         with_setting(site, ("length", length), start, site.fail())
     }
 
@@ -78,7 +76,7 @@ impl Builder<'_> {
         let child = self.node(&site.child(0).interruptible(true));
         let expire = Block::from(abort).after([probe("timed_out", values![site.row])]);
         let checks =
-            [when(is_waiting(site), abort), when(has_passed(deadline, &self.now(site)), expire)];
+            [when(is_waiting(site), abort), when(self.clock(site).is_up(deadline), expire)];
         let resume = self.place(site, "resume", child.resume().after(checks));
         self.need(site, &child.states, Value::Local(deadline).ask("wake"));
         let cases = Case::all(&child.states, resume);
