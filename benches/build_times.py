@@ -9,7 +9,7 @@ from pathlib import Path
 PROJECT = Path(__file__).resolve().parent.parent
 
 PROGRAM = """
-use pleach::{Action, Status, tree};
+use pleach::{Action, Status};
 use std::hint::black_box;
 
 pub struct World(u32);
@@ -22,13 +22,30 @@ impl Action<World> for Work {
     }
 }
 
-tree! { tree Big(world: &mut World) { %s } }
+%s
 
 fn main() {
     let mut tree = Big::new();
     black_box(&mut tree).tick(black_box(&mut World(1)));
     black_box(&mut tree).halt(black_box(&mut World(1)));
 }
+"""
+
+
+TREE = "pleach::tree! { tree Big(world: &mut World) { %s } }"
+
+XML_TREE = """
+#[derive(pleach::xml::XmlNode)]
+pub struct Add { #[input] amount: u32, #[output] total: Option<u32> }
+
+impl Action<World> for Add {
+    fn tick(&mut self, world: &mut World) -> Status {
+        self.total = Some(self.amount);
+        Work(self.amount).tick(world)
+    }
+}
+
+pleach::xml::xml_tree! { #[allow(deprecated)] tree Big(world: &mut World) from "trees.xml" { main = "Big" } }
 """
 
 
@@ -56,6 +73,19 @@ def guarded(count, outer, branch):
     return f"{outer} {{ {', '.join(branches)}, Running }}"
 
 
+def xml_leaves(start, count):
+    forms = ['<Add amount="{}" total="{{total}}"/>', '<Add amount="{{total}}"/>', '<ScriptCondition code="total != {}"/>']
+    return "".join(forms[(index - start) % 3].format(index) for index in range(start, start + count))
+
+
+def xml_groups(count, group):
+    """A group for every ten leaves, in a file that also has the subtree `Ten`."""
+    groups = "\n".join(group(start) for start in range(0, count, 10))
+    trees = {"Big": f"<Fallback>{groups}</Fallback>", "Ten": f"<Sequence>{xml_leaves(0, 10)}</Sequence>"}
+    elements = "".join(f'<BehaviorTree ID="{name}">{root}</BehaviorTree>' for name, root in trees.items())
+    return f'<root BTCPP_format="4">{elements}</root>'
+
+
 SHAPES = {
     "wide": lambda count: f"Sequence {{ {leaves(0, count)} }}",
     "deep": lambda count: nested(count, ["Sequence", "Fallback"]),
@@ -67,6 +97,8 @@ SHAPES = {
     "parallel": lambda count: grouped(count, "Sequence", "Parallel"),
     "guards": lambda count: guarded(count, "Fallback", "Guard({}, abort = both) {{ {} }}"),
     "reactive guards": lambda count: guarded(count, "ReactiveFallback", "ReactiveSequence {{ if {}, {} }}"),
+    "xml": lambda count: xml_groups(count, lambda start: f"<Sequence>{xml_leaves(start, 10)}</Sequence>"),
+    "xml subtrees": lambda count: xml_groups(count, lambda _: '<SubTree ID="Ten"/>'),
 }
 
 PROFILES = {"debug": [], "release": ["--release"]}
@@ -74,7 +106,12 @@ PROFILES = {"debug": [], "release": ["--release"]}
 
 def build(crate, tree, *flags):
     """Processor seconds, which other work on the machine disturbs less than it does the clock."""
-    (crate / "src/main.rs").write_text(PROGRAM % tree)
+    if tree.startswith("<"):
+        (crate / "trees.xml").write_text(tree)
+        (crate / "src/main.rs").write_text(PROGRAM % XML_TREE)
+        flags = [*flags, "--features", "pleach/xml"]
+    else:
+        (crate / "src/main.rs").write_text(PROGRAM % (TREE % tree))
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     subprocess.run(["cargo", "build", "--quiet", *flags], cwd=crate, check=True)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -118,6 +155,9 @@ def main():
         for profile in [options.profile] if options.profile else PROFILES:
             report("clean build", profile, crates, SHAPES["wide"](12))
             for shape in options.shapes or SHAPES:
+                # The first tree from XML would otherwise pay for building that feature.
+                for crate in crates:
+                    build(crate, SHAPES[shape](10), *PROFILES[profile])
                 for count in options.leaves or (200, 2000):
                     report(f"{shape}, {count} leaves", profile, crates, SHAPES[shape](count))
 

@@ -1,14 +1,11 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use bevy_ecs::component::{Mutable, StorageType};
-use bevy_ecs::lifecycle::ComponentHook;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use pleach::Action;
 
 use super::reach::{OwnData, Tree};
-use super::tick;
 #[cfg(feature = "live")]
 use super::watched::Watched;
 use crate::Agent;
@@ -68,23 +65,6 @@ impl<T, D> ParallelBehavior<T, D> {
     /// The tree.
     pub const fn tree(&self) -> &T {
         &self.run.tree
-    }
-}
-
-impl<T, D> Component for ParallelBehavior<T, D>
-where
-    T: for<'a> Action<Agent<'a, D>> + Send + Sync + 'static,
-    D: OwnData,
-{
-    const STORAGE_TYPE: StorageType = StorageType::Table;
-    type Mutability = Mutable;
-
-    fn on_add() -> Option<ComponentHook> {
-        Some(|world, _| tick::enlist::<T, D>(world))
-    }
-
-    fn on_discard() -> Option<ComponentHook> {
-        Some(|world, context| halt::<T, D>(world, context.entity))
     }
 }
 

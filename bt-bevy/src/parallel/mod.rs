@@ -2,6 +2,7 @@
 
 mod behavior;
 mod changes;
+mod hooks;
 mod reach;
 mod tick;
 #[cfg(feature = "live")]

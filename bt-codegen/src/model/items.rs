@@ -5,6 +5,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::{GenericParam, Visibility};
 
 use super::draft::{Draft, Link};
+use super::questions::has_large_count;
 use super::questions::oracle;
 use super::{unknowns, xml};
 use crate::plan::Row;
@@ -124,7 +125,7 @@ pub fn blueprint(
 
         let mut is_large = Vec::new();
         root.visit_mut(&mut |node| {
-            is_large.push(matches!(&node.op, Op::Xml(op) if xml::has_large_count(op)))
+            is_large.push(matches!(&node.op, Op::Xml(op) if has_large_count(op)))
         });
         let tree = Tree {
             header: piece_header(header, index),

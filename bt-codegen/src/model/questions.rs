@@ -6,12 +6,18 @@ use quote::quote;
 use super::draft::{Draft, Link};
 use super::xml;
 use crate::syntax::xml::Op as Xml;
+use crate::syntax::xml::{Op as XmlOp, Setting};
 use crate::syntax::{
     Check, Count, Expr, Form, Length, Mode, Op, Outcome, Pattern, Recheck, Stored, Typed,
 };
 
 /// A count above this is not counted: any round may be the last.
 pub const MOST_COUNTED: u32 = 8;
+
+/// Whether a node from XML has a literal count that is not counted.
+pub fn has_large_count<Used>(op: &XmlOp<Used>) -> bool {
+    matches!(*op, XmlOp::Counted { count: Setting::Fixed(count), .. } if count > MOST_COUNTED as i32)
+}
 
 /// `support` is the path of the library's module for models.
 pub fn ask(root: &mut Draft, support: &TokenStream) {

@@ -1,6 +1,5 @@
 //! The questions of a tree from XML. Each method of its keys becomes the oracle's of a fitting name.
 
-use super::questions::MOST_COUNTED;
 use crate::plan::{Row, Value};
 use crate::syntax::xml::{Extras, Method, Op, Scripts, Setting};
 
@@ -40,10 +39,6 @@ pub fn extras(mut extras: Extras, index: usize) -> Extras {
     extras.sets_parameters.take_if(|_| index > 0);
     extras.sets_parameters.iter_mut().for_each(|it| rename(it, "script"));
     extras
-}
-
-pub fn has_large_count<Used>(op: &Op<Used>) -> bool {
-    matches!(*op, Op::Counted { count: Setting::Fixed(count), .. } if count > MOST_COUNTED as i32)
 }
 
 fn rename(method: &mut Method, question: &str) {
