@@ -20,7 +20,7 @@ pub struct Bound<H, const ID: usize, const KEYS: usize> {
 
 impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<H, ID, KEYS> {
     /// Gathers the inputs, of which `node` makes the node.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn new<K: Wiring<N, ID>>(
         keys: &mut K,
         at: usize,
@@ -32,7 +32,7 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
     }
 
     /// For another run of a node that stays where it is.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn refill(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> Result<(), Fault> {
         let mut inputs = N::NO_INPUTS;
         keys.wire(at, &mut Phase::Entry(&mut inputs, &mut self.seen))?;
@@ -41,33 +41,33 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
     }
 
     /// Like the next two, says whether every value fitted. One that did not stays where it was.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn before_tick(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
         let wire = |node| keys.wire(at, &mut Phase::BeforeTick(node, &mut self.seen));
         let wired = self.holder.node_mut().map(wire);
         self.note(wired)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn before_call(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
         let wired = self.holder.node_mut().map(|node| keys.wire(at, &mut Phase::BeforeCall(node)));
         self.note(wired)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn after_call(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
         let wired = self.holder.node_mut().map(|node| keys.wire(at, &mut Phase::AfterCall(node)));
         self.note(wired)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn note(&mut self, wired: Option<Result<(), Fault>>) -> bool {
         let Some(Err(fault)) = wired else { return true };
         self.unfit = port_at_fault::<N>(fault);
         false
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_unfit(&self) -> bool {
         KEYS > 0 && self.unfit != 0
     }

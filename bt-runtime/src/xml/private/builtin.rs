@@ -4,19 +4,19 @@ use core::time::Duration;
 
 use super::fault::Fault;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn millis(length: u32) -> Duration {
     Duration::from_millis(length.into())
 }
 
 /// A `Timeout` of 0 never passes.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn time_limit(length: u32) -> Duration {
     if length == 0 { Duration::MAX } else { millis(length) }
 }
 
 /// A count of -1 has no end.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn has_round(done: u32, count: i32) -> bool {
     count == -1 || i64::from(done) < i64::from(count)
 }
@@ -32,12 +32,12 @@ pub struct Tally<const N: usize> {
 impl<const N: usize> Tally<N> {
     pub const NEW: Self = Self { succeeded: [None; N], successes: 0, failures: 0 };
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn has_finished(&self, child: usize) -> bool {
         matches!(self.succeeded.get(child), Some(Some(_)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn note(&mut self, child: usize, succeeded: bool) {
         if let Some(result @ None) = self.succeeded.get_mut(child) {
             *result = Some(succeeded);
@@ -57,7 +57,7 @@ pub struct Quorum {
 }
 
 impl Quorum {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn new(children: u16, successes: i32, failures: i32) -> Result<Self, Fault> {
         let threshold = |count: i32| {
             let count = if count < 0 { (count + 1 + i32::from(children)).max(0) } else { count };
@@ -68,18 +68,18 @@ impl Quorum {
         Ok(Self { children, successes, failures, counts_skips, skipped: 0 })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn skip(&mut self) {
         self.skipped += 1;
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_skipped(&self) -> bool {
         self.skipped == self.children
     }
 
     /// Whether a `Parallel` has succeeded, once that is decided.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn verdict<const N: usize>(&self, tally: &Tally<N>) -> Option<bool> {
         let Tally { successes, failures, .. } = *tally;
         let skipped = if self.counts_skips { self.skipped } else { 0 };
@@ -90,7 +90,7 @@ impl Quorum {
     }
 
     /// The same for a `ParallelAll`.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn verdict_of_all<const N: usize>(&self, tally: &Tally<N>) -> Option<bool> {
         let Tally { successes, failures, .. } = *tally;
         let is_over = successes.saturating_add(failures) >= self.children - self.skipped;

@@ -14,7 +14,7 @@ use crate::{Children, Control, End, Status, Wake};
 type BoundControl<N, const ID: usize, const KEYS: usize> = Bound<Transient<N>, ID, KEYS>;
 
 /// Builds or refills the control, ready for its `start`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn prepare<N: XmlNode, const ID: usize, const KEYS: usize>(
     kept: &mut Option<BoundControl<N, ID, KEYS>>,
     keys: &mut impl Wiring<N, ID>,
@@ -28,7 +28,7 @@ pub fn prepare<N: XmlNode, const ID: usize, const KEYS: usize>(
     Ok(())
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn ended<N: XmlNode, const ID: usize, const KEYS: usize>(
     kept: &mut Option<BoundControl<N, ID, KEYS>>,
     keys: &mut impl Wiring<N, ID>,
@@ -41,13 +41,13 @@ pub fn ended<N: XmlNode, const ID: usize, const KEYS: usize>(
 
 impl<N: XmlNode, const ID: usize, const KEYS: usize> BoundControl<N, ID, KEYS> {
     /// What `start` has put out is still in the node.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn before_step(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) {
         self.after_call(keys, at);
         self.before_tick(keys, at);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn after_step(
         &mut self,
         keys: &mut impl Wiring<N, ID>,
@@ -70,22 +70,22 @@ where
 {
     const CHILDREN: RangeInclusive<usize> = N::CHILDREN;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn start(&mut self, cx: &mut C) {
         self.holder.0.start(cx);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tick(&mut self, cx: &mut C, children: &mut impl Children<C>) -> Status {
         if self.is_unfit() { Status::Failure } else { self.holder.0.tick(cx, children) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(&mut self, cx: &mut C, how: End) {
         self.holder.0.end(cx, how);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn holds(&self) -> bool {
         self.holder.0.holds()
     }

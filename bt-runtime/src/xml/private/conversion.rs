@@ -51,7 +51,7 @@ impl<A: Scalar, B: Scalar> Conversion<A, B> {
 pub struct Pair<A, B>(pub A, pub B);
 
 impl<A: Operand, B: Operand> Pair<&A, &B> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn equals(self) -> Result<bool, Fault> {
         self.0.value().equals(&self.1.value())
     }
@@ -59,7 +59,7 @@ impl<A: Operand, B: Operand> Pair<&A, &B> {
 
 impl<A: Scalar, B: Operand> Pair<Option<A>, B> {
     /// The constant as a value of the first type.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn converted(self) -> Option<A> {
         A::from_value(self.1.value())
     }
@@ -70,7 +70,7 @@ pub trait EqualsAsIs {
 }
 
 impl<T: PartialEq> EqualsAsIs for Pair<&T, &T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn equals(self) -> Result<bool, Fault> {
         Ok(self.0 == self.1)
     }
@@ -81,7 +81,7 @@ pub trait ConvertedAsIs<T> {
 }
 
 impl<T> ConvertedAsIs<T> for Pair<Option<T>, T> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn converted(self) -> Option<T> {
         Some(self.1)
     }

@@ -11,12 +11,12 @@ pub trait Holder: Sized {
     fn node(&self) -> Option<&Self::Node>;
     fn node_mut(&mut self) -> Option<&mut Self::Node>;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn kept(_: &mut Self::Kept) -> Option<&mut Option<Self::Node>> {
         None
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn keep(&mut self, _: &mut Self::Kept) {}
 }
 
@@ -30,17 +30,17 @@ impl<N> Holder for Transient<N> {
 
     const NOTHING_KEPT: () = ();
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(node: N) -> Self {
         Self(node)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn node(&self) -> Option<&N> {
         Some(&self.0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn node_mut(&mut self) -> Option<&mut N> {
         Some(&mut self.0)
     }
@@ -53,22 +53,22 @@ impl<N> Holder for Option<N> {
 
     const NOTHING_KEPT: Self = None;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn new(node: N) -> Self {
         Some(node)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn node(&self) -> Option<&N> {
         self.as_ref()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn node_mut(&mut self) -> Option<&mut N> {
         self.as_mut()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn kept(kept: &mut Self) -> Option<&mut Self> {
         Some(kept)
     }

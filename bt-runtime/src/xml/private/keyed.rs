@@ -13,7 +13,7 @@ pub struct Keyed<'a, C: ?Sized, K> {
 }
 
 impl<'a, C: ?Sized, K> Keyed<'a, C, K> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn root(cx: &'a mut C, keys: &'a mut K) -> Self {
         Self { cx, keys, at: 0 }
     }
@@ -21,7 +21,7 @@ impl<'a, C: ?Sized, K> Keyed<'a, C, K> {
 
 /// A trait, so that generated code can name the tree and leave the rest to inference.
 pub trait CallKeyed: Subtree {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn call<'a, C: ?Sized, K>(
         call: Call<'_, Self>,
         memory: &mut Self::Memory,
@@ -37,7 +37,7 @@ pub trait CallKeyed: Subtree {
     }
 
     /// Answers a `use` of the public tree `P`, of which this is the root.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn call_for<'a, P, C: ?Sized, K>(
         call: Call<'_, P>,
         (memory, keys): &'a mut (Self::Memory, K),

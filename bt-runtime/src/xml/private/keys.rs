@@ -9,12 +9,12 @@ use super::lookup::{FromValue, NextItem, ToValue};
 use super::value::Value;
 use crate::xml::key::Key;
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn get<'a, T>(key: &'a Key<T>, name: &'static str) -> Result<&'a T, Fault> {
     key.get().ok_or(Fault::Unset(name))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn read<'a, T>(
     key: &'a Key<T>,
     name: &'static str,
@@ -24,7 +24,7 @@ pub fn read<'a, T>(
 }
 
 /// `value` as one for the key or the port `name`.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn fit<T>(
     value: Value<'_>,
     name: &'static str,
@@ -33,23 +33,23 @@ pub fn fit<T>(
     from_value.and_then(|from_value| from_value(value)).ok_or(Fault::Unfit(name))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn copy<A, B>(value: &A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
     (by.copy)(value).ok_or(Fault::Unfit(name))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn give<A, B>(value: A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
     (by.take)(&mut Some(value)).ok_or(Fault::Unfit(name))
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn parse<T>(literal: &Literal, name: &'static str, reader: Reader<T>) -> Result<T, Fault> {
     (reader.read)(literal).ok_or(Fault::Unfit(name))
 }
 
 /// What was staged for an input, or its default if the file gives it nothing.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn or_default<T>(
     staged: Option<Option<T>>,
     default: &Literal,
@@ -79,12 +79,12 @@ pub fn next_item<T>(key: &mut Key<T>, round: u32, next: Option<NextItem<T>>) -> 
 }
 
 /// How often a key has been written, if it is set.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn writes<T>(key: &Key<T>) -> Option<u32> {
     key.get().map(|_| key.writes)
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn is_updated(writes: Option<u32>, seen: &mut u32) -> bool {
     writes.is_some_and(|writes| core::mem::replace(seen, writes) != writes)
 }

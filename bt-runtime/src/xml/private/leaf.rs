@@ -30,12 +30,12 @@ pub trait Leaf<C: ?Sized>: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<C: ?Sized, N: Action<C>> Leaf<C> for N {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn start(mut leaf: impl Ports<Self>, cx: &mut C) {
         leaf.call(|node| Action::start(node, cx));
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tick(mut leaf: impl Ports<Self>, cx: &mut C, probe: impl Probe, row: u16) -> Status {
         let status = leaf.tick(|node| node.__tick(cx, probe, row));
         if status.is_none() {
@@ -44,13 +44,13 @@ impl<C: ?Sized, N: Action<C>> Leaf<C> for N {
         status.unwrap_or(Status::Failure)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(mut leaf: impl Ports<Self>, cx: &mut C, how: End, slot: usize) {
         leaf.call(|node| Action::end(node, cx, how));
         leaf.keep(slot);
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn interrupt_pass(mut leaf: impl Ports<Self>, cx: &mut C, pass: Pass) -> Option<End> {
         let call = |node: &mut Self| Action::interrupt_pass(node, cx, pass);
         // A node that holds cannot be failed, so it winds down with the inputs that it has.
@@ -60,7 +60,7 @@ impl<C: ?Sized, N: Action<C>> Leaf<C> for N {
         leaf.call(call).unwrap_or(Some(End::Halted))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn holds(node: Option<&Self>) -> bool {
         node.is_some_and(Action::holds)
     }
@@ -87,7 +87,7 @@ where
     H: Holder<Node = N>,
     K: Wiring<N, ID>,
 {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn call<R>(&mut self, call: impl FnOnce(&mut N) -> R) -> Option<R> {
         let Self(bound, keys, at) = self;
         bound.before_call(*keys, *at);
@@ -96,7 +96,7 @@ where
         reply
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn tick<R>(&mut self, tick: impl FnOnce(&mut N) -> R) -> Option<R> {
         let Self(bound, keys, at) = self;
         let reply =
@@ -104,7 +104,7 @@ where
         if bound.after_call(*keys, *at) { reply } else { None }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn keep(&mut self, slot: usize) {
         if let Some(kept) = self.1.kept(slot) {
             self.0.holder.keep(kept);
@@ -123,7 +123,7 @@ where
     H: Holder<Node = N>,
 {
     /// `slot` is where the leaf is kept between runs, if it asks to be.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn leaf<K: Wiring<N, ID>>(keys: &mut K, at: usize, slot: usize) -> Result<Self, Fault> {
         Self::new(keys, at, |keys, inputs| {
             let Some(kept) = keys.kept(slot).and_then(H::kept) else { return N::build(inputs) };
@@ -138,7 +138,7 @@ where
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn node(&self) -> Option<&N> {
         self.holder.node()
     }

@@ -18,7 +18,7 @@ pub enum Literal {
 }
 
 impl Literal {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn text(&self) -> &'static str {
         let (Self::Truth(text, _)
         | Self::Whole(text, _)
@@ -28,12 +28,12 @@ impl Literal {
         text
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn is_empty(&self) -> bool {
         self.text().is_empty()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     const fn items(&self) -> &[Self] {
         match self {
             Self::List(_, items) => items,
@@ -42,7 +42,7 @@ impl Literal {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn scalar<T: Scalar>(&self) -> Option<T> {
         T::from_value(match (T::SORT, self) {
             (Sort::Text, _) | (_, Self::Text(_) | Self::List(..)) => Value::text(self.text()),
@@ -64,7 +64,7 @@ pub struct Class {
 }
 
 impl Class {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn is_text(self) -> bool {
         !self.is_list && matches!(self.sort, Some(Sort::Text))
     }

@@ -34,15 +34,15 @@ pub trait HasPort<const INDEX: usize> {
     type Staged;
 
     /// `None` stands for a key that is not set, for which no default steps in.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn stage(_: &mut Self::Staged, _: Option<Self::Value>) {}
 
     /// Renews an input.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, _: Self::Value) {}
 
     /// The field of an output or an inout.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn field(&mut self) -> Option<&mut Option<Self::Value>> {
         None
     }

@@ -4,7 +4,7 @@ use super::fault::Fault;
 use crate::private::Probe;
 
 /// Gives a fault as the reason for which the node at `row` is about to fail.
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn checked<T>(result: Result<T, Fault>, probe: impl Probe, row: u16) -> Option<T> {
     result.map_err(|fault| probe.describe(row, |description| description.reason(fault))).ok()
 }

@@ -38,7 +38,7 @@ macro_rules! scalar {
         impl Operand for $ty {
             const SORT: Sort = $sort;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn value(&self) -> Value<'_> {
                 let $this = self;
                 $value
@@ -49,7 +49,7 @@ macro_rules! scalar {
             const NAME: &'static str = stringify!($ty);
             const ADVICE: &'static str = $advice;
 
-            #[inline(always)]
+            #[cfg_attr(not(debug_assertions), inline(always))]
             fn from_value($other: Value<'_>) -> Option<Self> {
                 $from
             }
@@ -91,13 +91,13 @@ scalar!(String, Sort::Text, "text", |text| Value::text(text), |value| {
 impl Operand for &str {
     const SORT: Sort = Sort::Text;
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn value(&self) -> Value<'_> {
         Value::text(self)
     }
 }
 
-#[inline(always)]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub(super) const fn fits(real: f64, most: f64) -> bool {
     real.abs() <= most || !real.is_finite()
 }

@@ -23,7 +23,7 @@ pub enum Value<'a> {
 
 macro_rules! arithmetic {
     ($($name:ident $sign:tt $checked:ident)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
             if let (&Self::Whole(a), &Value::Whole(b)) = (&self, &other)
                 && let Some(exact) = a.$checked(b)
@@ -37,7 +37,7 @@ macro_rules! arithmetic {
 
 macro_rules! bitwise {
     ($($name:ident $sign:tt)*) => {$(
-        #[inline(always)]
+        #[cfg_attr(not(debug_assertions), inline(always))]
         pub fn $name(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
             Ok(Value::Whole(self.bits()? $sign other.bits()?))
         }
@@ -45,12 +45,12 @@ macro_rules! bitwise {
 }
 
 impl<'a> Value<'a> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn text(text: &'a str) -> Self {
         Self::Text(Cow::Borrowed(text))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn truth(truth: bool) -> Self {
         Self::Whole(truth as i128)
     }
@@ -66,18 +66,18 @@ impl<'a> Value<'a> {
     }
 
     /// Arithmetic is real in BehaviorTree.CPP, which shows when its result becomes text.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn computed(self) -> Self {
         if let Self::Whole(whole) = self { Self::Real(whole as f64) } else { self }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_true(&self) -> Result<bool, Fault> {
         self.to_real().map(|real| real != 0.0).ok_or(Fault::Operand)
     }
 
     /// The condition of `?:`, where text is true unless it is empty.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn chooses_first(&self) -> Result<bool, Fault> {
         if let Self::Text(text) = self { Ok(!text.is_empty()) } else { self.is_true() }
     }
@@ -85,7 +85,7 @@ impl<'a> Value<'a> {
     arithmetic!(sum + checked_add minus - checked_sub times * checked_mul);
     bitwise!(bit_and & bit_or | bit_xor ^);
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn plus(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
         match (&self, &other) {
             (Self::Text(_), Value::Text(_)) => self.join(other),
@@ -93,7 +93,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn over(self, other: Value<'_>) -> Result<Value<'static>, Fault> {
         Ok(Value::Real(self.number()? / other.number()?))
     }
@@ -103,17 +103,17 @@ impl<'a> Value<'a> {
         Ok(Value::Text(Cow::Owned(self.into_text().into_owned() + &other.into_text())))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn negated(self) -> Result<Value<'static>, Fault> {
         Self::Whole(0).minus(self)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn complement(self) -> Result<Value<'static>, Fault> {
         Ok(Value::Whole(!self.bits()?))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn equals(&self, other: &Value<'_>) -> Result<bool, Fault> {
         Ok(match (self, other) {
             (Self::Whole(a), Value::Whole(b)) => a == b,
@@ -125,7 +125,7 @@ impl<'a> Value<'a> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is(&self, wanted: fn(Ordering) -> bool, other: &Value<'_>) -> Result<bool, Fault> {
         Ok(match (self, other) {
             (Self::Whole(a), Value::Whole(b)) => wanted(a.cmp(b)),
@@ -138,29 +138,29 @@ impl<'a> Value<'a> {
     }
 
     /// Whether a `Switch` takes this for `case`: as the same text, or else as the same number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_case(&self, case: &Value<'_>) -> bool {
         self.equals(case) == Ok(true)
             || case.to_real().is_some_and(|real| self.equals(&Value::Real(real)) == Ok(true))
     }
 
     /// For a case that is known to be no number.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_word(&self, word: &str) -> bool {
         matches!(self, Self::Text(text) if text == word)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn number(&self) -> Result<f64, Fault> {
         if let Self::Text(_) = self { None } else { self.to_real() }.ok_or(Fault::Operand)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn bits(&self) -> Result<i128, Fault> {
         if let Self::Text(_) = self { None } else { self.to_whole() }.ok_or(Fault::Operand)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn to_real(&self) -> Option<f64> {
         match self {
             Self::Whole(whole) => Some(*whole as f64),
@@ -169,7 +169,7 @@ impl<'a> Value<'a> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn to_whole(&self) -> Option<i128> {
         match self {
             Self::Whole(whole) => Some(*whole),

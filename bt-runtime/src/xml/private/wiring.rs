@@ -30,7 +30,7 @@ pub enum Phase<'a, N: XmlNode> {
 }
 
 impl<N: XmlNode> Phase<'_, N> {
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn literal<const INDEX: usize>(
         &mut self,
         literal: &Literal,
@@ -48,7 +48,7 @@ impl<N: XmlNode> Phase<'_, N> {
     }
 
     /// `stamp` is the attribute's position among those that name keys.
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn key<const INDEX: usize, T>(
         &mut self,
         stamp: usize,
