@@ -115,6 +115,7 @@ pub use pleach_runtime::private as __private;
 /// Compiles and runs the code in the manual.
 #[cfg(all(doctest, feature = "std", feature = "serde"))]
 mod manual {
+    #[cfg(feature = "verify")]
     #[doc = include_str!("../README.md")]
     mod readme {}
     #[doc = include_str!("../docs/tutorial.md")]
