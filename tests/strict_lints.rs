@@ -120,6 +120,7 @@ tree! {
                             let ref load: Load = run Roll(1) with rover.wheel,
                             let (ref mut total: u32, step: u32) = (load.weight, 2),
                             let Load { weight: 1 } = load,
+                            let (Ok(_slot: usize) | Err(_slot: usize)) = route.binary_search(&step),
                             For(leg: &'r u32 in route) {
                                 use Either { run Roll(leg * step) with total, Failure }
                             },

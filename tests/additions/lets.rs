@@ -232,3 +232,20 @@ fn a_clone_has_its_own_values() {
     Rig::new(tree.clone()).tick("drop 1", Success);
     Rig::new(tree).halt("drop 0");
 }
+
+#[test]
+fn a_value_is_coerced_to_the_type_of_its_name() {
+    static ROUTE: [u32; 2] = [3, 4];
+    tree! {
+        tree Coerces(total: &mut u32) {
+            Sequence {
+                let route: &'static [u32] = &ROUTE,
+                let square: fn(u32) -> u32 = |it| it * it,
+                do *total = route.iter().copied().map(square).sum(),
+            }
+        }
+    }
+    let mut total = 0;
+    Coerces::new().tick(&mut total);
+    assert_eq!(total, 25);
+}

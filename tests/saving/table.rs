@@ -1,5 +1,6 @@
 //! What each kind of edit does to a saved tree.
 
+use pleach::nodes::RoundRobin;
 use pleach::save::OrIdle;
 use pleach::{Status, tree};
 
@@ -31,6 +32,15 @@ trees! { board:
 
     Resumes { Resumable { Sequence { run Step::new('a', 1), run Step::new('b', 3) } } }
     ResumesLater { Resumable { Sequence { run Step::new('z', 1), run Step::new('a', 1), run Step::new('b', 3) } } }
+
+    Trades { Match(true) { true => Sequence { Wait(2s), do board.note("buy") }, false => Sequence { Wait(3s), do board.note("sell") } } }
+    TradesSooner { Match(true) { true => Sequence { Wait(1s), do board.note("buy") }, false => Sequence { Wait(2s), do board.note("sell") } } }
+    TradesOpposite { Match(true) { false => Sequence { Wait(2s), do board.note("buy") }, true => Sequence { Wait(3s), do board.note("sell") } } }
+
+    Turns { @RoundRobin { run Step::new('a', 2), run Step::new('b', 2), run Step::new('c', 2) } }
+    TurnsSwapped { @RoundRobin { run Step::new('a', 2), run Step::new('c', 2), run Step::new('b', 2) } }
+    TurnsLonger { @RoundRobin { run Step::new('a', 2), run Step::new('b', 2), run Step::new('c', 2), Success } }
+    TurnsLater { @RoundRobin { run Step::new('x', 2), run Step::new('y', 2), run Step::new('a', 2), run Step::new('b', 2) } }
 }
 
 /// Saves `tree` after one tick, and loads it as a `T`.
@@ -72,6 +82,28 @@ fn a_running_node_that_cannot_go_on_is_named() {
     ] {
         assert!(error.starts_with(&format!("`scan` was running, but {expected}")), "{error}");
     }
+}
+
+#[test]
+fn a_leaf_that_reads_like_one_of_another_arm_does_not_go_on_there() {
+    let error = edited::<TradesSooner>(Trades::new()).unwrap_err();
+    assert!(error.starts_with("`Wait(2s)` was running, but now lies under other"), "{error}");
+    assert!(edited::<TradesOpposite>(Trades::new()).unwrap().is_running());
+}
+
+#[test]
+fn the_children_of_a_running_own_node_keep_their_positions() {
+    let error = edited::<TurnsSwapped>(Turns::new()).unwrap_err();
+    assert!(error.starts_with("`@RoundRobin` was running, but knows its children by"), "{error}");
+    assert_eq!(story(edited::<TurnsLonger>(Turns::new()), 1), "a a:Success Success");
+}
+
+#[test]
+fn an_idle_own_node_forgets_positions_that_have_changed() {
+    let mut tree = Turns::new();
+    play(&mut tree, &mut Board::default(), 2);
+    assert_eq!(story(convert::<TurnsLonger>(&tree), 1), "b |");
+    assert_eq!(story(convert::<TurnsLater>(&tree), 1), "x |");
 }
 
 #[test]

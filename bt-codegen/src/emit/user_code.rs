@@ -151,7 +151,14 @@ impl Emitter<'_> {
             |value| code!(match #value { #tokens => __pleach::Some(#bound), _ => __pleach::None });
         match scrutinee {
             Scrutinee::Expr(value) if value.is_faulty() => (code!(), rust(value)),
-            Scrutinee::Expr(value) => (code!(), matching(parenthesised(value))),
+            Scrutinee::Expr(value) => match only_name(pattern) {
+                // As in Rust, the value is coerced to the type that is written.
+                Some(Typed { name, ty, .. }) => {
+                    let value = contained(value);
+                    (code!(), code!(let #name: #ty = #value; __pleach::Some(#bound)))
+                }
+                None => (code!(), matching(parenthesised(value))),
+            },
             Scrutinee::Item(items) if items.is_faulty() => (code!(_: __pleach::u32), rust(items)),
             Scrutinee::Item(items) => {
                 let span = first_span(&items.tokens);
@@ -161,10 +168,7 @@ impl Emitter<'_> {
             }
             Scrutinee::Produced(action) => {
                 let ty = &self.plan.stored[*action].ty;
-                let product = match &pattern.typed[..] {
-                    [only] if only.name == tokens.to_string() => only.ty.clone(),
-                    _ => code!(_),
-                };
+                let product = only_name(pattern).map_or_else(|| code!(_), |it| it.ty.clone());
                 let taken = code!(<#ty as __pleach::Produces<#product>>::take(__action)?);
                 (code!(__action: &mut #ty), matching(taken))
             }
@@ -276,6 +280,11 @@ fn written(source: &Source) -> TokenStream {
 fn parenthesised(scrutinee: &Expr) -> TokenStream {
     let value = contained(scrutinee);
     quote_spanned!(generated_at(first_span(&scrutinee.tokens))=> (#value))
+}
+
+/// The binding that is the whole of `pattern`.
+fn only_name(pattern: &Pattern) -> Option<&Typed> {
+    pattern.typed.first().filter(|typed| typed.name == pattern.tokens.to_string())
 }
 
 /// The typed bindings of a pattern that has matched, as one value.

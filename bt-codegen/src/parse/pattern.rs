@@ -6,7 +6,7 @@ use syn::{Expr, Pat, Token};
 
 use super::limits::is_shallow;
 use super::rust::{self, Reader};
-use super::{repair, typed};
+use super::{repair, scan, typed};
 use crate::syntax::Pattern;
 use crate::tokens::{is_capitalised, is_punct, is_word, stream};
 
@@ -25,7 +25,7 @@ pub fn stored(tokens: &[TokenTree], span: Span, reader: &mut Reader<'_>) -> Patt
         let fix = "check it in an `if` or a `Guard` of its own";
         reader.errors.over(stream(guard), format!("only an arm of a `Match` has a guard: {fix}"));
     }
-    let mut pattern = arm(tokens, span, reader);
+    let mut pattern = arm(&bare_alternatives(tokens), span, reader);
     for name in std::mem::take(&mut pattern.untyped) {
         let fix = match field_of(&name, tokens, false) {
             Some(field) if is_primitive(&name) => {
@@ -40,6 +40,20 @@ pub fn stored(tokens: &[TokenTree], span: Span, reader: &mut Reader<'_>) -> Patt
         reader.unbind(&name);
     }
     pattern
+}
+
+/// A `let` needs parentheses around `A | B`. The `match` that it becomes would be warned of them.
+fn bare_alternatives(tokens: &[TokenTree]) -> Vec<TokenTree> {
+    if let [TokenTree::Group(group)] = tokens
+        && group.delimiter() == Delimiter::Parenthesis
+    {
+        let inner = Vec::from_iter(group.stream());
+        let is_tuple = scan::until(&inner, |token| is_punct(token, ',')) < inner.len();
+        if !is_tuple && inner.iter().any(|token| is_punct(token, '|')) {
+            return inner;
+        }
+    }
+    tokens.to_vec()
 }
 
 fn read(tokens: &[TokenTree], span: Span, reader: &mut Reader<'_>) -> Option<Pattern> {

@@ -1,6 +1,6 @@
 //! Damaged trees for the parsers. The tests choose by a seeded generator, and cargo-fuzz by its input.
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Ident, TokenStream, TokenTree};
 
 use crate::{Language, compile};
 
@@ -80,10 +80,21 @@ pub fn compile_damaged(edits: usize, pick: &mut impl FnMut(usize) -> usize) {
 #[must_use]
 pub fn compile_text(source: &str, language: Language) -> bool {
     let Ok(tokens) = source.parse() else { return false };
-    if let Err(error) = syn::parse2::<syn::File>(compile(with_fragments(tokens), language)) {
+    let expansion = without_crate(compile(with_fragments(tokens), language));
+    if let Err(error) = syn::parse2::<syn::File>(expansion) {
         panic!("the expansion does not parse: {error}\n{source}");
     }
     true
+}
+
+/// Unlike rustc, syn takes a statement such as `crate.x` for an item. `self` fits wherever `crate` does.
+fn without_crate(tokens: TokenStream) -> TokenStream {
+    let renamed = tokens.into_iter().map(|token| match token {
+        TokenTree::Ident(word) if word == "crate" => Ident::new("self", word.span()).into(),
+        TokenTree::Group(it) => Group::new(it.delimiter(), without_crate(it.stream())).into(),
+        token => token,
+    });
+    renamed.collect()
 }
 
 /// Makes each `$(..)` a fragment of `macro_rules!`, which has no spelling.

@@ -186,6 +186,10 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
                 return Ok(());
             }
             if let Some(record) = self.notes.matches.record(node) {
+                // An idle `@` node starts as new, since what it remembers may be positions.
+                if purpose == "control" && record.has_moved_children {
+                    return Ok(());
+                }
                 record.loaded = record.loaded.saturating_add(is_essential(local).into());
                 record.has_watch |= purpose == "watch";
             }

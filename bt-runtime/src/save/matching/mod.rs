@@ -28,6 +28,8 @@ pub(super) struct Record {
     pub is_reworded: bool,
     /// Whether any of its children has come, gone or moved.
     has_other_children: bool,
+    /// Whether any of its children that remain is at another position.
+    pub has_moved_children: bool,
     /// Whether its `watch` was loaded, and how many of the locals that it cannot do without.
     pub has_watch: bool,
     pub loaded: u8,
@@ -40,6 +42,7 @@ pub(super) enum Loss {
     Ambiguous,
     Changed,
     Moved,
+    Rearranged,
 }
 
 impl Loss {
@@ -49,6 +52,7 @@ impl Loss {
             Self::Ambiguous => "cannot be told from others like it: give it a label of its own",
             Self::Changed => "is now another kind of node",
             Self::Moved => "now lies under other parents, which leaves its state incomplete",
+            Self::Rearranged => "knows its children by position, and some have moved",
         };
         Refusal::new(format_args!("`{name}` was running, but {fate}"))
     }
@@ -90,6 +94,7 @@ impl Matches<'_> {
             begins: false,
             is_reworded: false,
             has_other_children: false,
+            has_moved_children: false,
             has_watch: false,
             loaded: 0,
         };
@@ -159,6 +164,7 @@ impl Matches<'_> {
             let children = || nodes.children(node).map(|child| nodes[child].mate);
             record.has_other_children =
                 mate.is_none_or(|mate| !nodes.children(mate).eq(children()));
+            record.has_moved_children = mate.is_some_and(|mate| nodes.has_moved_children(mate));
         }
         let kept = nodes.saved().filter_map(|node| {
             nodes[node].mate().filter(|&mate| nodes[mate].kind == nodes[node].kind)

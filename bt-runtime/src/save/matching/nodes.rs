@@ -97,6 +97,17 @@ impl Nodes<'_> {
         (self[saved].mate, self[present].mate) = (present, saved);
     }
 
+    /// Whether a child of this paired node is at another position among those of its mate.
+    pub fn has_moved_children(&self, node: u16) -> bool {
+        let others = self.branch(self[node].mate);
+        let mut same = self.children(others.start).map(|it| self.branch(it));
+        self.children(node).any(|child| {
+            let same = same.next().unwrap_or(0..0);
+            let mut mates = self.branch(child).map(|it| self[it].mate);
+            !mates.clone().any(|it| same.contains(&it)) && mates.any(|it| others.contains(&it))
+        })
+    }
+
     pub fn has_same_shape(&self) -> bool {
         let alike = |(saved, present): (u16, u16)| {
             self[saved].kind == self[present].kind

@@ -1,6 +1,6 @@
 //! Whether the present tree can go on from where the saved one was.
 
-use super::nodes::{NOBODY, Nodes, Standing};
+use super::nodes::{Item, NOBODY, Nodes, Standing};
 use super::pairing::{Pairing, key};
 use super::{Loss, Record};
 use crate::save::point::Point;
@@ -118,6 +118,7 @@ impl<'p> Judge<'_, 'p> {
             nodes.activate(roots[1], mate);
         }
         self.order(roots)?;
+        self.arms(roots[0])?;
         self.positions(roots[0])
     }
 
@@ -147,15 +148,37 @@ impl<'p> Judge<'_, 'p> {
         self.order(roots)
     }
 
-    /// These nodes know their children by position, so one that runs must keep its own.
+    /// A leaf that reads like one of another arm must not take its own arm there with it.
+    fn arms(&self, root: u16) -> Result<(), Fault> {
+        let nodes = self.nodes();
+        let is_active = |&node: &u16| nodes[node].standing == Standing::Active;
+        for node in nodes.branch(root).skip(1).filter(is_active) {
+            let Item { arm, mate, .. } = nodes[node];
+            if arm == 0 || nodes[mate].arm == arm {
+                continue;
+            }
+            let has_the_rest = |other: u16| {
+                nodes.branch(node).any(|it| nodes.branch(other).contains(&nodes[it].mate))
+            };
+            let mut arms = nodes.children(nodes[nodes[node].parent].mate);
+            if arms.any(|it| nodes[it].arm == arm && !is_active(&it) && has_the_rest(it)) {
+                return Err(Fault::Lost(self.running(node), Loss::Moved));
+            }
+        }
+        Ok(())
+    }
+
+    /// These nodes know their children by position, so one that runs must keep its own. What an `@` node
+    /// has stored may be about any of them.
     fn positions(&self, root: u16) -> Result<(), Fault> {
         let nodes = self.nodes();
         let is_active = |&node: &u16| nodes[node].standing == Standing::Active;
         for node in nodes.branch(root).filter(is_active) {
-            if matches!(
-                self.node(node).kind(),
-                Kind::Custom | Kind::Use | Kind::Finally | Kind::SimpleParallel
-            ) {
+            let kind = self.node(node).kind();
+            if kind == Kind::Custom && nodes.has_moved_children(node) {
+                return Err(Fault::Lost(node, Loss::Rearranged));
+            }
+            if matches!(kind, Kind::Custom | Kind::Use | Kind::Finally | Kind::SimpleParallel) {
                 let mut present = nodes.children(nodes[node].mate);
                 for child in nodes.children(node) {
                     let is_there = present
