@@ -61,7 +61,7 @@ mod elsewhere {
 
         #[derive(Model)]
         pub tree Carefully(r: &mut Robot) {
-            Sequence { "safe?": if r.ok, "tries": Retry(2) { Child(0) }, Child(1) }
+            Sequence { "safe?": if r.ok, "tries": Retry(2) { Child(0) }, Child(0x1) }
         }
 
         #[derive(Model)]

@@ -74,6 +74,11 @@ pub fn build(kind: &Kind, written: Written<'_>, text: Text, reader: &mut Reader<
     }
     let arguments = Arguments::read(signature, &tokens, written.span, reader.errors);
     let op = (kind.op)(&mut Builder { signature, written: &written, arguments, reader });
+    // A model finds the child by this text, however the literal was spelled.
+    let text = match op {
+        Op::Child(position @ 1..) => Text { arguments: position.to_string(), ..text },
+        _ => text,
+    };
     let Some((span, message)) = wrong_children(kind, &written) else {
         let mut node = Node { op, children: written.children, span: written.span, text };
         binding::check_places(&mut node, reader);

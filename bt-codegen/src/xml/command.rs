@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::keys::Keys;
 use super::lints;
 use super::project::{Project, Request};
-use super::read::{Direction, Files};
+use super::read::{DeclaredPort, Direction, Files};
 use super::report::{Reports, Severity};
 use super::scaffold::scaffold;
 use super::table::Table;
@@ -38,9 +38,9 @@ impl Survey {
         };
         let mut reports = Reports::default();
         let project = Project::load(&request, files, &mut reports);
-        lints::idle_statements(&project, &mut reports);
+        lints::doubts(&project, &mut reports);
         if !reports.has_errors() {
-            unread_keys(&project, &mut reports);
+            one_sided_keys(&project, &mut reports);
         }
         misspellings(&project, is_strict, &mut reports);
         Self { request, project, reports }
@@ -68,14 +68,16 @@ impl Survey {
 }
 
 /// Takes the direction of a port from `TreeNodesModel`, for want of anything better.
-fn unread_keys(project: &Project, reports: &mut Reports) {
+fn one_sided_keys(project: &Project, reports: &mut Reports) {
     let Some(keys) = Keys::new(&project.trees, &[], &[], reports) else { return };
-    let is_output = |&(node, port): &(&str, &str)| {
-        project.palette.port(node, port).is_some_and(|port| port.direction == Direction::Output)
-    };
-    for unread in lints::one_sided_keys(project, &keys, reports) {
-        if unread.ports.iter().all(is_output) {
-            reports.warn(unread.place, unread.message);
+    for key in lints::one_sided_keys(project, &keys) {
+        let fits = |port: &DeclaredPort| match port.direction {
+            Direction::Output => key.is_written,
+            Direction::Input => !key.is_written && port.default.is_none(),
+            Direction::InOut => false,
+        };
+        if key.ports.iter().all(|(node, port)| project.palette.port(node, port).is_some_and(fits)) {
+            reports.warn(key.place, key.message);
         }
     }
 }

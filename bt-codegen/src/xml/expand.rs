@@ -98,7 +98,7 @@ fn load(input: &Input, files: &dyn Files, reports: &mut Reports) -> Project {
         checks_unused: false,
     };
     let project = Project::load(&request, files, reports);
-    lints::idle_statements(&project, reports);
+    lints::doubts(&project, reports);
     mapping::check(&project, &input.nodes, reports);
     project
 }
@@ -119,8 +119,8 @@ fn translated(input: &Input, project: &Project, reports: &mut Reports) -> Option
     let (declared, parameters) =
         (declarations(&input.keys), declarations(&input.header.parameters));
     let keys = Keys::new(&project.trees, &declared, &parameters, reports)?;
-    let unread = lints::one_sided_keys(project, &keys, reports);
-    Some(translate(input, project, &keys, (&types, &parameters), unread))
+    let one_sided = lints::one_sided_keys(project, &keys);
+    Some(translate(input, project, &keys, (&types, &parameters), one_sided))
 }
 
 /// Stable Rust lets a macro warn only through a lint, and this one carries a message.

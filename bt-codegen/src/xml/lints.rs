@@ -2,23 +2,32 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::keys::{Keys, Role};
-use super::model::{Kind, Node};
+use super::keys::{Keys, Role, mentions};
+use super::model::{Given, Kind, Node, Sharing, Tree};
 use super::project::Project;
 use super::read::Builtin;
-use super::report::{Reports, nearest};
+use super::report::{MAX_REPORTS, Reports, nearest};
 use super::script::{Comparison, Form};
 use super::source::{Place, brief};
 
-/// A key of a subtree that nothing reads, provided that these ports are all outputs.
-pub struct Unread<'a> {
+/// A key of a subtree that is only written or only read, provided that its ports all go one way.
+pub struct OneSided<'a> {
     pub place: Place,
     pub message: String,
     /// Nodes with their ports.
     pub ports: BTreeSet<(&'a str, &'a str)>,
+    /// Whether they must be outputs, or else inputs that a node cannot do without.
+    pub is_written: bool,
 }
 
-pub fn idle_statements(project: &Project, reports: &mut Reports) {
+/// Those that need no knowledge of the user's nodes.
+pub fn doubts(project: &Project, reports: &mut Reports) {
+    idle_statements(project, reports);
+    assigning_conditions(project, reports);
+    misspelt_remappings(project, reports);
+}
+
+fn idle_statements(project: &Project, reports: &mut Reports) {
     for (script, is_condition) in project.nodes().flat_map(Node::scripts) {
         let statements = &script.statements[..script.statements.len() - usize::from(is_condition)];
         for statement in statements.iter().filter(|statement| !statement.assigns()) {
@@ -33,13 +42,49 @@ pub fn idle_statements(project: &Project, reports: &mut Reports) {
     }
 }
 
-/// Warns of a subtree's keys that are never set, and gives those that may never be read.
-pub fn one_sided_keys<'a>(
-    project: &Project,
-    keys: &Keys<'a>,
-    reports: &mut Reports,
-) -> Vec<Unread<'a>> {
-    let mut unread = BTreeMap::new();
+fn assigning_conditions(project: &Project, reports: &mut Reports) {
+    let conditions =
+        project.nodes().flat_map(Node::scripts).filter(|&(_, is_condition)| is_condition);
+    for last in conditions.filter_map(|(script, _)| script.statements.last()) {
+        if matches!(last.form, Form::Assign { is_plain: true, .. }) {
+            reports.warn(last.place, "this condition assigns to its key; to compare, write `==`");
+        }
+    }
+}
+
+/// A stale attribute of a `SubTree` is common and does no harm, so only a likely slip is reported.
+fn misspelt_remappings(project: &Project, reports: &mut Reports) {
+    let named = Vec::from_iter(project.trees.iter().map(named_keys));
+    let ports = project.nodes().filter_map(Node::subtree).flat_map(|subtree| {
+        let keys = named[subtree.tree].iter();
+        keys.flat_map(move |keys| subtree.ports.iter().map(move |given| (subtree, given, keys)))
+    });
+    let unused = ports.filter(|(_, given, keys)| !keys.contains(given.port.as_str()));
+    for (subtree, given, keys) in unused.take(MAX_REPORTS) {
+        if let Some(meant) = nearest(&given.port, keys.iter().copied()) {
+            let (tree, port) = (brief(&project.trees[subtree.tree].id), brief(&given.port));
+            reports.warn(
+                given.place,
+                format!("`{tree}` has no key `{port}`; did you mean `{meant}`?"),
+            );
+        }
+    }
+}
+
+/// All keys of a tree, unless it shares them with a subtree, which may have more.
+fn named_keys(tree: &Tree) -> Option<BTreeSet<&str>> {
+    let mut keys = BTreeSet::from_iter(mentions(tree).into_iter().map(|mention| mention.key));
+    for subtree in tree.root.descendants().filter_map(Node::subtree) {
+        if subtree.sharing != Sharing::None {
+            return None;
+        }
+        keys.extend(subtree.ports.iter().filter_map(Given::key));
+    }
+    Some(keys)
+}
+
+pub fn one_sided_keys<'a>(project: &Project, keys: &Keys<'a>) -> Vec<OneSided<'a>> {
+    let mut found = BTreeMap::new();
     for slot in keys.scopes.slots.iter().filter(|slot| slot.scope != keys.scopes.root) {
         let Some(&(_, first)) = slot.mentions.first() else { continue };
         let ports = slot.roles().filter_map(|role| match role {
@@ -54,16 +99,23 @@ pub fn one_sided_keys<'a>(
                 "`{key}` is {fault} inside `{tree}`; to share it, add `{key}=\"{{{key}}}\"` to the `<SubTree>`"
             )
         };
-        if is_read && !is_written && ports.is_empty() && slot.constant.is_none() {
-            reports.warn(first.place, message("read and never written"));
-        } else if !is_read && (is_written || !ports.is_empty()) && !slot.name.starts_with('_') {
-            unread.entry(first.place).or_insert_with(|| {
-                let message = message("written and never read") + ", or else begin it with `_`";
-                Unread { place: first.place, message, ports }
+        let mut add = |is_written: bool, message: String| {
+            let (place, ports) = (first.place, ports.clone());
+            found.entry((place, is_written)).or_insert(OneSided {
+                place,
+                message,
+                ports,
+                is_written,
             });
+        };
+        if !is_written && (is_read || !ports.is_empty()) && slot.constant.is_none() {
+            add(false, message("read and never written"));
+        }
+        if !is_read && (is_written || !ports.is_empty()) && !slot.name.starts_with('_') {
+            add(true, message("written and never read") + ", or else begin it with `_`");
         }
     }
-    unread.into_values().collect()
+    found.into_values().collect()
 }
 
 /// The built-in node for which the ID of one of the user's could be a slip.

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::source::{Place, Sources, printable};
 
 /// More than this are not kept: a file that has so many is not what the user meant to give.
-const MAX_REPORTS: usize = 100;
+pub const MAX_REPORTS: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {

@@ -140,7 +140,7 @@ impl<'a> Found<'a> {
                     place,
                 });
             }
-            Form::Assign { key, value } => {
+            Form::Assign { key, value, .. } => {
                 self.0.push(Mention { key, role: Role::Assigned(value), place });
                 (None, false)
             }

@@ -20,7 +20,7 @@ impl<'a> Writer<'a> {
                 _ if is_condition && index + 1 == script.statements.len() => {
                     truth = compiler.truth(self, uses, statement);
                 }
-                Form::Assign { key, value } => {
+                Form::Assign { key, value, .. } => {
                     body.extend(compiler.assign(self, uses, statement, key, value))
                 }
                 _ => {
@@ -87,7 +87,7 @@ impl Compiler {
                     operands.each_ref().map(|it| self.value(writer, uses, it));
                 quote!((if #condition.chooses_first()? { #first } else { #second }))
             }
-            Form::Assign { key, value } => {
+            Form::Assign { key, value, .. } => {
                 let (assign, read) = (
                     self.assign(writer, uses, expr, key, value),
                     self.read(writer, uses, expr, key),

@@ -13,7 +13,7 @@ use crate::parse::xml::{Input, Meaning};
 use crate::syntax::xml::{Extras, Keyed, Method};
 use crate::syntax::{self, Attributes, Binding, Expr, Form, Header, Op, Text, Tree};
 use crate::xml::keys::{Declaration, Keys};
-use crate::xml::lints::Unread;
+use crate::xml::lints::OneSided;
 use crate::xml::model::{Kind, Node};
 use crate::xml::project::Project;
 use crate::xml::report::{Report, Severity};
@@ -32,7 +32,7 @@ pub fn translate<'a>(
     project: &'a Project,
     keys: &'a Keys<'a>,
     (declared, parameters): (&'a BTreeMap<String, TokenStream>, &'a [Declaration]),
-    unread: Vec<Unread<'_>>,
+    one_sided: Vec<OneSided<'_>>,
 ) -> Translation {
     let (mut types, mut leaves) = (BTreeMap::new(), BTreeMap::new());
     for (id, meaning) in &input.nodes {
@@ -86,13 +86,10 @@ pub fn translate<'a>(
             BTreeMap::from_iter(controls.map(|node| ((&node.id, node.children.len()), node)));
         controls.values().for_each(|node| writer.count_children(node, &header.context.ty));
     }
-    for unread in unread {
-        let report = Report {
-            severity: Severity::Warning,
-            place: Some(unread.place),
-            message: unread.message,
-        };
-        writer.warn_if_outputs(&unread.ports, &report.render(&project.sources));
+    for key in one_sided {
+        let report =
+            Report { severity: Severity::Warning, place: Some(key.place), message: key.message };
+        writer.warn_if_one_way(&key.ports, key.is_written, &report.render(&project.sources));
     }
     let model = model(own(), &leaves, &mut writer.names);
     Translation { trees, items: writer.finish(&header.attributes.derives), model }

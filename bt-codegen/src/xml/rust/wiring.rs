@@ -125,25 +125,32 @@ impl<'a> Writer<'a> {
         self.names.items.extend(quote!(const _: () = #check;));
     }
 
-    /// A macro can warn only by using what is deprecated. This does so if the ports are all outputs.
-    pub fn warn_if_outputs(&mut self, ports: &BTreeSet<(&str, &str)>, message: &str) {
-        let outputs = ports.iter().map(|(id, port)| {
+    /// A macro can warn only by using what is deprecated. This does so if the ports are all outputs,
+    /// or all required inputs.
+    pub fn warn_if_one_way(
+        &mut self,
+        ports: &BTreeSet<(&str, &str)>,
+        are_outputs: bool,
+        message: &str,
+    ) {
+        let test = if are_outputs { quote!(is_output) } else { quote!(is_required_input) };
+        let tests = ports.iter().map(|(id, port)| {
             let (ports, index) = (self.names.ports(id), self.names.port(id, port));
-            quote!(__xml::is_output(#ports, #index))
+            quote!(__xml::#test(#ports, #index))
         });
-        let outputs = Vec::from_iter(outputs);
-        let used = quote_spanned!(self.names.span=> Unread::<{ true #(&& #outputs)* }>::KEY);
+        let tests = Vec::from_iter(tests);
+        let used = quote_spanned!(self.names.span=> OneSided::<{ true #(&& #tests)* }>::KEY);
         self.names.items.extend(quote! {
             const _: () = {
-                struct Unread<const IS_SO: __xml::bool>;
+                struct OneSided<const IS_SO: __xml::bool>;
 
                 #[allow(dead_code)]
-                impl Unread<false> {
+                impl OneSided<false> {
                     const KEY: () = ();
                 }
 
                 #[allow(dead_code)]
-                impl Unread<true> {
+                impl OneSided<true> {
                     #[deprecated = #message]
                     const KEY: () = ();
                 }

@@ -78,6 +78,7 @@ impl<'a> Parser<'a> {
     fn assignment(&mut self) -> Parsed<Expr> {
         let target = self.choice()?;
         let place = self.place();
+        let is_plain = matches!(self.peek(), Token::Sign("="));
         let operator = match self.peek() {
             Token::Sign(":=" | "=") => None,
             Token::Sign("+=") => Some(Binary::Add),
@@ -95,7 +96,7 @@ impl<'a> Parser<'a> {
         if let Some(operator) = operator {
             value = build(Form::Binary(operator, Box::new([target, value])), place)?;
         }
-        build(Form::Assign { key, value: Box::new(value) }, key_place)
+        build(Form::Assign { key, value: Box::new(value), is_plain }, key_place)
     }
 
     fn choice(&mut self) -> Parsed<Expr> {

@@ -31,6 +31,8 @@ pub enum Form {
     Assign {
         key: String,
         value: Box<Expr>,
+        /// Whether its sign is `=`, which could be a slip for `==`.
+        is_plain: bool,
     },
 }
 

@@ -52,6 +52,21 @@ fn what_is_hardly_meant_is_a_warning() {
     assert_one(&subtree("<Script code='a := 1'/>"), &["Warning", "written and never read"]);
     assert_one(&subtree("<A _skipIf='a'/>"), &["Warning", "read and never written"]);
     assert_eq!(reports(&subtree("<Script code='_a := 1; @b := 2'/>")), [""; 0]);
+    assert_one(&file("<A _skipIf='battery = 30'/>"), &["Warning a.xml:3:13", "write `==`"]);
+    assert_eq!(reports(&file("<A _skipIf='battery := 30'/>")), [""; 0]);
+}
+
+#[test]
+fn a_remapping_that_is_forgotten_or_misspelt_is_a_warning() {
+    let project = |attributes: &str| {
+        let model =
+            "<TreeNodesModel><Action ID='Go'><input_port name='at'/></Action></TreeNodesModel>";
+        let subtree = "<BehaviorTree ID='S'><Go at='{speed}'/>";
+        file(&format!("<SubTree ID='S' {attributes}/></BehaviorTree>{model}{subtree}"))
+    };
+    assert_one(&project(""), &["Warning", "`speed` is read and never written inside `S`"]);
+    assert_one(&project("speed='1' sped='2'"), &["Warning a.xml:3:27", "did you mean `speed`?"]);
+    assert_eq!(reports(&project("speed='1' stale='2'")), [""; 0]);
 }
 
 #[test]

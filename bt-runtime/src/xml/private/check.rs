@@ -191,3 +191,11 @@ pub const fn type_of(ports: &[Port], index: usize) -> &'static str {
 pub const fn is_output(ports: &[Port], index: usize) -> bool {
     index != NO_PORT && matches!(ports[index].direction, Direction::Output)
 }
+
+pub const fn is_required_input(ports: &[Port], index: usize) -> bool {
+    index != NO_PORT
+        && matches!(
+            ports[index],
+            Port { direction: Direction::Input, is_optional: false, default: None, .. }
+        )
+}
