@@ -1,4 +1,4 @@
-//! The nodes of [`nodes`](crate::nodes), under the names and with the ports that Nav2 gives them.
+//! The nodes of [`nodes`], under the names and with the ports that Nav2 gives them.
 
 use core::ops::RangeInclusive;
 use core::time::Duration;

@@ -22,7 +22,7 @@ pub trait SplitBorrow {
 #[diagnostic::do_not_recommend]
 impl SplitBorrow for OtherContext {}
 
-/// Its `kind` is the context `C` if that is a `Blackboard`, and else [`OtherContext`].
+/// Its `kind` is the context `C` if that is a `Blackboard`, and else `OtherContext`.
 pub struct Context<C: ?Sized>(PhantomData<C>);
 
 pub struct OtherContext;

@@ -32,7 +32,7 @@ pub enum Place {
     Part(PartId),
 }
 
-/// Turns the rows that a piece names into nodes of the whole tree, and asks the [`World`].
+/// Turns the rows that a piece names into nodes of the whole tree, and asks the `World`.
 #[derive(Clone)]
 pub struct Oracle<'a> {
     pub(super) world: &'a dyn World,

@@ -131,7 +131,7 @@ impl<'a, C: Children<Oracle<'a>>> Branches for Steered<'_, 'a, C> {
 
 /// The subtree at a piece's link number `LINK`, which is handed `TAKES` children.
 ///
-/// The part's state lies with the [`World`](super::World). Its id is kept as this subtree's memory,
+/// The part's state lies with the `World`. Its id is kept as this subtree's memory,
 /// so whatever clears that makes the part as new.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Use<const LINK: usize, const TAKES: usize>;

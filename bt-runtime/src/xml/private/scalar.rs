@@ -102,7 +102,7 @@ pub(super) const fn fits(real: f64, most: f64) -> bool {
     real.abs() <= most || !real.is_finite()
 }
 
-/// The type that a script gives a key, by the number of its [`Sort`].
+/// The type that a script gives a key, by the number of its `Sort`.
 pub struct Pick<const SORT: u8>;
 
 pub trait Picked {
