@@ -144,7 +144,15 @@ mod tests {
 
     #[test]
     fn a_dot_does_not_take_the_next_node_for_a_field() {
-        for next in ["do a", "run Walk", "use Sub", "Once { Success }", "\"a\": Success", "@Own"] {
+        for next in [
+            "do a",
+            "run Walk",
+            "use Sub",
+            "Once { Success }",
+            "\"a\": Success",
+            "@Own",
+            "_ => Failure",
+        ] {
             assert_eq!(super::expression(&tokens(&format!("robot. {next}"))), 2, "{next}");
         }
     }

@@ -175,6 +175,7 @@ pub fn begins_node(tokens: &[TokenTree]) -> bool {
 /// Whether `tokens`, coming straight after a `.`, are the next node and not a field or a method.
 fn is_no_member(tokens: &[TokenTree]) -> bool {
     match tokens {
+        [wildcard, ..] if is_word(wildcard, "_") => true,
         [run, next @ TokenTree::Ident(_), ..] if is_word(run, "run") => {
             !is_word(next, "as") && !is_word(next, "with") && !begins_leaf(&tokens[1..])
         }
