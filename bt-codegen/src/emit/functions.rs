@@ -79,6 +79,7 @@ impl Emitter<'_> {
         // In a debug build inlining would only add one function's stack to another's.
         let inline = match function.inlining {
             Inlining::Always => code!(#[cfg_attr(not(debug_assertions), inline(always))]),
+            Inlining::Never => code!(#[inline(never)]),
             Inlining::Splice | Inlining::Hint => code!(#[inline]),
         };
         let (name, body) = (

@@ -183,7 +183,9 @@ impl<'t> Builder<'t> {
     pub fn in_turn(&mut self, site: &Site<'_>, mut steps: Vec<Step>, mut last: Block) -> Block {
         while steps.len() > 2 * MOST_STEPS {
             let later = steps.split_off(steps.len() - MOST_STEPS);
-            last = self.place(site, &format!("part_{}", steps.len()), last.after(later)).into();
+            let part = self.place(site, &format!("part_{}", steps.len()), last.after(later));
+            self.plan.functions[part].inlining = Inlining::Never;
+            last = part.into();
         }
         last.after(steps)
     }

@@ -38,6 +38,8 @@ pub enum Inlining {
     Hint,
     /// It is always inlined, but for debug builds.
     Always,
+    /// Inlined, it would be part of more than the optimiser can take in good time.
+    Never,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -6,6 +6,7 @@ use pleach::shape::NodeId;
 
 use crate::answers::{Answers, Entry, log};
 use crate::compiled::{Compiled, Subject};
+use crate::world::EPOCH;
 
 /// The steps since the tree was new, over any number of results.
 pub struct Run {
@@ -64,10 +65,13 @@ impl Run {
     /// Whether some of many ticks from here, by chance, gives a result.
     pub fn finishes(&self, rng: &mut Rng) -> bool {
         let mut run = self.clone();
-        (0..2000).any(|_| {
+        let finishes = (0..2000).any(|tick| {
+            EPOCH.set(tick / 20 * 1000);
             run.step(Step::Tick, Answers::by_chance(rng));
             !run.is_running()
-        })
+        });
+        EPOCH.set(0);
+        finishes
     }
 
     pub fn trace(&self, subject: &Subject) -> Trace {

@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "which are used depends on the seeds")]
 
 use std::array;
+use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
@@ -13,6 +14,11 @@ pub use pleach::{Status, Wake, logic, tree};
 use crate::answers::{Entry, log, may_hold, one_of};
 
 const STATUSES: [Status; 3] = [Status::Success, Status::Failure, Status::Running];
+
+thread_local! {
+    /// Added to each answer of the clock, so that a deadline set at its latest one can pass too.
+    pub static EPOCH: Cell<u64> = const { Cell::new(0) };
+}
 
 pub struct World;
 
@@ -101,7 +107,7 @@ impl World {
 /// at each later look.
 impl Clock for World {
     fn now(&self) -> Duration {
-        Duration::from_secs(one_of(&[10, 100, 0]))
+        Duration::from_secs(EPOCH.get() + one_of(&[10, 100, 0]))
     }
 }
 

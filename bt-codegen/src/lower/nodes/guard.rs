@@ -10,6 +10,10 @@ use crate::plan::{
 };
 use crate::syntax::{Check, Expr};
 
+/// Each guard of a row goes on to the next from several places. After this many states in a lane they
+/// are no longer inlined, for which LLVM would take more than linear time.
+const MOST_INLINED: usize = 96;
+
 /// When a node that looks at the context on every tick needs one.
 pub struct Watch {
     pub need: Value,
@@ -104,6 +108,9 @@ impl Builder<'_> {
         let begin = branch(is_true, admit, site.fail().after(guard.see(unseen)));
         self.define(guard.begin, begin.after(guard.watch.refresh.clone()));
 
+        if check.lower && self.plan.enums[site.lane].variants.len() > MOST_INLINED {
+            self.plan.functions[guard.begin].inlining = Inlining::Never;
+        }
         let watcher = guard.seen.map(|seen| self.watch_lower(&guard, seen, is_ready, &child));
         let cases =
             if check.own { self.watch_own(&guard, check.restarts, &child) } else { child.cases };
