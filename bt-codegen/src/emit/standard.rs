@@ -42,7 +42,8 @@ impl Emitter<'_> {
         for (id, local) in self.plan.locals.iter() {
             if local.remembered_by.is_none() && local.bindings.is_empty() {
                 let [start, end] = [local.scope.start, local.scope.end].map(number);
-                let (name, value) = (local.purpose, Scope::outside(self).value(&Value::Local(id)));
+                let (name, value) =
+                    (local.usage.name(), Scope::outside(self).value(&Value::Local(id)));
                 by_type
                     .entry(&local.ty)
                     .or_default()

@@ -9,7 +9,7 @@ use super::names::label;
 use super::site::Site;
 use crate::plan::{
     Block, EnumId, ExpressionId, Function, FunctionId, Inlining, Interface, Local, LocalId, Name,
-    Plan, Purpose, Role, Row, SlotId, Status, Step, Stored, StoredId, Table, Type, Value,
+    Plan, Purpose, Role, Row, SlotId, Status, Step, Stored, StoredId, Table, Type, Usage, Value,
     VariantId, runtime,
 };
 use crate::syntax::{Trait, Tree};
@@ -191,15 +191,9 @@ impl<'t> Builder<'t> {
     }
 
     /// A local that is alive while the node is active. Whoever enters the node sets it.
-    pub fn local(
-        &mut self,
-        site: &Site<'_>,
-        purpose: &'static str,
-        ty: Type,
-        initial: Value,
-    ) -> LocalId {
+    pub fn local(&mut self, site: &Site<'_>, usage: Usage, ty: Type, initial: Value) -> LocalId {
         self.plan.locals.push(Local {
-            purpose,
+            usage,
             scope: site.rows(),
             remembered_by: None,
             ty,
@@ -211,27 +205,15 @@ impl<'t> Builder<'t> {
     }
 
     /// A local that is part of the place which a `Resumable` keeps.
-    pub fn progress(
-        &mut self,
-        site: &Site<'_>,
-        purpose: &'static str,
-        ty: Type,
-        initial: Value,
-    ) -> LocalId {
-        let local = self.local(site, purpose, ty, initial);
+    pub fn progress(&mut self, site: &Site<'_>, usage: Usage, ty: Type, initial: Value) -> LocalId {
+        let local = self.local(site, usage, ty, initial);
         self.plan.locals[local].remembered_by = self.resumable_above(site);
         local
     }
 
     /// A local that outlives a run.
-    pub fn memory(
-        &mut self,
-        site: &Site<'_>,
-        purpose: &'static str,
-        ty: Type,
-        initial: Value,
-    ) -> LocalId {
-        let local = self.local(site, purpose, ty, initial);
+    pub fn memory(&mut self, site: &Site<'_>, usage: Usage, ty: Type, initial: Value) -> LocalId {
+        let local = self.local(site, usage, ty, initial);
         self.plan.locals[local].remembered_by = Some(site.row);
         local
     }

@@ -8,7 +8,7 @@ use super::builder::Builder;
 use super::numbered::Numbered;
 use super::outline::{SEED, fnv, modes};
 use super::scope::text;
-use crate::plan::{Entry, Layout, Name, Row, SavedLocal, Settings};
+use crate::plan::{Entry, Layout, Name, Row, SavedLocal, Settings, Usage};
 use crate::syntax::xml::{self, Setting};
 use crate::syntax::{Count, Node, Op, Text};
 use crate::tokens::{is_punct, unwrapped};
@@ -49,7 +49,7 @@ impl Builder<'_> {
         }
         let mut locals = Vec::from_iter(self.plan.locals.iter().map(|(id, local)| SavedLocal {
             local: Some(id),
-            purpose: local.purpose,
+            purpose: local.usage.name(),
             scope: local.scope.clone(),
             keeper: local.remembered_by,
             most: match nodes[usize::from(local.scope.start)].op {
@@ -64,7 +64,7 @@ impl Builder<'_> {
         }));
 
         let keeper = |row: Row| {
-            let verdicts = self.plan.locals.values().filter(|it| it.purpose == "verdict");
+            let verdicts = self.plan.locals.values().filter(|it| it.usage == Usage::Verdict);
             verdicts.into_iter().find(|it| it.scope.start == row).and_then(|it| it.remembered_by)
         };
         let parallels = (0..).zip(nodes).filter(|(_, node)| matches!(node.op, Op::Parallel(_)));
@@ -92,8 +92,9 @@ fn identify(numbered: &Numbered<'_>, rows: &[Entry<'_>], locals: &[SavedLocal], 
     let is_leaf = node.children.is_empty() || nests;
     let first = locals.partition_point(|local| local.scope.start < numbered.row);
     let own = locals[first..].iter().take_while(|local| local.scope.start == numbered.row);
-    let names =
-        BTreeSet::from_iter(own.filter(|it| it.purpose == "bound").flat_map(|it| it.names.clone()));
+    let names = BTreeSet::from_iter(
+        own.filter(|it| it.purpose == Usage::Bound.name()).flat_map(|it| it.names.clone()),
+    );
     let names = Vec::from_iter(names).join(",");
     let source = Some(spelling(&node.text)).filter(|it| is_leaf || it != node.text.kind);
     let texts = [

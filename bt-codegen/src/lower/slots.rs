@@ -93,7 +93,7 @@ impl Allocator<'_, '_> {
             (Type::Enum(of), Value::Variant(VariantId { of, index: 0 }, Vec::new()))
         };
         let (name, is_remembered) =
-            (format!("{}_{number}", local.purpose), local.remembered_by.is_some());
+            (format!("{}_{number}", local.usage.name()), local.remembered_by.is_some());
         self.plan.slots.push(Slot { name, is_remembered, ty, initial })
     }
 }

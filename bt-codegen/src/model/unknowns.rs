@@ -8,18 +8,15 @@ use quote::quote;
 use super::questions::expr;
 use super::xml;
 use crate::plan::{
-    Block, Body, FunctionId, Inlining, LocalId, PartMut, Plan, Row, Source, Step, Type, Value, all,
-    assign, returning, runtime, values, variable, when,
+    Block, Body, FunctionId, Inlining, Local, LocalId, PartMut, Plan, Row, Source, Step, Type,
+    Usage, Value, all, assign, returning, runtime, values, variable, when,
 };
 
 /// `origin` gives the real tree's row for one of the plan's. A row that `is_large` has a literal
 /// count that is too large to count.
 pub fn ask(plan: &mut Plan<'_>, origin: impl Fn(Row) -> Row, is_large: &[bool]) {
     let row_of = plan.locals.map(|local| origin(local.scope.start));
-    let is_open = plan.locals.map(|local| match local.purpose {
-        "attempts" => local.ty == Type::named("u32") || is_large[usize::from(local.scope.start)],
-        purpose => matches!(purpose, "round" | "rounds"),
-    });
+    let is_open = plan.locals.map(|local| is_open_count(local, is_large));
     let words = plan.expressions.map(|expression| match expression.body {
         Body::Truth(Source::Method(_)) => Some(("word", expression.row)),
         Body::Status(Source::Method(_)) => Some(("decide", expression.row)),
@@ -79,11 +76,43 @@ pub fn ask(plan: &mut Plan<'_>, origin: impl Fn(Row) -> Row, is_large: &[bool]) 
     }
 }
 
+/// Whether a local counts to a limit that the model does not know, so that it must ask.
+///
+/// Each usage is listed, since a count that is left out here would make proofs false.
+fn is_open_count(local: &Local, is_large: &[bool]) -> bool {
+    match local.usage {
+        Usage::Attempts => {
+            local.ty == Type::named("u32") || is_large[usize::from(local.scope.start)]
+        }
+        Usage::Round | Usage::Rounds => true,
+        Usage::Successes
+        | Usage::Failures
+        | Usage::Verdict
+        | Usage::Tally
+        | Usage::Next
+        | Usage::Result
+        | Usage::Place
+        | Usage::Deadline
+        | Usage::ReadyAt
+        | Usage::Length
+        | Usage::Jitter
+        | Usage::Wake
+        | Usage::Watch
+        | Usage::Bound
+        | Usage::Arm
+        | Usage::HasActed
+        | Usage::IsFresh
+        | Usage::Memory
+        | Usage::Control => false,
+    }
+}
+
 /// Inside a `Resumable`, a node that has finished leaves its count in the memory. This clears those
 /// after each step, or they would multiply the states.
 pub fn tidy(plan: &mut Plan<'_>) {
-    let places =
-        Vec::from_iter(plan.locals.iter().filter(|(_, it)| it.purpose == "place").map(|it| it.0));
+    let places = Vec::from_iter(
+        plan.locals.iter().filter(|(_, it)| it.usage == Usage::Place).map(|it| it.0),
+    );
     let is_stale = |id: LocalId| {
         let scope = &plan.locals[id].scope;
         let is_active = runtime(
@@ -96,7 +125,7 @@ pub fn tidy(plan: &mut Plan<'_>) {
         all([is_active].into_iter().chain(places.iter().map(is_kept)).map(|it| !it))
     };
     let counts = plan.locals.iter().filter(|(_, local)| {
-        local.purpose != "place" && local.remembered_by.is_some_and(|by| by != local.scope.start)
+        local.usage != Usage::Place && local.remembered_by.is_some_and(|by| by != local.scope.start)
     });
     let steps = Vec::from_iter(counts.map(|(id, _)| when(is_stale(id), Step::Reset(id))));
     if !steps.is_empty() {
@@ -119,7 +148,8 @@ fn followed_by(plan: &mut Plan<'_>, first: FunctionId, steps: &[Step]) -> Functi
 ///
 /// What a subtree remembers is for the checker to find out, and a stand-in remembers nothing.
 pub fn memories(plan: &Plan<'_>) -> [BTreeSet<Row>; 2] {
-    let own = plan.locals.values().filter(|local| !matches!(local.purpose, "memory" | "control"));
+    let own =
+        plan.locals.values().filter(|local| !matches!(local.usage, Usage::Memory | Usage::Control));
     let end_of = |row: Row| plan.outlines.last().map_or(row, |it| it.rows[usize::from(row)].end);
     let lingering = own.clone().filter(|local| local.scope.end > end_of(local.scope.start));
     [

@@ -6,6 +6,7 @@ use proc_macro2::TokenStream;
 
 use super::code::{Type, Value};
 use super::ids::{Row, SlotId, VariantId};
+use super::usage::Usage;
 use crate::syntax::Typed;
 
 /// A type of the user's that the tree keeps.
@@ -61,8 +62,7 @@ pub struct Field {
 /// A value that a node keeps beside the state: a count, a deadline, a binding, a memory.
 #[derive(Clone)]
 pub struct Local {
-    /// What it is for, such as `attempts`.
-    pub purpose: &'static str,
+    pub usage: Usage,
     /// It is alive while any of these nodes is active. The first is its own.
     pub scope: Range<Row>,
     /// The node by which it outlives a run, if it does. Forgetting that node resets it.

@@ -10,6 +10,7 @@ mod expression;
 mod ids;
 mod outline;
 mod saved;
+mod usage;
 mod walk;
 
 pub use self::build::*;
@@ -19,6 +20,7 @@ pub use self::expression::*;
 pub use self::ids::*;
 pub use self::outline::*;
 pub use self::saved::*;
+pub use self::usage::Usage;
 pub use self::walk::{Part, PartMut};
 use crate::syntax::Header;
 use crate::syntax::xml::Keyed;

@@ -4,8 +4,8 @@ use crate::lower::builder::Builder;
 use crate::lower::lane_functions::reaches;
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
-    Access, Block, Body, LocalId, Role, Scrutinee, Step, Type, Value, if_some, returning, set,
-    variable,
+    Access, Block, Body, LocalId, Role, Scrutinee, Step, Type, Usage, Value, if_some, returning,
+    set, variable,
 };
 use crate::syntax::{Expr, Pattern};
 
@@ -37,7 +37,7 @@ impl Builder<'_> {
             [only] => only.clone(),
             several => Type::Tuple(several.to_vec()),
         };
-        let local = self.progress(site, "bound", ty, Value::Tuple(Vec::new()));
+        let local = self.progress(site, Usage::Bound, ty, Value::Tuple(Vec::new()));
         self.plan.locals[local].bindings.clone_from(&pattern.typed);
         Some(local)
     }

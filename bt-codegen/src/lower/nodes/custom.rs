@@ -9,8 +9,8 @@ use crate::lower::lane_functions::{IDLE, earliest, ending, open};
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{marking, own_mark};
 use crate::plan::{
-    Block, Field, Inlining, LocalId, Pattern, Role, Source, Step, StoredId, Trait, Type, Value,
-    any, assign, give, if_some, returning, runtime, set, some, values, variable, when,
+    Block, Field, Inlining, LocalId, Pattern, Role, Source, Step, StoredId, Trait, Type, Usage,
+    Value, any, assign, give, if_some, returning, runtime, set, some, values, variable, when,
 };
 use crate::syntax::{Expr, Stored};
 
@@ -32,7 +32,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn kept_control(&mut self, site: &Site<'_>, stored: StoredId) -> LocalId {
-        self.memory(site, "control", Type::Stored(stored).optional(), Value::Runtime("None"))
+        self.memory(site, Usage::Control, Type::Stored(stored).optional(), Value::Runtime("None"))
     }
 
     /// `build` puts the node into `kept`, unless it is there on entry.

@@ -7,8 +7,8 @@ use crate::lower::lane_functions::{IDLE, leave, open, take_state};
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::own_mark;
 use crate::plan::{
-    Block, FunctionId, LocalId, Pattern, Status, Step, Type, Value, VariantId, assign, branch,
-    give, returning, runtime, select, set, some, values, variable, when,
+    Block, FunctionId, LocalId, Pattern, Status, Step, Type, Usage, Value, VariantId, assign,
+    branch, give, returning, runtime, select, set, some, values, variable, when,
 };
 
 /// One of the two children, and the state in which it runs.
@@ -60,7 +60,8 @@ impl Builder<'_> {
             Phase { variant: self.variant(site, suffixes.next().unwrap_or_default(), fields), lane }
         });
         // What `main` came to. It is `None` if that was stopped.
-        let result = self.progress(site, "result", Type::BOOL.optional(), Value::Runtime("None"));
+        let result =
+            self.progress(site, Usage::Result, Type::BOOL.optional(), Value::Runtime("None"));
 
         let running = (Pattern::Status(Status::Running), site.running());
         let finish = site.succeed_if(Value::Local(result).infix("==", some(true))).after([leave()]);

@@ -6,7 +6,7 @@ use crate::lower::site::{Lowered, Site, Watcher};
 use crate::lower::stopping::{halt_below, is_waiting, unless_holding};
 use crate::plan::{
     Access, Block, FunctionId, Inlining, LocalId, Pattern, Scrutinee, Status, Step, Trait, Type,
-    Value, branch, give, if_some, probe, runtime, set, state, values, variable, when,
+    Usage, Value, branch, give, if_some, probe, runtime, set, state, values, variable, when,
 };
 use crate::syntax::{Check, Expr};
 
@@ -62,7 +62,7 @@ impl Builder<'_> {
             let need = self.evaluate(site, "wake", Access::None, "Wake", wake);
             return Watch { need, refresh: None, local: None };
         }
-        let local = self.local(site, "wake", Type::named("Wake"), poll);
+        let local = self.local(site, Usage::Wake, Type::named("Wake"), poll);
         let refresh = Some(set(local, self.read(site, "wake", "Wake", wake)));
         Watch { need: local.into(), refresh, local: Some(local) }
     }
@@ -90,7 +90,7 @@ impl Builder<'_> {
             watch: self.watch(site, check.wake.as_ref()),
             seen: check
                 .lower
-                .then(|| self.progress(site, "watch", Type::named("Watch"), unseen.clone())),
+                .then(|| self.progress(site, Usage::Watch, Type::named("Watch"), unseen.clone())),
             begin: self.declare(site, "guard"),
             admit: self.declare(site, "admit"),
         };

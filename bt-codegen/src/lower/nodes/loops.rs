@@ -8,7 +8,8 @@ use crate::lower::lane_functions::leave;
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::is_waiting;
 use crate::plan::{
-    Access, Block, FunctionId, Scrutinee, Status, Type, Value, branch, probe, set, values, when,
+    Access, Block, FunctionId, Scrutinee, Status, Type, Usage, Value, branch, probe, set, values,
+    when,
 };
 use crate::syntax::{Check, Count, Expr, Outcome, Pattern};
 
@@ -56,7 +57,8 @@ impl Builder<'_> {
             Count::Literal(count) => (Value::from(*count), *count),
             Count::Computed(count) => (self.read(site, "count", "u32", count), u32::MAX),
         };
-        let attempts = self.progress(site, "attempts", Type::integer(most.into()), 0_u32.into());
+        let attempts =
+            self.progress(site, Usage::Attempts, Type::integer(most.into()), 0_u32.into());
         let repetition = self.repetition(site);
         let left = Value::Local(attempts);
         let again = repetition.pause.clone().after([set(attempts, left.clone().infix("-", 1_u32))]);
@@ -113,7 +115,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn for_each(&mut self, site: &Site<'_>, pattern: &Pattern, items: &Expr) -> Lowered {
-        let index = self.progress(site, "round", Type::named("u32"), 0_u32.into());
+        let index = self.progress(site, Usage::Round, Type::named("u32"), 0_u32.into());
         let repetition = self.repetition(site);
         let found = self.find(
             site,

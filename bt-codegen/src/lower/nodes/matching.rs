@@ -12,7 +12,7 @@ use crate::lower::scope::{text, words};
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
     self, Access, Arm, Block, Body, Contents, Enum, EnumId, Field, LocalId, Role, Source, Step,
-    Type, Value, Variant, VariantId, branch, returning, select, variable,
+    Type, Usage, Value, Variant, VariantId, branch, returning, select, variable,
 };
 use crate::syntax::{Expr, Op, Pattern, Recheck};
 
@@ -85,7 +85,7 @@ impl Builder<'_> {
         }
         let bound = self.bindings(&child, pattern);
         // The child may bind names of its own.
-        bound.inspect(|&local| self.plan.locals[local].purpose = "arm");
+        bound.inspect(|&local| self.plan.locals[local].usage = Usage::Arm);
         let (ty, builds) = built.unzip();
         let fields = bound.map(|local| Field::new("bound", self.plan.locals[local].ty.clone()));
         let ty = ty.map(|ty| Field::new("built", if is_repeated { ty.optional() } else { ty }));

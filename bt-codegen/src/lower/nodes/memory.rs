@@ -4,13 +4,15 @@ use crate::lower::builder::{Builder, apart};
 use crate::lower::dispatch::by_position;
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
-    Access, Block, Row, Status, Step, Type, Value, if_some, set, some, values, variable, when,
+    Access, Block, Row, Status, Step, Type, Usage, Value, if_some, set, some, values, variable,
+    when,
 };
 use crate::syntax::{Expr, Outcome};
 
 impl Builder<'_> {
     pub(super) fn once(&mut self, site: &Site<'_>) -> Lowered {
-        let result = self.memory(site, "result", Type::BOOL.optional(), Value::Runtime("None"));
+        let result =
+            self.memory(site, Usage::Result, Type::BOOL.optional(), Value::Runtime("None"));
         let child = self.with_bindings(site, site.child(0), None, |status| {
             let note = set(result, some(status == Status::Success));
             (status != Status::Skipped).then(|| site.finish(status).after([note]))
@@ -21,7 +23,7 @@ impl Builder<'_> {
 
     pub(super) fn sequence_with_memory(&mut self, site: &Site<'_>) -> Lowered {
         let count = site.node.children.len() as u64;
-        let next = self.memory(site, "next", Type::integer(count), 0_u32.into());
+        let next = self.memory(site, Usage::Next, Type::integer(count), 0_u32.into());
         let entries: Vec<_> = site.children().map(|child| self.declare(&child, "enter")).collect();
         let finish = self.declare(site, "finish");
 

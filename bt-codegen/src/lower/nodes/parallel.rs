@@ -7,9 +7,9 @@ use crate::lower::lane_functions::{IDLE, earliest, leave, open, take_state};
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{halt_below, is_waiting, probe_by};
 use crate::plan::{
-    Block, FunctionId, LocalId, Pattern, Row, Status, Step, Type, Value, VariantId, all, any,
-    assign, branch, give, if_some, joined, probe, returning, runtime, select, set, some, state,
-    values, variable, when,
+    Block, FunctionId, LocalId, Pattern, Row, Status, Step, Type, Usage, Value, VariantId, all,
+    any, assign, branch, give, if_some, joined, probe, returning, runtime, select, set, some,
+    state, values, variable, when,
 };
 use crate::syntax::{Outcome, Thresholds};
 
@@ -39,20 +39,21 @@ impl Builder<'_> {
         self.describe(site, |entry| entry.interrupts = true);
         let (counted, background) = thresholds.split(&lanes);
         let variant = self.variant(site, "", lanes.iter().map(Lane::as_field).collect());
-        let tallies = [("successes", thresholds.successes), ("failures", thresholds.failures)].map(
-            |(purpose, enough)| match enough {
-                0 | 1 => Tally::First,
-                _ if enough == counted.len() => Tally::All,
-                _ => Tally::Counted(
-                    self.progress(site, purpose, Type::integer(enough as u64), 0_u32.into()),
-                    enough,
-                ),
-            },
-        );
+        let tallies =
+            [(Usage::Successes, thresholds.successes), (Usage::Failures, thresholds.failures)].map(
+                |(usage, enough)| match enough {
+                    0 | 1 => Tally::First,
+                    _ if enough == counted.len() => Tally::All,
+                    _ => Tally::Counted(
+                        self.progress(site, usage, Type::integer(enough as u64), 0_u32.into()),
+                        enough,
+                    ),
+                },
+            );
         // A mark has the result while a holder is left, but a `Resumable` keeps no marks.
-        let verdict = site
-            .kept
-            .map(|_| self.progress(site, "verdict", Type::BOOL.optional(), Value::Runtime("None")));
+        let verdict = site.kept.map(|_| {
+            self.progress(site, Usage::Verdict, Type::BOOL.optional(), Value::Runtime("None"))
+        });
 
         let stop_lanes = self.stop_lanes(site, variant, &lanes);
         let conclude = self.conclude(site, stop_lanes, verdict);

@@ -12,8 +12,8 @@ use crate::lower::lane::{Kept, Lane};
 use crate::lower::lane_functions::{leave, open, reaches, rows_have, take_state};
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
-    Block, Field, Pattern, Row, Step, Type, Value, assign, branch, probe, returning, runtime,
-    select, set, values, variable, when,
+    Block, Field, Pattern, Row, Step, Type, Usage, Value, assign, branch, probe, returning,
+    runtime, select, set, values, variable, when,
 };
 
 const NOWHERE: Value = Value::Runtime("Place::NONE");
@@ -33,7 +33,7 @@ impl Builder<'_> {
         let counts = self.locals_since(count).filter(|(_, local)| {
             local.remembered_by == Some(site.row)
                 && local.bindings.is_empty()
-                && local.purpose != "place"
+                && local.usage != Usage::Place
         });
         let cleared: Vec<_> = counts.map(|(local, _)| Step::Reset(local)).collect();
         for (status, exit) in exits {
@@ -50,7 +50,7 @@ impl Builder<'_> {
 
     /// Has the place of the nodes at and below `site` kept by the `Resumable` at that row.
     fn keep_place(&mut self, site: &mut Site<'_>, resumable: Row) -> usize {
-        let place = self.local(site, "place", Type::named("Place"), NOWHERE);
+        let place = self.local(site, Usage::Place, Type::named("Place"), NOWHERE);
         self.plan.locals[place].remembered_by = Some(resumable);
         let note = set(place, runtime("Place::new", vec![variable("node"), variable("how")]));
         self.hook(site.lane, site.rows(), reaches(resumable), vec![note]);

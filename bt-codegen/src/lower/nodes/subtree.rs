@@ -9,7 +9,7 @@ use crate::lower::site::{Lowered, Readiness, Site};
 use crate::lower::stopping::{marking, own_mark};
 use crate::plan::{
     Access, Block, Body, ExpressionId, Field, LocalId, Nested, Pattern, Role, Source, Status, Step,
-    StoredId, Trait, Type, Value, assign, give, runtime, select, set, values, variable,
+    StoredId, Trait, Type, Usage, Value, assign, give, runtime, select, set, values, variable,
 };
 use crate::syntax::{Expr, Stored};
 
@@ -88,7 +88,7 @@ impl Builder<'_> {
         let (built, parameters) =
             self.built(site, subtree, Source::New(leaf.ty.clone(), leaf.source.clone()));
         let initial = Value::Item(Type::Stored(subtree), Trait::Plain("Subtree"), "MEMORY");
-        let memory = self.memory(site, "memory", Type::Part(subtree, "Memory"), initial);
+        let memory = self.memory(site, Usage::Memory, Type::Part(subtree, "Memory"), initial);
         let gateway = leaf.with.clone().map(|part| {
             self.expression(
                 site,

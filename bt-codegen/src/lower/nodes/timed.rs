@@ -8,8 +8,8 @@ use crate::lower::lane_functions::leave;
 use crate::lower::site::{Lowered, Readiness, Site};
 use crate::lower::stopping::is_waiting;
 use crate::plan::{
-    Access, Block, Body, ExpressionId, LocalId, Status, Step, Type, Value, assign, branch, probe,
-    returning, runtime, set, some, state, values, variable, when,
+    Access, Block, Body, ExpressionId, LocalId, Status, Step, Type, Usage, Value, assign, branch,
+    probe, returning, runtime, set, some, state, values, variable, when,
 };
 use crate::syntax::{Expr, Length};
 
@@ -80,8 +80,8 @@ impl Builder<'_> {
 
     pub(super) fn cooldown(&mut self, site: &Site<'_>, length: &Length) -> Lowered {
         let (ready_at, clock) =
-            (self.memory(site, "ready_at", Type::named("Deadline"), PAST), self.clock(site));
-        let (evaluate, length) = self.kept_length(site, "length", length);
+            (self.memory(site, Usage::ReadyAt, Type::named("Deadline"), PAST), self.clock(site));
+        let (evaluate, length) = self.kept_length(site, Usage::Length, length);
         self.on_resume(site, Vec::from_iter(evaluate.clone()));
         let cool = clock.start(ready_at, length);
         let cooled = |status| Some(site.finish(status).after([cool.clone()]));
@@ -109,10 +109,10 @@ impl Builder<'_> {
         let serve =
             self.expression(site, "serve", Access::Mutable, Type::UNIT, Body::Effect(work.clone()));
         let (serve, deadline) = (Step::Do(Value::User(serve, Vec::new())), self.deadline(site));
-        let (evaluate, mut interval) = self.kept_length(site, "length", every);
+        let (evaluate, mut interval) = self.kept_length(site, Usage::Length, every);
         let mut evaluate = Vec::from_iter(evaluate);
         if let Some(jitter) = jitter {
-            let (also, jitter) = self.kept_length(site, "jitter", jitter);
+            let (also, jitter) = self.kept_length(site, Usage::Jitter, jitter);
             evaluate.extend(also);
             interval = runtime("jitter", vec![interval, jitter, self.draw(site)]);
         }
@@ -137,7 +137,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn deadline(&mut self, site: &Site<'_>) -> LocalId {
-        self.local(site, "deadline", Type::named("Deadline"), PAST)
+        self.local(site, Usage::Deadline, Type::named("Deadline"), PAST)
     }
 
     fn length(&mut self, site: &Site<'_>, verb: &str, length: &Length) -> Value {
@@ -154,16 +154,16 @@ impl Builder<'_> {
     fn kept_length(
         &mut self,
         site: &Site<'_>,
-        purpose: &'static str,
+        usage: Usage,
         length: &Length,
     ) -> (Option<Step>, Value) {
-        let value = self.length(site, purpose, length);
+        let value = self.length(site, usage.name(), length);
         // A saved node keeps its duration, whatever the tree that loads it says.
         if matches!(length, Length::Literal(_)) && !self.is_saved() {
             return (None, value);
         }
         let local =
-            self.local(site, purpose, Type::named("Duration"), Value::Runtime("Duration::ZERO"));
+            self.local(site, usage, Type::named("Duration"), Value::Runtime("Duration::ZERO"));
         (Some(set(local, value)), local.into())
     }
 }

@@ -7,8 +7,8 @@ use crate::lower::dispatch::{Case, by_position};
 use crate::lower::lane_functions::{open, reaches};
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
-    Block, FunctionId, LocalId, Pattern, Status, Step, Trait, Type, Value, branch, runtime, select,
-    set, values, variable,
+    Block, FunctionId, LocalId, Pattern, Status, Step, Trait, Type, Usage, Value, branch, runtime,
+    select, set, values, variable,
 };
 use crate::syntax::Outcome;
 use crate::syntax::xml::{Pace, Setting, Verdict};
@@ -30,7 +30,7 @@ impl Acted {
 
 impl Builder<'_> {
     fn acted(&mut self, site: &Site<'_>, skips: bool) -> Acted {
-        Acted(skips.then(|| self.local(site, "has_acted", Type::BOOL, false.into())))
+        Acted(skips.then(|| self.local(site, Usage::HasActed, Type::BOOL, false.into())))
     }
 
     pub(super) fn reactive_chain(
@@ -62,7 +62,7 @@ impl Builder<'_> {
         }
         // Saving follows a position that is memory through edits. An async chain has one only while it pauses.
         let remembers = pace == Pace::Memory;
-        let next = self.memory(site, "next", Type::integer(count as u64), 0_u32.into());
+        let next = self.memory(site, Usage::Next, Type::integer(count as u64), 0_u32.into());
         let entries: Vec<_> = site.children().map(|child| self.declare(&child, "enter")).collect();
         let position = if remembers {
             next.into()

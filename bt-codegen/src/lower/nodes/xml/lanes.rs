@@ -9,8 +9,8 @@ use crate::lower::nodes::parallel::side_by_side;
 use crate::lower::site::{Lowered, Site};
 use crate::lower::stopping::{halt_below, is_waiting, probe_by};
 use crate::plan::{
-    Block, FunctionId, Pattern, Status, Step, Type, Value, VariantId, any, if_some, returning,
-    runtime, select, state, values, variable, when,
+    Block, FunctionId, Pattern, Status, Step, Type, Usage, Value, VariantId, any, if_some,
+    returning, runtime, select, state, values, variable, when,
 };
 use crate::syntax::xml::Setting;
 
@@ -69,7 +69,7 @@ impl Builder<'_> {
             |succeeded: Value, ticked: usize| returning(conclude.call(values![succeeded, ticked]));
         let (quorum, count) = (variable("quorum"), lanes.lanes.len());
         let ty = Type::Runtime("xml::Tally", vec![Type::Number(count)]);
-        let tally = self.local(site, "tally", ty, Value::Runtime("xml::Tally::NEW"));
+        let tally = self.local(site, Usage::Tally, ty, Value::Runtime("xml::Tally::NEW"));
         let is_open = |child: usize| !Value::Local(tally).method("has_finished", values![child]);
         let decide = |question, ticked| {
             let verdict = quorum.clone().method(question, vec![Value::Local(tally).borrowed()]);

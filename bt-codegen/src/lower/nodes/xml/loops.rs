@@ -8,8 +8,8 @@ use crate::lower::lane_functions::leave;
 use crate::lower::nodes::leaves::suspend;
 use crate::lower::site::{Lowered, Site};
 use crate::plan::{
-    Block, FunctionId, Status, Step, Type, Value, branch, if_some, runtime, set, some, values,
-    variable,
+    Block, FunctionId, Status, Step, Type, Usage, Value, branch, if_some, runtime, set, some,
+    values, variable,
 };
 use crate::syntax::xml::{Method, Setting, Verdict};
 
@@ -43,7 +43,7 @@ impl Builder<'_> {
             self.define(runs, site.running());
             return (lowered, next, true.into());
         }
-        let is_fresh = self.local(&child, "is_fresh", Type::BOOL, false.into());
+        let is_fresh = self.local(&child, Usage::IsFresh, Type::BOOL, false.into());
         self.define(runs, site.running().after([set(is_fresh, false)]));
         lowered.enter = lowered.enter.after([set(is_fresh, true)]);
         (lowered, next, is_fresh.into())
@@ -68,7 +68,7 @@ impl Builder<'_> {
             Setting::Fixed(count) => {
                 let left = self.local(
                     site,
-                    "attempts",
+                    Usage::Attempts,
                     Type::integer(count.unsigned_abs().into()),
                     0_u32.into(),
                 );
@@ -77,7 +77,7 @@ impl Builder<'_> {
                 (Block::from(round).after([set(left, count)]), next)
             }
             Setting::Key(_) => {
-                let done = self.local(site, "rounds", Type::named("u32"), 0_u32.into());
+                let done = self.local(site, Usage::Rounds, Type::named("u32"), 0_u32.into());
                 let unless_over = |then: Block| {
                     let decide = |count| {
                         branch(
@@ -111,7 +111,7 @@ impl Builder<'_> {
     pub(super) fn queue(&mut self, site: &Site<'_>, next: &Method, if_empty: Verdict) -> Lowered {
         let (round, index) = (
             self.declare(site, "round"),
-            self.local(site, "round", Type::named("u32"), 0_u32.into()),
+            self.local(site, Usage::Round, Type::named("u32"), 0_u32.into()),
         );
         let (child, pause) = self.in_rounds(site, round);
         let take = child
@@ -137,7 +137,8 @@ impl Builder<'_> {
     }
 
     pub(super) fn run_once(&mut self, site: &Site<'_>, then_skip: &Setting<bool>) -> Lowered {
-        let result = self.memory(site, "result", Type::BOOL.optional(), Value::Runtime("None"));
+        let result =
+            self.memory(site, Usage::Result, Type::BOOL.optional(), Value::Runtime("None"));
         let child = self.with_bindings(site, site.child(0), None, |status| {
             let note: Step = set(result, some(status == Status::Success));
             (status != Status::Skipped).then(|| site.finish(status).after([note]))
