@@ -87,6 +87,8 @@ pub use pleach_macros::tree;
 /// assert_eq!(survivor.tick(&mut npc), Status::Running);
 /// ```
 pub use pleach_macros::logic;
+#[doc(inline)]
+pub use pleach_observe::draw;
 pub use pleach_runtime::{
     Action, Blackboard, Children, Clock, Control, End, IntoStatus, Pass, Produces, Rng, Status,
     Tree, Wake, bounds, shape,
@@ -96,12 +98,10 @@ pub use pleach_runtime::{save, save_afresh};
 
 #[cfg(feature = "std")]
 mod bell;
-pub mod draw;
 #[cfg(feature = "std")]
 pub mod drive;
 pub mod nodes;
 pub mod observe;
-mod printable;
 #[cfg(feature = "verify")]
 pub mod verify;
 #[cfg(feature = "std")]

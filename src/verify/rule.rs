@@ -1,7 +1,7 @@
 use alloc::string::String;
 use core::fmt::{self, Display, Formatter};
 
-use crate::printable::Printable;
+use pleach_observe::private::Printable;
 
 /// Something that is to be true of every run of a tree, from idle to its result.
 ///

@@ -1,0 +1,93 @@
+use std::fmt::{Display, Write};
+use std::iter;
+
+use pleach_observe::private::Printable;
+use tokio::sync::mpsc;
+
+use crate::Watcher;
+use crate::directory::{Arrival, MOST_NAMES, Question};
+use crate::service::Service;
+
+/// How many questions may wait for the program.
+const MOST_QUESTIONS: usize = 16;
+
+/// Many trees, such as a game's agents, of which only those that a page picks are observed.
+///
+/// ```
+/// # use pleach::observe::live::{Server, Watcher};
+/// # pleach::tree! { tree Wander(_cx: &mut ()) { Running } }
+/// struct Agent { tree: Wander, watcher: Option<Watcher> }
+///
+/// # let server = Server::bind("127.0.0.1:0")?;
+/// # let mut agents = vec![Agent { tree: Wander::new(), watcher: None }];
+/// let mut crowd = server.crowd();
+///
+/// // In each frame:
+/// for (index, watcher) in crowd.offer((0..agents.len()).map(|index| (index, index))) {
+///     agents[index].watcher.get_or_insert(watcher);
+/// }
+/// for agent in &mut agents {
+///     agent.watcher.take_if(|watcher| !watcher.is_wanted());
+///     match &mut agent.watcher {
+///         Some(watcher) => agent.tree.tick_observed(&mut (), watcher),
+///         None => agent.tree.tick(&mut ()),
+///     };
+/// }
+/// # std::io::Result::Ok(())
+/// ```
+#[derive(Debug)]
+pub struct Crowd {
+    questions: mpsc::Receiver<Question>,
+    service: Service,
+}
+
+impl Crowd {
+    pub(crate) fn new(service: Service) -> Self {
+        let (sender, questions) = mpsc::channel(MOST_QUESTIONS);
+        service.announce(Arrival::Crowd(sender));
+        Self { questions, service }
+    }
+
+    /// Answers pages that are listing or picking trees, and gives a watcher for each that was
+    /// picked. Call it often, with a key of your own and a unique name for each member.
+    ///
+    /// Unless a page has asked, it does not look at `members`.
+    pub fn offer<K>(
+        &mut self,
+        members: impl IntoIterator<Item = (K, impl Display)>,
+    ) -> Vec<(K, Watcher)> {
+        if self.questions.is_empty() {
+            return Vec::new();
+        }
+        let (mut wanted, mut lists) = (Vec::new(), Vec::new());
+        for question in iter::from_fn(|| self.questions.try_recv().ok()) {
+            match question {
+                Question::Watch(name) => wanted.push(name),
+                Question::Names(text, reply) => lists.push((text, reply, Vec::new())),
+            }
+        }
+
+        let (mut picked, mut name) = (Vec::new(), String::new());
+        for (key, member) in members {
+            name.clear();
+            _ = write!(name, "{}", Printable(&member));
+            if wanted.contains(&name) {
+                wanted.retain(|other| *other != name);
+                picked.push((key, Watcher::new(self.service.clone(), &name)));
+            }
+            let mut is_listing = false;
+            // One name too many tells the page that there are more.
+            for (text, _, names) in lists.iter_mut().filter(|list| list.2.len() <= MOST_NAMES) {
+                is_listing = true;
+                if name.to_lowercase().contains(text.as_str()) {
+                    names.push(name.clone());
+                }
+            }
+            if wanted.is_empty() && !is_listing {
+                break;
+            }
+        }
+        lists.into_iter().for_each(|(_, reply, names)| _ = reply.send(names));
+        picked
+    }
+}

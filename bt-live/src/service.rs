@@ -1,0 +1,94 @@
+//! The server's thread.
+
+use std::io;
+use std::net::SocketAddr;
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::sync::mpsc;
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use tokio::sync::Mutex;
+use tokio::{runtime, time};
+
+use crate::directory::{Arrival, Directory};
+use crate::hosts::Hosts;
+use crate::routes;
+
+/// How often ticks are taken from the watchers, whether or not a page is open.
+const ROUND: Duration = Duration::from_millis(20);
+/// Time for an open page to ask once more.
+const FAREWELL: Duration = Duration::from_millis(250);
+
+/// A share in the thread, which ends with the last share.
+#[derive(Clone, Debug)]
+pub(crate) struct Service {
+    // Dropped first: the thread ends once nothing more can arrive.
+    arrivals: mpsc::Sender<Arrival>,
+    thread: Arc<Thread>,
+}
+
+#[derive(Debug)]
+struct Thread {
+    address: SocketAddr,
+    hosts: Arc<Hosts>,
+    handle: Option<JoinHandle<io::Result<()>>>,
+}
+
+impl Service {
+    pub(crate) fn start(listener: TcpListener) -> io::Result<Self> {
+        let address = listener.local_addr()?;
+        listener.set_nonblocking(true)?;
+        let hosts = Arc::new(Hosts::new(address.ip()));
+        let (arrivals, inbox) = mpsc::channel();
+        let directory = Arc::new(Mutex::new(Directory::new(inbox)));
+        let router = routes::router(directory.clone(), hosts.clone());
+
+        // The runtime is made on its own thread: the caller's may be inside another.
+        let (report, started) = mpsc::channel();
+        let serve = move || {
+            runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+                let listener = tokio::net::TcpListener::from_std(listener)?;
+                tokio::spawn(axum::serve(listener, router).into_future());
+                _ = report.send(());
+                collect(&directory).await;
+                Ok(())
+            })
+        };
+        let handle = thread::Builder::new().name("pleach live".into()).spawn(serve)?;
+        if started.recv().is_err() {
+            let error = handle.join().ok().and_then(Result::err);
+            return Err(error.unwrap_or_else(|| io::Error::other("the server's thread panicked")));
+        }
+        Ok(Self { arrivals, thread: Arc::new(Thread { address, hosts, handle: Some(handle) }) })
+    }
+
+    pub(crate) fn address(&self) -> SocketAddr {
+        self.thread.address
+    }
+
+    pub(crate) fn hosts(&self) -> &Hosts {
+        &self.thread.hosts
+    }
+
+    pub(crate) fn announce(&self, arrival: Arrival) {
+        // Should the thread have died, the program is to go on without it.
+        _ = self.arrivals.send(arrival);
+    }
+}
+
+async fn collect(directory: &Mutex<Directory>) {
+    while directory.lock().await.catch_up() {
+        time::sleep(ROUND).await;
+    }
+    if directory.lock().await.has_reader() {
+        time::sleep(FAREWELL).await;
+    }
+}
+
+impl Drop for Thread {
+    fn drop(&mut self) {
+        // The port is free by the time the server has been dropped.
+        _ = self.handle.take().map(JoinHandle::join);
+    }
+}

@@ -1,0 +1,138 @@
+//! A watched tree, as the server's thread has it.
+
+use std::collections::BTreeSet;
+use std::fmt::{self, Display, Formatter};
+use std::hash::BuildHasher;
+use std::hash::RandomState;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::time::Instant;
+
+use pleach_observe::private::Drain;
+use pleach_observe::private::{Quoted, list};
+
+use crate::debugger::{Breakpoint, Debugger};
+use crate::history::History;
+
+/// How long a tree is wanted after a page last asked for it.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+pub(crate) struct Shown {
+    pub(crate) name: String,
+    /// `None` once the watcher is gone.
+    drain: Option<Drain>,
+    history: Option<History>,
+    pub(crate) debugger: Arc<Debugger>,
+    breakpoints: BTreeSet<Breakpoint>,
+    last_asked: Instant,
+    is_wanted: Arc<AtomicBool>,
+}
+
+impl Shown {
+    pub(crate) fn new(
+        name: String,
+        drain: Drain,
+        debugger: Arc<Debugger>,
+        is_wanted: Arc<AtomicBool>,
+    ) -> Self {
+        let (breakpoints, last_asked) = (BTreeSet::new(), Instant::now());
+        Self {
+            name,
+            drain: Some(drain),
+            history: None,
+            debugger,
+            breakpoints,
+            last_asked,
+            is_wanted,
+        }
+    }
+
+    pub(crate) fn has_ended(&self) -> bool {
+        self.drain.is_none()
+    }
+
+    pub(crate) fn can_pause(&self) -> bool {
+        !self.has_ended() && self.debugger.remote.get().is_some()
+    }
+
+    /// Takes the ticks that have come.
+    pub(crate) fn catch_up(&mut self) {
+        let Some(drain) = &mut self.drain else { return };
+        let is_closed = drain.is_closed();
+        while let Some(batch) = drain.take() {
+            if batch.fresh {
+                let run = format!("{:x}", RandomState::new().hash_one(()));
+                if self.history.replace(History::new(run, batch.shape)).is_some() {
+                    self.breakpoints.clear();
+                    self.debugger.break_at([].into_iter());
+                }
+            }
+            if let Some(history) = &mut self.history {
+                batch.ticks.into_iter().for_each(|tick| history.push(tick));
+            }
+            // A program that ticks without rest would always have more.
+            if !is_closed {
+                break;
+            }
+        }
+        if is_closed {
+            self.drain = None;
+        }
+        let is_debugged = self.debugger.is_paused() || !self.breakpoints.is_empty();
+        self.is_wanted
+            .store(is_debugged || self.last_asked.elapsed() < PATIENCE, Ordering::Relaxed);
+    }
+
+    /// Says whether the tree has the node.
+    pub(crate) fn set_breakpoint(&mut self, breakpoint: Breakpoint, is_set: bool) -> bool {
+        if breakpoint.node as usize >= self.history.as_ref().map_or(0, History::node_count) {
+            return false;
+        }
+        _ = if is_set {
+            self.breakpoints.insert(breakpoint)
+        } else {
+            self.breakpoints.remove(&breakpoint)
+        };
+        self.debugger.break_at(self.breakpoints.iter().copied());
+        true
+    }
+
+    /// For a page that has seen `run` up to the tick `last`.
+    pub(crate) fn news<'a>(&'a mut self, run: &'a str, last: u64) -> impl Display {
+        self.last_asked = Instant::now();
+        // Read first, so that the tick before a pause comes with the word of it.
+        let (is_paused, hit) = (self.debugger.is_paused(), self.debugger.hit());
+        self.catch_up();
+        News { tree: self, run, last, is_paused, hit }
+    }
+}
+
+/// The JSON that `connection.js` reads.
+struct News<'a> {
+    tree: &'a Shown,
+    run: &'a str,
+    last: u64,
+    is_paused: bool,
+    hit: Option<Breakpoint>,
+}
+
+impl Display for News<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { tree, run, last, is_paused, hit } = *self;
+        let breakpoint = |f: &mut Formatter<'_>, Breakpoint { node, when }| {
+            write!(f, r#"{{"node":{node},"when":"{}"}}"#, when.name())
+        };
+        write!(f, r#"{{"tree":{},"ended":{}"#, Quoted(&tree.name), tree.has_ended())?;
+        if tree.can_pause() {
+            write!(f, r#","paused":{is_paused},"hit":"#)?;
+            list(f, hit, breakpoint)?;
+            f.write_str(r#","breakpoints":"#)?;
+            list(f, tree.breakpoints.iter().copied(), breakpoint)?;
+        }
+        if let Some(history) = &tree.history {
+            write!(f, r#","run":"{}","trace":{}"#, history.run, history.since(run, last))?;
+        }
+        f.write_str("}")
+    }
+}

@@ -1,0 +1,150 @@
+use std::fmt::{self, Debug, Display};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use pleach_observe::private::Annotated;
+use pleach_observe::private::Printable;
+use pleach_observe::private::{Feed, channel};
+use pleach_runtime::observe::{Cause, Event, Observed, Observer, Step};
+use pleach_runtime::shape::{NodeId, Shape};
+use pleach_runtime::{Action, Tree};
+
+use crate::debugger::{Debugger, Pause, Tripwire};
+use crate::directory::Arrival;
+use crate::service::Service;
+use crate::shown::Shown;
+
+/// Room for a million events, between a tick and the server's thread.
+const FEED_BYTES: usize = 4 << 20;
+
+/// The [`Observer`] of one tree that a [`Server`](super::Server) shows.
+///
+/// It numbers ticks as a [`Recorder`](pleach_observe::Recorder) does. A tick never waits for the
+/// server or for a page: ticks that come faster than they can be taken are dropped, and the page
+/// shows a gap.
+pub struct Watcher {
+    // Dropped before the service, which then still has the last tick to serve.
+    feed: Feed,
+    tripwire: Tripwire,
+    step: Step,
+    is_wanted: Arc<AtomicBool>,
+    _service: Service,
+}
+
+impl Watcher {
+    pub(crate) fn new(service: Service, name: &dyn Display) -> Self {
+        let (feed, drain) = channel(FEED_BYTES);
+        let (debugger, is_wanted) = (Arc::<Debugger>::default(), Arc::new(AtomicBool::new(true)));
+        let name = Printable(name).to_string();
+        service.announce(Arrival::Tree(
+            Shown::new(name, drain, debugger.clone(), is_wanted.clone()).into(),
+        ));
+        Self {
+            feed,
+            tripwire: Tripwire::new(debugger),
+            step: Step::Tick,
+            is_wanted,
+            _service: service,
+        }
+    }
+
+    /// Lets the page pause, step and set breakpoints, through the `Remote` of the driver that ticks the tree.
+    ///
+    /// The driver holds the context's clock meanwhile, so no timeout fires for a pause. Only the
+    /// first call of this or of [`pausable`](Self::pausable) counts.
+    #[must_use]
+    pub fn pausing(self, driver: impl Pause) -> Self {
+        _ = self.tripwire.debugger.remote.set(Box::new(driver));
+        self
+    }
+
+    /// As [`pausing`](Self::pausing), for a loop of your own. While the watcher
+    /// [`is_paused`](Self::is_paused), that should neither tick the tree nor move its clock.
+    #[must_use]
+    pub fn pausable(self) -> Self {
+        self.pausing(AtomicBool::new(false))
+    }
+
+    /// Whether a page has paused the tree, or a breakpoint has.
+    pub fn is_paused(&self) -> bool {
+        self.tripwire.debugger.is_paused()
+    }
+
+    /// False once no page has shown the tree for five seconds, unless it is paused or has a
+    /// breakpoint. It is the time to drop a watcher that came from a [`Crowd`](super::Crowd).
+    pub fn is_wanted(&self) -> bool {
+        self.is_wanted.load(Ordering::Relaxed)
+    }
+
+    /// Attaches a note to the latest tick, as [`Recorder::annotate`] does.
+    ///
+    /// [`Recorder::annotate`]: pleach_observe::Recorder::annotate
+    pub fn annotate(&mut self, name: impl Display, value: impl Display) {
+        self.feed.annotate(&name, &value);
+    }
+
+    /// As [`Recorder::record_with`](pleach_observe::Recorder::record_with).
+    pub fn record_with<C: ?Sized>(
+        &mut self,
+        tree: impl Tree<C>,
+        after_tick: impl FnMut(&mut Self, &C),
+    ) -> impl Action<C> {
+        Annotated { observed: Observed::new(tree, self), after_tick }
+    }
+
+    /// How many ticks have been dropped.
+    pub fn dropped(&self) -> u64 {
+        self.feed.dropped()
+    }
+}
+
+impl Observer for Watcher {
+    fn begin(&mut self, shape: &'static Shape, step: Step) {
+        self.step = step;
+        self.tripwire.begin();
+        self.feed.begin(shape, step);
+    }
+
+    #[inline]
+    fn event(&mut self, node: NodeId, event: Event) {
+        self.tripwire.hear(node, event);
+        self.feed.event(node, event);
+    }
+
+    fn time(&mut self, now: std::time::Duration) {
+        self.feed.time(now);
+    }
+
+    fn label(&mut self, node: NodeId, text: &dyn Display) {
+        self.feed.label(node, text);
+    }
+
+    fn note(&mut self, node: NodeId, text: &dyn Display) {
+        self.feed.note(node, text);
+    }
+
+    fn reason(&mut self, node: NodeId, text: &dyn Display) {
+        self.feed.reason(node, text);
+    }
+
+    fn value(&mut self, node: NodeId, name: &str, value: &dyn Display) {
+        self.feed.value(node, name, value);
+    }
+
+    fn cause(&mut self, node: NodeId, cause: Cause) {
+        self.feed.cause(node, cause);
+    }
+
+    fn end(&mut self) {
+        self.feed.end();
+        if self.step != Step::Halt {
+            self.tripwire.end();
+        }
+    }
+}
+
+impl Debug for Watcher {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watcher").field("last_tick", &self.feed.last_tick()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,56 @@
+use alloc::vec::Vec;
+use core::mem;
+use std::sync::mpsc::Receiver;
+
+use pleach_runtime::shape::Shape;
+
+use super::pipe::Outlet;
+use crate::Tick;
+use crate::tape::Reader;
+use crate::tape::word::RESTART;
+
+/// The end at which another thread takes the ticks.
+pub struct Drain {
+    outlet: Outlet,
+    shapes: Receiver<&'static Shape>,
+    tree: Option<(&'static Shape, Reader)>,
+    fresh: bool,
+}
+
+/// Ticks of one tree.
+pub struct Batch {
+    pub shape: &'static Shape,
+    /// They begin a recording: they are the first, or the first of another tree.
+    pub fresh: bool,
+    /// Never empty. The first is the last of the batch before if a note or a halt has been added.
+    pub ticks: Vec<Tick>,
+}
+
+impl Drain {
+    pub(super) fn new(outlet: Outlet, shapes: Receiver<&'static Shape>) -> Self {
+        Self { outlet, shapes, tree: None, fresh: false }
+    }
+
+    /// What has come since the last call. It does not wait for more.
+    pub fn take(&mut self) -> Option<Batch> {
+        let mut ticks = Vec::new();
+        self.outlet.read(|word| {
+            if let Some((_, reader)) = &mut self.tree {
+                ticks.extend(if word == RESTART { reader.flush() } else { reader.read(word) });
+            }
+            if word == RESTART && ticks.is_empty() {
+                self.tree = self.shapes.try_recv().ok().map(|shape| (shape, Reader::new(shape)));
+                self.fresh = true;
+            }
+            word != RESTART || ticks.is_empty()
+        });
+        let (shape, reader) = self.tree.as_mut()?;
+        ticks.extend(reader.flush());
+        (!ticks.is_empty()).then(|| Batch { shape, fresh: mem::take(&mut self.fresh), ticks })
+    }
+
+    /// Whether the feed is gone, so that what can be taken now is all that there will be.
+    pub fn is_closed(&self) -> bool {
+        self.outlet.is_closed()
+    }
+}

@@ -1,0 +1,125 @@
+use core::fmt::{self, Debug, Display};
+use std::io::{self, Write};
+use std::path::Path;
+
+use pleach_runtime::observe::{Observed, Observer, Step};
+use pleach_runtime::shape::Shape;
+use pleach_runtime::{Action, Tree};
+
+use super::output::{Destination, Output};
+use super::rotation::Rotation;
+use super::writer::Writer;
+use crate::annotated::Annotated;
+use crate::feed::{self, Feed};
+use crate::forward::forward_reports;
+
+/// How far the disk may fall behind: a million events.
+const BUFFER_BYTES: usize = 4 << 20;
+
+/// An [`Observer`] that streams to a file as the run goes, for reading after a crash.
+///
+/// A thread of its own writes twenty times a second, so a tick never waits for the disk. Ticks that
+/// the disk cannot take are dropped, and leave a [gap](crate::Trace::gaps). Dropping the
+/// recorder waits for the rest to be written. [`Trace::open`](crate::Trace::open) and the
+/// command `pleach` read the file, even while it grows.
+///
+/// ```no_run
+/// use pleach::observe::{FlightRecorder, Trace};
+/// use pleach::{Status, tree};
+///
+/// tree! {
+///     tree Count(count: &mut u32) { Repeat(1000) { do *count += 1 } }
+/// }
+///
+/// let (mut tree, mut count) = (Count::new(), 0);
+/// let mut recorder = FlightRecorder::create("run.jsonl")?;
+/// while tree.tick_observed(&mut count, &mut recorder) == Status::Running {}
+/// recorder.finish()?;
+///
+/// assert_eq!(Trace::open("run.jsonl")?.ticks().len(), 1000);
+/// # std::io::Result::Ok(())
+/// ```
+pub struct FlightRecorder {
+    // First, since dropping it is what tells the writer to finish.
+    feed: Feed,
+    writer: Writer,
+}
+
+impl FlightRecorder {
+    /// Records to `path`, as [`rotating`](Self::rotating) does with 4 files of 64 MiB.
+    pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
+        Self::rotating(path, 64 << 20, 4)
+    }
+
+    /// Records to `path`, keeping at most `files` files (and at least one) of at most `bytes` each.
+    ///
+    /// When `run.jsonl` is full it becomes `run.1.jsonl`, which becomes `run.2.jsonl`, and so on.
+    /// A file left by an earlier run moves aside likewise, and so does this run's when the recorder
+    /// is handed to a tree of another type. A file takes at least one tick, however large.
+    pub fn rotating(path: impl AsRef<Path>, bytes: u64, files: usize) -> io::Result<Self> {
+        Self::start(Rotation::open(path.as_ref(), bytes, files)?)
+    }
+
+    /// Records to anything else, such as a socket or a serial port. It takes one type of tree.
+    pub fn from_writer(writer: impl Write + Send + 'static) -> io::Result<Self> {
+        Self::start(Output::new(writer))
+    }
+
+    fn start(destination: impl Destination) -> io::Result<Self> {
+        let (feed, drain) = feed::channel(BUFFER_BYTES);
+        Ok(Self { feed, writer: Writer::spawn(drain, destination)? })
+    }
+
+    /// As [`Recorder::annotate`](crate::Recorder::annotate).
+    pub fn annotate(&mut self, name: impl Display, value: impl Display) {
+        self.feed.annotate(&name, &value);
+    }
+
+    /// As [`Recorder::record_with`](crate::Recorder::record_with).
+    pub fn record_with<C: ?Sized>(
+        &mut self,
+        tree: impl Tree<C>,
+        after_tick: impl FnMut(&mut Self, &C),
+    ) -> impl Action<C> {
+        Annotated { observed: Observed::new(tree, self), after_tick }
+    }
+
+    /// How many ticks have been dropped so far, because the disk was too slow or refused them.
+    pub fn dropped(&self) -> u64 {
+        self.feed.dropped() + self.writer.dropped()
+    }
+
+    /// Waits for the rest to be written.
+    ///
+    /// # Errors
+    ///
+    /// The first error in writing, if there was one. Recording went on after it where it could.
+    pub fn finish(self) -> io::Result<()> {
+        let Self { feed, mut writer } = self;
+        drop(feed);
+        writer.join()
+    }
+}
+
+impl Observer for FlightRecorder {
+    #[inline]
+    fn begin(&mut self, shape: &'static Shape, step: Step) {
+        self.feed.begin(shape, step);
+    }
+
+    forward_reports!(feed);
+
+    #[inline]
+    fn end(&mut self) {
+        self.feed.end();
+    }
+}
+
+impl Debug for FlightRecorder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FlightRecorder")
+            .field("last_tick", &self.feed.last_tick())
+            .field("dropped", &self.dropped())
+            .finish_non_exhaustive()
+    }
+}

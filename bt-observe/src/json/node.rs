@@ -1,0 +1,67 @@
+//! A node in a file. It is kept apart from the public type, which is free to change.
+
+use alloc::string::String;
+
+use pleach_runtime::shape::{NodeId, Role};
+use serde::{Deserialize, Serialize};
+
+use crate::TracedNode;
+
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "a node")]
+pub(super) struct StoredNode {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    parent: Option<u32>,
+    kind: String,
+    role: StoredRole,
+    label: String,
+    source: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    arm: Option<String>,
+    location: String,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum StoredRole {
+    Condition,
+    Action,
+    Control,
+    Decorator,
+    Subtree,
+}
+
+impl From<&TracedNode> for StoredNode {
+    fn from(node: &TracedNode) -> Self {
+        let TracedNode { parent, kind, role, label, source, arm, location } = node.clone();
+        let role = match role {
+            Role::Condition => StoredRole::Condition,
+            Role::Action => StoredRole::Action,
+            Role::Decorator => StoredRole::Decorator,
+            Role::Subtree => StoredRole::Subtree,
+            _ => StoredRole::Control,
+        };
+        Self {
+            parent: parent.map(|parent| parent.index() as u32),
+            kind,
+            role,
+            label,
+            source,
+            arm,
+            location,
+        }
+    }
+}
+
+impl From<StoredNode> for TracedNode {
+    fn from(StoredNode { parent, kind, role, label, source, arm, location }: StoredNode) -> Self {
+        let role = match role {
+            StoredRole::Condition => Role::Condition,
+            StoredRole::Action => Role::Action,
+            StoredRole::Control => Role::Control,
+            StoredRole::Decorator => Role::Decorator,
+            StoredRole::Subtree => Role::Subtree,
+        };
+        Self { parent: parent.map(NodeId::new), kind, role, label, source, arm, location }
+    }
+}

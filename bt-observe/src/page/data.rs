@@ -1,0 +1,150 @@
+//! The trace as `trace.js` reads it. It always travels with its reader, so it needs no version.
+
+use alloc::string::String;
+use core::fmt::{self, Display, Formatter, Write};
+use core::iter;
+
+use pleach_runtime::Status;
+use pleach_runtime::observe::{Cause, Event, Step};
+use pleach_runtime::shape::NodeId;
+
+use super::json::{Quoted, list};
+use crate::mark::Mark;
+use crate::{Decision, Tick, TracedNode};
+
+/// A trace, or a part of one.
+pub struct Data<'a> {
+    pub name: &'a str,
+    pub nodes: &'a [TracedNode],
+    pub ticks: &'a [Tick],
+}
+
+impl Display for Data<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, r#"{{"name":{},"nodes":"#, Quoted(self.name))?;
+        list(f, self.nodes, node)?;
+
+        f.write_str(r#","ticks":"#)?;
+        let mut previous = None;
+        list(f, self.ticks, |f, current| tick(f, current, previous.replace(current)))?;
+
+        // The first number and the length of each stretch without a gap.
+        f.write_str(r#","stretches":"#)?;
+        let stretches = self.ticks.chunk_by(|one, next| next.number() - one.number() == 1);
+        list(f, stretches, |f, ticks| write!(f, "[{},{}]", ticks[0].number(), ticks.len()))?;
+
+        f.write_str(r#","times":"#)?;
+        let timed = self.ticks.iter().rposition(|tick| tick.time().is_some());
+        list(f, &self.ticks[..timed.map_or(0, |last| last + 1)], |f, tick| match tick.time() {
+            Some(time) => time.as_micros().fmt(f),
+            None => f.write_str("null"),
+        })?;
+        f.write_char('}')
+    }
+}
+
+fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
+    write!(f, r#"{{"symbol":{}"#, Quoted(node.symbol()))?;
+    if let Some(parent) = node.parent {
+        write!(f, r#","parent":{}"#, parent.index())?;
+    }
+    let texts = [
+        ("kind", node.kind.as_str()),
+        ("label", node.caption()),
+        ("source", &node.source),
+        ("location", &node.location),
+    ];
+    for (key, text) in texts.into_iter().chain(node.arm.as_deref().map(|arm| ("arm", arm))) {
+        write!(f, r#","{key}":{}"#, Quoted(text))?;
+    }
+    f.write_char('}')
+}
+
+/// `[events, labels, node notes, notes, winding down, reasons, values, decisions]`, of which the
+/// last three or seven may be left out. Events and values are `0` where they repeat. A note is
+/// its name and then each of its lines. A tick that repeats in all of these is `0`.
+fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Result {
+    if previous.is_some_and(|previous| previous.says_the_same_as(tick)) {
+        return f.write_char('0');
+    }
+    if previous.is_some_and(|previous| previous.events() == tick.events()) {
+        f.write_str("[0")?;
+    } else {
+        write!(f, "[\"{}\"", pack(tick.events()))?;
+    }
+
+    let winding_down = tick.step() == Step::WindDown;
+    if winding_down || tick.details().next().is_some() {
+        texts(f, tick.labels())?;
+        texts(f, tick.notes())?;
+        f.write_char(',')?;
+        list(f, tick.annotations(), |f, (name, value)| {
+            list(f, iter::once(name).chain(value.lines()), |f, line| Quoted(line).fmt(f))
+        })?;
+        write!(f, ",{winding_down}")?;
+    }
+
+    let has_values = tick.values().next().is_some();
+    if has_values || tick.reasons().next().is_some() || tick.decisions().next().is_some() {
+        texts(f, tick.reasons())?;
+        f.write_char(',')?;
+        if has_values && previous.is_some_and(|previous| previous.values().eq(tick.values())) {
+            f.write_char('0')?;
+        } else {
+            list(f, tick.values(), |f, (node, name, value)| {
+                write!(f, "[{},{},{}]", node.index(), Quoted(name), Quoted(value))
+            })?;
+        }
+        f.write_char(',')?;
+        list(f, tick.decisions(), decision)?;
+    }
+    f.write_char(']')
+}
+
+fn texts<'a>(f: &mut Formatter<'_>, texts: impl Iterator<Item = (NodeId, &'a str)>) -> fmt::Result {
+    f.write_char(',')?;
+    list(f, texts, |f, (node, text)| write!(f, "[{},{}]", node.index(), Quoted(text)))
+}
+
+fn decision(f: &mut Formatter<'_>, Decision { by, cause, tick }: Decision) -> fmt::Result {
+    let (cause, node) = match cause {
+        Cause::Returned(node, Status::Success) => ("success", Some(node)),
+        Cause::Returned(node, Status::Failure) => ("failure", Some(node)),
+        Cause::Returned(node, Status::Running) => ("running", Some(node)),
+        Cause::Chose(node) => ("chose", Some(node)),
+        Cause::Timeout => ("timeout", None),
+        Cause::Condition => ("condition", None),
+        _ => unreachable!("the runtime is pinned to the same release"),
+    };
+    write!(f, r#"[{},{tick},"{cause}""#, by.index())?;
+    node.map_or(Ok(()), |node| write!(f, ",{}", node.index()))?;
+    f.write_char(']')
+}
+
+/// Events at little over a character each: a mark, and the distance from the node before.
+fn pack(events: &[(NodeId, Event)]) -> String {
+    let mut packed = String::with_capacity(events.len());
+    let mut before = 0;
+    for &(node, event) in events {
+        let (node, (mark, by)) = (node.index() as u64, Mark::of(event));
+        let distance = if node >= before { 2 * (node - before) } else { 2 * (before - node) - 1 };
+        push_number(&mut packed, distance * Mark::ALL.len() as u64 + mark as u64);
+        if mark.has_cause() {
+            push_number(&mut packed, by.map_or(0, |by| by.index() as u64 + 1));
+        }
+        before = node;
+    }
+    packed
+}
+
+/// In base 31, lowest digit first: from `=` while more digits follow, and from `]` for the last.
+/// Neither range has a character that JSON or HTML would need escaped.
+fn push_number(packed: &mut String, mut number: u64) {
+    const BASE: u64 = 31;
+
+    while number >= BASE {
+        packed.push((b'=' + (number % BASE) as u8).into());
+        number /= BASE;
+    }
+    packed.push((b']' + number as u8).into());
+}

@@ -1,0 +1,162 @@
+use alloc::collections::BTreeSet;
+use alloc::string::{String, ToString};
+use alloc::{format, vec};
+use core::fmt::{self, Display, Formatter, Write};
+use core::iter;
+use core::ops::{Bound, RangeBounds};
+
+use pleach_runtime::observe::Event;
+
+use super::columns::{fit, width_of};
+use super::outline::outline;
+use super::screen::{Screen, glyph, rounded};
+use crate::mark::Mark;
+use crate::printable::Printable;
+use crate::{Tick, Trace};
+
+/// A row for each node and a column for each tick, for a terminal. [`Trace::timeline`] gives it.
+///
+/// Ticks that do not fit the width go on in a further block, and so do those after a gap. Under
+/// each block are its times and the reasons for its failures. Where a node did several things in one
+/// tick, a failure shows before a halt, and a halt before the rest. Width and colour are chosen as
+/// for a [`TreeView`](super::TreeView).
+#[derive(Clone, Copy, Debug)]
+#[must_use = "a view does nothing until it is printed"]
+pub struct Timeline<'a> {
+    trace: &'a Trace,
+    ticks: &'a [Tick],
+    width: Option<usize>,
+    color: Option<bool>,
+}
+
+impl<'a> Timeline<'a> {
+    pub(crate) fn new(trace: &'a Trace) -> Self {
+        Self { trace, ticks: &trace.ticks, width: None, color: None }
+    }
+
+    /// Shows only the ticks with these numbers, such as `20..=30`.
+    pub fn ticks(mut self, numbers: impl RangeBounds<u64>) -> Self {
+        let from_start = (numbers.start_bound(), Bound::Unbounded);
+        let all = self.trace.ticks();
+        let rest = &all[all.partition_point(|tick| !from_start.contains(&tick.number()))..];
+        self.ticks = &rest[..rest.partition_point(|tick| numbers.contains(&tick.number()))];
+        self
+    }
+
+    /// Fits it to this many columns instead, or to 20 if that is more.
+    pub fn width(mut self, columns: usize) -> Self {
+        self.width = Some(columns);
+        self
+    }
+
+    /// Turns colour on or off, whatever standard output is.
+    pub fn color(mut self, color: bool) -> Self {
+        self.color = Some(color);
+        self
+    }
+
+    fn block(
+        screen: Screen,
+        f: &mut Formatter<'_>,
+        names: &[String],
+        ticks: &[Tick],
+    ) -> fmt::Result {
+        let mut rows = vec![vec![None; ticks.len()]; names.len()];
+        for (column, tick) in ticks.iter().enumerate() {
+            for &(node, event) in tick.events().iter().filter(|(_, event)| *event != Event::Entered)
+            {
+                let cell = &mut rows[node.index()][column];
+                *cell = Some(Mark::of(event).0).max(*cell);
+            }
+        }
+        for (name, row) in names.iter().zip(rows) {
+            let mut line = format!("{name} ");
+            for run in row.chunk_by(PartialEq::eq) {
+                let glyphs: String = iter::repeat_n(glyph(run[0]), run.len()).collect();
+                write!(line, "{}", screen.paint(run[0], glyphs))?;
+            }
+            screen.line(f, &line)?;
+        }
+        Ok(())
+    }
+
+    /// The times that a block covers, and each reason in it, once.
+    fn footnotes(&self, screen: Screen, f: &mut Formatter<'_>, ticks: &[Tick]) -> fmt::Result {
+        let times = || ticks.iter().filter_map(Tick::time).map(rounded);
+        if let Some((first, last)) = times().next().zip(times().next_back()) {
+            screen.line(f, &format!("time: {first} to {last}"))?;
+        }
+        let mut told = BTreeSet::new();
+        for tick in ticks {
+            for (node, reason) in tick.reasons().filter(|&reason| told.insert(reason)) {
+                let (name, reason) = (self.trace.nodes[node.index()].caption(), Printable(reason));
+                let text = format!("tick {}: {} failed: {reason}", tick.number(), Printable(name));
+                screen.wrapped(f, &text)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn legend(screen: Screen, f: &mut Formatter<'_>) -> fmt::Result {
+        let mut line = String::new();
+        for mark in [Mark::Running, Mark::Success, Mark::Failure, Mark::Halted, Mark::Held] {
+            let entry = format!("{} {}", screen.paint(Some(mark), glyph(Some(mark))), mark.name());
+            if width_of(&line) + width_of(&entry) > screen.width {
+                screen.line(f, &line)?;
+                line.clear();
+            }
+            write!(line, "{entry}  ")?;
+        }
+        screen.line(f, &line)
+    }
+}
+
+impl Display for Timeline<'_> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let Self { trace, ticks, .. } = *self;
+        let screen = Screen::new(self.width, self.color);
+        if ticks.is_empty() {
+            return screen.no_such_ticks(f, trace);
+        }
+
+        let spare = screen.width.saturating_sub(ticks.len() + 1);
+        let names = outline(&trace.nodes, spare.max((screen.width / 2).min(36)));
+        let margin = names.first().map_or(0, |name| width_of(name));
+        let title = fit(&Printable(&trace.name).to_string(), margin);
+
+        let mut columns = screen.width - margin - 1;
+        if ticks.len() > columns && columns > 10 {
+            columns -= columns % 10;
+        }
+        let stretches = ticks.chunk_by(|tick, next| tick.number() + 1 == next.number());
+        let mut expected = ticks[0].number();
+        for block in stretches.flat_map(|stretch| stretch.chunks(columns)) {
+            if block[0].number() > expected {
+                screen.gap(f, expected..=block[0].number() - 1)?;
+                writeln!(f)?;
+            }
+            expected = block[0].number() + block.len() as u64;
+            let ruler = ruler(block, screen.width - margin - 1);
+            screen.line(f, &format!("{title} {}", screen.paint(None, ruler)))?;
+            Self::block(screen, f, &names, block)?;
+            self.footnotes(screen, f, block)?;
+            writeln!(f)?;
+        }
+        Self::legend(screen, f)
+    }
+}
+
+/// The numbers of the first tick and of each tenth that fits, each starting in its tick's column.
+fn ruler(ticks: &[Tick], room: usize) -> String {
+    let mut ruler = String::new();
+    for (column, tick) in ticks.iter().enumerate() {
+        if column == 0 || (tick.number() % 10 == 0 && column > ruler.len()) {
+            let number = tick.number().to_string();
+            if column == 0 || column + number.len() <= room {
+                ruler.extend(iter::repeat_n(' ', column - ruler.len()));
+                ruler.push_str(&number);
+            }
+        }
+    }
+    ruler
+}
