@@ -4,9 +4,9 @@ use std::iter;
 use pleach_observe::private::Printable;
 use tokio::sync::mpsc;
 
+use crate::Server;
 use crate::Watcher;
 use crate::directory::{Arrival, MOST_NAMES, Question};
-use crate::service::Service;
 
 /// How many questions may wait for the program.
 const MOST_QUESTIONS: usize = 16;
@@ -38,14 +38,14 @@ const MOST_QUESTIONS: usize = 16;
 #[derive(Debug)]
 pub struct Crowd {
     questions: mpsc::Receiver<Question>,
-    service: Service,
+    server: Server,
 }
 
 impl Crowd {
-    pub(crate) fn new(service: Service) -> Self {
+    pub(crate) fn new(server: Server) -> Self {
         let (sender, questions) = mpsc::channel(MOST_QUESTIONS);
-        service.announce(Arrival::Crowd(sender));
-        Self { questions, service }
+        server.announce(Arrival::Crowd(sender));
+        Self { questions, server }
     }
 
     /// Answers pages that are listing or picking trees, and gives a watcher for each that was
@@ -73,7 +73,7 @@ impl Crowd {
             _ = write!(name, "{}", Printable(&member));
             if wanted.contains(&name) {
                 wanted.retain(|other| *other != name);
-                picked.push((key, Watcher::new(self.service.clone(), &name)));
+                picked.push((key, Watcher::new(self.server.clone(), &name)));
             }
             let mut is_listing = false;
             // One name too many tells the page that there are more.

@@ -8,6 +8,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use pleach_runtime::Status;
 use pleach_runtime::observe::Event;
 use pleach_runtime::shape::NodeId;
+use serde::{Deserialize, Serialize};
 
 /// What can hold back a tree's ticks, as a driver's `Remote` can.
 pub trait Pause: Send + Sync + 'static {
@@ -28,23 +29,14 @@ impl Pause for AtomicBool {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum When {
     Starts,
     Fails,
 }
 
-impl When {
-    pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Starts => "starts",
-            Self::Fails => "fails",
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 pub(crate) struct Breakpoint {
     pub(crate) node: u32,
     pub(crate) when: When,
@@ -58,6 +50,8 @@ type Table = Box<[[bool; 2]]>;
 pub(crate) struct Debugger {
     /// Set if the program allows pausing.
     pub(crate) remote: OnceLock<Box<dyn Pause>>,
+    /// No page has a use for the watcher.
+    pub(crate) is_unwanted: AtomicBool,
     /// How many ticks are to go before a pause. Zero for no limit.
     steps: AtomicU32,
     /// The breakpoint that caused the pause, plus one.

@@ -1,19 +1,18 @@
 //! What the page can ask. It always comes from the same build, so none of this has a version.
 
-use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 use std::time::Duration;
 
-use axum::Router;
 use axum::extract::{Query, Request, State};
 use axum::http::StatusCode;
-use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
+use axum::http::header::{CACHE_CONTROL, X_CONTENT_TYPE_OPTIONS, X_FRAME_OPTIONS};
 use axum::middleware::{self, Next};
 use axum::response::{Html, IntoResponse, Response};
 use axum::routing::{get, post};
-use pleach_observe::private::{Quoted, list};
+use axum::{Json, Router};
 use pleach_viewer::Page;
 use serde::Deserialize;
+use serde_json::json;
 use tokio::sync::Mutex;
 use tokio::time::{Instant, timeout_at};
 
@@ -48,10 +47,6 @@ async fn guard(State(hosts): State<Arc<Hosts>>, request: Request, next: Next) ->
     (headers, next.run(request).await).into_response()
 }
 
-fn json(body: impl Display) -> Response {
-    ([(CONTENT_TYPE, "application/json")], body.to_string()).into_response()
-}
-
 async fn page() -> Html<String> {
     let page = Page {
         data: None,
@@ -79,17 +74,9 @@ async fn trees(State(directory): State<Shared>, Query(Filter { like }): Query<Fi
             }
         }
     }
-    json(Names(names))
-}
-
-struct Names(Vec<String>);
-
-impl Display for Names {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"more":{},"names":"#, self.0.len() > MOST_NAMES)?;
-        list(f, self.0.iter().take(MOST_NAMES), |f, name| Quoted(name).fmt(f))?;
-        f.write_str("}")
-    }
+    let more = names.len() > MOST_NAMES;
+    names.truncate(MOST_NAMES);
+    Json(json!({ "more": more, "names": names })).into_response()
 }
 
 /// What a page has so far.
@@ -103,8 +90,8 @@ struct Seen {
 
 async fn ticks(State(directory): State<Shared>, Query(seen): Query<Seen>) -> Response {
     match directory.lock().await.find(seen.tree.as_deref()) {
-        Some(tree) => json(tree.news(&seen.run, seen.last)),
-        None => json("{}"),
+        Some(tree) => Json(tree.news(&seen.run, seen.last)).into_response(),
+        None => Json(json!({})).into_response(),
     }
 }
 

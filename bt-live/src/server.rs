@@ -2,8 +2,11 @@ use std::fmt::Display;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::net::{TcpListener, ToSocketAddrs};
+use std::sync::{Arc, mpsc};
 
-use crate::service::Service;
+use crate::directory::{Arrival, Directory};
+use crate::hosts::Hosts;
+use crate::service::Thread;
 use crate::{Crowd, Watcher};
 
 /// Serves the viewer, following the trees that are being watched.
@@ -11,7 +14,13 @@ use crate::{Crowd, Watcher};
 /// It runs until it, its clones and all its [`Watcher`]s and [`Crowd`]s are dropped. If a page is
 /// open, the last of them takes a quarter of a second to drop, so that the page gets the last ticks.
 #[derive(Clone, Debug)]
-pub struct Server(Service);
+pub struct Server {
+    // Dropped first: the thread ends once nothing more can arrive.
+    arrivals: mpsc::Sender<Arrival>,
+    _thread: Arc<Thread>,
+    address: SocketAddr,
+    hosts: Arc<Hosts>,
+}
 
 impl Server {
     /// The port that [`start`](Self::start) listens on.
@@ -38,7 +47,11 @@ impl Server {
     ///
     /// If the address cannot be bound, or the server's thread cannot be started.
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
-        Service::start(TcpListener::bind(address)?).map(Self)
+        let listener = TcpListener::bind(address)?;
+        let (address, (arrivals, inbox)) = (listener.local_addr()?, mpsc::channel());
+        let hosts = Arc::new(Hosts::new(address.ip()));
+        let thread = Thread::start(listener, Directory::new(inbox), hosts.clone())?;
+        Ok(Self { arrivals, _thread: Arc::new(thread), address, hosts })
     }
 
     /// Also answers to this name, such as `robot.local`.
@@ -47,13 +60,13 @@ impl Server {
     /// one if the server is on loopback. That keeps other sites' pages from reading this one.
     #[must_use]
     pub fn allow_host(self, name: impl Display) -> Self {
-        self.0.hosts().allow(name.to_string());
+        self.hosts.allow(name.to_string());
         self
     }
 
     /// Where it listens.
     pub fn address(&self) -> SocketAddr {
-        self.0.address()
+        self.address
     }
 
     /// What to open in a browser on this machine.
@@ -69,11 +82,16 @@ impl Server {
     /// It replaces a tree of that name whose watcher is gone. If the name is in use, a number is
     /// added to it.
     pub fn watch(&self, name: impl Display) -> Watcher {
-        Watcher::new(self.0.clone(), &name)
+        Watcher::new(self.clone(), &name)
     }
 
     /// For trees that are too many to observe all the time.
     pub fn crowd(&self) -> Crowd {
-        Crowd::new(self.0.clone())
+        Crowd::new(self.clone())
+    }
+
+    pub(crate) fn announce(&self, arrival: Arrival) {
+        // Should the thread have died, the program is to go on without it.
+        _ = self.arrivals.send(arrival);
     }
 }

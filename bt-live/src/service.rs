@@ -1,7 +1,6 @@
 //! The server's thread.
 
 use std::io;
-use std::net::SocketAddr;
 use std::net::TcpListener;
 use std::sync::Arc;
 use std::sync::mpsc;
@@ -11,7 +10,7 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::{runtime, time};
 
-use crate::directory::{Arrival, Directory};
+use crate::directory::Directory;
 use crate::hosts::Hosts;
 use crate::routes;
 
@@ -20,29 +19,18 @@ const ROUND: Duration = Duration::from_millis(20);
 /// Time for an open page to ask once more.
 const FAREWELL: Duration = Duration::from_millis(250);
 
-/// A share in the thread, which ends with the last share.
-#[derive(Clone, Debug)]
-pub(crate) struct Service {
-    // Dropped first: the thread ends once nothing more can arrive.
-    arrivals: mpsc::Sender<Arrival>,
-    thread: Arc<Thread>,
-}
-
 #[derive(Debug)]
-struct Thread {
-    address: SocketAddr,
-    hosts: Arc<Hosts>,
-    handle: Option<JoinHandle<io::Result<()>>>,
-}
+pub(crate) struct Thread(Option<JoinHandle<io::Result<()>>>);
 
-impl Service {
-    pub(crate) fn start(listener: TcpListener) -> io::Result<Self> {
-        let address = listener.local_addr()?;
+impl Thread {
+    pub(crate) fn start(
+        listener: TcpListener,
+        directory: Directory,
+        hosts: Arc<Hosts>,
+    ) -> io::Result<Self> {
         listener.set_nonblocking(true)?;
-        let hosts = Arc::new(Hosts::new(address.ip()));
-        let (arrivals, inbox) = mpsc::channel();
-        let directory = Arc::new(Mutex::new(Directory::new(inbox)));
-        let router = routes::router(directory.clone(), hosts.clone());
+        let directory = Arc::new(Mutex::new(directory));
+        let router = routes::router(directory.clone(), hosts);
 
         // The runtime is made on its own thread: the caller's may be inside another.
         let (report, started) = mpsc::channel();
@@ -60,20 +48,7 @@ impl Service {
             let error = handle.join().ok().and_then(Result::err);
             return Err(error.unwrap_or_else(|| io::Error::other("the server's thread panicked")));
         }
-        Ok(Self { arrivals, thread: Arc::new(Thread { address, hosts, handle: Some(handle) }) })
-    }
-
-    pub(crate) fn address(&self) -> SocketAddr {
-        self.thread.address
-    }
-
-    pub(crate) fn hosts(&self) -> &Hosts {
-        &self.thread.hosts
-    }
-
-    pub(crate) fn announce(&self, arrival: Arrival) {
-        // Should the thread have died, the program is to go on without it.
-        _ = self.arrivals.send(arrival);
+        Ok(Self(Some(handle)))
     }
 }
 
@@ -89,6 +64,6 @@ async fn collect(directory: &Mutex<Directory>) {
 impl Drop for Thread {
     fn drop(&mut self) {
         // The port is free by the time the server has been dropped.
-        _ = self.handle.take().map(JoinHandle::join);
+        _ = self.0.take().map(JoinHandle::join);
     }
 }

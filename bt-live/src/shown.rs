@@ -1,16 +1,16 @@
 //! A watched tree, as the server's thread has it.
 
 use std::collections::BTreeSet;
-use std::fmt::{self, Display, Formatter};
 use std::hash::BuildHasher;
 use std::hash::RandomState;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::Duration;
 use std::time::Instant;
 
 use pleach_observe::private::Drain;
-use pleach_observe::private::{Quoted, list};
+use serde::Serialize;
+use serde_json::value::RawValue;
 
 use crate::debugger::{Breakpoint, Debugger};
 use crate::history::History;
@@ -26,26 +26,12 @@ pub(crate) struct Shown {
     pub(crate) debugger: Arc<Debugger>,
     breakpoints: BTreeSet<Breakpoint>,
     last_asked: Instant,
-    is_wanted: Arc<AtomicBool>,
 }
 
 impl Shown {
-    pub(crate) fn new(
-        name: String,
-        drain: Drain,
-        debugger: Arc<Debugger>,
-        is_wanted: Arc<AtomicBool>,
-    ) -> Self {
+    pub(crate) fn new(name: String, drain: Drain, debugger: Arc<Debugger>) -> Self {
         let (breakpoints, last_asked) = (BTreeSet::new(), Instant::now());
-        Self {
-            name,
-            drain: Some(drain),
-            history: None,
-            debugger,
-            breakpoints,
-            last_asked,
-            is_wanted,
-        }
+        Self { name, drain: Some(drain), history: None, debugger, breakpoints, last_asked }
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -80,8 +66,8 @@ impl Shown {
             self.drain = None;
         }
         let is_debugged = self.debugger.is_paused() || !self.breakpoints.is_empty();
-        self.is_wanted
-            .store(is_debugged || self.last_asked.elapsed() < PATIENCE, Ordering::Relaxed);
+        let is_wanted = is_debugged || self.last_asked.elapsed() < PATIENCE;
+        self.debugger.is_unwanted.store(!is_wanted, Ordering::Relaxed);
     }
 
     /// Says whether the tree has the node.
@@ -99,40 +85,35 @@ impl Shown {
     }
 
     /// For a page that has seen `run` up to the tick `last`.
-    pub(crate) fn news<'a>(&'a mut self, run: &'a str, last: u64) -> impl Display {
+    pub(crate) fn news(&mut self, run: &str, last: u64) -> News<'_> {
         self.last_asked = Instant::now();
         // Read first, so that the tick before a pause comes with the word of it.
         let (is_paused, hit) = (self.debugger.is_paused(), self.debugger.hit());
         self.catch_up();
-        News { tree: self, run, last, is_paused, hit }
+        let history = self.history.as_ref();
+        News {
+            tree: &self.name,
+            ended: self.has_ended(),
+            paused: self.can_pause().then_some(is_paused),
+            hit: hit.into_iter().collect(),
+            breakpoints: &self.breakpoints,
+            run: history.map(|history| &*history.run),
+            trace: history
+                .and_then(|it| RawValue::from_string(it.since(run, last).to_string()).ok()),
+        }
     }
 }
 
-/// The JSON that `connection.js` reads.
-struct News<'a> {
-    tree: &'a Shown,
-    run: &'a str,
-    last: u64,
-    is_paused: bool,
-    hit: Option<Breakpoint>,
-}
-
-impl Display for News<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let Self { tree, run, last, is_paused, hit } = *self;
-        let breakpoint = |f: &mut Formatter<'_>, Breakpoint { node, when }| {
-            write!(f, r#"{{"node":{node},"when":"{}"}}"#, when.name())
-        };
-        write!(f, r#"{{"tree":{},"ended":{}"#, Quoted(&tree.name), tree.has_ended())?;
-        if tree.can_pause() {
-            write!(f, r#","paused":{is_paused},"hit":"#)?;
-            list(f, hit, breakpoint)?;
-            f.write_str(r#","breakpoints":"#)?;
-            list(f, tree.breakpoints.iter().copied(), breakpoint)?;
-        }
-        if let Some(history) = &tree.history {
-            write!(f, r#","run":"{}","trace":{}"#, history.run, history.since(run, last))?;
-        }
-        f.write_str("}")
-    }
+/// What `connection.js` reads.
+#[derive(Serialize)]
+pub(crate) struct News<'a> {
+    tree: &'a str,
+    ended: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    paused: Option<bool>,
+    hit: Vec<Breakpoint>,
+    breakpoints: &'a BTreeSet<Breakpoint>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    run: Option<&'a str>,
+    trace: Option<Box<RawValue>>,
 }

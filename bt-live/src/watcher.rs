@@ -2,50 +2,41 @@ use std::fmt::{self, Debug, Display};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use pleach_observe::forward_reports;
 use pleach_observe::private::Annotated;
 use pleach_observe::private::Printable;
 use pleach_observe::private::{Feed, channel};
-use pleach_runtime::observe::{Cause, Event, Observed, Observer, Step};
+use pleach_runtime::observe::{Event, Observed, Observer, Step};
 use pleach_runtime::shape::{NodeId, Shape};
 use pleach_runtime::{Action, Tree};
 
+use crate::Server;
 use crate::debugger::{Debugger, Pause, Tripwire};
 use crate::directory::Arrival;
-use crate::service::Service;
 use crate::shown::Shown;
 
 /// Room for a million events, between a tick and the server's thread.
 const FEED_BYTES: usize = 4 << 20;
 
-/// The [`Observer`] of one tree that a [`Server`](super::Server) shows.
+/// The [`Observer`] of one tree that a [`Server`] shows.
 ///
 /// It numbers ticks as a [`Recorder`](pleach_observe::Recorder) does. A tick never waits for the
 /// server or for a page: ticks that come faster than they can be taken are dropped, and the page
 /// shows a gap.
 pub struct Watcher {
-    // Dropped before the service, which then still has the last tick to serve.
+    // Dropped before the server, which then still has the last tick to serve.
     feed: Feed,
     tripwire: Tripwire,
     step: Step,
-    is_wanted: Arc<AtomicBool>,
-    _service: Service,
+    _server: Server,
 }
 
 impl Watcher {
-    pub(crate) fn new(service: Service, name: &dyn Display) -> Self {
-        let (feed, drain) = channel(FEED_BYTES);
-        let (debugger, is_wanted) = (Arc::<Debugger>::default(), Arc::new(AtomicBool::new(true)));
-        let name = Printable(name).to_string();
-        service.announce(Arrival::Tree(
-            Shown::new(name, drain, debugger.clone(), is_wanted.clone()).into(),
-        ));
-        Self {
-            feed,
-            tripwire: Tripwire::new(debugger),
-            step: Step::Tick,
-            is_wanted,
-            _service: service,
-        }
+    pub(crate) fn new(server: Server, name: &dyn Display) -> Self {
+        let ((feed, drain), debugger) = (channel(FEED_BYTES), Arc::<Debugger>::default());
+        let shown = Shown::new(Printable(name).to_string(), drain, debugger.clone());
+        server.announce(Arrival::Tree(shown.into()));
+        Self { feed, tripwire: Tripwire::new(debugger), step: Step::Tick, _server: server }
     }
 
     /// Lets the page pause, step and set breakpoints, through the `Remote` of the driver that ticks the tree.
@@ -73,7 +64,7 @@ impl Watcher {
     /// False once no page has shown the tree for five seconds, unless it is paused or has a
     /// breakpoint. It is the time to drop a watcher that came from a [`Crowd`](super::Crowd).
     pub fn is_wanted(&self) -> bool {
-        self.is_wanted.load(Ordering::Relaxed)
+        !self.tripwire.debugger.is_unwanted.load(Ordering::Relaxed)
     }
 
     /// Attaches a note to the latest tick, as [`Recorder::annotate`] does.
@@ -111,29 +102,7 @@ impl Observer for Watcher {
         self.feed.event(node, event);
     }
 
-    fn time(&mut self, now: std::time::Duration) {
-        self.feed.time(now);
-    }
-
-    fn label(&mut self, node: NodeId, text: &dyn Display) {
-        self.feed.label(node, text);
-    }
-
-    fn note(&mut self, node: NodeId, text: &dyn Display) {
-        self.feed.note(node, text);
-    }
-
-    fn reason(&mut self, node: NodeId, text: &dyn Display) {
-        self.feed.reason(node, text);
-    }
-
-    fn value(&mut self, node: NodeId, name: &str, value: &dyn Display) {
-        self.feed.value(node, name, value);
-    }
-
-    fn cause(&mut self, node: NodeId, cause: Cause) {
-        self.feed.cause(node, cause);
-    }
+    forward_reports!(feed);
 
     fn end(&mut self) {
         self.feed.end();

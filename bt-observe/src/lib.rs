@@ -68,10 +68,5 @@ pub use self::{
 pub mod private {
     pub use crate::printable::Printable;
     #[cfg(feature = "feed")]
-    pub use crate::{
-        annotated::Annotated,
-        feed::{Batch, Drain, Feed, channel},
-        page::Data,
-        page::json::{Quoted, list},
-    };
+    pub use crate::{annotated::Annotated, feed::*, page::Data};
 }

@@ -1,4 +1,6 @@
 use pleach_runtime::Status;
+#[cfg(feature = "alloc")]
+use pleach_runtime::observe::Cause;
 use pleach_runtime::observe::Event;
 use pleach_runtime::shape::NodeId;
 
@@ -50,7 +52,7 @@ impl Mark {
     pub(crate) const ALL: [Self; 6] =
         [Self::Entered, Self::Running, Self::Held, Self::Success, Self::Halted, Self::Failure];
 
-    pub(crate) fn has_cause(self) -> bool {
+    pub(crate) fn is_stop(self) -> bool {
         matches!(self, Self::Halted | Self::Held)
     }
 
@@ -63,5 +65,54 @@ impl Mark {
             Self::Halted => Event::Halted { by },
             Self::Failure => Event::Returned(Status::Failure),
         }
+    }
+}
+
+/// A [`Cause`] without its node.
+#[cfg(feature = "alloc")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
+pub(crate) enum CauseKind {
+    Success,
+    Failure,
+    Running,
+    Chose,
+    Timeout,
+    Condition,
+    /// From a later release.
+    #[cfg_attr(feature = "serde", serde(other))]
+    Unknown,
+}
+
+#[cfg(feature = "alloc")]
+impl CauseKind {
+    pub(crate) const ALL: [Self; 7] = {
+        use CauseKind::*;
+        [Success, Failure, Running, Chose, Timeout, Condition, Unknown]
+    };
+
+    pub(crate) fn of(cause: Cause) -> (Self, Option<NodeId>) {
+        match cause {
+            Cause::Returned(node, Status::Success) => (Self::Success, Some(node)),
+            Cause::Returned(node, Status::Failure) => (Self::Failure, Some(node)),
+            Cause::Returned(node, Status::Running) => (Self::Running, Some(node)),
+            Cause::Chose(node) => (Self::Chose, Some(node)),
+            Cause::Timeout => (Self::Timeout, None),
+            Cause::Condition => (Self::Condition, None),
+            _ => (Self::Unknown, None),
+        }
+    }
+
+    pub(crate) fn cause(self, node: Option<NodeId>) -> Option<Cause> {
+        Some(match self {
+            Self::Success => Cause::Returned(node?, Status::Success),
+            Self::Failure => Cause::Returned(node?, Status::Failure),
+            Self::Running => Cause::Returned(node?, Status::Running),
+            Self::Chose => Cause::Chose(node?),
+            Self::Timeout => Cause::Timeout,
+            Self::Condition => Cause::Condition,
+            Self::Unknown => return None,
+        })
     }
 }

@@ -2,6 +2,22 @@
 
 use core::fmt::{self, Display, Formatter, Write};
 
+/// What prints by calling `write`.
+pub(crate) fn display<F: Fn(&mut Formatter<'_>) -> fmt::Result + Copy>(
+    write: F,
+) -> impl Display + Copy {
+    #[derive(Clone, Copy)]
+    struct FromFn<F>(F);
+
+    impl<F: Fn(&mut Formatter<'_>) -> fmt::Result> Display for FromFn<F> {
+        fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+            self.0(f)
+        }
+    }
+
+    FromFn(write)
+}
+
 /// Writes `text`, but lets `write` decide what becomes of each character.
 pub(crate) fn map_chars(text: impl Display, write: impl FnMut(char) -> fmt::Result) -> fmt::Result {
     struct EachChar<F>(F);

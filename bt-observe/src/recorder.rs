@@ -1,13 +1,13 @@
 use core::fmt::{self, Debug, Display};
 use core::ptr;
 
-use pleach_runtime::observe::{Observed, Observer, Step};
-use pleach_runtime::shape::Shape;
+use pleach_runtime::observe::{Event, Observed, Observer, Step};
+use pleach_runtime::shape::{NodeId, Shape};
 use pleach_runtime::{Action, Tree};
 
 use crate::Trace;
 use crate::annotated::Annotated;
-use crate::forward::forward_reports;
+use crate::forward_reports;
 use crate::tape::{Ring, Tape, replay};
 use crate::trace::same_tree;
 
@@ -136,6 +136,7 @@ impl Observer for Recorder {
     }
 
     forward_reports!(tape);
+    forward_reports! { tape: fn event(node: NodeId, event: Event); }
 
     #[inline]
     fn end(&mut self) {

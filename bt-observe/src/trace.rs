@@ -8,10 +8,12 @@ use core::time::Duration;
 
 use pleach_runtime::observe::Event;
 use pleach_runtime::shape::{Node, NodeId, Role, Shape};
+use pleach_viewer::Page;
 
 use crate::Tick;
 use crate::draw::notation::{caption, symbol};
-use crate::page::Page;
+use crate::page::Data;
+use crate::printable::display;
 #[cfg(feature = "std")]
 use crate::{Timeline, TreeView};
 
@@ -60,11 +62,13 @@ impl Trace {
         })
     }
 
-    /// Adds a tick at the end, in place of the last if that has its number.
-    #[cfg(feature = "json")]
+    /// Grows the list by an eighth where `push` would double it, since it may fill much of memory.
+    #[cfg(feature = "serde")]
     pub(crate) fn push(&mut self, tick: Tick) {
-        self.ticks.pop_if(|last| last.number() == tick.number());
-        super::tick::push_sparingly(&mut self.ticks, tick);
+        if self.ticks.len() == self.ticks.capacity() {
+            self.ticks.reserve_exact(self.ticks.len() / 8 + 16);
+        }
+        self.ticks.push(tick);
     }
 
     /// The name of the tree. Empty if the recorder has heard nothing.
@@ -151,7 +155,8 @@ impl Trace {
     /// # std::io::Result::Ok(())
     /// ```
     pub fn html(&self) -> impl Display + Copy {
-        Page(self)
+        let Self { name, nodes, ticks } = self;
+        display(move |f| Page::holding(&Data { name, nodes, ticks }).fmt(f))
     }
 }
 

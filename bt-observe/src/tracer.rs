@@ -5,7 +5,7 @@ use pleach_runtime::observe::{Cause, Event, Observer, Step};
 use pleach_runtime::shape::{NodeId, Shape};
 use tracing::{Level, field};
 
-use crate::explain::Because;
+use crate::explain::because;
 use crate::mark::Mark;
 use crate::printable::Printable;
 
@@ -80,20 +80,12 @@ impl Observer for Tracer {
     }
 
     fn event(&mut self, node: NodeId, event: Event) {
-        match Mark::of(event) {
-            (mark @ (Mark::Entered | Mark::Running), _) => {
-                log!(self, TRACE, node, "{}", mark.name());
-            }
-            (mark, by) => {
-                log!(
-                    self,
-                    DEBUG,
-                    node,
-                    by = by.and_then(|by| self.label_of(by)),
-                    "{}",
-                    mark.name()
-                );
-            }
+        let (mark, by) = Mark::of(event);
+        let label_of = |by| self.label_of(by);
+        if mark <= Mark::Running {
+            log!(self, TRACE, node, "{}", mark.name());
+        } else {
+            log!(self, DEBUG, node, by = by.and_then(label_of), "{}", mark.name());
         }
     }
 
@@ -114,7 +106,7 @@ impl Observer for Tracer {
     }
 
     fn cause(&mut self, node: NodeId, cause: Cause) {
-        let because = Because { cause, label_of: |node| self.label_of(node).unwrap_or("?") };
+        let because = because(cause, |node| self.label_of(node).unwrap_or("?"));
         log!(self, TRACE, node, text = %because, "cause");
     }
 }

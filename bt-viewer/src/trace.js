@@ -3,6 +3,7 @@
 
 const MARKS = ["entered", "running", "held", "success", "halted", "failure"];
 const [ENTERED, RUNNING, HELD, SUCCESS, HALTED, FAILURE] = MARKS.keys();
+const CAUSES = ["success", "failure", "running", "chose", "timeout", "condition"];
 const PROGRAM = -1;
 
 const { name: treeName, nodes } = opened;
@@ -120,7 +121,9 @@ function readTick(tick) {
     nodeNotes: new Map(nodeNotes),
     reasons: new Map(reasons),
     values,
-    decisions: new Map(decisions.map(([by, number, cause, node]) => [by, { number, cause, node }])),
+    decisions: new Map(
+      decisions.map(([by, number, kind, node]) => [by, { number, cause: CAUSES[kind], node }]),
+    ),
     windingDown,
   };
 }

@@ -2,35 +2,30 @@ use core::fmt::{self, Display, Formatter, Write};
 
 use pleach_runtime::shape::{Role, Shape};
 
-use super::caption::{Brief, Caption};
-use crate::printable::map_chars;
+use super::notation::{brief, captions};
+use crate::printable::{display, map_chars};
 
-#[derive(Clone, Copy)]
-pub(super) struct Mermaid(pub(super) &'static Shape);
-
-impl Display for Mermaid {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        writeln!(f, "flowchart TD")?;
-        for node in self.0.nodes() {
-            f.write_str("    ")?;
-            if let Some(parent) = node.parent() {
-                write!(f, "n{} -->", parent.id().index())?;
-                if let Some(arm) = node.arm() {
-                    write!(f, "|\"{}\"|", Escaped(arm))?;
-                }
-                f.write_char(' ')?;
+pub(super) fn write(f: &mut Formatter<'_>, shape: &'static Shape) -> fmt::Result {
+    writeln!(f, "flowchart TD")?;
+    for node in shape.nodes() {
+        f.write_str("    ")?;
+        if let Some(parent) = node.parent() {
+            write!(f, "n{} -->", parent.id().index())?;
+            if let Some(arm) = node.arm() {
+                write!(f, "|\"{}\"|", escaped(arm))?;
             }
-
-            let (open, close) = outline(node.kind().role());
-            let Caption { label, source } = Caption::of(node);
-            write!(f, "n{}{open}\"{}", node.id().index(), Escaped(label))?;
-            if let Some(source) = source {
-                write!(f, "<br>{}", Escaped(source))?;
-            }
-            writeln!(f, "\"{close}")?;
+            f.write_char(' ')?;
         }
-        Ok(())
+
+        let (open, close) = outline(node.kind().role());
+        let (label, source) = captions(node);
+        write!(f, "n{}{open}\"{}", node.id().index(), escaped(label))?;
+        if let Some(source) = source {
+            write!(f, "<br>{}", escaped(source))?;
+        }
+        writeln!(f, "\"{close}")?;
     }
+    Ok(())
 }
 
 fn outline(role: Role) -> (&'static str, &'static str) {
@@ -45,15 +40,13 @@ fn outline(role: Role) -> (&'static str, &'static str) {
 
 /// Text for a quoted label. Mermaid reads HTML, Markdown, maths, icons and directives even there,
 /// so all but the plainest characters become entity codes.
-struct Escaped(&'static str);
-
-impl Display for Escaped {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+fn escaped(text: &str) -> impl Display {
+    display(move |f| {
         // Mermaid takes any line with `direction LR` in it for a statement.
-        let spaces_are_plain = !self.0.contains("direction");
-        let has_icon = self.0.contains(":fa-");
+        let spaces_are_plain = !text.contains("direction");
+        let has_icon = text.contains(":fa-");
         let mut started = false;
-        map_chars(Brief(self.0), |c| {
+        map_chars(brief(text), |c| {
             let plain = match c {
                 ' ' => started && spaces_are_plain,
                 // After a number at the start, these would open a Markdown list.
@@ -72,5 +65,5 @@ impl Display for Escaped {
                 write!(f, "#{};", u32::from(c))
             }
         })
-    }
+    })
 }

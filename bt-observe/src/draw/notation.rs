@@ -1,10 +1,10 @@
 //! The marks that drawings and traces share.
 
-use core::fmt::{self, Display, Formatter};
+use core::fmt::Display;
 
-use pleach_runtime::shape::Role;
+use pleach_runtime::shape::{Node, Role};
 
-use crate::printable::Printable;
+use crate::printable::{Printable, display};
 
 /// Takes a kind by name, since a saved trace may hold kinds from a later release.
 pub(crate) fn symbol(role: Role, kind: &str) -> char {
@@ -38,18 +38,25 @@ pub(crate) fn guide_below(last_child: bool) -> &'static str {
 }
 
 /// How a line of text names a node.
-pub(crate) struct Name<'a> {
-    pub(crate) symbol: char,
-    pub(crate) arm: Option<&'a str>,
-    pub(crate) label: &'a str,
+pub(crate) fn name(symbol: char, arm: Option<&str>, label: &str) -> impl Display {
+    display(move |f| match arm {
+        Some(arm) => write!(f, "{symbol} {} => {}", Printable(arm), Printable(label)),
+        None => write!(f, "{symbol} {}", Printable(label)),
+    })
 }
 
-impl Display for Name<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, "{} ", self.symbol)?;
-        if let Some(arm) = self.arm {
-            write!(f, "{} => ", Printable(arm))?;
-        }
-        Printable(self.label).fmt(f)
-    }
+/// What a drawing writes on a node: its caption, and its source unless that is the same.
+pub(super) fn captions(node: Node) -> (&'static str, Option<&'static str>) {
+    let label = caption(node.label(), node.source());
+    (label, Some(node.source()).filter(|&source| source != label))
+}
+
+/// Printable text of a length that diagrams can take: Graphviz and Mermaid both refuse long input.
+pub(super) fn brief(text: &str) -> impl Display {
+    const MOST_CHARS: usize = 200;
+
+    display(move |f| match text.char_indices().nth(MOST_CHARS) {
+        None => Printable(text).fmt(f),
+        Some((end, _)) => write!(f, "{}…", Printable(&text[..end])),
+    })
 }

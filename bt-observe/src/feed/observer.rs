@@ -2,11 +2,11 @@ use core::fmt::Display;
 use core::ptr;
 use std::sync::mpsc::SyncSender;
 
-use pleach_runtime::observe::{Observer, Step};
-use pleach_runtime::shape::Shape;
+use pleach_runtime::observe::{Event, Observer, Step};
+use pleach_runtime::shape::{NodeId, Shape};
 
 use super::pipe::Inlet;
-use crate::forward::forward_reports;
+use crate::forward_reports;
 use crate::tape::Tape;
 use crate::tape::word::{RESTART, Words};
 use crate::trace::same_tree;
@@ -125,6 +125,7 @@ impl Observer for Feed {
     }
 
     forward_reports!(tape);
+    forward_reports! { tape: fn event(node: NodeId, event: Event); }
 
     #[inline]
     fn end(&mut self) {

@@ -2,8 +2,8 @@ use core::fmt::{self, Debug, Display};
 use std::io::{self, Write};
 use std::path::Path;
 
-use pleach_runtime::observe::{Observed, Observer, Step};
-use pleach_runtime::shape::Shape;
+use pleach_runtime::observe::{Event, Observed, Observer, Step};
+use pleach_runtime::shape::{NodeId, Shape};
 use pleach_runtime::{Action, Tree};
 
 use super::output::{Destination, Output};
@@ -11,7 +11,7 @@ use super::rotation::Rotation;
 use super::writer::Writer;
 use crate::annotated::Annotated;
 use crate::feed::{self, Feed};
-use crate::forward::forward_reports;
+use crate::forward_reports;
 
 /// How far the disk may fall behind: a million events.
 const BUFFER_BYTES: usize = 4 << 20;
@@ -102,16 +102,11 @@ impl FlightRecorder {
 }
 
 impl Observer for FlightRecorder {
-    #[inline]
-    fn begin(&mut self, shape: &'static Shape, step: Step) {
-        self.feed.begin(shape, step);
-    }
-
     forward_reports!(feed);
-
-    #[inline]
-    fn end(&mut self) {
-        self.feed.end();
+    forward_reports! { feed:
+        fn begin(shape: &'static Shape, step: Step);
+        fn event(node: NodeId, event: Event);
+        fn end();
     }
 }
 

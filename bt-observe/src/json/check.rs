@@ -4,11 +4,8 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use pleach_runtime::observe::Cause;
-
-use crate::mark::Mark;
-use crate::tick::Detail;
-use crate::{Decision, Tick, TracedNode};
+use crate::mark::{CauseKind, Mark};
+use crate::{Tick, TracedNode};
 
 /// The page counts in JavaScript's numbers, which are exact up to here.
 const LAST_TICK: u64 = (1 << 53) - 1;
@@ -35,18 +32,10 @@ pub(super) fn check_tick(tick: &Tick, previous: u64, node_count: usize) -> Resul
         return Err(format!("tick {number} comes after tick {previous}"));
     }
     let in_events = tick.events().iter().map(|&(node, event)| [Some(node), Mark::of(event).1]);
-    let in_details = tick.details().map(|detail| match detail {
-        Detail::Label(node, _) | Detail::Note(node, _) | Detail::Reason(node, _) => {
-            [Some(node), None]
-        }
-        Detail::Value(node, ..) => [Some(node), None],
-        Detail::Annotation(..) => [None, None],
-        Detail::Decision(Decision { by, cause, .. }) => match cause {
-            Cause::Returned(node, _) | Cause::Chose(node) => [Some(by), Some(node)],
-            _ => [Some(by), None],
-        },
-    });
-    let mut indices = in_events.chain(in_details).flatten().flatten().map(|node| node.index());
+    let in_details = tick.details().map(|detail| detail.node);
+    let in_causes = tick.decisions().filter_map(|decision| CauseKind::of(decision.cause).1);
+    let mut indices =
+        in_events.flatten().flatten().chain(in_details).chain(in_causes).map(|node| node.index());
     match indices.find(|&index| index >= node_count) {
         Some(index) => {
             Err(format!("tick {number} names node {index}, but there are {node_count} nodes"))

@@ -11,9 +11,9 @@ use super::check::{check_number, check_order, check_tick};
 use super::node::StoredNode;
 use super::tick::StoredTick;
 use super::{STREAM, TRACE, VERSION};
+use crate::Trace;
 use crate::printable::Printable;
-use crate::tick::{Draft, push_sparingly};
-use crate::{Tick, Trace};
+use crate::tick::Draft;
 
 impl<'de> Deserialize<'de> for Trace {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -83,18 +83,16 @@ impl File {
         }
 
         let first = required(self.first_tick, "first_tick")?;
-        let Ticks { mut ticks, stray_cause } = required(self.ticks, "ticks")?;
+        let Ticks(ticks) = required(self.ticks, "ticks")?;
+        let mut ticks = ticks?.ticks;
         if nodes.is_empty() && !ticks.is_empty() {
             return Err("it has ticks but no nodes".into());
         }
         check_number(first)?;
         let mut previous = first - 1;
-        for (index, tick) in ticks.iter_mut().enumerate() {
+        for tick in &mut ticks {
             if tick.number == 0 {
                 tick.number = previous + 1;
-            }
-            if stray_cause == Some(index) {
-                return Err(has_stray_cause(tick));
             }
             check_tick(tick, previous, nodes.len())?;
             previous = tick.number;
@@ -131,16 +129,11 @@ impl<'de> Visitor<'de> for &mut File {
 }
 
 /// Each is packed as it is read. The checks wait, since the nodes may come later in the file.
-#[derive(Default)]
-struct Ticks {
-    ticks: Vec<Tick>,
-    /// The position of the first that [has one](StoredTick::has_stray_cause).
-    stray_cause: Option<usize>,
-}
+struct Ticks(Result<Trace, String>);
 
 impl<'de> Deserialize<'de> for Ticks {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_seq(Self::default())
+        deserializer.deserialize_seq(Self(Ok(Trace::default())))
     }
 }
 
@@ -154,10 +147,11 @@ impl<'de> Visitor<'de> for Ticks {
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut list: A) -> Result<Self, A::Error> {
         let mut draft = Draft::default();
         while let Some(stored) = list.next_element::<StoredTick<'_>>()? {
-            if stored.has_stray_cause() {
-                self.stray_cause.get_or_insert(self.ticks.len());
+            let Ok(trace) = &mut self.0 else { continue };
+            match stored.load(&mut draft) {
+                Ok(tick) => trace.push(tick),
+                Err(problem) => self.0 = Err(format!("tick {} {problem}", trace.ticks.len() + 1)),
             }
-            push_sparingly(&mut self.ticks, stored.load(&mut draft));
         }
         Ok(self)
     }
@@ -169,8 +163,4 @@ fn required<T>(value: Option<T>, key: &str) -> Result<T, String> {
 
 pub(super) fn inconsistent(problem: String) -> String {
     format!("the trace is inconsistent: {problem}")
-}
-
-pub(super) fn has_stray_cause(tick: &Tick) -> String {
-    format!("tick {} gives a cause for what is not a halt or a hold", tick.number())
 }

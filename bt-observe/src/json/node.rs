@@ -21,7 +21,7 @@ pub(super) struct StoredNode {
     location: String,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum StoredRole {
     Condition,
@@ -31,37 +31,26 @@ enum StoredRole {
     Subtree,
 }
 
+const ROLES: [(Role, StoredRole); 5] = [
+    (Role::Condition, StoredRole::Condition),
+    (Role::Action, StoredRole::Action),
+    (Role::Control, StoredRole::Control),
+    (Role::Decorator, StoredRole::Decorator),
+    (Role::Subtree, StoredRole::Subtree),
+];
+
 impl From<&TracedNode> for StoredNode {
     fn from(node: &TracedNode) -> Self {
         let TracedNode { parent, kind, role, label, source, arm, location } = node.clone();
-        let role = match role {
-            Role::Condition => StoredRole::Condition,
-            Role::Action => StoredRole::Action,
-            Role::Decorator => StoredRole::Decorator,
-            Role::Subtree => StoredRole::Subtree,
-            _ => StoredRole::Control,
-        };
-        Self {
-            parent: parent.map(|parent| parent.index() as u32),
-            kind,
-            role,
-            label,
-            source,
-            arm,
-            location,
-        }
+        let role = ROLES.iter().find(|it| it.0 == role).map_or(StoredRole::Control, |it| it.1);
+        let parent = parent.map(|parent| parent.index() as u32);
+        Self { parent, kind, role, label, source, arm, location }
     }
 }
 
 impl From<StoredNode> for TracedNode {
     fn from(StoredNode { parent, kind, role, label, source, arm, location }: StoredNode) -> Self {
-        let role = match role {
-            StoredRole::Condition => Role::Condition,
-            StoredRole::Action => Role::Action,
-            StoredRole::Control => Role::Control,
-            StoredRole::Decorator => Role::Decorator,
-            StoredRole::Subtree => Role::Subtree,
-        };
-        Self { parent: parent.map(NodeId::new), kind, role, label, source, arm, location }
+        let (parent, (role, _)) = (parent.map(NodeId::new), ROLES[role as usize]);
+        Self { parent, kind, role, label, source, arm, location }
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::check::check_tick;
-use super::load::{has_stray_cause, inconsistent};
+use super::load::inconsistent;
 use super::node::StoredNode;
 use super::tick::StoredTick;
 use super::{STREAM, VERSION};
@@ -69,12 +69,10 @@ pub(super) fn read_line(
     if stored.tick.is_none() {
         return Err(inconsistent(format!("line {number} lacks \"tick\"")));
     }
-    let tick = stored.load(draft);
-    if stored.has_stray_cause() {
-        return Err(inconsistent(has_stray_cause(&tick)));
-    }
+    let tick = stored.load(draft).map_err(|it| inconsistent(format!("line {number} {it}")))?;
     let previous = trace.ticks.last().map(Tick::number).filter(|&last| last != tick.number());
     check_tick(&tick, previous.unwrap_or(0), trace.nodes.len()).map_err(inconsistent)?;
+    trace.ticks.pop_if(|last| last.number() == tick.number());
     trace.push(tick);
     Ok(())
 }

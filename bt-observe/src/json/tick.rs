@@ -1,20 +1,21 @@
 //! A tick in a file. It is kept apart from the public type, which is free to change.
 
 use alloc::borrow::Cow;
+use alloc::format;
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use pleach_runtime::Status;
-use pleach_runtime::observe::{Cause, Step};
+use pleach_runtime::observe::Step;
 use pleach_runtime::shape::NodeId;
 use serde::{Deserialize, Serialize};
 
-use crate::mark::Mark;
-use crate::tick::{Detail, Draft};
+use crate::mark::{CauseKind, Mark};
+use crate::tick::{Draft, Topic};
 use crate::{Decision, Tick};
 
 type Text<'a> = Cow<'a, str>;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(expecting = "a tick")]
 pub(super) struct StoredTick<'a> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -58,23 +59,9 @@ struct StoredEvent(
 struct StoredDecision {
     by: u32,
     tick: u64,
-    cause: StoredCause,
+    cause: CauseKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     node: Option<u32>,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum StoredCause {
-    Success,
-    Failure,
-    Running,
-    Chose,
-    Timeout,
-    Condition,
-    /// From a later release.
-    #[serde(other)]
-    Unknown,
 }
 
 fn id(node: NodeId) -> u32 {
@@ -87,7 +74,12 @@ impl<'a> StoredTick<'a> {
             let (mark, by) = Mark::of(event);
             StoredEvent(id(node), mark, by.map(id))
         });
-        let mut it = Self {
+        let decisions = tick.decisions().map(|Decision { by, cause, tick }| {
+            let (cause, node) = CauseKind::of(cause);
+            StoredDecision { by: id(by), tick, cause, node: node.map(id) }
+        });
+        let texts = |topic| tick.texts(topic).map(|(node, text)| (id(node), text.into())).collect();
+        Self {
             tick: numbered.then(|| tick.number()),
             time_ns: tick.time().map(|time| time.as_nanos() as u64),
             step: match tick.step() {
@@ -96,28 +88,17 @@ impl<'a> StoredTick<'a> {
                 _ => None,
             },
             events: events.collect(),
-            ..Self::default()
-        };
-        for detail in tick.details() {
-            match detail {
-                Detail::Label(node, text) => it.labels.push((id(node), text.into())),
-                Detail::Note(node, text) => it.node_notes.push((id(node), text.into())),
-                Detail::Reason(node, text) => it.reasons.push((id(node), text.into())),
-                Detail::Value(at, name, text) => it.values.push((id(at), name.into(), text.into())),
-                Detail::Annotation(name, text) => it.notes.push((name.into(), text.into())),
-                Detail::Decision(decision) => it.decisions.push(decision.into()),
-            }
+            labels: texts(Topic::Label),
+            node_notes: texts(Topic::Note),
+            reasons: texts(Topic::Reason),
+            values: tick.values().map(|(at, name, it)| (id(at), name.into(), it.into())).collect(),
+            decisions: decisions.collect(),
+            notes: tick.annotations().map(|(name, text)| (name.into(), text.into())).collect(),
         }
-        it
     }
 
-    /// Whether an event that is neither a halt nor a hold names a node that stopped it.
-    pub(super) fn has_stray_cause(&self) -> bool {
-        self.events.iter().any(|StoredEvent(_, mark, by)| by.is_some() && !mark.has_cause())
-    }
-
-    /// The tick, unchecked, and with the number 0 if it has none.
-    pub(super) fn load(&self, draft: &mut Draft) -> Tick {
+    /// The tick, with the number 0 if it has none. It is yet to be checked against the tree.
+    pub(super) fn load(&self, draft: &mut Draft) -> Result<Tick, String> {
         let step = match self.step {
             Some(StoredStep::WindDown) => Step::WindDown,
             Some(StoredStep::Halt) => Step::Halt,
@@ -127,45 +108,22 @@ impl<'a> StoredTick<'a> {
         draft.restart(self.tick.unwrap_or(0), step);
         draft.time = self.time_ns;
         for &StoredEvent(id, mark, by) in &self.events {
+            if by.is_some() && !mark.is_stop() {
+                return Err(format!("gives a cause for an event of node {id} that is no stop"));
+            }
             draft.events.push((node(id), mark.event(by.map(node))));
         }
-        (self.labels.iter().map(|(id, text)| Detail::Label(node(*id), text)))
-            .chain(self.node_notes.iter().map(|(id, text)| Detail::Note(node(*id), text)))
-            .chain(self.reasons.iter().map(|(id, text)| Detail::Reason(node(*id), text)))
-            .chain(self.values.iter().map(|(id, name, text)| Detail::Value(node(*id), name, text)))
-            .chain(self.notes.iter().map(|(name, text)| Detail::Annotation(name, text)))
-            .chain(self.decisions.iter().filter_map(StoredDecision::load).map(Detail::Decision))
-            .for_each(|detail| draft.add(detail));
-        draft.snapshot()
-    }
-}
-
-impl From<Decision> for StoredDecision {
-    fn from(Decision { by, cause, tick }: Decision) -> Self {
-        let (cause, node) = match cause {
-            Cause::Returned(node, Status::Success) => (StoredCause::Success, Some(node)),
-            Cause::Returned(node, Status::Failure) => (StoredCause::Failure, Some(node)),
-            Cause::Returned(node, Status::Running) => (StoredCause::Running, Some(node)),
-            Cause::Chose(node) => (StoredCause::Chose, Some(node)),
-            Cause::Timeout => (StoredCause::Timeout, None),
-            _ => (StoredCause::Condition, None),
-        };
-        Self { by: id(by), tick, cause, node: node.map(id) }
-    }
-}
-
-impl StoredDecision {
-    fn load(&self) -> Option<Decision> {
-        let node = self.node.map(NodeId::new);
-        let cause = match self.cause {
-            StoredCause::Success => Cause::Returned(node?, Status::Success),
-            StoredCause::Failure => Cause::Returned(node?, Status::Failure),
-            StoredCause::Running => Cause::Returned(node?, Status::Running),
-            StoredCause::Chose => Cause::Chose(node?),
-            StoredCause::Timeout => Cause::Timeout,
-            StoredCause::Condition => Cause::Condition,
-            StoredCause::Unknown => return None,
-        };
-        Some(Decision { by: NodeId::new(self.by), cause, tick: self.tick })
+        let lists = [&self.labels, &self.node_notes, &self.reasons];
+        for (topic, list) in [Topic::Label, Topic::Note, Topic::Reason].into_iter().zip(lists) {
+            list.iter().for_each(|(id, text)| draft.say(topic, node(*id), "", text));
+        }
+        self.values.iter().for_each(|(id, name, it)| draft.say(Topic::Value, node(*id), name, it));
+        self.notes.iter().for_each(|(name, text)| draft.annotate(name, text));
+        for &StoredDecision { by, tick, cause, node: other } in &self.decisions {
+            if let Some(cause) = cause.cause(other.map(node)) {
+                draft.decide(Decision { by: node(by), cause, tick });
+            }
+        }
+        Ok(draft.snapshot())
     }
 }

@@ -7,9 +7,9 @@ use pleach_runtime::Status;
 use pleach_runtime::observe::{Cause, Event};
 use pleach_runtime::shape::{Node, NodeId, Shape};
 
-use super::word::{self, STATUSES, STEPS, VALUE_BITS, split};
-use crate::mark::Mark;
-use crate::tick::{Detail, Draft};
+use super::word::{self, STEPS, VALUE_BITS, split};
+use crate::mark::{CauseKind, Mark};
+use crate::tick::{Draft, Topic};
 use crate::{Decision, Tick};
 
 /// Reads at most `most` ticks, the last of which has the number `last`.
@@ -76,7 +76,9 @@ impl Reader {
             word::NAME => pending.name = mem::take(&mut pending.text),
             word::HIGH_BITS => pending.high_bits = pending.number(value),
             word::NUMBER => self.next_number = pending.number(value),
-            word::RETURNED..=word::CONDITION => self.decide(tag, node),
+            word::CAUSE..word::OVERFLOW => {
+                self.decide(CauseKind::ALL[(tag - word::CAUSE) as usize].cause(node));
+            }
             _ => self.add(tag, value, node),
         }
         None
@@ -104,14 +106,12 @@ impl Reader {
         let Pending { name, text, .. } = &*pending;
         match (tag, node) {
             (word::NANOSECONDS, _) => draft.time = draft.time.or(Some(pending.number(value))),
-            (word::LABEL, Some(node)) => draft.add(Detail::Label(node, text)),
-            (word::NOTE, Some(node)) => draft.add(Detail::Note(node, text)),
-            (word::REASON, Some(node)) => draft.add(Detail::Reason(node, text)),
-            (word::VALUE, Some(node)) => draft.add(Detail::Value(node, name, text)),
-            (word::ANNOTATION, _) => draft.add(Detail::Annotation(name, text)),
-            (word::OVERFLOW, _) => {
-                draft.add(Detail::Annotation("recorder", "the rest of this tick did not fit"));
-            }
+            (word::LABEL, Some(node)) => draft.say(Topic::Label, node, "", text),
+            (word::NOTE, Some(node)) => draft.say(Topic::Note, node, "", text),
+            (word::REASON, Some(node)) => draft.say(Topic::Reason, node, "", text),
+            (word::VALUE, Some(node)) => draft.say(Topic::Value, node, name, text),
+            (word::ANNOTATION, _) => draft.annotate(name, text),
+            (word::OVERFLOW, _) => draft.annotate("recorder", "the rest of this tick did not fit"),
             (mark, Some(node)) => self.add_event(node, Mark::ALL[mark as usize]),
             (_, None) => {}
         }
@@ -131,20 +131,14 @@ impl Reader {
         if let Some((decision, listed)) = by.and_then(|by| self.decisions[by.index()].as_mut())
             && mem::replace(listed, self.draft.number) != self.draft.number
         {
-            self.draft.add(Detail::Decision(*decision));
+            self.draft.decide(*decision);
         }
     }
 
-    fn decide(&mut self, tag: u32, node: Option<NodeId>) {
-        let cause = match tag {
-            word::TIMEOUT => Some(Cause::Timeout),
-            word::CONDITION => Some(Cause::Condition),
-            word::CHOSE => node.map(Cause::Chose),
-            _ => {
-                let status = STATUSES[(tag - word::RETURNED) as usize];
-                node.map(|child| Cause::Returned(self.origin(child, status), status))
-            }
-        };
+    fn decide(&mut self, mut cause: Option<Cause>) {
+        if let Some(Cause::Returned(child, status)) = &mut cause {
+            *child = self.origin(*child, *status);
+        }
         if let Some(by) = self.pending.by.take() {
             let tick = self.draft.number;
             self.decisions[by.index()] = cause.map(|cause| (Decision { by, cause, tick }, 0));

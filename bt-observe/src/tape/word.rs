@@ -1,6 +1,5 @@
 //! What a word means: a tag of five bits under a value.
 
-use pleach_runtime::Status;
 use pleach_runtime::observe::Step;
 
 pub(super) const TAG_BITS: u32 = 5;
@@ -28,20 +27,16 @@ pub(super) const NANOSECONDS: u32 = 16;
 /// The number of the next tick.
 pub(super) const NUMBER: u32 = 17;
 
-// Causes. The first three follow the order of `STATUSES`.
-pub(super) const RETURNED: u32 = 18;
-pub(super) const CHOSE: u32 = 21;
-pub(super) const TIMEOUT: u32 = 22;
-pub(super) const CONDITION: u32 = 23;
+/// The first of seven tags, one for each `CauseKind`, over the cause's node.
+pub(super) const CAUSE: u32 = 18;
 
 /// The rest of the tick did not fit.
-pub(crate) const OVERFLOW: u32 = 24;
+pub(crate) const OVERFLOW: u32 = 25;
 /// What follows is of another tree.
 #[cfg(feature = "feed")]
-pub(crate) const RESTART: u32 = 25;
+pub(crate) const RESTART: u32 = 26;
 
 pub(super) const STEPS: [Step; 3] = [Step::Tick, Step::WindDown, Step::Halt];
-pub(super) const STATUSES: [Status; 3] = [Status::Success, Status::Failure, Status::Running];
 
 /// The tag and the value.
 pub(super) fn split(word: u32) -> (u32, u32) {

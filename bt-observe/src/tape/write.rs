@@ -4,8 +4,8 @@ use core::time::Duration;
 use pleach_runtime::observe::{Cause, Event, Observer, Step};
 use pleach_runtime::shape::NodeId;
 
-use super::word::{self, STATUSES, STEPS, TAG_BITS, VALUE_BITS, Words};
-use crate::mark::Mark;
+use super::word::{self, STEPS, TAG_BITS, VALUE_BITS, Words};
+use crate::mark::{CauseKind, Mark};
 use crate::printable::map_chars;
 
 /// A parameter is written in every tick, and may be a whole map.
@@ -97,15 +97,8 @@ impl<W: Words> Observer for Tape<W> {
     }
 
     fn cause(&mut self, node: NodeId, cause: Cause) {
+        let (kind, other) = CauseKind::of(cause);
         self.push(word::BY, node.index());
-        match cause {
-            Cause::Returned(child, status) => {
-                let offset = STATUSES.iter().position(|&known| known == status).unwrap_or(0);
-                self.push(word::RETURNED + offset as u32, child.index());
-            }
-            Cause::Chose(branch) => self.push(word::CHOSE, branch.index()),
-            Cause::Timeout => self.push(word::TIMEOUT, 0),
-            _ => self.push(word::CONDITION, 0),
-        }
+        self.push(word::CAUSE + kind as u32, other.map_or(0, NodeId::index));
     }
 }

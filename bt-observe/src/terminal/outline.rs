@@ -6,7 +6,7 @@ use alloc::{format, vec};
 
 use super::columns::{fit, width_of};
 use crate::TracedNode;
-use crate::draw::notation::{Name, guide_below, guide_to};
+use crate::draw::notation::{guide_below, guide_to, name};
 
 /// A line for each node, all of one width, which is at most `room`.
 pub(super) fn outline(nodes: &[TracedNode], room: usize) -> Vec<String> {
@@ -18,6 +18,7 @@ pub(super) fn outline(nodes: &[TracedNode], room: usize) -> Vec<String> {
             last_children[parent.index()] = index;
         }
     }
+    let name = |it: &TracedNode| name(it.symbol(), it.arm.as_deref(), it.caption()).to_string();
     let names: Vec<String> = nodes.iter().map(name).collect();
     let widest = |indent: usize| {
         let widths = names.iter().map(|name| width_of(name));
@@ -47,8 +48,4 @@ pub(super) fn outline(nodes: &[TracedNode], room: usize) -> Vec<String> {
         fit(&format!("{guides}{}", names[index]), width)
     };
     nodes.iter().enumerate().map(line).collect()
-}
-
-fn name(node: &TracedNode) -> String {
-    Name { symbol: node.symbol(), arm: node.arm.as_deref(), label: node.caption() }.to_string()
 }

@@ -9,7 +9,7 @@ use pleach_runtime::observe::Event;
 use pleach_runtime::shape::NodeId;
 
 use super::screen::{Screen, rounded};
-use crate::explain::Because;
+use crate::explain::because;
 use crate::mark::Mark;
 use crate::printable::Printable;
 use crate::{Decision, Tick, Trace, TracedNode};
@@ -49,7 +49,7 @@ pub(super) fn stories(trace: &Trace, tick: &Tick, screen: Screen) -> Vec<Story> 
     for Decision { by, cause, tick: decided } in tick.decisions() {
         let when =
             if decided == tick.number() { String::new() } else { format!(" in tick {decided}") };
-        remark(by, format!("stops because {}{when}", Because { cause, label_of }));
+        remark(by, format!("stops because {}{when}", because(cause, label_of)));
     }
     for (node, text) in latest(tick.notes()).into_iter().chain(latest(tick.labels())) {
         remark(node, format!("[{}]", Printable(text)));

@@ -5,9 +5,10 @@
 
 use alloc::string::String;
 
-use pleach_runtime::Status;
 use pleach_runtime::observe::Cause;
 use pleach_runtime::shape::NodeId;
+
+use crate::mark::CauseKind;
 
 /// A node's decision to stop its children.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,112 +22,83 @@ pub struct Decision {
     pub tick: u64,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Detail<'a> {
-    Label(NodeId, &'a str),
-    Note(NodeId, &'a str),
-    Reason(NodeId, &'a str),
-    Value(NodeId, &'a str, &'a str),
-    Annotation(&'a str, &'a str),
-    Decision(Decision),
+/// What a [`Detail`] tells.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Topic {
+    Label,
+    Note,
+    Reason,
+    Value,
+    Annotation,
+    /// Its text is more numbers.
+    Decision,
 }
 
-pub(super) const KINDS: usize = 6;
+impl Topic {
+    pub(super) const ALL: [Self; 6] =
+        [Self::Label, Self::Note, Self::Reason, Self::Value, Self::Annotation, Self::Decision];
+}
 
-impl Detail<'_> {
-    /// Appends it to the string for its kind.
-    pub(super) fn pack(self, by_kind: &mut [String; KINDS]) {
-        let id = |node: NodeId| node.index() as u64;
-        let (kind, numbers, texts): (usize, &[u64], &[&str]) = match self {
-            Self::Label(node, text) => (0, &[id(node)], &[text]),
-            Self::Note(node, text) => (1, &[id(node)], &[text]),
-            Self::Reason(node, text) => (2, &[id(node)], &[text]),
-            Self::Value(node, name, text) => (3, &[id(node)], &[name, text]),
-            Self::Annotation(name, text) => (4, &[], &[name, text]),
-            Self::Decision(Decision { by, cause, tick }) => {
-                let (cause, node) = match cause {
-                    Cause::Returned(node, Status::Success) => (0, id(node)),
-                    Cause::Returned(node, Status::Failure) => (1, id(node)),
-                    Cause::Returned(node, Status::Running) => (2, id(node)),
-                    Cause::Chose(node) => (3, id(node)),
-                    Cause::Timeout => (4, 0),
-                    _ => (5, 0),
-                };
-                (5, &[id(by), node, cause, tick], &[])
-            }
-        };
-        let packed = &mut by_kind[kind];
-        push_number(packed, kind as u64);
-        numbers.iter().for_each(|&number| push_number(packed, number));
-        for text in texts {
-            push_number(packed, text.len() as u64);
-            packed.push_str(text);
-        }
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Detail<'a> {
+    pub(crate) topic: Topic,
+    pub(crate) node: NodeId,
+    pub(crate) name: &'a str,
+    pub(crate) text: &'a str,
+}
+
+impl<'a> Detail<'a> {
+    pub(super) fn pack(self, packed: &mut String) {
+        let Self { topic, node, name, text } = self;
+        push_numbers(
+            packed,
+            [topic as usize, node.index(), name.len(), text.len()].map(|it| it as u64),
+        );
+        packed.extend([name, text]);
+    }
+
+    pub(super) fn unpack(packed: &mut &'a str) -> Option<Self> {
+        let [topic, node, name, text] = take_numbers(packed)?.map(|it| it as usize);
+        let (name, rest) = packed.split_at(name);
+        let (text, rest) = rest.split_at(text);
+        *packed = rest;
+        Some(Self { topic: Topic::ALL[topic], node: NodeId::new(node as u32), name, text })
+    }
+}
+
+impl Decision {
+    pub(super) fn pack(self) -> String {
+        let ((kind, node), mut text) = (CauseKind::of(self.cause), String::new());
+        push_numbers(&mut text, [kind as u64, node.map_or(0, NodeId::index) as u64, self.tick]);
+        text
+    }
+
+    pub(super) fn unpack((by, mut text): (NodeId, &str)) -> Option<Self> {
+        let [kind, node, tick] = take_numbers(&mut text)?;
+        let cause = CauseKind::ALL[kind as usize].cause(Some(NodeId::new(node as u32)))?;
+        Some(Self { by, cause, tick })
     }
 }
 
 /// Digits are below this, and have it added while more follow. That keeps them ASCII.
 const BASE: u8 = 64;
 
-fn push_number(packed: &mut String, mut number: u64) {
-    while number >= BASE.into() {
-        packed.push((number as u8 % BASE + BASE).into());
-        number /= u64::from(BASE);
-    }
-    packed.push((number as u8).into());
-}
-
-/// What is left to unpack.
-#[derive(Clone)]
-pub(super) struct Details<'a>(pub(super) &'a str);
-
-impl<'a> Details<'a> {
-    fn number(&mut self) -> Option<u64> {
-        let length = self.0.bytes().position(|digit| digit < BASE)? + 1;
-        let digits = self.split_off(length)?.bytes().rev();
-        Some(digits.fold(0, |high, digit| high * u64::from(BASE) + u64::from(digit % BASE)))
-    }
-
-    fn node(&mut self) -> Option<NodeId> {
-        Some(NodeId::new(self.number()? as u32))
-    }
-
-    fn text(&mut self) -> Option<&'a str> {
-        let length = self.number()?;
-        self.split_off(length as usize)
-    }
-
-    fn split_off(&mut self, length: usize) -> Option<&'a str> {
-        let front;
-        (front, self.0) = self.0.split_at_checked(length)?;
-        Some(front)
-    }
-
-    fn decision(&mut self) -> Option<Decision> {
-        let (by, node) = (self.node()?, self.node()?);
-        let cause = match self.number()? {
-            0 => Cause::Returned(node, Status::Success),
-            1 => Cause::Returned(node, Status::Failure),
-            2 => Cause::Returned(node, Status::Running),
-            3 => Cause::Chose(node),
-            4 => Cause::Timeout,
-            _ => Cause::Condition,
-        };
-        Some(Decision { by, cause, tick: self.number()? })
+fn push_numbers<const N: usize>(packed: &mut String, numbers: [u64; N]) {
+    for mut number in numbers {
+        while number >= BASE.into() {
+            packed.push((number as u8 % BASE + BASE).into());
+            number /= u64::from(BASE);
+        }
+        packed.push((number as u8).into());
     }
 }
 
-impl<'a> Iterator for Details<'a> {
-    type Item = Detail<'a>;
-
-    fn next(&mut self) -> Option<Detail<'a>> {
-        Some(match self.number()? {
-            0 => Detail::Label(self.node()?, self.text()?),
-            1 => Detail::Note(self.node()?, self.text()?),
-            2 => Detail::Reason(self.node()?, self.text()?),
-            3 => Detail::Value(self.node()?, self.text()?, self.text()?),
-            4 => Detail::Annotation(self.text()?, self.text()?),
-            _ => Detail::Decision(self.decision()?),
-        })
+fn take_numbers<const N: usize>(packed: &mut &str) -> Option<[u64; N]> {
+    let mut numbers = [0; N];
+    for number in &mut numbers {
+        let digits;
+        (digits, *packed) = packed.split_at(packed.bytes().position(|digit| digit < BASE)? + 1);
+        *number = digits.bytes().rfold(0, |high, it| high * u64::from(BASE) + u64::from(it % BASE));
     }
+    Some(numbers)
 }

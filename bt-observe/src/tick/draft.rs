@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::NodeId;
 
-use super::detail::{Detail, KINDS};
+use super::detail::{Decision, Detail, Topic};
 use super::finished::{Events, Tick};
 
 /// A tick that is being read. One draft serves for a whole run, and keeps its room.
@@ -16,7 +16,7 @@ pub(crate) struct Draft {
     pub(crate) events: Vec<(NodeId, Event)>,
     step: Option<Step>,
     /// Apart, so that ticks are equal whether their details came mixed or kind by kind.
-    details: [String; KINDS],
+    details: [String; Topic::ALL.len()],
     /// Most ticks of a long run repeat the one before, and can share its list.
     last_events: Events,
 }
@@ -28,8 +28,16 @@ impl Draft {
         self.details.iter_mut().for_each(String::clear);
     }
 
-    pub(crate) fn add(&mut self, detail: Detail<'_>) {
-        detail.pack(&mut self.details);
+    pub(crate) fn say(&mut self, topic: Topic, node: NodeId, name: &str, text: &str) {
+        Detail { topic, node, name, text }.pack(&mut self.details[topic as usize]);
+    }
+
+    pub(crate) fn annotate(&mut self, name: &str, text: &str) {
+        self.say(Topic::Annotation, NodeId::new(0), name, text);
+    }
+
+    pub(crate) fn decide(&mut self, decision: Decision) {
+        self.say(Topic::Decision, decision.by, "", &decision.pack());
     }
 
     pub(crate) fn snapshot(&mut self) -> Tick {
@@ -45,13 +53,4 @@ impl Draft {
             details: self.details.concat().into(),
         }
     }
-}
-
-/// Grows the list by an eighth where `push` would double it, since it may fill much of memory.
-#[cfg(feature = "serde")]
-pub(crate) fn push_sparingly(ticks: &mut Vec<Tick>, tick: Tick) {
-    if ticks.len() == ticks.capacity() {
-        ticks.reserve_exact(ticks.len() / 8 + 16);
-    }
-    ticks.push(tick);
 }

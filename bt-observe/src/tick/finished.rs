@@ -1,13 +1,14 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::fmt::{self, Debug, Formatter};
+use core::iter;
 use core::time::Duration;
 
 use pleach_runtime::Status;
 use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::NodeId;
 
-use super::detail::{Decision, Detail, Details};
+use super::detail::{Decision, Detail, Topic};
 
 #[cfg(target_has_atomic = "ptr")]
 pub(super) type Events = alloc::sync::Arc<[(NodeId, Event)]>;
@@ -26,16 +27,6 @@ pub struct Tick {
     pub(super) nanoseconds: u64,
     pub(super) events: Events,
     pub(super) details: Box<str>,
-}
-
-/// The details of one kind.
-macro_rules! pick {
-    ($tick:ident, $kind:ident($($part:ident),*)) => {
-        $tick.details().filter_map(|detail| match detail {
-            Detail::$kind($($part),*) => Some(($($part),*)),
-            _ => None,
-        })
-    };
 }
 
 impl Tick {
@@ -77,7 +68,7 @@ impl Tick {
 
     /// Every such label, in order.
     pub fn labels(&self) -> impl Iterator<Item = (NodeId, &str)> + Clone {
-        pick!(self, Label(node, text))
+        self.texts(Topic::Label)
     }
 
     /// The note that an `@` node made in this tick on its child `node`.
@@ -87,7 +78,7 @@ impl Tick {
 
     /// Every such note, in order.
     pub fn notes(&self) -> impl Iterator<Item = (NodeId, &str)> + Clone {
-        pick!(self, Note(node, text))
+        self.texts(Topic::Note)
     }
 
     /// Why the node failed in this tick, if it said.
@@ -97,7 +88,7 @@ impl Tick {
 
     /// Every such reason, in order.
     pub fn reasons(&self) -> impl Iterator<Item = (NodeId, &str)> + Clone {
-        pick!(self, Reason(node, text))
+        self.texts(Topic::Reason)
     }
 
     /// The value of this name at the node: a parameter, a binding, a `"score"`, or its own.
@@ -107,7 +98,7 @@ impl Tick {
 
     /// Every such value, after its node and its name, in order.
     pub fn values(&self) -> impl Iterator<Item = (NodeId, &str, &str)> + Clone {
-        pick!(self, Value(node, name, text))
+        self.on(Topic::Value).map(|it| (it.node, it.name, it.text))
     }
 
     /// Why the node `by` halts or waits for other nodes in this tick, if that is known.
@@ -117,12 +108,12 @@ impl Tick {
 
     /// Every such decision, in order.
     pub fn decisions(&self) -> impl Iterator<Item = Decision> + Clone {
-        pick!(self, Decision(decision))
+        self.texts(Topic::Decision).filter_map(Decision::unpack)
     }
 
     /// The names and values given to [`annotate`](crate::Recorder::annotate), in order.
     pub fn annotations(&self) -> impl ExactSizeIterator<Item = (&str, &str)> {
-        Vec::from_iter(pick!(self, Annotation(name, text))).into_iter()
+        Vec::from_iter(self.on(Topic::Annotation).map(|it| (it.name, it.text))).into_iter()
     }
 
     /// The memory that it takes, if it shares its events with no other tick.
@@ -138,7 +129,16 @@ impl Tick {
     }
 
     pub(crate) fn details(&self) -> impl Iterator<Item = Detail<'_>> + Clone {
-        Details(&self.details)
+        let mut packed = &*self.details;
+        iter::from_fn(move || Detail::unpack(&mut packed))
+    }
+
+    fn on(&self, topic: Topic) -> impl Iterator<Item = Detail<'_>> + Clone {
+        self.details().filter(move |detail| detail.topic == topic)
+    }
+
+    pub(crate) fn texts(&self, topic: Topic) -> impl Iterator<Item = (NodeId, &str)> + Clone {
+        self.on(topic).map(|detail| (detail.node, detail.text))
     }
 }
 

@@ -5,8 +5,6 @@ mod draft;
 mod finished;
 
 pub use detail::Decision;
-pub(super) use detail::Detail;
+pub(super) use detail::Topic;
 pub(super) use draft::Draft;
-#[cfg(feature = "serde")]
-pub(super) use draft::push_sparingly;
 pub use finished::Tick;

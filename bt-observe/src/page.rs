@@ -4,12 +4,11 @@ use alloc::string::String;
 use core::fmt::{self, Display, Formatter, Write};
 use core::iter;
 
-use pleach_runtime::Status;
-use pleach_runtime::observe::{Cause, Event, Step};
+use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::NodeId;
 
-use super::json::{Quoted, list};
-use crate::mark::Mark;
+use crate::mark::{CauseKind, Mark};
+use crate::printable::{Printable, display, map_chars};
 use crate::{Decision, Tick, TracedNode};
 
 /// A trace, or a part of one.
@@ -21,7 +20,7 @@ pub struct Data<'a> {
 
 impl Display for Data<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        write!(f, r#"{{"name":{},"nodes":"#, Quoted(self.name))?;
+        write!(f, r#"{{"name":{},"nodes":"#, quoted(self.name))?;
         list(f, self.nodes, node)?;
 
         f.write_str(r#","ticks":"#)?;
@@ -44,7 +43,7 @@ impl Display for Data<'_> {
 }
 
 fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
-    write!(f, r#"{{"symbol":{}"#, Quoted(node.symbol()))?;
+    write!(f, r#"{{"symbol":{}"#, quoted(node.symbol()))?;
     if let Some(parent) = node.parent {
         write!(f, r#","parent":{}"#, parent.index())?;
     }
@@ -55,7 +54,7 @@ fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
         ("location", &node.location),
     ];
     for (key, text) in texts.into_iter().chain(node.arm.as_deref().map(|arm| ("arm", arm))) {
-        write!(f, r#","{key}":{}"#, Quoted(text))?;
+        write!(f, r#","{key}":{}"#, quoted(text))?;
     }
     f.write_char('}')
 }
@@ -79,7 +78,7 @@ fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Res
         texts(f, tick.notes())?;
         f.write_char(',')?;
         list(f, tick.annotations(), |f, (name, value)| {
-            list(f, iter::once(name).chain(value.lines()), |f, line| Quoted(line).fmt(f))
+            list(f, iter::once(name).chain(value.lines()), |f, line| quoted(line).fmt(f))
         })?;
         write!(f, ",{winding_down}")?;
     }
@@ -92,7 +91,7 @@ fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Res
             f.write_char('0')?;
         } else {
             list(f, tick.values(), |f, (node, name, value)| {
-                write!(f, "[{},{},{}]", node.index(), Quoted(name), Quoted(value))
+                write!(f, "[{},{},{}]", node.index(), quoted(name), quoted(value))
             })?;
         }
         f.write_char(',')?;
@@ -103,20 +102,12 @@ fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Res
 
 fn texts<'a>(f: &mut Formatter<'_>, texts: impl Iterator<Item = (NodeId, &'a str)>) -> fmt::Result {
     f.write_char(',')?;
-    list(f, texts, |f, (node, text)| write!(f, "[{},{}]", node.index(), Quoted(text)))
+    list(f, texts, |f, (node, text)| write!(f, "[{},{}]", node.index(), quoted(text)))
 }
 
 fn decision(f: &mut Formatter<'_>, Decision { by, cause, tick }: Decision) -> fmt::Result {
-    let (cause, node) = match cause {
-        Cause::Returned(node, Status::Success) => ("success", Some(node)),
-        Cause::Returned(node, Status::Failure) => ("failure", Some(node)),
-        Cause::Returned(node, Status::Running) => ("running", Some(node)),
-        Cause::Chose(node) => ("chose", Some(node)),
-        Cause::Timeout => ("timeout", None),
-        Cause::Condition => ("condition", None),
-        _ => unreachable!("the runtime is pinned to the same release"),
-    };
-    write!(f, r#"[{},{tick},"{cause}""#, by.index())?;
+    let (kind, node) = CauseKind::of(cause);
+    write!(f, "[{},{tick},{}", by.index(), kind as u8)?;
     node.map_or(Ok(()), |node| write!(f, ",{}", node.index()))?;
     f.write_char(']')
 }
@@ -129,7 +120,7 @@ fn pack(events: &[(NodeId, Event)]) -> String {
         let (node, (mark, by)) = (node.index() as u64, Mark::of(event));
         let distance = if node >= before { 2 * (node - before) } else { 2 * (before - node) - 1 };
         push_number(&mut packed, distance * Mark::ALL.len() as u64 + mark as u64);
-        if mark.has_cause() {
+        if mark.is_stop() {
             push_number(&mut packed, by.map_or(0, |by| by.index() as u64 + 1));
         }
         before = node;
@@ -147,4 +138,32 @@ fn push_number(packed: &mut String, mut number: u64) {
         number /= BASE;
     }
     packed.push((b']' + number as u8).into());
+}
+
+fn list<T>(
+    f: &mut Formatter<'_>,
+    items: impl IntoIterator<Item = T>,
+    mut write: impl FnMut(&mut Formatter<'_>, T) -> fmt::Result,
+) -> fmt::Result {
+    f.write_char('[')?;
+    for (index, item) in items.into_iter().enumerate() {
+        if index > 0 {
+            f.write_char(',')?;
+        }
+        write(f, item)?;
+    }
+    f.write_char(']')
+}
+
+/// A JSON string that cannot end the `<script>` around it.
+fn quoted(text: impl Display + Copy) -> impl Display {
+    display(move |f| {
+        f.write_char('"')?;
+        map_chars(Printable(text), |c| match c {
+            '"' | '\\' => write!(f, "\\{c}"),
+            '<' => f.write_str("\\u003c"),
+            _ => f.write_char(c),
+        })?;
+        f.write_char('"')
+    })
 }
