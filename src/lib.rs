@@ -94,7 +94,8 @@ pub use pleach_runtime::{
     Tree, Wake, bounds, shape,
 };
 #[cfg(feature = "serde")]
-pub use pleach_runtime::{save, save_afresh};
+#[doc(inline)]
+pub use pleach_save::{self as save, save_afresh};
 
 #[cfg(feature = "std")]
 mod bell;
@@ -110,7 +111,13 @@ pub mod work;
 pub mod xml;
 
 #[doc(hidden)]
-pub use pleach_runtime::private as __private;
+pub mod __private {
+    pub use pleach_runtime::private::*;
+    #[cfg(feature = "serde")]
+    pub use pleach_save::private as save;
+    #[cfg(feature = "xml")]
+    pub use pleach_xml::private as xml;
+}
 
 /// Compiles and runs the code in the manual.
 #[cfg(all(doctest, feature = "std", feature = "serde"))]

@@ -49,5 +49,5 @@ fn shape_of(table: Table, earlier: &[&'static Shape]) -> &'static Shape {
     let links =
         Vec::from_iter(table.links.iter().map(|&(row, tree)| link(row, earlier[tree], ()))).leak();
     nest(links);
-    Box::leak(Box::new(shape(table.name.leak(), "", rows, table.numbers.concat().leak(), links, 0)))
+    Box::leak(Box::new(shape(table.name.leak(), "", rows, table.numbers.concat().leak(), links)))
 }

@@ -20,14 +20,10 @@ mod pass;
 pub mod private;
 mod produces;
 mod rng;
-#[cfg(feature = "serde")]
-pub mod save;
 pub mod shape;
 mod status;
 mod tree;
 mod wake;
-#[cfg(feature = "xml")]
-pub mod xml;
 
 pub use action::Action;
 pub use blackboard::Blackboard;

@@ -52,5 +52,5 @@ pub use pleach_macros::XmlNode;
 /// context set the root keys of their names on entry.
 pub use pleach_macros::xml_tree;
 #[doc(hidden)]
-pub use pleach_runtime::xml::private as __private;
-pub use pleach_runtime::xml::{Key, XmlNode, XmlTree, tree_nodes_model};
+pub use pleach_xml::private as __private;
+pub use pleach_xml::{Key, XmlNode, XmlTree, tree_nodes_model};

@@ -47,7 +47,8 @@ impl Emitter<'_> {
                 const _: () = { #impls };
             }
         });
-        code!(#scoped #(#impls)*)
+        let layout = self.layout();
+        code!(#scoped #layout #(#impls)*)
     }
 
     fn derive(&self, derive: &Derive) -> TokenStream {

@@ -109,6 +109,10 @@ impl Facade<'_> {
         let subtree = emitter.implement(Some(code!(__pleach::Subtree)), &header.name, items);
         let takes =
             emitter.implement(Some(code!(__pleach::TakesChildren<0>)), &header.name, code!());
+        let layout = emitter.plan.outlines.last().and_then(|it| it.layout.as_ref()).map(|_| {
+            let layout = code!(<#root as __pleach::save::HasLayout>::LAYOUT);
+            emitter.has_layout(&header.name, [root.clone()].into_iter(), &layout)
+        });
         let NamedContext { ty: context, lifetimes } = NamedContext::new(&header.context.ty);
         let generics = with_lifetimes(&header.generics, lifetimes);
         let ((generics, _, where_clause), this) =
@@ -116,6 +120,7 @@ impl Facade<'_> {
         code! {
             #subtree
             #takes
+            #layout
 
             impl #generics __pleach::SubtreeFor<#context> for #this #where_clause {
                 #[inline(always)]

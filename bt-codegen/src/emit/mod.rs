@@ -17,6 +17,7 @@ mod enums;
 mod facade;
 mod functions;
 mod hints;
+mod layout;
 mod records;
 mod save;
 mod shape;

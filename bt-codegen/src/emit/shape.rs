@@ -4,7 +4,7 @@ use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote_spanned;
 
 use super::emitter::{Emitter, ident, index, number};
-use crate::plan::{Entry, Layout, Nested, Outline, SavedLocal, Settings};
+use crate::plan::{Entry, Nested, Outline};
 use crate::syntax::Text;
 
 impl Emitter<'_> {
@@ -29,10 +29,7 @@ impl Emitter<'_> {
         rules.iter().enumerate().map(declare).collect()
     }
 
-    fn shape(
-        &self,
-        Outline { name, rows: entries, fingerprint, layout }: &Outline<'_>,
-    ) -> TokenStream {
+    fn shape(&self, Outline { name, rows: entries, .. }: &Outline<'_>) -> TokenStream {
         let (mut rows, mut numbers, mut links) = (Vec::new(), Vec::new(), Vec::new());
         for (row, entry) in entries.iter().enumerate() {
             let (kind, (text, places)) = (ident(entry.text.kind), one_line(entry.text));
@@ -56,8 +53,7 @@ impl Emitter<'_> {
         } else {
             code!(const { &__pleach::links([#(#links),*]) })
         };
-        let saved = layout.as_ref().map(saved);
-        code!(__pleach::shape(#name, #file, const { &[#(#rows),*] }, &[#(#numbers),*], #links, #fingerprint) #saved)
+        code!(__pleach::shape(#name, #file, const { &[#(#rows),*] }, &[#(#numbers),*], #links))
     }
 
     /// A wrong number of children is reported on the subtree's name.
@@ -77,24 +73,7 @@ impl Emitter<'_> {
     }
 }
 
-fn saved(Layout { identities, digest, settings, locals }: &Layout) -> TokenStream {
-    let settings = settings.iter().map(|Settings { row, modes, interrupts, is_place }| {
-        let (row, modes) = (number(*row), modes.map(index));
-        code!(__pleach::save::Settings { row: #row, modes: [#(#modes),*], interrupts: #interrupts, is_place: #is_place })
-    });
-    let locals = locals.iter().map(|SavedLocal { purpose, scope, keeper, most, names, last_reader, .. }| {
-        let ([start, end], most) = ([scope.start, scope.end].map(number), number(*most));
-        let keeper = keeper.map(number).map_or(code!(__pleach::None), |row| code!(__pleach::Some(#row)));
-        code!(__pleach::save::Local {
-            purpose: #purpose, scope: #start..#end, keeper: #keeper, most: #most, names: &[#(#names),*], last_reader: #last_reader
-        })
-    });
-    code!(.saved(&__pleach::save::Layout {
-        outline: #identities, digest: #digest, settings: &[#(#settings),*], locals: &[#(#locals),*]
-    }))
-}
-
-fn rule_shape(position: usize) -> Ident {
+pub fn rule_shape(position: usize) -> Ident {
     ident(&format!("__RULE_{position}"))
 }
 

@@ -18,7 +18,7 @@ impl<'t> Builder<'t> {
 
     /// Begins the outline of the nodes that are lowered next, and gives its position.
     pub fn outline(&mut self, name: String, root: &Numbered<'t>) -> usize {
-        let (mut rows, mut fingerprint) = (Vec::new(), SEED);
+        let mut rows = Vec::new();
         root.visit(0, &mut |&Numbered { node, end, .. }, parent| {
             rows.push(Entry {
                 text: &node.text,
@@ -29,9 +29,8 @@ impl<'t> Builder<'t> {
                 interrupts: false,
                 is_place: false,
             });
-            fingerprint = mixed(fingerprint, node);
         });
-        self.plan.outlines.push(Outline { name, rows, fingerprint, layout: None });
+        self.plan.outlines.push(Outline { name, rows, layout: None });
         self.plan.outlines.len() - 1
     }
 
@@ -52,12 +51,6 @@ pub fn modes(node: &Node) -> [usize; 2] {
         Op::Parallel(thresholds) => [thresholds.successes, thresholds.failures],
         op => op.check().map_or([0; 2], |check| [check.own.into(), check.lower.into()]),
     }
-}
-
-/// Mixes in a line of text for a node. Saved trees hold the result, so it can never change.
-fn mixed(hash: u64, node: &Node) -> u64 {
-    let [first, second] = modes(node);
-    fnv(hash, format!("{} {} {first} {second}\n", node.text.kind, node.children.len()).bytes())
 }
 
 /// FNV-1a.

@@ -9,8 +9,6 @@ use crate::syntax::Text;
 pub struct Outline<'t> {
     pub name: String,
     pub rows: Vec<Entry<'t>>,
-    /// Of the kinds and their arrangement. Trees saved in format 1 hold it.
-    pub fingerprint: u64,
     /// Only in a tree that is saved.
     pub layout: Option<Layout>,
 }

@@ -20,7 +20,7 @@ impl Deadline {
     pub const NEVER: Self = Self { seconds: u64::MAX, nanos: u32::MAX };
 
     #[inline]
-    pub(crate) fn at(time: Duration) -> Self {
+    pub fn at(time: Duration) -> Self {
         Self { seconds: time.as_secs(), nanos: time.subsec_nanos() }
     }
 
@@ -61,7 +61,7 @@ impl Deadline {
     }
 
     #[inline]
-    pub(crate) fn time(self) -> Option<Duration> {
+    pub fn time(self) -> Option<Duration> {
         (self.nanos < SECOND).then(|| Duration::new(self.seconds, self.nanos))
     }
 }

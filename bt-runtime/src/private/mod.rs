@@ -58,11 +58,7 @@ pub use self::subtree::{Call, Subtree, SubtreeFor, TakesChildren, Used};
 pub use self::watch::Watch;
 pub use crate::Status::{Failure, Running, Success};
 pub use crate::observe::{Observer, Step};
-#[cfg(feature = "serde")]
-pub use crate::save::private as save;
 pub use crate::shape::table::{link, links, nest, offset, shape};
 pub use crate::shape::{Kind, Node, Shape};
-#[cfg(feature = "xml")]
-pub use crate::xml::private as xml;
 pub use crate::{__shared as shared, __unchecked as unchecked};
 pub use crate::{Action, Clock, End, IntoStatus, Pass, Produces, Rng, Status, Tree, Wake};

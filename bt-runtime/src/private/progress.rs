@@ -1,17 +1,17 @@
 /// A set of the children of an `@` node, in `W` bytes. The bit after the last child's is a flag.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Set<const W: usize>(pub(crate) [u8; W]);
+pub struct Set<const W: usize>(pub(crate) [u8; W]);
 
 impl<const W: usize> Set<W> {
     pub(crate) const EMPTY: Self = Self([0; W]);
 
     #[inline(always)]
-    pub(crate) fn has(&self, index: usize) -> bool {
+    pub fn has(&self, index: usize) -> bool {
         self.0.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0)
     }
 
     #[inline(always)]
-    pub(crate) fn put(&mut self, index: usize, present: bool) {
+    pub fn put(&mut self, index: usize, present: bool) {
         if let Some(byte) = self.0.get_mut(index / 8) {
             let bit = 1 << (index % 8);
             *byte = if present { *byte | bit } else { *byte & !bit };
@@ -23,9 +23,9 @@ impl<const W: usize> Set<W> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Progress<const N: usize, const W: usize> {
     /// The children that the last tick reached. The flag says that one of them stopped.
-    pub(crate) ticked: Set<W>,
+    pub ticked: Set<W>,
     /// The node's result, while a child holds it back.
-    pub(crate) succeeded: Option<bool>,
+    pub succeeded: Option<bool>,
 }
 
 impl<const N: usize, const W: usize> Progress<N, W> {

@@ -14,9 +14,9 @@ impl Mark {
     /// The program, a `use` or an `@` node.
     pub const OWNER: Self = Self(1 << 2);
     /// The holder was interrupted after its tick, and is yet to be wound down.
-    pub(crate) const PENDING: u32 = 1;
+    pub const PENDING: u32 = 1;
     /// The interrupter is a parallel that has succeeded.
-    pub(crate) const SUCCEEDED: u32 = 2;
+    pub const SUCCEEDED: u32 = 2;
 
     #[inline]
     pub const fn by(row: u16) -> Self {
@@ -54,18 +54,15 @@ impl Mark {
     }
 
     /// The interrupter, unless that is the lane's owner.
-    #[cfg(feature = "serde")]
-    pub(crate) fn row(self) -> Option<u16> {
+    pub fn row(self) -> Option<u16> {
         (self.0 >> 2).checked_sub(2).map(|row| row as u16)
     }
 
-    #[cfg(feature = "serde")]
-    pub(crate) fn flags(self) -> u32 {
+    pub fn flags(self) -> u32 {
         self.0 & (Self::PENDING | Self::SUCCEEDED)
     }
 
-    #[cfg(feature = "serde")]
-    pub(crate) fn with_flags(self, flags: u32) -> Self {
+    pub fn with_flags(self, flags: u32) -> Self {
         Self(self.0 | Self(flags).flags())
     }
 

@@ -2,9 +2,8 @@ use super::deadline::Deadline;
 use super::stop::Interruption;
 use crate::Wake;
 
-/// What a `lower` guard last saw. The names and their order are part of the saved format.
+/// What a `lower` guard last saw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Deserialize))]
 pub enum Watch {
     False,
     /// The condition was true, but the child could not start yet.

@@ -14,9 +14,6 @@ pub struct Shape {
     numbers: &'static [u32],
     pub(crate) links: &'static [Link],
     pub(crate) len: u32,
-    pub(crate) fingerprint: u64,
-    #[cfg(feature = "serde")]
-    pub(crate) saving: crate::save::Saving,
 }
 
 /// One of a tree's own nodes. Rows are in depth-first order.
@@ -81,36 +78,21 @@ pub const fn nest(links: &mut [Link]) {
     }
 }
 
-/// `fingerprint` covers the tree's own rows. Saved trees hold the result, so the way in which
-/// subtrees are mixed in can never change.
 pub const fn shape(
     name: &'static str,
     file: &'static str,
     rows: &'static [Row],
     numbers: &'static [u32],
     links: &'static [Link],
-    mut fingerprint: u64,
 ) -> Shape {
     let mut len = rows.len() as u32;
     let mut index = 0;
     while index < links.len() {
         let subtree = links[index].shape;
         len = len.saturating_add(subtree.len);
-        fingerprint =
-            (fingerprint.rotate_left(29) ^ subtree.fingerprint).wrapping_mul(0x100_0000_01b3);
         index += 1;
     }
-    Shape {
-        name,
-        file,
-        rows,
-        numbers,
-        links,
-        len,
-        fingerprint,
-        #[cfg(feature = "serde")]
-        saving: crate::save::Saving::NONE,
-    }
+    Shape { name, file, rows, numbers, links, len }
 }
 
 /// The id of a row's node, were `shape` the outermost.
@@ -133,11 +115,13 @@ impl Shape {
     }
 
     #[inline]
-    pub(crate) fn parent(&self, row: u16) -> u16 {
+    #[doc(hidden)]
+    pub fn parent(&self, row: u16) -> u16 {
         self.number(row, Column::Parent) as u16
     }
 
-    pub(crate) fn end(&self, row: u16) -> u16 {
+    #[doc(hidden)]
+    pub fn end(&self, row: u16) -> u16 {
         self.number(row, Column::End) as u16
     }
 
@@ -164,7 +148,8 @@ impl Shape {
     }
 
     /// The row of the node at `offset`, or of the `use` whose subtree has that node.
-    pub(crate) fn row_at(&self, offset: u32) -> u16 {
+    #[doc(hidden)]
+    pub fn row_at(&self, offset: u32) -> u16 {
         let passed = self.links.partition_point(|link| self.offset(link.row) < offset);
         match self.links[..passed].last() {
             None => offset as u16,

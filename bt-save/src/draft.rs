@@ -1,0 +1,213 @@
+//! A tree while it is being loaded, with its parts reached by node and purpose.
+
+use core::ops::Range;
+
+use serde::Deserializer;
+use serde::de::Visitor;
+
+use super::layout::Local;
+use super::loader::{DeserializeTree, Errand, Loader, Part};
+use super::named::{Form, Source};
+use super::plain::{Plain, Words, words};
+use super::refusal::Refusal;
+use crate::node::Node;
+use pleach_runtime::private::{Lane, Machine, Mark, Subtree};
+
+pub(super) struct Draft<T: Subtree> {
+    state: T::State,
+    /// `None` until the parameters are read.
+    locals: Option<T::Locals>,
+    memory: T::Memory,
+}
+
+impl<'de, T: DeserializeTree<'de>> Draft<T> {
+    pub fn new() -> Self {
+        Self { state: Lane::IDLE, locals: None, memory: T::MEMORY }
+    }
+
+    pub fn read_parameters<D: Deserializer<'de>>(
+        &mut self,
+        source: Source<D>,
+    ) -> Result<(), D::Error> {
+        T::from_parameters(source).map(|tree| self.locals = Some(tree.into_locals()))
+    }
+
+    /// Gives `None` if the errand finds nothing to enter or to read.
+    pub fn walk<D: Deserializer<'de>>(
+        &mut self,
+        target: Node,
+        errand: Errand<'_>,
+        source: &mut Option<Source<D>>,
+        visit: &mut dyn FnMut(Part<'_>),
+    ) -> Option<Result<(), D::Error>> {
+        let root = T::LAYOUT.root();
+        let mut loader =
+            Loader { root, target, errand, source: source.take(), visit, outcome: None };
+        let is_remembered = match errand {
+            Errand::Local(index) => target.owner.locals[index].keeper.is_some(),
+            errand => matches!(errand, Errand::Cell(..)),
+        };
+        if is_remembered {
+            loader.memory::<T>(&mut self.memory);
+        } else if let Some(locals) = &mut self.locals {
+            loader.run::<T>(&mut self.state, locals, &mut self.memory);
+        }
+        *source = loader.source;
+        loader.outcome
+    }
+
+    pub fn finish(self) -> Option<T> {
+        let Self { state, locals, memory } = self;
+        Some(T::from_machine(Machine { state, locals: locals?, memory }))
+    }
+}
+
+/// A [`Draft`] of any tree, less the user's values.
+pub(super) trait Parts<'de> {
+    fn root(&self) -> Node;
+
+    /// Says whether a state was entered.
+    fn reach(&mut self, node: Node, errand: Errand<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool;
+}
+
+impl<'de, T: DeserializeTree<'de>> Parts<'de> for Draft<T> {
+    fn root(&self) -> Node {
+        T::LAYOUT.root()
+    }
+
+    fn reach(&mut self, node: Node, errand: Errand<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool {
+        // Only format 1 enters a state that has a value without one: it wrote that value as `null`.
+        let null = Source { values: Null, form: Form::Version1 };
+        let mut source = matches!(errand, Errand::Enter(_)).then_some(null);
+        matches!(self.walk(node, errand, &mut source, visit), Some(Ok(())))
+    }
+}
+
+impl dyn Parts<'_> + '_ {
+    pub fn enter(&mut self, node: Node, phase: &str) -> bool {
+        self.reach(node, Errand::Enter(phase), &mut |_| {})
+    }
+
+    /// The first node in `numbers` at which the tick stopped, and its state.
+    pub fn first_stop(&mut self, numbers: Range<u32>) -> Option<(Node, &'static str)> {
+        let mut first = None::<(Node, _)>;
+        self.reach(self.root(), Errand::FindStop(numbers.start), &mut |part| {
+            if let Part::Stop(node, phase) = part
+                && node.number() < first.map_or(numbers.end, |(first, _)| first.number())
+            {
+                first = Some((node, phase));
+            }
+        });
+        first
+    }
+
+    pub fn each_stop(
+        &mut self,
+        mut numbers: Range<u32>,
+        mut visit: impl FnMut(&mut Self, Node, &'static str) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
+        while let Some((node, phase)) = self.first_stop(numbers.clone()) {
+            visit(self, node, phase)?;
+            numbers.start = node.number() + 1;
+        }
+        Ok(())
+    }
+
+    pub fn is_active(&mut self, node: Node) -> bool {
+        self.first_stop(node.numbers()).is_some()
+    }
+
+    /// Calls `visit` with the node's local for a `purpose`, or else its state's field of that name.
+    pub fn plain<R>(
+        &mut self,
+        node: Node,
+        purpose: &str,
+        mut visit: impl FnMut(&mut dyn Plain) -> R,
+    ) -> Option<R> {
+        let errand =
+            node.local(purpose).map_or(Errand::Field(purpose), |(index, _)| Errand::Local(index));
+        let mut result = None;
+        self.reach(node, errand, &mut |part| {
+            if let Part::Plain(value) = part {
+                result = Some(visit(value));
+            }
+        });
+        result
+    }
+
+    pub fn get<const N: usize>(&mut self, node: Node, purpose: &str) -> Option<[u32; N]> {
+        self.plain(node, purpose, |value| words(value))
+    }
+
+    /// Does nothing if the node keeps no such thing.
+    pub fn read(&mut self, node: Node, purpose: &str, words: Words<'_>) -> Result<(), Refusal> {
+        Refusal::unless(self.plain(node, purpose, |value| value.read(words)) != Some(None))
+    }
+
+    pub fn set(&mut self, node: Node, purpose: &str, value: &dyn Plain) -> Result<(), Refusal> {
+        let (all, mut count) = (words::<4>(value), 0);
+        value.write(&mut |_| count += 1);
+        self.read(node, purpose, &mut all.into_iter().take(count))
+    }
+
+    pub fn mark(&mut self, node: Node) -> Mark {
+        self.get(node, "mark").map_or(Mark::NONE, |[mark]| Mark(mark))
+    }
+
+    pub fn is_bound(&mut self, node: Node, index: usize) -> bool {
+        let mut is_bound = true;
+        self.reach(node, Errand::Local(index), &mut |part| {
+            is_bound = !matches!(part, Part::Bindings(false))
+        });
+        is_bound
+    }
+
+    /// Where the `Resumable` or `SequenceWithMemory` that keeps `local` goes on, if this says so.
+    pub fn kept_point(&mut self, node: Node, local: &Local) -> Option<Node> {
+        let [number] = match local.purpose {
+            "place" | "next" => self.get(node, local.purpose)?,
+            _ => return None,
+        };
+        if local.purpose == "place" {
+            node.checked_at(number)
+        } else {
+            node.children().nth(number as usize)
+        }
+    }
+
+    /// Whether a node that needs `local` is active, or has its place kept.
+    pub fn is_alive(&mut self, node: Node, local: &Local) -> bool {
+        let is_kept = |keeper| {
+            let others = node.owner.locals.iter().filter(|other| other.keeper == Some(keeper));
+            others
+                .filter_map(|other| self.kept_point(node.at(other.scope.start), other))
+                .any(|point| local.scope.contains(&point.row))
+        };
+        local.keeper.is_some_and(is_kept)
+            || self.first_stop(node.span(local.scope.clone())).is_some()
+    }
+}
+
+/// JSON's `null`, which stands for a unit, for `None`, and for a newtype around either.
+struct Null;
+
+impl<'de> Deserializer<'de> for Null {
+    type Error = Refusal;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Refusal> {
+        visitor.visit_unit()
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Refusal> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    serde::forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf option
+        unit unit_struct seq tuple tuple_struct map struct enum identifier ignored_any
+    }
+}

@@ -1,0 +1,243 @@
+//! The walk over a tree that is being loaded. Each walk has one errand, at one node.
+
+use serde::{Deserialize, Deserializer};
+
+use super::layout::HasLayout;
+use super::named::{Form, LoadFields, Source};
+use super::plain::Plain;
+use super::point::Holding;
+use super::recover;
+use crate::node::Node;
+use pleach_runtime::private::{Lane, Machine, Subtree};
+
+#[diagnostic::on_unimplemented(
+    message = "add `#[derive(Deserialize)]` to the tree `{Self}`",
+    label = "it is loaded here"
+)]
+pub trait DeserializeTree<'de>: HasLayout + Subtree<State: LoadLane<'de, Self::Memory>> {
+    #[doc(hidden)]
+    fn from_machine(machine: Machine<Self::State, Self::Locals, Self::Memory>) -> Self;
+
+    #[doc(hidden)]
+    fn from_parameters<D: Deserializer<'de>>(source: Source<D>) -> Result<Self, D::Error>;
+
+    /// `index` is a position among the locals of the tree's layout.
+    #[doc(hidden)]
+    fn load_local<D: Deserializer<'de>>(
+        _: &mut Self::Locals,
+        _index: usize,
+        _: &mut Loader<'_, 'de, D>,
+    ) {
+    }
+
+    #[doc(hidden)]
+    fn load_memory<D: Deserializer<'de>>(
+        _: &mut Self::Memory,
+        _index: usize,
+        _: &mut Loader<'_, 'de, D>,
+    ) {
+    }
+
+    #[doc(hidden)]
+    fn load_keys<D: Deserializer<'de>>(_: &mut Self::Memory, _: &mut Loader<'_, 'de, D>) {}
+}
+
+/// The keys of a tree from XML.
+pub trait LoadKeys<'de> {
+    fn load<D: Deserializer<'de>>(&mut self, loader: &mut Loader<'_, 'de, D>);
+}
+
+/// A lane of the tree whose memory is `M`.
+pub trait LoadLane<'de, M>: Lane {
+    /// Takes the state that the loader wants, if that is one of its own, and shows it the one it has.
+    fn load<D: Deserializer<'de>>(&mut self, memory: &mut M, loader: &mut Loader<'_, 'de, D>);
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Errand<'a> {
+    /// Finds the first node, from this number on, at which the tick stopped.
+    FindStop(u32),
+    /// Puts a lane into this state of the node's.
+    Enter(&'a str),
+    /// Reaches a field of the node's state.
+    Field(&'a str),
+    /// Reaches the local at this position.
+    Local(usize),
+    /// Reaches what a tree from XML has under this name.
+    Cell(Holding, &'a str),
+}
+
+/// What an errand reaches.
+pub(super) enum Part<'a> {
+    Stop(Node, &'static str),
+    Plain(&'a mut dyn Plain),
+    /// Whether bindings have their values.
+    Bindings(bool),
+    /// Any other value of the user's.
+    Value,
+}
+
+pub struct Loader<'a, 'de, D: Deserializer<'de>> {
+    /// The root of the tree or subtree that is being walked.
+    pub(super) root: Node,
+    pub(super) target: Node,
+    pub(super) errand: Errand<'a>,
+    /// What is to be loaded there, until it is.
+    pub(super) source: Option<Source<D>>,
+    pub(super) visit: &'a mut dyn FnMut(Part<'_>),
+    /// `None` until a state is entered or a value is read.
+    pub(super) outcome: Option<Result<(), D::Error>>,
+}
+
+impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
+    fn has_arrived(&self) -> bool {
+        self.root.is_beside(self.target)
+    }
+
+    pub(super) fn run<T: DeserializeTree<'de>>(
+        &mut self,
+        state: &mut T::State,
+        locals: &mut T::Locals,
+        memory: &mut T::Memory,
+    ) {
+        match self.errand {
+            Errand::Local(index) if self.has_arrived() => T::load_local(locals, index, self),
+            _ => state.load(memory, self),
+        }
+    }
+
+    pub(super) fn memory<T: DeserializeTree<'de>>(&mut self, memory: &mut T::Memory) {
+        T::load_keys(memory, self);
+        if self.has_arrived() {
+            if let Errand::Local(index) = self.errand {
+                T::load_memory(memory, index, self);
+            }
+            return;
+        }
+        let node =
+            self.root.at(self.root.owner.shape.row_at(self.target.number() - self.root.base));
+        if let Some(((index, _), root)) = node.local("memory").zip(node.subtree_root()) {
+            self.root = root;
+            T::load_memory(memory, index, self);
+        }
+    }
+
+    /// The row and the name of the state that is to be entered.
+    pub fn wanted(&self, lane: &impl Lane) -> Option<(u16, &'a str)> {
+        let Errand::Enter(phase) = self.errand else { return None };
+        (self.has_arrived() && lane.is_idle()).then_some((self.target.row, phase))
+    }
+
+    // Each of these builds its state in a frame of its own. A debug build would otherwise give the
+    // caller room for all states at once.
+
+    pub fn enter<L>(&mut self, lane: &mut L, state: impl FnOnce() -> L) {
+        *lane = state();
+        self.outcome = Some(Ok(()));
+    }
+
+    pub fn enter_with<L, T: Deserialize<'de>>(&mut self, lane: &mut L, state: impl FnOnce(T) -> L) {
+        self.read(|source| T::deserialize(source.values).map(|value| *lane = state(value)));
+    }
+
+    /// Format 1 has the value in the memory, unless it took it for none.
+    pub fn enter_kept<L, T: Deserialize<'de>>(
+        &mut self,
+        lane: &mut L,
+        kept: &mut Option<T>,
+        state: impl FnOnce(T) -> L,
+    ) {
+        match kept.take() {
+            Some(value) => self.enter(lane, || state(value)),
+            None => self.enter_with(lane, state),
+        }
+    }
+
+    pub fn enter_subtree<L, T: DeserializeTree<'de>>(
+        &mut self,
+        lane: &mut L,
+        state: impl FnOnce(T::Locals) -> L,
+    ) {
+        self.read(|source| {
+            T::from_parameters(source).map(|tree| *lane = state(tree.into_locals()))
+        });
+    }
+
+    fn read(&mut self, read: impl FnOnce(Source<D>) -> Result<(), D::Error>) {
+        self.outcome = self.source.take().map(read);
+    }
+
+    pub fn state(&mut self, row: u16, phase: &'static str) {
+        if let Errand::FindStop(from) = self.errand
+            && self.root.at(row).number() >= from
+        {
+            (self.visit)(Part::Stop(self.root.at(row), phase));
+        }
+    }
+
+    pub fn field(&mut self, row: u16, name: &str, value: &mut dyn Plain) {
+        if matches!(self.errand, Errand::Field(wanted) if wanted == name)
+            && self.has_arrived()
+            && self.target.row == row
+        {
+            self.plain(value);
+        }
+    }
+
+    pub fn subtree<T: DeserializeTree<'de>>(
+        &mut self,
+        row: u16,
+        state: &mut T::State,
+        locals: &mut T::Locals,
+        memory: &mut T::Memory,
+    ) {
+        let outer = self.root;
+        let is_on_the_way =
+            |root: &Node| matches!(self.errand, Errand::FindStop(_)) || root.contains(self.target);
+        if let Some(root) = outer.at(row).subtree_root().filter(is_on_the_way) {
+            self.root = root;
+            self.run::<T>(state, locals, memory);
+            self.root = outer;
+        }
+    }
+
+    pub fn plain(&mut self, value: &mut dyn Plain) {
+        (self.visit)(Part::Plain(value));
+    }
+
+    pub fn value<T: Deserialize<'de>>(&mut self, slot: &mut T) {
+        (self.visit)(Part::Value);
+        self.read(|source| T::deserialize(source.values).map(|value| *slot = value));
+    }
+
+    pub fn optional<T: Deserialize<'de>>(&mut self, slot: &mut Option<T>) {
+        (self.visit)(Part::Value);
+        self.read(|Source { values, form }| {
+            let value = match form {
+                Form::Version1 => Option::deserialize(values),
+                Form::Version2 => T::deserialize(values).map(Some),
+                Form::Doubtful => recover::read(values).map(Result::ok),
+            };
+            value.map(|value| *slot = value)
+        });
+    }
+
+    /// If a name is missing, none is bound. Whether that matters is seen later.
+    pub fn bindings<S, F: LoadFields<'de>>(
+        &mut self,
+        is_bound: bool,
+        slot: &mut S,
+        bind: impl FnOnce(F) -> S,
+    ) {
+        (self.visit)(Part::Bindings(is_bound));
+        let Errand::Local(index) = self.errand else { return };
+        let names = self.target.owner.locals[index].names;
+        self.read(|source| {
+            source.read_some(names).map(|values| _ = values.map(|values| *slot = bind(values)))
+        });
+    }
+
+    pub fn subtree_memory<T: DeserializeTree<'de>>(&mut self, memory: &mut T::Memory) {
+        self.memory::<T>(memory);
+    }
+}

@@ -1,0 +1,93 @@
+//! A user's node, bound to the attributes of its element.
+
+use core::fmt::{self, Debug, Formatter};
+
+use super::fault::Fault;
+use super::holder::Holder;
+use super::wiring::{Phase, Wiring};
+use crate::node::XmlNode;
+use pleach_runtime::observe::Description;
+
+/// `KEYS` attributes name keys, and `ID` picks the [`Wiring`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Bound<H, const ID: usize, const KEYS: usize> {
+    pub(super) holder: H,
+    /// The count of each key's writes when its input was last filled.
+    pub(super) seen: [u32; KEYS],
+    /// One more than the index of the port whose value fails the node.
+    pub(super) unfit: u8,
+}
+
+impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<H, ID, KEYS> {
+    /// Gathers the inputs, of which `node` makes the node.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn new<K: Wiring<N, ID>>(
+        keys: &mut K,
+        at: usize,
+        node: impl FnOnce(&mut K, N::Inputs) -> Result<N, Fault>,
+    ) -> Result<Self, Fault> {
+        let (mut inputs, mut seen) = (N::NO_INPUTS, [0; KEYS]);
+        keys.wire(at, &mut Phase::Entry(&mut inputs, &mut seen))?;
+        Ok(Self { holder: H::new(node(keys, inputs)?), seen, unfit: 0 })
+    }
+
+    /// For another run of a node that stays where it is.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn refill(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> Result<(), Fault> {
+        let mut inputs = N::NO_INPUTS;
+        keys.wire(at, &mut Phase::Entry(&mut inputs, &mut self.seen))?;
+        self.unfit = 0;
+        self.holder.node_mut().map_or(Ok(()), |node| node.refill(inputs))
+    }
+
+    /// Like the next two, says whether every value fitted. One that did not stays where it was.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn before_tick(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
+        let wire = |node| keys.wire(at, &mut Phase::BeforeTick(node, &mut self.seen));
+        let wired = self.holder.node_mut().map(wire);
+        self.note(wired)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn before_call(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
+        let wired = self.holder.node_mut().map(|node| keys.wire(at, &mut Phase::BeforeCall(node)));
+        self.note(wired)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn after_call(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
+        let wired = self.holder.node_mut().map(|node| keys.wire(at, &mut Phase::AfterCall(node)));
+        self.note(wired)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn note(&mut self, wired: Option<Result<(), Fault>>) -> bool {
+        let Some(Err(fault)) = wired else { return true };
+        self.unfit = port_at_fault::<N>(fault);
+        false
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn is_unfit(&self) -> bool {
+        KEYS > 0 && self.unfit != 0
+    }
+
+    #[inline]
+    pub(super) fn describe_fault(&self, description: &mut Description<'_>) {
+        if let Some(port) = self.unfit.checked_sub(1).and_then(|it| N::PORTS.get(usize::from(it))) {
+            description.reason(Fault::Unfit(port.name));
+        }
+    }
+}
+
+#[inline]
+fn port_at_fault<N: XmlNode>(fault: Fault) -> u8 {
+    let index = N::PORTS.iter().position(|port| fault == Fault::Unfit(port.name));
+    index.and_then(|index| u8::try_from(index + 1).ok()).unwrap_or(u8::MAX)
+}
+
+impl<H: Holder<Node: XmlNode>, const ID: usize, const KEYS: usize> Debug for Bound<H, ID, KEYS> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        self.holder.node().map_or(Ok(()), |node| node.debug(f))
+    }
+}

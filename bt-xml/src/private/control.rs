@@ -1,0 +1,108 @@
+//! A bound [`Control`]. Its children need the keys while it is called, so generated code moves the
+//! values of its ports before and after.
+
+use core::ops::RangeInclusive;
+
+use super::bound::Bound;
+use super::fault::Fault;
+use super::holder::Transient;
+use super::wiring::Wiring;
+use crate::node::XmlNode;
+use pleach_runtime::observe::Description;
+use pleach_runtime::{Children, Control, End, Status, Wake};
+
+type BoundControl<N, const ID: usize, const KEYS: usize> = Bound<Transient<N>, ID, KEYS>;
+
+/// Builds or refills the control, ready for its `start`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn prepare<N: XmlNode, const ID: usize, const KEYS: usize>(
+    kept: &mut Option<BoundControl<N, ID, KEYS>>,
+    keys: &mut impl Wiring<N, ID>,
+    at: usize,
+) -> Result<(), Fault> {
+    let control = match kept {
+        Some(control) => control.refill(keys, at).map(|()| control)?,
+        None => kept.insert(Bound::new(keys, at, |_, inputs| N::build(inputs))?),
+    };
+    control.before_call(keys, at);
+    Ok(())
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn ended<N: XmlNode, const ID: usize, const KEYS: usize>(
+    kept: &mut Option<BoundControl<N, ID, KEYS>>,
+    keys: &mut impl Wiring<N, ID>,
+    at: usize,
+) {
+    if let Some(control) = kept {
+        control.after_call(keys, at);
+    }
+}
+
+impl<N: XmlNode, const ID: usize, const KEYS: usize> BoundControl<N, ID, KEYS> {
+    /// What `start` has put out is still in the node.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn before_step(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) {
+        self.after_call(keys, at);
+        self.before_tick(keys, at);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn after_step(
+        &mut self,
+        keys: &mut impl Wiring<N, ID>,
+        at: usize,
+        how: Option<End>,
+    ) -> Option<End> {
+        if self.after_call(keys, at) || how != Some(End::Success) {
+            how
+        } else {
+            Some(End::Failure)
+        }
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<C, N, const ID: usize, const KEYS: usize> Control<C> for BoundControl<N, ID, KEYS>
+where
+    C: ?Sized,
+    N: XmlNode + Control<C>,
+{
+    const CHILDREN: RangeInclusive<usize> = N::CHILDREN;
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn start(&mut self, cx: &mut C) {
+        self.holder.0.start(cx);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn tick(&mut self, cx: &mut C, children: &mut impl Children<C>) -> Status {
+        if self.is_unfit() { Status::Failure } else { self.holder.0.tick(cx, children) }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn end(&mut self, cx: &mut C, how: End) {
+        self.holder.0.end(cx, how);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn holds(&self) -> bool {
+        self.holder.0.holds()
+    }
+
+    #[inline]
+    fn wind_down(&mut self, cx: &mut C, children: &mut impl Children<C>) -> Status {
+        self.holder.0.wind_down(cx, children)
+    }
+
+    #[inline]
+    fn wake(&self) -> Option<Wake> {
+        if self.is_unfit() { Some(Wake::POLL) } else { self.holder.0.wake() }
+    }
+
+    #[inline]
+    fn describe(&self, description: &mut Description<'_>) {
+        self.holder.0.describe(description);
+        self.describe_fault(description);
+    }
+}

@@ -1,0 +1,60 @@
+//! Handing the keys from tree to tree.
+//!
+//! Each `BehaviorTree` becomes a hidden tree, whose context is a [`Keyed`]. The public struct has
+//! the keys and the hidden root.
+
+use pleach_runtime::private::{Call, Outcome, Probe, Subtree, SubtreeFor};
+
+pub struct Keyed<'a, C: ?Sized, K> {
+    pub cx: &'a mut C,
+    pub keys: &'a mut K,
+    /// Which use of the tree this is.
+    pub at: usize,
+}
+
+impl<'a, C: ?Sized, K> Keyed<'a, C, K> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn root(cx: &'a mut C, keys: &'a mut K) -> Self {
+        Self { cx, keys, at: 0 }
+    }
+}
+
+/// A trait, so that generated code can name the tree and leave the rest to inference.
+pub trait CallKeyed: Subtree {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn call<'a, C: ?Sized, K>(
+        call: Call<'_, Self>,
+        memory: &mut Self::Memory,
+        cx: &'a mut C,
+        probe: impl Probe,
+        keys: &'a mut K,
+        at: usize,
+    ) -> Outcome
+    where
+        Self: SubtreeFor<Keyed<'a, C, K>>,
+    {
+        SubtreeFor::call(call, memory, &mut Keyed { cx, keys, at }, probe, &mut ())
+    }
+
+    /// Answers a `use` of the public tree `P`, of which this is the root.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn call_for<'a, P, C: ?Sized, K>(
+        call: Call<'_, P>,
+        (memory, keys): &'a mut (Self::Memory, K),
+        cx: &'a mut C,
+        probe: impl Probe,
+    ) -> Outcome
+    where
+        P: Subtree<State = Self::State, Locals = Self::Locals>,
+        Self: SubtreeFor<Keyed<'a, C, K>>,
+    {
+        let call = match call {
+            Call::Tick(state, locals) => Call::Tick(state, locals),
+            Call::Stop(state, locals, stop) => Call::Stop(state, locals, stop),
+            Call::IsReady => Call::IsReady,
+        };
+        <Self as CallKeyed>::call(call, memory, cx, probe, keys, 0).status().into()
+    }
+}
+
+impl<T: Subtree> CallKeyed for T {}

@@ -1,0 +1,90 @@
+//! What scripts and built-in nodes do with keys.
+//!
+//! A function that `lookup` has not found is an error elsewhere, so its `None` is never met here.
+
+use super::conversion::Conversion;
+use super::fault::Fault;
+use super::literal::{Literal, Reader};
+use super::lookup::{FromValue, NextItem, ToValue};
+use super::value::Value;
+use crate::key::Key;
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn get<'a, T>(key: &'a Key<T>, name: &'static str) -> Result<&'a T, Fault> {
+    key.get().ok_or(Fault::Unset(name))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn read<'a, T>(
+    key: &'a Key<T>,
+    name: &'static str,
+    to_value: Option<ToValue<T>>,
+) -> Result<Value<'a>, Fault> {
+    Ok(to_value.ok_or(Fault::Operand)?(get(key, name)?))
+}
+
+/// `value` as one for the key or the port `name`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn fit<T>(
+    value: Value<'_>,
+    name: &'static str,
+    from_value: Option<FromValue<T>>,
+) -> Result<T, Fault> {
+    from_value.and_then(|from_value| from_value(value)).ok_or(Fault::Unfit(name))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn copy<A, B>(value: &A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
+    (by.copy)(value).ok_or(Fault::Unfit(name))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn give<A, B>(value: A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
+    (by.take)(&mut Some(value)).ok_or(Fault::Unfit(name))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn parse<T>(literal: &Literal, name: &'static str, reader: Reader<T>) -> Result<T, Fault> {
+    (reader.read)(literal).ok_or(Fault::Unfit(name))
+}
+
+/// What was staged for an input, or its default if the file gives it nothing.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn or_default<T>(
+    staged: Option<Option<T>>,
+    default: &Literal,
+    name: &'static str,
+    reader: Reader<T>,
+) -> Result<Option<T>, Fault> {
+    staged.map_or_else(|| parse(default, name, reader).map(Some), Ok)
+}
+
+/// A subtree's attribute, which sets its key before the first run.
+#[inline]
+pub fn preset<T>(
+    key: &mut Key<T>,
+    literal: &Literal,
+    name: &'static str,
+    reader: Reader<T>,
+) -> Result<(), Fault> {
+    if key.writes == 0 && key.value.is_none() && (!literal.is_empty() || reader.class.is_text()) {
+        key.set(parse(literal, name, reader)?);
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn next_item<T>(key: &mut Key<T>, round: u32, next: Option<NextItem<T>>) -> Option<Value<'_>> {
+    next?(key.value.as_mut()?, round)
+}
+
+/// How often a key has been written, if it is set.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn writes<T>(key: &Key<T>) -> Option<u32> {
+    key.get().map(|_| key.writes)
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_updated(writes: Option<u32>, seen: &mut u32) -> bool {
+    writes.is_some_and(|writes| core::mem::replace(seen, writes) != writes)
+}

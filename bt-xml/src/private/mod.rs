@@ -1,0 +1,60 @@
+//! What the code from `xml_tree!` and `#[derive(XmlNode)]` calls. None of this is public API.
+//!
+//! A macro cannot see the types of ports, so what depends on them is worked out in constants: see
+//! `lookup`. A mistake is then one failed constant, whose message names the line of the file.
+
+#![allow(missing_docs)]
+
+mod bound;
+mod builtin;
+mod check;
+mod control;
+mod conversion;
+pub(super) mod fault;
+pub(super) mod holder;
+mod keyed;
+mod keys;
+mod leaf;
+mod literal;
+mod lookup;
+mod message;
+pub(super) mod port;
+mod queue;
+mod report;
+#[cfg(feature = "serde")]
+mod saved;
+mod scalar;
+mod value;
+mod wiring;
+
+pub use alloc::string::String;
+pub use alloc::vec::Vec;
+pub use core::cmp::Ordering;
+pub use core::default::Default;
+pub use core::fmt;
+pub use core::option::Option::{self, None, Some};
+pub use core::primitive::{bool, f64, i32, i64, u8, u32, usize};
+pub use core::result::Result::{self, Err, Ok};
+
+#[cfg(feature = "serde")]
+pub use pleach_save::private as save;
+
+pub use self::bound::Bound;
+pub use self::builtin::{Quorum, Tally, has_round, millis, time_limit};
+pub use self::check::*;
+pub use self::control::{ended, prepare};
+pub use self::conversion::{Conversion, ConvertedAsIs, EqualsAsIs, Pair};
+pub use self::fault::Fault;
+pub use self::holder::{Holder, Transient};
+pub use self::keyed::{CallKeyed, Keyed};
+pub use self::keys::*;
+pub use self::leaf::{Leaf, Wire};
+pub use self::literal::{Class, Literal, Reader};
+pub use self::lookup::*;
+pub use self::port::{Direction, Entry, HasPort, NO_PORT, Port, find_port};
+pub use self::report::checked;
+pub use self::scalar::{Operand, Pick, Picked, Scalar, sort_of};
+pub use self::value::Value;
+pub use self::wiring::{Kept, Phase, Wiring};
+pub use super::{Key, XmlNode, XmlTree};
+pub use crate::{__xml_conversion as conversion, __xml_lookup as lookup, __xml_reader as reader};
