@@ -69,3 +69,13 @@ fn text_from_a_file_stays_text_in_a_drawing() {
         );
     }
 }
+
+#[test]
+fn text_from_a_file_stays_text_in_a_scaffold() {
+    let id = "&quot;} fn evil() {} /* &#10; type";
+    let (_, module, _) =
+        on_tree(&["scaffold"], &format!("<Action ID='{id}' type='1' self='{{a b}}'/>"));
+    assert!(module.contains(r#""\"} fn evil() {} /* \n type" => FnEvilType,"#), "{module}");
+    assert_eq!(module.matches("evil").count(), 1, "{module}");
+    assert!(module.contains("pub r#type: String"), "{module}");
+}

@@ -32,7 +32,7 @@ use quote::quote_spanned;
 
 use self::emitter::Emitter;
 #[cfg(feature = "xml")]
-pub use self::{facade::facade, shape::one_line};
+pub use self::facade::facade;
 use crate::errors::Warning;
 use crate::plan::Plan;
 

@@ -38,7 +38,7 @@ use self::cursor::Cursor;
 use self::repair::faulty;
 use self::rust::Reader;
 #[cfg(feature = "xml")]
-pub use self::text::{cut as cut_text, source as source_text};
+pub use self::text::source as source_text;
 use crate::errors::Errors;
 use crate::syntax::Tree;
 use crate::tokens::{is_group, is_word};

@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use pleach_xml_reader::keys::{Declaration, Keys};
+use pleach_xml_reader::lints;
+use pleach_xml_reader::project::{Project, Request};
+use pleach_xml_reader::read::Files;
+use pleach_xml_reader::report::{Reports, Severity};
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
 
-use super::keys::{Declaration, Keys};
-use super::lints;
 use super::mapping;
-use super::names::type_text;
-use super::project::{Project, Request};
-use super::read::Files;
-use super::report::{Reports, Severity};
 use super::rust::{Translation, faulty, translate};
 use crate::errors::Errors;
 use crate::parse::xml::{Input, inputs};
 use crate::syntax::Binding;
+use crate::xml::type_text;
 use crate::{check, emit, lower};
 
 pub fn compile(input: TokenStream, files: &dyn Files) -> TokenStream {

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lints::{is_used_as, resembled};
-use super::model::Kind;
-use super::names::{is_identifier, upper_camel_case};
-use super::project::Project;
-use super::report::Reports;
-use super::source::brief;
+use pleach_xml_reader::lints::{is_used_as, resembled};
+use pleach_xml_reader::model::Kind;
+use pleach_xml_reader::names::{is_identifier, upper_camel_case};
+use pleach_xml_reader::project::Project;
+use pleach_xml_reader::report::Reports;
+use pleach_xml_reader::source::brief;
+
 use crate::parse::xml::Meaning;
 
 pub fn check(project: &Project, nodes: &[(String, Meaning)], reports: &mut Reports) {

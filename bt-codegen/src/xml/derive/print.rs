@@ -1,5 +1,6 @@
 //! The impls of `XmlNode` and `HasPort`.
 
+use pleach_xml_reader::read::Direction;
 use proc_macro2::{Literal as Token, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt;
@@ -7,9 +8,8 @@ use syn::spanned::Spanned;
 use syn::{DeriveInput, Member, Type};
 
 use super::read::{Options, Port};
-use crate::xml::literal;
-use crate::xml::names::type_text;
-use crate::xml::read::Direction;
+use crate::xml::rust::literal;
+use crate::xml::type_text;
 
 pub fn implement(
     input: &DeriveInput,

@@ -1,5 +1,6 @@
 //! The attributes on a node and on its fields.
 
+use pleach_xml_reader::read::Direction;
 use proc_macro2::TokenStream;
 use quote::ToTokens;
 use syn::ext::IdentExt;
@@ -8,8 +9,7 @@ use syn::{
     Result, Type,
 };
 
-use crate::xml::names::type_text;
-use crate::xml::read::Direction;
+use crate::xml::type_text;
 
 pub struct Port {
     pub name: String,

@@ -3,16 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use pleach_xml_reader::keys::{Basis, Keys, Scope, Type};
+use pleach_xml_reader::source::{Place, Sources, brief};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
+use super::literal;
 use super::names::{Ability, Names};
 use super::store::{self, Owner, Store, range};
 use crate::plan::Row;
 use crate::syntax::Derive;
-use crate::xml::keys::{Basis, Keys, Scope, Type};
-use crate::xml::literal;
-use crate::xml::source::{Place, Sources, brief};
 
 /// Writes the methods of the struct of keys, and all that they need.
 pub struct Writer<'a> {

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use pleach_xml_reader::keys::Scope;
+use pleach_xml_reader::source::printable;
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::Index;
 
 use super::store::{Owner, Root, Row, Store};
 use crate::syntax::{Derive, Trait};
-use crate::xml::keys::Scope;
-use crate::xml::source::printable;
 
 impl Store {
     /// `derives` are the tree's.

@@ -2,6 +2,7 @@
 
 mod access;
 mod definition;
+pub mod literal;
 mod names;
 mod nodes;
 mod script;

@@ -2,11 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use pleach_xml_reader::keys::Type;
+use pleach_xml_reader::literal::Plain;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
-
-use crate::xml::keys::Type;
-use crate::xml::literal::Plain;
 
 pub struct Names<'a> {
     /// That of the path in the macro, where errors in the files are shown.

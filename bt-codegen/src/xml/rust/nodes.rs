@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Ident, TokenStream};
+use pleach_xml_reader::caption::Caption;
+use pleach_xml_reader::keys;
+use pleach_xml_reader::model::{Hook, Kind, Node, Pace, Subtree, Verdict};
+use pleach_xml_reader::operation::{self, Operation};
+use proc_macro2::TokenStream;
 
 use super::access::{Uses, Writer};
 use crate::parse::xml::leaf;
 use crate::plan::Row;
-use crate::syntax::xml::{Bound, Method, Op as Xml, Pace, Scope, Scripts, Setting, Verdict};
-use crate::syntax::{self, Op, Outcome, Stored, Thresholds};
-use crate::xml::keys;
-use crate::xml::literal::{Literal, Plain};
-use crate::xml::model::{Argument, Given, Hook, Kind, Node, Subtree};
-use crate::xml::text::{self, described};
+use crate::syntax::xml::{self, Bound, Method, Op as Xml, Scope, Scripts, Setting};
+use crate::syntax::{self, Op, Origin, Outcome, Stored, Text, Thresholds};
 
 /// Translates one tree, after all that it uses.
 pub struct Translator<'w, 'a> {
@@ -28,8 +28,26 @@ pub struct Translator<'w, 'a> {
     pub next_row: Row,
 }
 
-fn method(name: Ident) -> Method {
-    Method(name.to_string())
+impl From<Verdict> for xml::Verdict {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Success => Self::Success,
+            Verdict::Failure => Self::Failure,
+            Verdict::Skipped => Self::Skipped,
+            Verdict::Running => Self::Running,
+        }
+    }
+}
+
+impl From<Pace> for xml::Pace {
+    fn from(pace: Pace) -> Self {
+        match pace {
+            Pace::Plain => Self::Plain,
+            Pace::Async => Self::Async,
+            Pace::Memory => Self::Memory,
+            Pace::Reactive => Self::Reactive,
+        }
+    }
 }
 
 fn outcome(verdict: Verdict) -> Outcome {
@@ -45,8 +63,8 @@ impl<'a> Translator<'_, 'a> {
         let (children, skipping): (Vec<_>, Vec<_>) =
             node.children.iter().map(|it| self.node(it)).unzip();
         self.uses.row = row;
-        let (span, sources) = (self.writer.names.span, self.writer.sources);
-        let mut text = described(node, sources);
+        let span = self.writer.names.span;
+        let mut text = self.text(node, Caption::of(node));
         let op = match self.leaves.get(&node.id).filter(|_| matches!(node.kind, Kind::Own(_))) {
             Some(tokens) => {
                 let leaf = leaf(tokens);
@@ -57,7 +75,7 @@ impl<'a> Translator<'_, 'a> {
         };
         let skips = self.can_skip(node, &skipping);
         let bare = syntax::Node { op, children, span, text };
-        let Some(text) = text::of_scripts(node, sources) else {
+        let Some(text) = Caption::of_scripts(node).map(|it| self.text(node, it)) else {
             self.skips |= skips;
             return (bare, skips);
         };
@@ -75,28 +93,31 @@ impl<'a> Translator<'_, 'a> {
         )
     }
 
+    fn text(&self, node: &Node, Caption { kind, label, source, arguments }: Caption) -> Text {
+        let (line, column) = self.writer.sources.line_and_column(node.place);
+        let file = self.writer.sources.0[node.place.file].name.clone();
+        let origin = Some(Origin { file, line: line as u32, column: column as u32 });
+        Text { kind, label, source, arguments, origin, ..Text::default() }
+    }
+
     /// `children` says which of them can.
     fn can_skip(&self, node: &Node, children: &[bool]) -> bool {
         let (any, all) = (children.contains(&true), !children.contains(&false));
         match &node.kind {
             Kind::Chain { .. } | Kind::Parallel { .. } | Kind::ParallelAll { .. } => all,
             Kind::TryCatch { .. } => !children[..children.len() - 1].contains(&false),
-            Kind::IfThenElse | Kind::WhileDoElse | Kind::Switch { .. } => any,
+            Kind::IfThenElse | Kind::WhileDoElse | Kind::Switch(_) => any,
             Kind::Map { .. } | Kind::Counted { .. } | Kind::Timeout(_) | Kind::Delay(_) => any,
-            Kind::RunOnce { then_skip } => any || then_skip.literal().is_none_or(is_true),
-            Kind::Precondition { otherwise, .. } | Kind::UnlessUpdated { otherwise, .. } => {
-                any || *otherwise == Verdict::Skipped
+            Kind::RunOnce { then_skip } => {
+                any || !matches!(then_skip, operation::Setting::Fixed(false))
             }
+            Kind::Precondition { otherwise, .. } => any || *otherwise == Verdict::Skipped,
             Kind::Loop { if_empty, .. } => *if_empty == Verdict::Skipped,
             Kind::Subtree(subtree) => self.subtrees[subtree.tree].1,
             Kind::KeepRunningUntilFailure
             | Kind::Always(_)
-            | Kind::Script(_)
-            | Kind::ScriptCondition(_)
-            | Kind::Set { .. }
-            | Kind::Unset(_)
+            | Kind::Test(_)
             | Kind::Sleep(_)
-            | Kind::WasUpdated(_)
             | Kind::Own(_)
             | Kind::Faulty => false,
         }
@@ -105,7 +126,6 @@ impl<'a> Translator<'_, 'a> {
     /// Where `tree!` has a node that does the same, it is that.
     fn op(&mut self, node: &'a Node, skipping: &[bool]) -> Op {
         let (is_plain, skips) = (!skipping.contains(&true), self.can_skip(node, skipping));
-        let (writer, uses) = (&mut *self.writer, &self.uses);
         Op::Xml(match &node.kind {
             &Kind::Chain { goes_on, pace: Pace::Plain } if is_plain => {
                 return Op::Chain(outcome(goes_on));
@@ -120,10 +140,11 @@ impl<'a> Translator<'_, 'a> {
             Kind::Subtree(subtree) => return self.subtree(node, subtree),
             Kind::Faulty => return Op::FAULTY,
 
-            &Kind::Chain { goes_on, pace } => Xml::Chain { onward: goes_on, pace, skips },
+            &Kind::Chain { goes_on, pace } => {
+                Xml::Chain { onward: goes_on.into(), pace: pace.into(), skips }
+            }
             Kind::Parallel { successes, failures } => {
-                let (successes, failures) =
-                    (self.whole(successes, Plain::I32), self.whole(failures, Plain::I32));
+                let (successes, failures) = (self.setting(successes), self.setting(failures));
                 if let Some(thresholds) =
                     thresholds(&successes, &failures, skipping.len()).filter(|_| is_plain)
                 {
@@ -134,56 +155,42 @@ impl<'a> Translator<'_, 'a> {
             }
             Kind::ParallelAll { failures } => {
                 self.skips = true;
-                Xml::Parallel { successes: None, failures: self.whole(failures, Plain::I32) }
+                Xml::Parallel { successes: None, failures: self.setting(failures) }
             }
             Kind::IfThenElse => Xml::IfThenElse,
             Kind::WhileDoElse => Xml::WhileDoElse,
-            Kind::TryCatch { on_halt } => {
-                Xml::TryCatch { on_halt: self.setting(on_halt, Plain::Bool, is_true), skips }
-            }
-            Kind::Switch { variable, cases } => {
-                Xml::Switch(method(writer.switch(uses, variable, cases)))
-            }
+            Kind::TryCatch { on_halt } => Xml::TryCatch { on_halt: self.setting(on_halt), skips },
+            Kind::Switch(choice) => Xml::Switch(self.method(choice)),
 
             Kind::Counted { repeats, count } => {
-                Xml::Counted { repeats: *repeats, count: self.whole(count, Plain::I32) }
+                Xml::Counted { repeats: (*repeats).into(), count: self.setting(count) }
             }
             Kind::KeepRunningUntilFailure => Xml::KeepRunningUntilFailure,
-            Kind::RunOnce { then_skip } => {
-                Xml::RunOnce { then_skip: self.setting(then_skip, Plain::Bool, is_true) }
-            }
-            Kind::Timeout(length) => Xml::Timeout(self.whole(length, Plain::U32)),
-            Kind::Delay(length) => Xml::Delay(self.whole(length, Plain::U32)),
-            Kind::Sleep(length) => Xml::Sleep(self.whole(length, Plain::U32)),
+            Kind::RunOnce { then_skip } => Xml::RunOnce { then_skip: self.setting(then_skip) },
+            Kind::Timeout(length) => Xml::Timeout(self.setting(length)),
+            Kind::Delay(length) => Xml::Delay(self.setting(length)),
+            Kind::Sleep(length) => Xml::Sleep(self.setting(length)),
             Kind::Precondition { condition, otherwise } => Xml::Precondition {
-                condition: method(writer.script(uses, condition, true)),
-                otherwise: *otherwise,
+                condition: self.method(condition),
+                otherwise: (*otherwise).into(),
             },
-            Kind::UnlessUpdated { entry, otherwise } => Xml::Precondition {
-                condition: method(writer.is_updated(uses, entry)),
-                otherwise: *otherwise,
-            },
-            Kind::Loop { item, queue, value, if_empty } => Xml::Loop {
-                next: method(writer.next_item(uses, *item, queue, value.as_ref())),
-                if_empty: *if_empty,
-            },
+            Kind::Loop { next, if_empty } => {
+                Xml::Loop { next: self.method(next), if_empty: (*if_empty).into() }
+            }
 
-            Kind::Script(script) => Xml::Test(method(writer.script(uses, script, false))),
-            Kind::ScriptCondition(script) => Xml::Test(method(writer.script(uses, script, true))),
-            Kind::Set { key, value } => Xml::Test(method(writer.set(uses, key, value))),
-            Kind::Unset(key) => Xml::Test(method(writer.unset(uses, key))),
-            Kind::WasUpdated(key) => Xml::Test(method(writer.is_updated(uses, key))),
+            Kind::Test(test) => Xml::Test(self.method(test)),
             Kind::Own(ports) => {
-                let bound: Bound = writer.bind(uses, node, ports);
+                let bound: Bound = self.writer.bind(&self.uses, node, ports);
                 if node.children.is_empty() { Xml::Action(bound) } else { Xml::Control(bound) }
             }
         })
     }
 
     fn subtree(&mut self, node: &Node, subtree: &'a Subtree) -> Op {
-        let presets =
-            self.writer.presets(subtree.tree, node.place, self.uses.len(), &subtree.ports);
         let first_use = self.writer.keys.scopes.first_instance(node.place);
+        let inner = Uses::new(subtree.tree, first_use..first_use + self.uses.len());
+        let has_presets = matches!(&subtree.preset, Operation::Preset(ports) if !ports.is_empty());
+        let presets = has_presets.then(|| self.writer.operation(&inner, &subtree.preset));
         for (user, instance) in self.uses.scopes().zip(first_use..) {
             let scope = keys::Scope { tree: subtree.tree, instance };
             self.writer.store.users.insert(scope, (user, self.uses.row));
@@ -193,17 +200,17 @@ impl<'a> Translator<'_, 'a> {
             source: self.arguments.to_vec(),
             with: None,
         };
-        Op::Xml(Xml::Subtree(used, Scope { first_use, presets: presets.map(method) }))
+        Op::Xml(Xml::Subtree(used, Scope { first_use, presets }))
     }
 
     fn scripts(&mut self, node: &'a Node) -> Scripts {
         let mut scripts = Scripts::default();
         for (hook, script) in &node.hooks {
-            let script = method(self.writer.script(&self.uses, script, hook.is_condition()));
+            let script = self.method(script);
             match hook {
-                Hook::FailureIf => scripts.on_entry.push((script, Verdict::Failure)),
-                Hook::SuccessIf => scripts.on_entry.push((script, Verdict::Success)),
-                Hook::SkipIf => scripts.on_entry.push((script, Verdict::Skipped)),
+                Hook::FailureIf => scripts.on_entry.push((script, xml::Verdict::Failure)),
+                Hook::SuccessIf => scripts.on_entry.push((script, xml::Verdict::Success)),
+                Hook::SkipIf => scripts.on_entry.push((script, xml::Verdict::Skipped)),
                 Hook::While => scripts.watched = Some(script),
                 Hook::OnHalted => scripts.on_halted = Some(script),
                 Hook::OnSuccess => scripts.on_success = Some(script),
@@ -214,25 +221,16 @@ impl<'a> Translator<'_, 'a> {
         scripts
     }
 
-    /// A literal has been checked against `ty` when it was read.
-    fn setting<T>(&mut self, given: &'a Given, ty: Plain, read: fn(&str) -> T) -> Setting<T> {
-        match &given.argument {
-            Argument::Literal(text) => Setting::Fixed(read(text)),
-            Argument::Key(key) => {
-                Setting::Key(method(self.writer.input(&self.uses, given, key, ty)))
-            }
+    fn method(&mut self, operation: &'a Operation) -> Method {
+        self.writer.operation(&self.uses, operation)
+    }
+
+    fn setting<T: Copy>(&mut self, setting: &'a operation::Setting<T>) -> Setting<T> {
+        match setting {
+            operation::Setting::Fixed(value) => Setting::Fixed(*value),
+            operation::Setting::Key(input) => Setting::Key(self.method(input)),
         }
     }
-
-    fn whole<T: TryFrom<i128> + Default>(&mut self, given: &'a Given, ty: Plain) -> Setting<T> {
-        self.setting(given, ty, |text| {
-            Literal::of(text).whole().and_then(|it| it.try_into().ok()).unwrap_or_default()
-        })
-    }
-}
-
-fn is_true(text: &str) -> bool {
-    Literal::of(text).truth() == Some(true)
 }
 
 /// Those of `tree!`'s `Parallel`, if both are fixed and above 0.

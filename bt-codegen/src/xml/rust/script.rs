@@ -1,12 +1,12 @@
 //! A script as a method of the struct of keys.
 
+use pleach_xml_reader::script::{Binary, Comparison, Expr, Form, Script, Unary};
+use pleach_xml_reader::source::brief;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::access::{Access, Uses, Writer};
-use crate::xml::literal::real_tokens;
-use crate::xml::script::{Binary, Comparison, Expr, Form, Script, Unary};
-use crate::xml::source::brief;
+use super::literal::real_tokens;
 
 const SCRIPT: &str = "a script";
 

@@ -1,26 +1,45 @@
 //! What built-in nodes do with keys, each as a method of the struct of keys.
 
+use pleach_xml_reader::keys::Type;
+use pleach_xml_reader::literal::{Literal, Plain, items};
+use pleach_xml_reader::model::{Argument, Given, KeyName};
+use pleach_xml_reader::operation::Operation;
+use pleach_xml_reader::source::{Place, brief};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 use super::access::{Access, Uses, Writer};
+use super::literal;
 use super::names::{Ability, plain_type};
 use super::store::{self, in_row};
-use crate::xml::keys::{Scope, Type};
-use crate::xml::literal::{self, Literal, Plain, items};
-use crate::xml::model::{Argument, Given, KeyName};
-use crate::xml::source::{Place, brief};
+use crate::syntax::xml::Method;
 
 impl<'a> Writer<'a> {
-    /// A step that always gives `true`, unless it has a fault.
-    fn effect(&mut self, parameters: TokenStream, statements: TokenStream) -> Ident {
-        self.method(parameters, quote!(__xml::bool), quote!(#statements; __xml::Ok(true)))
+    pub fn operation(&mut self, uses: &Uses, operation: &'a Operation) -> Method {
+        let name = match operation {
+            Operation::Script(script) => self.script(uses, script, false),
+            Operation::Condition(script) => self.script(uses, script, true),
+            Operation::Set { key, value } => self.set(uses, key, value),
+            Operation::Unset(key) => self.unset(uses, key),
+            Operation::WasUpdated(key) => self.is_updated(uses, key),
+            Operation::Input { port, key, ty } => self.input(uses, port, key, *ty),
+            Operation::Switch { variable, cases } => self.switch(uses, variable, cases),
+            Operation::NextItem { item, queue, value } => {
+                self.next_item(uses, *item, queue, value.as_ref())
+            }
+            Operation::Preset(ports) => self.presets(uses, ports),
+        };
+        Method(name.to_string())
     }
 
-    /// The value of a built-in node's port, from `key`.
-    pub fn input(&mut self, uses: &Uses, given: &Given, key: &'a str, ty: Plain) -> Ident {
-        let (port, wanted) = (&given.port, self.names.ty(&Type::Plain(ty)));
-        let value = self.each(uses, key, given.place, |writer, _, access| {
+    /// A step that always gives `true`, unless it has a fault.
+    fn effect(&mut self, parameters: TokenStream, statements: TokenStream) -> Ident {
+        self.method(parameters, quote!(__xml::bool), quote!(#statements __xml::Ok(true)))
+    }
+
+    fn input(&mut self, uses: &Uses, port: &str, key: &'a KeyName, ty: Plain) -> Ident {
+        let (wanted, KeyName { name: key, place }) = (self.names.ty(&Type::Plain(ty)), key);
+        let value = self.each(uses, key, *place, |writer, _, access| {
             let (shared, conversion) =
                 (&access.place.shared, writer.names.conversion(&access.ty, &wanted));
             let need = format!("the port `{port}` is `{}`", ty.name());
@@ -30,7 +49,7 @@ impl<'a> Writer<'a> {
         self.method(quote!(), plain_type(ty), value)
     }
 
-    pub fn set(&mut self, uses: &Uses, key: &'a KeyName, value: &'a Given) -> Ident {
+    fn set(&mut self, uses: &Uses, key: &'a KeyName, value: &'a Given) -> Ident {
         let set = self.each(uses, &key.name, key.place, |writer, uses, key| {
             let value = match &value.argument {
                 Argument::Key(source) => writer.copied(uses, source, value.place, key),
@@ -42,19 +61,18 @@ impl<'a> Writer<'a> {
             let exclusive = &key.place.exclusive;
             quote!({ let __value = #value; #exclusive.set(__value); })
         });
-        self.effect(quote!(), set)
+        self.effect(quote!(), quote!(#set;))
     }
 
-    pub fn unset(&mut self, uses: &Uses, key: &'a KeyName) -> Ident {
+    fn unset(&mut self, uses: &Uses, key: &'a KeyName) -> Ident {
         let unset = self.each(uses, &key.name, key.place, |_, _, key| {
             let exclusive = &key.place.exclusive;
             quote!({ #exclusive.take(); })
         });
-        self.effect(quote!(), unset)
+        self.effect(quote!(), quote!(#unset;))
     }
 
-    /// Whether the key has been written since this node last asked.
-    pub fn is_updated(&mut self, uses: &Uses, key: &'a KeyName) -> Ident {
+    fn is_updated(&mut self, uses: &Uses, key: &'a KeyName) -> Ident {
         let writes = self.each(uses, &key.name, key.place, |_, _, key| {
             let shared = &key.place.shared;
             quote!(__xml::writes(&#shared))
@@ -69,8 +87,7 @@ impl<'a> Writer<'a> {
         )
     }
 
-    /// The position of the child that a `Switch` takes. A key that is not set matches nothing.
-    pub fn switch(&mut self, uses: &Uses, variable: &'a Given, cases: &'a [Given]) -> Ident {
+    fn switch(&mut self, uses: &Uses, variable: &'a Given, cases: &'a [Given]) -> Ident {
         let mut optional = |given: &'a Given| match &given.argument {
             Argument::Literal(text) => quote!(__xml::Some(__xml::Value::text(#text))),
             Argument::Key(key) => self.each(uses, key, given.place, |writer, _, key| {
@@ -105,8 +122,7 @@ impl<'a> Writer<'a> {
         self.method(quote!(), quote!(__xml::usize), body)
     }
 
-    /// Takes the number of the round, and gives whether the queue had an item for it.
-    pub fn next_item(
+    fn next_item(
         &mut self,
         uses: &Uses,
         item: Plain,
@@ -148,30 +164,22 @@ impl<'a> Writer<'a> {
                 quote!(#exclusive.set(__xml::give(__item, #name, #conversion)?))
             })
         });
-        self.effect(quote!(__round: __xml::u32), quote!(#next #set))
+        let set = set.iter();
+        self.effect(quote!(__round: __xml::u32), quote!(#next #(#set;)*))
     }
 
-    /// Sets the keys to which a `SubTree` at `place` gives constants. Takes the subtree's own `at`.
-    pub fn presets(
-        &mut self,
-        tree: usize,
-        place: Place,
-        count: usize,
-        ports: &'a [Given],
-    ) -> Option<Ident> {
-        let first = self.keys.scopes.first_instance(place);
-        let uses = Uses::new(tree, first..first + count);
-        let presets = ports.iter().filter_map(|given| {
-            let text = given.literal()?;
-            self.keys.scopes.find(Scope { tree, instance: first }, &given.port)?;
-            Some(self.each(&uses, &given.port, given.place, |writer, _, key| {
-                let arguments = writer.constant(key, text, given.place);
+    fn presets(&mut self, uses: &Uses, ports: &'a [Given]) -> Ident {
+        let presets = ports.iter().map(|given| {
+            self.each(uses, &given.port, given.place, |writer, _, key| {
+                let arguments =
+                    writer.constant(key, given.literal().unwrap_or_default(), given.place);
                 let exclusive = &key.place.exclusive;
                 quote!(__xml::preset(&mut #exclusive, #arguments)?)
-            }))
+            })
         });
-        let presets = Vec::from_iter(presets);
-        (!presets.is_empty()).then(|| self.effect(quote!(), quote!(#(#presets);*)))
+        // A key that the subtree never names has no code.
+        let presets = Vec::from_iter(presets.filter(|preset| !preset.is_empty()));
+        self.effect(quote!(), quote!(#(#presets;)*))
     }
 
     /// Takes the tree's parameters, which have these types, and sets their keys.
@@ -191,6 +199,6 @@ impl<'a> Writer<'a> {
             parameters.extend(quote!(#parameter: #from,));
             sets.push(quote!(#field.set(__xml::give(#parameter, #name, #conversion)?)));
         }
-        self.effect(parameters, quote!(#(#sets);*))
+        self.effect(parameters, quote!(#(#sets;)*))
     }
 }

@@ -5,14 +5,14 @@
 
 use std::collections::BTreeMap;
 
+use pleach_xml_reader::keys::{Keys, Scope};
+use pleach_xml_reader::names::is_identifier;
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::Index;
 
 use super::names::Names;
 use crate::plan::Row as Position;
-use crate::xml::keys::{Keys, Scope};
-use crate::xml::names::is_identifier;
 
 pub struct Store {
     /// By slot.

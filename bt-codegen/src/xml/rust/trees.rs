@@ -2,6 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use pleach_xml_reader::keys::{Declaration, Keys};
+use pleach_xml_reader::lints::OneSided;
+use pleach_xml_reader::model::{Kind, Node};
+use pleach_xml_reader::project::Project;
+use pleach_xml_reader::report::{Report, Severity};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
@@ -12,11 +17,6 @@ use super::nodes::Translator;
 use crate::parse::xml::{Input, Meaning};
 use crate::syntax::xml::{Extras, Keyed, Method};
 use crate::syntax::{self, Attributes, Binding, Expr, Form, Header, Op, Text, Tree};
-use crate::xml::keys::{Declaration, Keys};
-use crate::xml::lints::OneSided;
-use crate::xml::model::{Kind, Node};
-use crate::xml::project::Project;
-use crate::xml::report::{Report, Severity};
 
 pub struct Translation {
     /// The root is the last.

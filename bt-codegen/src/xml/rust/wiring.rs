@@ -2,16 +2,16 @@
 
 use std::collections::BTreeSet;
 
+use pleach_xml_reader::keys::Type;
+use pleach_xml_reader::model::{Argument, Given, Node};
+use pleach_xml_reader::source::brief;
 use proc_macro2::TokenStream;
 use quote::{quote, quote_spanned};
 
 use super::access::{Uses, Writer};
+use super::literal;
 use super::store::in_row;
 use crate::syntax::xml::Bound;
-use crate::xml::keys::Type;
-use crate::xml::literal;
-use crate::xml::model::{Argument, Given, Node};
-use crate::xml::source::brief;
 
 impl<'a> Writer<'a> {
     pub fn bind(&mut self, uses: &Uses, node: &'a Node, ports: &'a [Given]) -> Bound {

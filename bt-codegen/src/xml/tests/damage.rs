@@ -2,7 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::xml::{Survey, compile};
+use pleach_xml_reader::survey::Survey;
+
+use crate::xml::compile;
 
 /// Whatever `file` is, each report has its place, and all Rust that comes of it parses.
 pub fn survive(file: &[u8]) {
@@ -11,9 +13,6 @@ pub fn survive(file: &[u8]) {
     for (_, report) in survey.reports() {
         assert!(report.contains("a.xml:"), "{report}");
         assert!(!report.contains(|letter: char| letter.is_control() && letter != '\n'), "{report}");
-    }
-    if let Some(module) = survey.scaffold() {
-        syn::parse_file(&module).unwrap();
     }
     let input = r#"tree Fuzzed(cx: &mut Cx, p: u8) from "a.xml" { keys { k: Pose }, nodes { L => if p > 0 } }"#;
     syn::parse2::<syn::File>(compile(input.parse().unwrap(), &files)).unwrap();

@@ -1,27 +1,47 @@
-//! The front end, on files in memory.
+//! Seeded damage to files and scripts.
 
 mod damage;
-mod forms;
-mod mistakes;
-mod properties;
 
-use std::path::PathBuf;
+use fastrand::Rng;
 
-use super::Survey;
+use self::damage::{survive, survive_script};
 
-/// A file of format 4 with one tree.
-fn file(body: &str) -> String {
-    format!(
-        "<root BTCPP_format=\"4\">\n<BehaviorTree ID=\"Main\">\n{body}\n</BehaviorTree>\n</root>"
-    )
+const FILES: [&str; 4] = [
+    include_str!("../../../../examples/xml_navigate/navigate.xml"),
+    include_str!("../../../../tests/xml/trees/parts/old.xml"),
+    include_str!("../../../../tests/xml/trees/steady.xml"),
+    include_str!("../../../../tests/xml/trees/deliver.xml"),
+];
+
+#[test]
+fn a_damaged_file_is_refused_or_compiled() {
+    let mut rng = Rng::with_seed(1);
+    for case in 0..400 {
+        let mut bytes = FILES[case % FILES.len()].as_bytes().to_vec();
+        for _ in 0..rng.usize(..4) {
+            let (at, from) = (rng.usize(..bytes.len()), rng.usize(..bytes.len()));
+            let piece = match rng.u8(..3) {
+                0 => vec![*rng.choice(b"<>&\"'{}@=;_/ \n\xff").unwrap()],
+                1 => bytes[from..].iter().take(rng.usize(..30)).copied().collect(),
+                _ => Vec::new(),
+            };
+            bytes.splice(at..bytes.len().min(at + rng.usize(..4)), piece);
+        }
+        survive(&bytes);
+    }
 }
 
-/// The first file is the given one.
-fn survey<const N: usize>(files: [(&str, &[u8]); N]) -> Survey {
-    Survey::check(&[PathBuf::from(files[0].0)], None, &files)
-}
-
-fn reports(text: &str) -> Vec<String> {
-    let survey = survey([("a.xml", text.as_bytes())]);
-    survey.reports().map(|(severity, text)| format!("{severity:?} {text}")).collect()
+#[test]
+fn any_run_of_tokens_is_refused_or_compiled() {
+    let operands =
+        ["a", "b", "@k", "MAX", "1", "0x1F", ".5", "'t'", "true", "(a)", "-b", "!a", "é", "("];
+    let signs = [":=", "+=", "==", "<", "&&", "..", "+", "/", "|", "?", ":", ";", ")"];
+    let mut rng = Rng::with_seed(2);
+    for _ in 0..400 {
+        let token = |at: usize| {
+            *rng.choice(if at.is_multiple_of(2) { &operands[..] } else { &signs }).unwrap()
+        };
+        let tokens = Vec::from_iter((0..9).map(token));
+        survive_script(&tokens[..1 + 2 * rng.usize(..5)].join(" "));
+    }
 }

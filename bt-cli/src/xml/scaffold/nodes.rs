@@ -1,0 +1,108 @@
+//! What the files let us tell of the user's nodes.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pleach_xml_reader::literal::Plain;
+use pleach_xml_reader::model::{Given, Kind};
+use pleach_xml_reader::project::Project;
+use pleach_xml_reader::read::{DeclaredPort, Direction};
+
+use super::types::{PortType, Shared};
+
+#[derive(Default)]
+pub struct Sketch<'a> {
+    pub is_action: bool,
+    pub is_control: bool,
+    pub ports: Vec<PortSketch<'a>>,
+}
+
+pub struct PortSketch<'a> {
+    pub name: &'a str,
+    /// `None` where only keys are given, so that it could be either.
+    pub direction: Option<Direction>,
+    pub ty: PortType,
+    pub is_required: bool,
+    pub default: Option<&'a str>,
+}
+
+pub fn sketches<'a>(project: &'a Project, shared: &Shared<'a>) -> BTreeMap<&'a str, Sketch<'a>> {
+    let mut sketches = BTreeMap::<_, Sketch<'_>>::new();
+    let mut uses = BTreeMap::<_, (usize, BTreeMap<&str, Vec<&Given>>)>::new();
+    for node in project.nodes() {
+        let Kind::Own(ports) = &node.kind else { continue };
+        let sketch = sketches.entry(node.id.as_str()).or_default();
+        sketch.is_action |= node.children.is_empty();
+        sketch.is_control |= !node.children.is_empty();
+        let (count, givens) = uses.entry(node.id.as_str()).or_default();
+        *count += 1;
+        ports.iter().for_each(|given| givens.entry(&given.port).or_default().push(given));
+    }
+    for ((id, sketch), (count, mut givens)) in sketches.iter_mut().zip(uses.into_values()) {
+        for declared in project.palette.nodes.get(*id).into_iter().flat_map(BTreeMap::keys) {
+            if declared != "name" && declared != "ID" && !declared.starts_with('_') {
+                givens.entry(declared).or_default();
+            }
+        }
+        let ports = givens.into_iter().map(|(name, givens)| {
+            let declared = project.palette.port(id, name);
+            port(name, &givens, count, declared, shared.port_type(id, name, &givens, declared))
+        });
+        sketch.ports = ports.collect();
+    }
+    part_truths_from_numbers(&mut sketches, shared);
+    sketches
+}
+
+/// A truth and a number cannot share a key, but text can share one with either.
+fn part_truths_from_numbers<'a>(sketches: &mut BTreeMap<&'a str, Sketch<'a>>, shared: &Shared<'a>) {
+    let ports =
+        sketches.iter_mut().flat_map(|(id, it)| it.ports.iter_mut().map(move |port| (id, port)));
+    let mut scalars = Vec::new();
+    for (id, port) in ports {
+        if let (Some(group), PortType::Plain(plain)) = (shared.group(id, port.name), &mut port.ty) {
+            scalars.push((group, plain));
+        }
+    }
+    let built_in = |wanted: fn(Plain) -> bool| -> BTreeSet<_> {
+        shared
+            .built_in
+            .iter()
+            .filter(|(_, plain)| wanted(*plain))
+            .map(|&(group, _)| group)
+            .collect()
+    };
+    let (truths, mut numbers) =
+        (built_in(|plain| plain == Plain::Bool), built_in(Plain::is_number));
+    numbers.extend(scalars.iter().filter(|(_, plain)| plain.is_number()).map(|(group, _)| group));
+    for (group, plain) in scalars {
+        if (*plain == Plain::Bool && numbers.contains(&group))
+            || (plain.is_number() && truths.contains(&group))
+        {
+            *plain = Plain::String;
+        }
+    }
+}
+
+fn port<'a>(
+    name: &'a str,
+    givens: &[&Given],
+    uses: usize,
+    declared: Option<&'a DeclaredPort>,
+    ty: PortType,
+) -> PortSketch<'a> {
+    let is_filled = |given: &&&Given| given.literal() != Some("");
+    let has_literal = givens.iter().filter(is_filled).any(|given| given.key().is_none());
+    let direction = match declared.map(|declared| declared.direction) {
+        Some(Direction::Output) | None if has_literal => Some(Direction::Input),
+        direction => direction,
+    };
+    let is_input = direction == Some(Direction::Input);
+    let default = declared.and_then(|declared| {
+        let text = declared.default.as_deref()?;
+        let is_literal = Given::new(name, text, declared.place).key().is_none();
+        (is_input && is_literal && ty.reads(text)).then_some(text)
+    });
+    let is_text = ty == PortType::Plain(Plain::String);
+    let filled = givens.iter().filter(|given| is_text || is_filled(given)).count();
+    PortSketch { name, direction, ty, is_required: is_input && filled == uses, default }
+}

@@ -1,0 +1,149 @@
+//! Each place at which a tree names a key, and what it does with it.
+
+use crate::literal::Plain;
+use crate::model::{Argument, Given, KeyName, Tree};
+use crate::operation::Operation;
+use crate::script::{Binary, Expr, Form, Unary};
+use crate::source::Place;
+
+#[derive(Clone, Copy)]
+pub struct Mention<'a> {
+    pub key: &'a str,
+    pub role: Role<'a>,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy)]
+pub enum Role<'a> {
+    /// A port of the user's. Only rustc knows its type and its direction.
+    Port {
+        node: &'a str,
+        port: &'a str,
+    },
+    /// Ports of built-in nodes.
+    Input(Plain),
+    Output(Plain),
+    Queue(Plain),
+    /// A built-in node that reads a key of any type.
+    Watched,
+    Unset,
+    /// A script reads it, in a way that may suggest a type.
+    Read {
+        hint: Option<Plain>,
+        needs_number: bool,
+    },
+    Assigned(&'a Expr),
+    Constant(&'a str),
+    /// The two sides of a `SetBlackboard` that copies.
+    CopyOf(&'a str),
+    CopiedTo(&'a str),
+}
+
+impl Role<'_> {
+    pub fn reads(self) -> bool {
+        use Role::*;
+        matches!(self, Input(_) | Queue(_) | Watched | Read { .. } | CopiedTo(_))
+    }
+
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Output(_) | Self::Assigned(_) | Self::Constant(_) | Self::CopyOf(_))
+    }
+}
+
+pub fn mentions(tree: &Tree) -> Vec<Mention<'_>> {
+    let mut found = Found(Vec::new());
+    for node in tree.root.descendants() {
+        for given in node.ports() {
+            found.given(given, Role::Port { node: &node.id, port: &given.port });
+        }
+        node.operations().for_each(|operation| found.operation(operation));
+    }
+    found.0
+}
+
+struct Found<'a>(Vec<Mention<'a>>);
+
+impl<'a> Found<'a> {
+    fn given(&mut self, given: &'a Given, role: Role<'a>) {
+        self.0.extend(given.key().map(|key| Mention { key, role, place: given.place }));
+    }
+
+    fn named(&mut self, key: &'a KeyName, role: Role<'a>) {
+        self.0.push(Mention { key: &key.name, role, place: key.place });
+    }
+
+    fn operation(&mut self, operation: &'a Operation) {
+        match operation {
+            Operation::Script(script) => {
+                script.statements.iter().for_each(|it| self.expression(it, None, false));
+            }
+            Operation::Condition(script) => {
+                script
+                    .statements
+                    .iter()
+                    .for_each(|it| self.expression(it, Some(Plain::Bool), false));
+            }
+            Operation::Set { key, value } => match &value.argument {
+                Argument::Literal(text) => self.named(key, Role::Constant(text)),
+                Argument::Key(source) => {
+                    self.named(key, Role::CopyOf(source));
+                    self.given(value, Role::CopiedTo(&key.name));
+                }
+            },
+            Operation::Unset(key) => self.named(key, Role::Unset),
+            Operation::WasUpdated(key) => self.named(key, Role::Watched),
+            Operation::Input { key, ty, .. } => self.named(key, Role::Input(*ty)),
+            Operation::Switch { variable, cases } => {
+                cases.iter().chain([variable]).for_each(|given| self.given(given, Role::Watched));
+            }
+            Operation::NextItem { item, queue, value } => {
+                self.given(queue, Role::Queue(*item));
+                value.iter().for_each(|value| self.named(value, Role::Output(*item)));
+            }
+            // A slot has its constant from its scope.
+            Operation::Preset(_) => {}
+        }
+    }
+
+    fn expression(&mut self, expr: &'a Expr, hint: Option<Plain>, needs_number: bool) {
+        let place = expr.place;
+        // A key that is compared with a whole number need not be whole.
+        let like = |peer: &Expr| match (&peer.form, peer.plain_type()) {
+            (Form::Constant(_), _) | (_, Some(Plain::I64)) => Some(Plain::F64),
+            (_, ty) => ty,
+        };
+        let (hint, needs_number) = match &expr.form {
+            Form::Key(key) => {
+                return self.0.push(Mention {
+                    key,
+                    role: Role::Read { hint, needs_number },
+                    place,
+                });
+            }
+            Form::Assign { key, value, .. } => {
+                self.0.push(Mention { key, role: Role::Assigned(value), place });
+                (None, false)
+            }
+            Form::Choose(operands) => {
+                self.expression(&operands[0], Some(Plain::Bool), false);
+                return operands[1..]
+                    .iter()
+                    .for_each(|arm| self.expression(arm, hint, needs_number));
+            }
+            Form::Unary(Unary::Not, _) | Form::Binary(Binary::And | Binary::Or, _) => {
+                (Some(Plain::Bool), false)
+            }
+            Form::Binary(Binary::Join, _) => (Some(Plain::String), false),
+            Form::Binary(Binary::Add, _) => {
+                let ty = expr.plain_type().or(hint.filter(|&hint| hint != Plain::Bool));
+                (ty, needs_number || expr.plain_type() == Some(Plain::F64))
+            }
+            Form::Unary(..) | Form::Binary(..) => (Some(Plain::F64), true),
+            Form::Compare(_, operands) => (operands.iter().find_map(like), false),
+            Form::Truth(_) | Form::Whole(_) | Form::Real(_) | Form::Text(_) | Form::Constant(_) => {
+                return;
+            }
+        };
+        expr.operands().iter().for_each(|operand| self.expression(operand, hint, needs_number));
+    }
+}

@@ -1,0 +1,59 @@
+//! What `TreeNodesModel` says of nodes and subtrees. It is often stale, so it only fills gaps.
+
+use std::collections::BTreeMap;
+
+use super::document::Element;
+use crate::source::Place;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Direction {
+    Input,
+    Output,
+    InOut,
+}
+
+pub struct DeclaredPort {
+    pub direction: Direction,
+    /// In C++.
+    pub ty: Option<String>,
+    pub default: Option<String>,
+    pub place: Place,
+}
+
+pub type DeclaredPorts = BTreeMap<String, DeclaredPort>;
+
+#[derive(Default)]
+pub struct Palette {
+    pub nodes: BTreeMap<String, DeclaredPorts>,
+    pub subtrees: BTreeMap<String, DeclaredPorts>,
+}
+
+impl Palette {
+    pub fn add(&mut self, model: &Element) {
+        for entry in &model.children {
+            let Some(id) = entry.value("ID") else { continue };
+            let is_subtree = entry.name.starts_with("SubTree");
+            let entries = if is_subtree { &mut self.subtrees } else { &mut self.nodes };
+            entries
+                .entry(id.to_owned())
+                .or_default()
+                .extend(entry.children.iter().filter_map(port));
+        }
+    }
+
+    pub fn port(&self, node: &str, port: &str) -> Option<&DeclaredPort> {
+        self.nodes.get(node)?.get(port)
+    }
+}
+
+fn port(element: &Element) -> Option<(String, DeclaredPort)> {
+    let direction = match element.name.as_str() {
+        "input_port" => Direction::Input,
+        "output_port" => Direction::Output,
+        "inout_port" | "bidirectional_port" => Direction::InOut,
+        _ => return None,
+    };
+    let [ty, default] = ["type", "default"].map(|name| element.value(name).map(str::to_owned));
+    let place = element.attribute("default").map_or(element.place, |default| default.place);
+    Some((element.value("name")?.to_owned(), DeclaredPort { direction, ty, default, place }))
+}
