@@ -40,6 +40,6 @@ impl History {
     pub(crate) fn since(&self, run: &str, last: u64) -> Data<'_> {
         let (nodes, last) = if run == self.run { (&[][..], last) } else { (self.tree.nodes(), 0) };
         let ticks = &self.ticks[self.ticks.partition_point(|tick| tick.number() < last)..];
-        Data { name: self.tree.name(), nodes, ticks }
+        Data { name: self.tree.name(), nodes, ticks, dropped_until: None }
     }
 }

@@ -45,7 +45,7 @@ impl Shown {
     /// Takes the ticks that have come.
     pub(crate) fn catch_up(&mut self) {
         let Some(drain) = &mut self.drain else { return };
-        let is_closed = drain.is_closed();
+        let is_closed = drain.ending().is_some();
         while let Some(batch) = drain.take() {
             if batch.fresh {
                 let run = format!("{:x}", RandomState::new().hash_one(()));

@@ -66,6 +66,8 @@ pub use self::{
 /// What pleach's other packages build on. It may change in any release.
 #[doc(hidden)]
 pub mod private {
+    #[cfg(feature = "json")]
+    pub use crate::json::files::run_of;
     pub use crate::printable::Printable;
     #[cfg(feature = "feed")]
     pub use crate::{annotated::Annotated, feed::*, page::Data};

@@ -9,6 +9,7 @@ use pleach_runtime::shape::NodeId;
 
 use crate::mark::{CauseKind, Mark};
 use crate::printable::{Printable, display, map_chars};
+use crate::tick::Topic;
 use crate::{Decision, Tick, TracedNode};
 
 /// A trace, or a part of one.
@@ -16,6 +17,7 @@ pub struct Data<'a> {
     pub name: &'a str,
     pub nodes: &'a [TracedNode],
     pub ticks: &'a [Tick],
+    pub dropped_until: Option<u64>,
 }
 
 impl Display for Data<'_> {
@@ -27,10 +29,12 @@ impl Display for Data<'_> {
         let mut previous = None;
         list(f, self.ticks, |f, current| tick(f, current, previous.replace(current)))?;
 
-        // The first number and the length of each stretch without a gap.
+        // The first number and the length of each stretch without a gap. An empty one ends a final gap.
         f.write_str(r#","stretches":"#)?;
         let stretches = self.ticks.chunk_by(|one, next| next.number() - one.number() == 1);
-        list(f, stretches, |f, ticks| write!(f, "[{},{}]", ticks[0].number(), ticks.len()))?;
+        let stretches = stretches.map(|ticks| (ticks[0].number(), ticks.len()));
+        let end = self.dropped_until.map(|last| (last + 1, 0));
+        list(f, stretches.chain(end), |f, (first, length)| write!(f, "[{first},{length}]"))?;
 
         f.write_str(r#","times":"#)?;
         let timed = self.ticks.iter().rposition(|tick| tick.time().is_some());
@@ -59,8 +63,8 @@ fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
     f.write_char('}')
 }
 
-/// `[events, labels, node notes, notes, winding down, reasons, values, decisions]`, of which the
-/// last three or seven may be left out. Events and values are `0` where they repeat. A note is
+/// `[events, labels, node notes, notes, winding down, reasons, values, decisions, crash]`, of which
+/// the last four or eight may be left out. Events and values are `0` where they repeat. A note is
 /// its name and then each of its lines. A tick that repeats in all of these is `0`.
 fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Result {
     if previous.is_some_and(|previous| previous.says_the_same_as(tick)) {
@@ -84,8 +88,9 @@ fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Res
     }
 
     let has_values = tick.values().next().is_some();
-    if has_values || tick.reasons().next().is_some() || tick.decisions().next().is_some() {
-        texts(f, tick.reasons())?;
+    if tick.details().any(|it| !matches!(it.topic, Topic::Label | Topic::Note | Topic::Annotation))
+    {
+        texts(f, tick.texts(Topic::Reason))?;
         f.write_char(',')?;
         if has_values && previous.is_some_and(|previous| previous.values().eq(tick.values())) {
             f.write_char('0')?;
@@ -96,6 +101,7 @@ fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Res
         }
         f.write_char(',')?;
         list(f, tick.decisions(), decision)?;
+        texts(f, tick.texts(Topic::Crash))?;
     }
     f.write_char(']')
 }

@@ -8,6 +8,7 @@ use pleach_runtime::{Action, Tree};
 use crate::Trace;
 use crate::annotated::Annotated;
 use crate::forward_reports;
+use crate::tape::word::{CRASH, Words};
 use crate::tape::{Ring, Tape, replay};
 use crate::trace::same_tree;
 
@@ -44,6 +45,8 @@ pub struct Recorder {
     last_tick: u64,
     /// A halt has begun with no tick to belong to. It gets its own, if it halts anything.
     early_halt: bool,
+    /// If this is set between steps, the last one panicked.
+    in_step: bool,
 }
 
 impl Recorder {
@@ -59,7 +62,14 @@ impl Recorder {
     /// outgrow that room it keeps fewer of them.
     pub const fn bounded(ticks: usize) -> Self {
         let tape = Tape(Ring::new());
-        Self { shape: None, tape, most_ticks: ticks, last_tick: 0, early_halt: false }
+        Self {
+            shape: None,
+            tape,
+            most_ticks: ticks,
+            last_tick: 0,
+            early_halt: false,
+            in_step: false,
+        }
     }
 
     /// Attaches a note, such as a value from the blackboard, to the latest tick.
@@ -84,7 +94,8 @@ impl Recorder {
 
     /// A copy of what has been kept. Recording can go on.
     pub fn trace(&self) -> Trace {
-        let read = |shape| replay(shape, self.tape.0.iter(), self.most_ticks, self.last_tick);
+        let words = self.tape.0.iter().chain(self.in_step.then_some(CRASH));
+        let read = |shape| replay(shape, words, self.most_ticks, self.last_tick);
         Trace::new(self.shape, self.shape.map(read).unwrap_or_default())
     }
 
@@ -124,9 +135,13 @@ impl Recorder {
 impl Observer for Recorder {
     #[inline]
     fn begin(&mut self, shape: &'static Shape, step: Step) {
+        if self.in_step {
+            self.tape.0.push(CRASH);
+        }
         if !self.shape.is_some_and(|known| ptr::eq(known, shape)) {
             self.follow(shape);
         }
+        self.in_step = true;
         if step != Step::Halt {
             self.open_tick(step);
         } else if self.last_tick == 0 {
@@ -140,6 +155,7 @@ impl Observer for Recorder {
 
     #[inline]
     fn end(&mut self) {
+        self.in_step = false;
         if self.early_halt {
             self.early_halt = false;
             if self.tape.0.written() == 1 {

@@ -30,6 +30,8 @@ pub struct Trace {
     pub(crate) nodes: Vec<TracedNode>,
     /// In rising order of number.
     pub(crate) ticks: Vec<Tick>,
+    /// The number of the run's last tick, if that was dropped.
+    pub(crate) dropped_until: Option<u64>,
 }
 
 /// A trace's copy of a [`Node`].
@@ -59,6 +61,7 @@ impl Trace {
             name: shape.name().into(),
             nodes: shape.nodes().map(TracedNode::new).collect(),
             ticks,
+            dropped_until: None,
         })
     }
 
@@ -100,12 +103,22 @@ impl Trace {
     /// Keeps only the ticks with these numbers, such as `20..=30`.
     pub fn retain(&mut self, numbers: impl RangeBounds<u64>) {
         self.ticks.retain(|tick| numbers.contains(&tick.number()));
+        self.dropped_until.take_if(|last| !numbers.contains(last));
     }
 
-    /// The numbers missing between ticks, where a recorder could not keep up and dropped them.
+    /// The numbers missing after the first tick, where a recorder could not keep up and dropped
+    /// them, or where its file is damaged.
     pub fn gaps(&self) -> impl Iterator<Item = RangeInclusive<u64>> {
         let between = |pair: &[Tick]| pair[0].number() + 1..=pair[1].number() - 1;
-        self.ticks.windows(2).map(between).filter(|gap| !gap.is_empty())
+        self.ticks.windows(2).map(between).filter(|gap| !gap.is_empty()).chain(self.final_gap())
+    }
+
+    pub(crate) fn final_gap(&self) -> Option<RangeInclusive<u64>> {
+        Some(self.last_number() + 1..=self.dropped_until?)
+    }
+
+    pub(crate) fn last_number(&self) -> u64 {
+        self.ticks.last().map_or(0, Tick::number)
     }
 
     /// How long each node had run by the tick with this number, at the [index](NodeId::index) of
@@ -155,8 +168,8 @@ impl Trace {
     /// # std::io::Result::Ok(())
     /// ```
     pub fn html(&self) -> impl Display + Copy {
-        let Self { name, nodes, ticks } = self;
-        display(move |f| Page::holding(&Data { name, nodes, ticks }).fmt(f))
+        let &Self { ref name, ref nodes, ref ticks, dropped_until } = self;
+        display(move |f| Page::holding(&Data { name, nodes, ticks, dropped_until }).fmt(f))
     }
 }
 

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use std::{env, fs, panic, thread};
 
 use pleach::observe::{FlightRecorder, Observer, Recorder, Step, Tick, Trace};
+use pleach::shape::NodeId;
 use pleach::{Action, Status, tree};
 
 use crate::rover::{self, Leg, Mission, Rover};
@@ -53,7 +54,7 @@ fn wait_until(mut is_so: impl FnMut() -> bool) {
     }
 }
 
-fn patrol(observer: &mut impl Observer, ticks: u32) {
+pub fn patrol(observer: &mut impl Observer, ticks: u32) {
     let (mut mission, mut rover) = (Mission::new(), Rover::default());
     for tick in 1..=ticks {
         rover.blocked = tick % 7 == 0;
@@ -65,7 +66,7 @@ fn last_number(trace: &Trace) -> u64 {
     trace.ticks().last().map_or(0, Tick::number)
 }
 
-fn sizes(folder: &Path) -> Vec<(String, u64)> {
+pub fn sizes(folder: &Path) -> Vec<(String, u64)> {
     let entries = fs::read_dir(folder).unwrap().map(Result::unwrap);
     let size =
         |it: fs::DirEntry| (it.file_name().into_string().unwrap(), it.metadata().unwrap().len());
@@ -225,6 +226,20 @@ fn a_tick_that_panics_is_recorded_as_far_as_it_came() {
     let trace = disk.trace();
     let status = |label| trace.ticks()[0].status(trace.find(label).unwrap());
     assert_eq!((status("before"), status("divide")), (Some(Status::Success), None));
+    assert_eq!(trace.ticks()[0].crashed_at(), trace.find("divide"));
+}
+
+#[test]
+fn ticks_dropped_at_the_very_end_are_a_gap() {
+    let disk = Disk::with_room(usize::MAX);
+    let mut recorder = FlightRecorder::from_writer(disk.clone()).unwrap();
+    patrol(&mut recorder, 3);
+    recorder.begin(Mission::SHAPE, Step::Tick);
+    (0..6).for_each(|_| recorder.label(NodeId::new(0), &"x".repeat(250_000)));
+    recorder.end();
+    assert_eq!(recorder.dropped(), 1);
+    recorder.finish().unwrap();
+    assert!(disk.trace().gaps().eq([4..=4]));
 }
 
 /// It runs again in a process of its own, which makes 300 ticks and then hangs.

@@ -3,6 +3,7 @@
 #![cfg(feature = "std")]
 
 mod causes;
+mod crashes;
 mod drawings;
 #[cfg(feature = "json")]
 mod flight;
@@ -17,6 +18,8 @@ mod loading;
 mod page;
 mod reasons;
 mod recorder;
+#[cfg(feature = "json")]
+mod restarts;
 mod rover;
 #[cfg(feature = "json")]
 mod streams;

@@ -68,23 +68,54 @@ fn files_are_read_as_editors_and_shells_save_them() {
 
 #[test]
 fn a_bad_stream_says_what_is_wrong() {
-    let cases = [
-        (r#""tick":9,"#, "", r#"inconsistent: line 3 lacks "tick""#),
-        (r#"{"tick":10,"#, r#"{"tick":3,"#, "inconsistent: tick 3 comes after tick 9"),
-        (r#"{"tick":1,"#, r#"{"tick":0,"#, "inconsistent: ticks must be numbered from 1"),
-        (r#""reasons":[[1,"#, r#""reasons":[[7,"#, "inconsistent: tick 10 names node 7"),
-        (r#""node":1"#, r#""node":8"#, "inconsistent: tick 10 names node 8"),
-        (r#""tick":9,"#, r#""tick":9;"#, "damaged: expected `,` or `}` at line 3"),
-        (r#""version":1"#, r#""version":2"#, "update pleach"),
-    ];
-    for (sound, damaged, expected) in cases {
-        let error = refusal(&STREAM.replacen(sound, damaged, 1));
-        assert!(error.contains(expected), "{error}");
-    }
+    let newer = refusal(&STREAM.replacen(r#""version":1"#, r#""version":2"#, 1));
+    assert!(newer.contains("update pleach"), "{newer}");
+    let two_runs = format!("{STREAM}{}", STREAM.replace("5be1", "0000"));
+    assert!(refusal(&two_runs).starts_with("another run begins at line 7"));
     assert!(refusal(&STREAM.replace('\n', " ")).ends_with("trailing characters at line 1"));
     assert_eq!(refusal(""), "not a pleach trace: it is empty");
     assert!(refusal(&DETAILED.repeat(2)).contains("trailing characters"));
     assert!(serde_json::from_str::<Trace>(STREAM).unwrap_err().to_string().contains("Trace::open"));
+}
+
+#[test]
+fn a_damaged_line_is_a_gap() {
+    let cases = [
+        (r#""tick":9,"#, "", 2..=9),
+        (r#""tick":9,"#, r#""tick":9;"#, 2..=9),
+        (r#""tick":9,"#, r#""tick":99,"#, 2..=9),
+        (r#""tick":9,"#, r#""tick":10,"#, 2..=9),
+        (r#""tick":9,"#, r#""tick":0,"#, 2..=9),
+        (r#""reasons":[[1,"#, r#""reasons":[[7,"#, 10..=10),
+        (r#""node":1"#, r#""node":8"#, 10..=10),
+        ("no echo", "\0\0\0\0", 10..=10),
+    ];
+    for (sound, damaged, gap) in cases {
+        let trace = read(&STREAM.replacen(sound, damaged, 1));
+        assert_eq!(trace.gaps().last(), Some(gap), "{damaged}");
+        assert!(trace.ticks().iter().all(|tick| read(STREAM).tick(tick.number()) == Some(tick)));
+    }
+}
+
+#[test]
+fn no_byte_after_the_heading_costs_more_than_the_lines_beside_it() {
+    let places = STREAM.find('\n').unwrap() + 1..STREAM.len();
+    for (at, byte) in places.zip([0, b'\n', b'7', b'"', 0xff].into_iter().cycle()) {
+        let mut bytes = STREAM.as_bytes().to_vec();
+        bytes[at] = byte;
+        assert!(Trace::read(&bytes[..]).unwrap().ticks().len() >= 2, "{byte} at {at}");
+    }
+}
+
+#[test]
+fn a_gap_at_the_end_is_shown_and_saved() {
+    let damaged = read(&format!("{STREAM}{{\"tick\":12,\"events\":#}}\n"));
+    assert_eq!(damaged.gaps().last(), Some(12..=12));
+
+    let trace = read(&format!("{STREAM}{}\n", r#"{"tick":40,"events":[],"dropped":true}"#));
+    assert!(trace.gaps().eq([2..=8, 12..=40]));
+    assert!(trace.timeline().to_string().contains("Ticks 12 to 40 were dropped."));
+    assert_eq!(read(&json!(trace).to_string()), trace);
 }
 
 #[test]

@@ -2,9 +2,9 @@ use alloc::vec::Vec;
 use core::mem;
 use std::sync::mpsc::Receiver;
 
-use pleach_runtime::shape::Shape;
+use pleach_runtime::shape::{Node, Shape};
 
-use super::pipe::Outlet;
+use super::pipe::{Ending, Outlet};
 use crate::Tick;
 use crate::tape::Reader;
 use crate::tape::word::RESTART;
@@ -49,8 +49,16 @@ impl Drain {
         (!ticks.is_empty()).then(|| Batch { shape, fresh: mem::take(&mut self.fresh), ticks })
     }
 
-    /// Whether the feed is gone, so that what can be taken now is all that there will be.
-    pub fn is_closed(&self) -> bool {
-        self.outlet.is_closed()
+    /// Where the feed's thread is, if it has stood still in the middle of a tick since `take`.
+    pub fn stuck_at(&self) -> Option<Node> {
+        let words = self.outlet.peek();
+        let (shape, mut reader) = self.tree.clone().filter(|_| words.len() > 0)?;
+        words.take_while(|&word| word != RESTART).for_each(|word| drop(reader.read(word)));
+        shape.node(reader.next_to_report())
+    }
+
+    /// Once there is one, what can be taken is all that there will be.
+    pub fn ending(&self) -> Option<Ending> {
+        self.outlet.ending()
     }
 }

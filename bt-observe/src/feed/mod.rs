@@ -8,6 +8,7 @@ use std::sync::mpsc;
 
 pub use drain::{Batch, Drain};
 pub use observer::Feed;
+pub use pipe::Ending;
 
 /// A feed, and the drain at its other end, with about this much room between them.
 pub fn channel(bytes: usize) -> (Feed, Drain) {

@@ -1,14 +1,15 @@
 use core::fmt::Display;
 use core::ptr;
 use std::sync::mpsc::SyncSender;
+use std::thread;
 
 use pleach_runtime::observe::{Event, Observer, Step};
 use pleach_runtime::shape::{NodeId, Shape};
 
-use super::pipe::Inlet;
+use super::pipe::{Ending, Inlet};
 use crate::forward_reports;
 use crate::tape::Tape;
-use crate::tape::word::{RESTART, Words};
+use crate::tape::word::{CRASH, RESTART, Words};
 use crate::trace::same_tree;
 
 /// The ticking thread's end. It numbers ticks as a `Recorder` does, and drops those that do not fit.
@@ -21,6 +22,8 @@ pub struct Feed {
     last_tick: u64,
     dropped: u64,
     fate: Fate,
+    /// If this is set between steps, the last one panicked.
+    in_step: bool,
 }
 
 /// What has become of the latest tick.
@@ -37,7 +40,16 @@ enum Fate {
 impl Feed {
     pub(super) fn new(inlet: Inlet, shapes: SyncSender<&'static Shape>) -> Self {
         let (tape, fate) = (Tape(inlet), Fate::Closed);
-        Self { tape, shapes, shape: None, announced: false, last_tick: 0, dropped: 0, fate }
+        Self {
+            tape,
+            shapes,
+            shape: None,
+            announced: false,
+            last_tick: 0,
+            dropped: 0,
+            fate,
+            in_step: false,
+        }
     }
 
     pub fn annotate(&mut self, name: &dyn Display, value: &dyn Display) {
@@ -52,6 +64,26 @@ impl Feed {
 
     pub fn last_tick(&self) -> u64 {
         self.last_tick
+    }
+
+    /// Lets the drain find out where the tick is, should it go no further.
+    #[inline]
+    pub fn show_progress(&self) {
+        self.tape.0.show_progress();
+    }
+
+    /// Tells the drain that no more will come, as dropping does.
+    pub fn close(&mut self) {
+        self.publish_crash();
+        self.tape.0.close(Ending { last_tick: self.last_tick, panicked: thread::panicking() });
+    }
+
+    #[inline]
+    fn publish_crash(&mut self) {
+        if self.in_step {
+            self.tape.0.push(CRASH);
+            self.end();
+        }
     }
 
     #[cold]
@@ -106,8 +138,8 @@ impl Feed {
 impl Observer for Feed {
     #[inline]
     fn begin(&mut self, shape: &'static Shape, step: Step) {
-        // A step that panicked has not ended.
-        self.publish();
+        self.publish_crash();
+        self.in_step = true;
         if !self.shape.is_some_and(|known| ptr::eq(known, shape)) {
             self.follow(shape);
         }
@@ -129,6 +161,13 @@ impl Observer for Feed {
 
     #[inline]
     fn end(&mut self) {
+        self.in_step = false;
         self.publish();
+    }
+}
+
+impl Drop for Feed {
+    fn drop(&mut self) {
+        self.close();
     }
 }

@@ -6,7 +6,8 @@ use alloc::boxed::Box;
 use alloc::sync::Arc;
 use core::iter;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use core::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize};
+use core::sync::atomic::{AtomicU32, AtomicUsize};
+use std::sync::OnceLock;
 
 use crate::tape::word::{OVERFLOW, Words};
 
@@ -15,7 +16,18 @@ struct Pipe {
     words: Box<[AtomicU32]>,
     written: AtomicUsize,
     read: AtomicUsize,
-    closed: AtomicBool,
+    /// How far the writer has come, when it last said. It may be ahead of `written`.
+    progress: AtomicUsize,
+    ending: OnceLock<Ending>,
+}
+
+/// How a feed ended.
+#[derive(Clone, Copy)]
+pub struct Ending {
+    /// The number of its last tick, which may have been dropped.
+    pub last_tick: u64,
+    /// Its thread was panicking.
+    pub panicked: bool,
 }
 
 impl Pipe {
@@ -27,8 +39,8 @@ impl Pipe {
 
 pub(super) fn new(words: usize) -> (Inlet, Outlet) {
     let words = iter::repeat_with(AtomicU32::default).take(words.max(64).next_power_of_two());
-    let (written, read, closed) = Default::default();
-    let pipe = Arc::new(Pipe { words: words.collect(), written, read, closed });
+    let (written, read, progress, ending) = Default::default();
+    let pipe = Arc::new(Pipe { words: words.collect(), written, read, progress, ending });
     (Inlet { pipe: pipe.clone(), published: 0, next: 0, limit: 0, overflowed: false }, Outlet(pipe))
 }
 
@@ -80,6 +92,15 @@ impl Inlet {
         self.push(OVERFLOW);
         self.publish();
     }
+
+    #[inline]
+    pub(super) fn show_progress(&self) {
+        self.pipe.progress.store(self.next, Release);
+    }
+
+    pub(super) fn close(&self, ending: Ending) {
+        _ = self.pipe.ending.set(ending);
+    }
 }
 
 impl Words for Inlet {
@@ -98,14 +119,6 @@ impl Words for Inlet {
     }
 }
 
-impl Drop for Inlet {
-    fn drop(&mut self) {
-        // A tick that panicked never ended, and is the one most worth seeing.
-        self.publish();
-        self.pipe.closed.store(true, Release);
-    }
-}
-
 /// The reading end.
 pub(super) struct Outlet(Arc<Pipe>);
 
@@ -120,7 +133,15 @@ impl Outlet {
         pipe.read.store(next, Release);
     }
 
-    pub(super) fn is_closed(&self) -> bool {
-        self.0.closed.load(Acquire)
+    /// The words that have been shown and not read. They are sound only while the writer stands still.
+    pub(super) fn peek(&self) -> impl ExactSizeIterator<Item = u32> {
+        let read = self.0.read.load(Relaxed);
+        let ahead = self.0.progress.load(Acquire).wrapping_sub(read);
+        let ahead = if ahead > self.0.words.len() { 0 } else { ahead };
+        (0..ahead).map(move |offset| self.0.at(read.wrapping_add(offset)).load(Relaxed))
+    }
+
+    pub(super) fn ending(&self) -> Option<Ending> {
+        self.0.ending.get().copied()
     }
 }

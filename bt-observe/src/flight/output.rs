@@ -3,13 +3,29 @@
 use alloc::vec::Vec;
 use std::io::{self, ErrorKind, Write};
 
+use crate::json::stream::Heading;
+
 /// Where a stream goes.
-pub(super) trait Destination: Send + 'static {
+pub(super) trait Destination: Sized + Send + 'static {
     /// The lines that follow belong under this heading.
-    fn begin(&mut self, heading: Vec<u8>);
+    fn begin(&mut self, heading: &Heading);
 
     /// Writes from the front of `lines`, and leaves in it those that are lost.
     fn write(&mut self, lines: &mut &[u8]) -> io::Result<()>;
+
+    /// Gives up the last few bytes, so that a full disk can take one short line more.
+    fn make_room(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+
+    /// The run under the last heading has ended, and nothing went wrong.
+    fn end_well(&mut self, _heading: &Heading) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn close(self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// A writer on which no line begins until the one before is complete.
@@ -31,10 +47,10 @@ impl<W: Write> Output<W> {
 }
 
 impl<W: Write + Send + 'static> Destination for Output<W> {
-    fn begin(&mut self, heading: Vec<u8>) {
+    fn begin(&mut self, heading: &Heading) {
         self.headings += 1;
         if self.headings == 1 {
-            self.owed = heading;
+            self.owed = heading.line(false);
         }
     }
 

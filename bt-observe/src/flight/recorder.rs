@@ -56,6 +56,12 @@ impl FlightRecorder {
     /// When `run.jsonl` is full it becomes `run.1.jsonl`, which becomes `run.2.jsonl`, and so on.
     /// A file left by an earlier run moves aside likewise, and so does this run's when the recorder
     /// is handed to a tree of another type. A file takes at least one tick, however large.
+    ///
+    /// The oldest file goes first, but the end of a run that went wrong outlives any restarts.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be made, or [another recorder](io::ErrorKind::ResourceBusy) has the path.
     pub fn rotating(path: impl AsRef<Path>, bytes: u64, files: usize) -> io::Result<Self> {
         Self::start(Rotation::open(path.as_ref(), bytes, files)?)
     }
@@ -89,7 +95,7 @@ impl FlightRecorder {
         self.feed.dropped() + self.writer.dropped()
     }
 
-    /// Waits for the rest to be written.
+    /// Waits for the rest to be written, and for a file to reach the disk.
     ///
     /// # Errors
     ///

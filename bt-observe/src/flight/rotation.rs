@@ -1,18 +1,16 @@
 //! A stream spread over a few files of limited size.
 
 use alloc::vec::Vec;
-use core::time::Duration;
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::{self, Path, PathBuf};
-use std::sync::mpsc::{self, SyncSender};
-use std::thread;
 
+use super::lock::Lock;
 use super::output::{Destination, Output, first_line};
-use crate::Trace;
-use crate::json::stream::{heading, rotated};
-
-const SYNC_PERIOD: Duration = Duration::from_millis(500);
+use super::retention::{Kept, least_needed};
+use super::syncer::Syncer;
+use crate::json::rotated::{rotated, staged};
+use crate::json::stream::Heading;
 
 pub(super) struct Rotation {
     path: PathBuf,
@@ -22,38 +20,30 @@ pub(super) struct Rotation {
     /// `None` when the next line needs a new file.
     output: Option<Output<File>>,
     bytes: u64,
-    /// The file at `path` has more than a heading, or is from an earlier run.
+    /// The file at `path` has more than a heading.
     worth_keeping: bool,
-    to_sync: SyncSender<File>,
+    syncer: Syncer,
+    _lock: Lock,
 }
 
 impl Rotation {
     pub(super) fn open(path: &Path, most_bytes: u64, most_files: usize) -> io::Result<Self> {
-        let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        if fs::metadata(path).is_ok_and(|existing| !existing.is_file()) {
             let problem =
                 "only a plain file can be rotated: for a pipe or a device, use `from_writer`";
             return Err(io::Error::new(ErrorKind::InvalidInput, problem));
         }
-        // Against a loss of power. It can take seconds, which must not hold up the writing.
-        let (to_sync, files) = mpsc::sync_channel::<File>(1);
-        let sync = move || {
-            for file in files {
-                drop(file.sync_data());
-                thread::sleep(SYNC_PERIOD);
-            }
-        };
-        thread::Builder::new().name("pleach sync".into()).spawn(sync)?;
-
+        let path = path::absolute(path)?;
         let mut rotation = Self {
-            path: path::absolute(path)?,
+            _lock: Lock::take(&path)?,
+            worth_keeping: path.exists() && !Kept::read(&path).is_ok_and(|it| it.tick_bytes == 0),
+            syncer: Syncer::spawn(&path)?,
+            path,
             most_bytes,
             most_files,
-            heading: heading(&Trace::default(), ""),
+            heading: Heading::default().line(false),
             output: None,
             bytes: 0,
-            worth_keeping: existing.is_some_and(|existing| existing.len() > 0),
-            to_sync,
         };
         rotation.rotate()?;
         Ok(rotation)
@@ -61,13 +51,13 @@ impl Rotation {
 
     /// Nothing moves until the new file has its heading, so a full disk costs no old file.
     fn rotate(&mut self) -> io::Result<Output<File>> {
-        let mut staged = self.path.clone().into_os_string();
-        staged.push(".new");
+        let staged = staged(&self.path);
         let mut file = File::create(&staged)?;
         let moved = (file.write_all(&self.heading))
             .and_then(|()| self.move_aside())
             .and_then(|()| fs::rename(&staged, &self.path));
         moved.inspect_err(|_| drop(fs::remove_file(&staged)))?;
+        self.syncer.follow(file.try_clone()?);
         self.bytes = self.heading.len() as u64;
         Ok(Output::new(file))
     }
@@ -75,8 +65,16 @@ impl Rotation {
     fn move_aside(&mut self) -> io::Result<()> {
         if self.worth_keeping {
             let name = |age| rotated(&self.path, age);
-            let older = (1..self.most_files).take_while(|&age| name(age - 1).exists()).count();
-            (1..=older).rev().try_for_each(|age| fs::rename(name(age - 1), name(age)))?;
+            let present =
+                Vec::from_iter((0..self.most_files).map(name).take_while(|it| it.exists()));
+            let vacated = if present.len() < self.most_files {
+                present.len()
+            } else {
+                least_needed(&Vec::from_iter(
+                    present.iter().map(|it| Kept::read(it).unwrap_or_default()),
+                ))
+            };
+            (1..=vacated).rev().try_for_each(|age| fs::rename(name(age - 1), name(age)))?;
         }
         self.worth_keeping = false;
         Ok(())
@@ -92,18 +90,11 @@ impl Rotation {
             None => first_line(lines).len(),
         }
     }
-
-    /// If a request is waiting already, it serves for this one too.
-    fn sync(&self) {
-        if let Some(Ok(file)) = self.output.as_ref().map(|output| output.writer().try_clone()) {
-            drop(self.to_sync.try_send(file));
-        }
-    }
 }
 
 impl Destination for Rotation {
-    fn begin(&mut self, heading: Vec<u8>) {
-        (self.heading, self.output) = (heading, None);
+    fn begin(&mut self, heading: &Heading) {
+        (self.heading, self.output) = (heading.line(false), None);
     }
 
     fn write(&mut self, lines: &mut &[u8]) -> io::Result<()> {
@@ -120,7 +111,30 @@ impl Destination for Rotation {
             self.worth_keeping = true;
             written?;
         }
-        self.sync();
         Ok(())
+    }
+
+    fn make_room(&mut self) -> io::Result<()> {
+        const ROOM: u64 = 100;
+
+        let Some(output) = &mut self.output else { return Ok(()) };
+        let mut file = output.writer().try_clone()?;
+        self.bytes = file.stream_position()?.saturating_sub(ROOM).max(self.heading.len() as u64);
+        file.set_len(self.bytes)?;
+        file.seek(SeekFrom::End(0))?;
+        file.write_all(b"\n")?;
+        *output = Output::new(file);
+        Ok(())
+    }
+
+    fn end_well(&mut self, heading: &Heading) -> io::Result<()> {
+        let Some(output) = self.output.take() else { return Ok(()) };
+        let mut file = output.writer();
+        file.rewind()?;
+        file.write_all(&heading.line(true))
+    }
+
+    fn close(self) -> io::Result<()> {
+        self.syncer.finish()
     }
 }

@@ -12,10 +12,13 @@ use std::io;
 use std::thread::{self, JoinHandle};
 use std::time::SystemTime;
 
+use pleach_runtime::Status;
+use pleach_runtime::shape::NodeId;
+
 use super::output::Destination;
 use crate::Trace;
-use crate::feed::{Batch, Drain};
-use crate::json::stream::{heading, push_line};
+use crate::feed::{Batch, Drain, Ending};
+use crate::json::stream::{Heading, final_gap, push_lines};
 
 const PERIOD: Duration = Duration::from_millis(50);
 /// So that a full buffer is never in memory as text all at once.
@@ -54,30 +57,76 @@ impl Drop for Writer {
     }
 }
 
-fn run(
-    mut drain: Drain,
-    mut destination: impl Destination,
-    dropped: &AtomicUsize,
-) -> io::Result<()> {
-    let (mut outcome, mut lines) = (Ok(()), Vec::new());
+fn run(mut drain: Drain, destination: impl Destination, dropped: &AtomicUsize) -> io::Result<()> {
+    let mut log =
+        Log { destination, heading: None, written_until: 0, is_well: true, outcome: Ok(()) };
     loop {
-        let was_closed = drain.is_closed();
-        let Some(Batch { shape, fresh, ticks }) = drain.take() else {
-            if was_closed {
-                return outcome;
-            }
-            thread::park_timeout(PERIOD);
-            continue;
-        };
-        if fresh {
-            destination.begin(heading(&Trace::new(Some(shape), Vec::new()), &name_for_a_run()));
+        match (drain.ending(), drain.take()) {
+            (_, Some(batch)) => _ = dropped.fetch_add(log.write(&batch), Relaxed),
+            (Some(ending), None) => return log.close(ending),
+            (None, None) => thread::park_timeout(PERIOD),
         }
-        for ticks in ticks.chunks(TICKS_PER_WRITE) {
+    }
+}
+
+/// A destination, and how the run has gone so far.
+struct Log<D> {
+    destination: D,
+    heading: Option<Heading>,
+    /// The number of the last tick that is known to be written whole.
+    written_until: u64,
+    /// The last tick neither crashed nor failed at the root.
+    is_well: bool,
+    outcome: io::Result<()>,
+}
+
+impl<D: Destination> Log<D> {
+    /// Gives the number of ticks that were lost.
+    fn write(&mut self, batch: &Batch) -> usize {
+        if batch.fresh {
+            self.end_run();
+            let heading =
+                Heading { run: name_for_a_run(), tree: Trace::new(Some(batch.shape), Vec::new()) };
+            self.destination.begin(self.heading.insert(heading));
+        }
+        let (mut lines, mut lost_ticks) = (Vec::new(), 0);
+        for ticks in batch.ticks.chunks(TICKS_PER_WRITE) {
             lines.clear();
-            ticks.iter().for_each(|tick| push_line(&mut lines, tick));
-            let mut lost = &lines[..];
-            outcome = outcome.and(destination.write(&mut lost));
-            dropped.fetch_add(lost.iter().filter(|&&byte| byte == b'\n').count(), Relaxed);
+            push_lines(&mut lines, ticks, self.heading.as_ref().map_or("", |it| &it.run));
+            let (mut lost, last) = (&lines[..], &ticks[ticks.len() - 1]);
+            let written = self.destination.write(&mut lost);
+            self.written_until = if written.is_ok() { last.number() } else { 0 };
+            self.is_well =
+                last.crashed_at().is_none() && last.status(NodeId::new(0)) != Some(Status::Failure);
+            self.note(written);
+            lost_ticks += lost.iter().filter(|&&byte| byte == b'\n').count();
+        }
+        lost_ticks
+    }
+
+    fn close(mut self, Ending { last_tick, panicked }: Ending) -> io::Result<()> {
+        let lacks_its_end = self.heading.is_some() && self.written_until < last_tick;
+        if lacks_its_end {
+            let (line, to) = (final_gap(last_tick), &mut self.destination);
+            let written = (to.write(&mut line.as_bytes()))
+                .or_else(|_| to.make_room().and_then(|()| to.write(&mut line.as_bytes())));
+            self.note(written);
+        }
+        self.is_well &= !panicked && !lacks_its_end;
+        self.end_run();
+        self.outcome.and(self.destination.close())
+    }
+
+    fn end_run(&mut self) {
+        if let Some(heading) = self.heading.take().filter(|_| self.is_well) {
+            let marked = self.destination.end_well(&heading);
+            self.note(marked);
+        }
+    }
+
+    fn note(&mut self, outcome: io::Result<()>) {
+        if self.outcome.is_ok() {
+            self.outcome = outcome;
         }
     }
 }

@@ -1,57 +1,55 @@
 //! Opening and saving files.
 
+use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use alloc::{format, vec};
 use std::fs;
-use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
+use super::lines::Lines;
 use super::load::File;
-use super::stream::{read_line, rotated};
+use super::rotated::{relatives, rotated, staged};
+use super::stream::Origin;
 use crate::Trace;
 use crate::printable::Printable;
-use crate::tick::Draft;
 
 impl Trace {
     /// Opens a saved trace, or the stream of a [`FlightRecorder`](crate::FlightRecorder).
     ///
-    /// A stream may be cut short, or still growing. Earlier ticks of its run, in the files that
-    /// were rotated out beside it, are read too.
+    /// A stream may be cut short, or still growing. The other files of its run are read with it,
+    /// and ticks that are damaged become [gaps](Self::gaps).
     ///
     /// # Errors
     ///
     /// A file that is not a sound trace gives [`ErrorKind::InvalidData`], with one line on why.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
         let path = path.as_ref();
-        let newest = Source::new(fs::File::open(path)?)?;
-        let Some(run) = newest.run.clone() else { return newest.read_after(None) };
+        let file = open_rotating(path)?;
+        if !file.metadata()?.is_file() {
+            return Self::read(file);
+        }
+        let own = Part::new(file)?;
+        let Some(run) = own.run.clone() else {
+            return own.opening?.read_on(from_start(&own.file)?);
+        };
 
-        let mut parts = vec![(path.to_path_buf(), newest)];
-        loop {
-            let earlier = rotated(path, parts.len());
-            match fs::File::open(&earlier).and_then(Source::new) {
-                Ok(part) if part.run.as_ref() == Some(&run) => parts.push((earlier, part)),
-                _ => break,
-            }
-        }
-        let mut trace = None;
-        for (name, part) in parts.into_iter().rev() {
-            trace = Some(part.read_after(trace).map_err(|error| {
-                if name == path {
-                    return error;
-                }
-                io::Error::new(error.kind(), format!("in {}: {error}", name.display()))
-            })?);
-        }
-        Ok(trace.unwrap_or_default())
+        let parts =
+            relatives(path).filter_map(|name| fs::File::open(name).and_then(Part::new).ok());
+        let parts = parts.filter(|part| part.run == own.run);
+        let (files, openings): (Vec<_>, Vec<_>) = parts.map(|it| (it.file, it.opening)).unzip();
+        let opening = openings.into_iter().reduce(Result::or).ok_or(ErrorKind::NotFound)??;
+        let mut lines = Lines::new(opening.trace, Some(run));
+        files.iter().rev().try_for_each(|file| lines.read(from_start(file)?))?;
+        lines.into_trace()
     }
 
     /// Reads one saved trace or one stream, with the errors of [`open`](Self::open).
     pub fn read(reader: impl Read) -> io::Result<Self> {
-        Source::new(reader)?.read_after(None)
+        let mut text = decoded(reader);
+        Opening::read(&mut text)?.read_on(text)
     }
 
     /// Writes the trace to a file, as JSON.
@@ -62,45 +60,78 @@ impl Trace {
     }
 }
 
-/// A file whose first value has been read: all of a trace, or the heading of a stream.
-struct Source<R> {
+/// What all the files of one recording have in common, if `path` is a flight recorder's.
+pub fn run_of(path: &Path) -> Option<String> {
+    let file = Some(path).filter(|path| path.is_file()).map(fs::File::open)?.ok()?;
+    run_named_in(&file)
+}
+
+/// A file that may be part of a recording.
+struct Part {
+    file: fs::File,
+    opening: io::Result<Opening>,
+    run: Option<String>,
+}
+
+impl Part {
+    fn new(file: fs::File) -> io::Result<Self> {
+        let opening = Opening::read(&mut from_start(&file)?);
+        let run = opening.as_ref().map_or_else(|_| run_named_in(&file), |it| it.run.clone());
+        Ok(Self { file, opening, run: run.filter(|run| !run.is_empty()) })
+    }
+}
+
+/// The first value in a file: all of a trace, or the heading of a stream.
+struct Opening {
     trace: Trace,
     is_stream: bool,
     run: Option<String>,
-    rest: BufReader<DecodeReaderBytes<R, Vec<u8>>>,
 }
 
-impl<R: Read> Source<R> {
-    fn new(reader: R) -> io::Result<Self> {
-        let mut rest = BufReader::new(DecodeReaderBytes::new(reader));
-        if rest.fill_buf()?.is_empty() {
+impl Opening {
+    fn read(text: &mut impl BufRead) -> io::Result<Self> {
+        if text.fill_buf()?.is_empty() {
             return Err(invalid("not a pleach trace: it is empty".into()));
         }
-        let mut json = serde_json::Deserializer::from_reader(&mut rest);
+        let mut json = serde_json::Deserializer::from_reader(text);
         let mut file = File::read(&mut json).map_err(invalid)?;
         let (is_stream, run) = (file.is_stream(), file.run.take());
         if !is_stream {
             json.end().map_err(|error| invalid(format!("the trace has {error}")))?;
         }
-        Ok(Self { trace: file.into_trace().map_err(invalid)?, is_stream, run, rest })
+        Ok(Self { trace: file.into_trace().map_err(invalid)?, is_stream, run })
     }
 
-    fn read_after(mut self, earlier: Option<Trace>) -> io::Result<Trace> {
-        let mut trace = earlier.unwrap_or(self.trace);
-        let (mut draft, mut line, mut number) = (Draft::default(), Vec::new(), 1);
-        let mut is_last = !self.is_stream;
-        while !is_last {
-            self.rest.read_until(b'\n', &mut line)?;
-            // The file may grow meanwhile, and the rest of a line is not a line.
-            is_last = !line.ends_with(b"\n") || self.rest.fill_buf()?.is_empty();
-            read_line(&mut trace, &mut draft, &line, number, is_last).map_err(invalid)?;
-            line.clear();
-            number += 1;
+    fn read_on(self, text: impl BufRead) -> io::Result<Trace> {
+        if !self.is_stream {
+            return Ok(self.trace);
         }
-        Ok(trace)
+        let mut lines = Lines::new(self.trace, self.run);
+        lines.read(text)?;
+        lines.into_trace()
     }
 }
 
-fn invalid(problem: String) -> io::Error {
+/// A recorder that is changing files, or was killed at it, has moved the old one and not the new.
+fn open_rotating(path: &Path) -> io::Result<fs::File> {
+    fs::File::open(path).or_else(|error| match error.kind() {
+        ErrorKind::NotFound if staged(path).exists() => fs::File::open(rotated(path, 1)),
+        _ => fs::File::open(path),
+    })
+}
+
+fn run_named_in(file: &fs::File) -> Option<String> {
+    from_start(file).ok()?.split(b'\n').map_while(Result::ok).find_map(|line| Origin::of(&line).run)
+}
+
+fn from_start(mut file: &fs::File) -> io::Result<impl BufRead> {
+    file.rewind().map(|()| decoded(file))
+}
+
+fn decoded(reader: impl Read) -> impl BufRead {
+    BufReader::new(DecodeReaderBytes::new(reader))
+}
+
+pub(super) fn invalid(problem: String) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, Printable(problem).to_string())
 }

@@ -36,6 +36,7 @@ pub(super) struct File {
     tree: Option<String>,
     nodes: Option<Vec<StoredNode>>,
     first_tick: Option<u64>,
+    last_tick: Option<u64>,
     ticks: Option<Ticks>,
 }
 
@@ -79,7 +80,7 @@ impl File {
         let nodes: Vec<_> = required(self.nodes, "nodes")?.into_iter().map(Into::into).collect();
         check_order(&nodes)?;
         if is_stream {
-            return Ok(Trace { name, nodes, ticks: Vec::new() });
+            return Ok(Trace { name, nodes, ..Trace::default() });
         }
 
         let first = required(self.first_tick, "first_tick")?;
@@ -97,7 +98,9 @@ impl File {
             check_tick(tick, previous, nodes.len())?;
             previous = tick.number;
         }
-        Ok(Trace { name, nodes, ticks })
+        let dropped_until = self.last_tick.filter(|&last| last > previous);
+        dropped_until.map(check_number).transpose()?;
+        Ok(Trace { name, nodes, ticks, dropped_until })
     }
 }
 
@@ -117,6 +120,7 @@ impl<'de> Visitor<'de> for &mut File {
                 "tree" => self.tree.replace(map.next_value()?).is_some(),
                 "nodes" => self.nodes.replace(map.next_value()?).is_some(),
                 "first_tick" => self.first_tick.replace(map.next_value()?).is_some(),
+                "last_tick" => self.last_tick.replace(map.next_value()?).is_some(),
                 "ticks" => self.ticks.replace(map.next_value()?).is_some(),
                 _ => map.next_value().map(|IgnoredAny| false)?,
             };

@@ -2,9 +2,13 @@
 
 mod check;
 #[cfg(feature = "json")]
-mod files;
+pub(crate) mod files;
+#[cfg(feature = "json")]
+mod lines;
 mod load;
 mod node;
+#[cfg(feature = "json")]
+pub(crate) mod rotated;
 mod save;
 #[cfg(feature = "json")]
 pub(super) mod stream;

@@ -13,13 +13,17 @@ impl Serialize for Trace {
         let ticks = self.ticks.iter().enumerate();
         let ticks = ticks.map(|(index, tick)| StoredTick::new(tick, follows_gap(index, tick)));
 
-        let mut file = serializer.serialize_map(Some(6))?;
+        let mut file =
+            serializer.serialize_map(Some(6 + usize::from(self.dropped_until.is_some())))?;
         file.serialize_entry("format", TRACE)?;
         file.serialize_entry("version", &VERSION)?;
         file.serialize_entry("tree", &self.name)?;
         file.serialize_entry("nodes", &Each(self.nodes.iter().map(StoredNode::from)))?;
         file.serialize_entry("first_tick", &self.ticks.first().map_or(1, Tick::number))?;
         file.serialize_entry("ticks", &Each(ticks))?;
+        if let Some(last) = &self.dropped_until {
+            file.serialize_entry("last_tick", last)?;
+        }
         file.end()
     }
 }

@@ -1,92 +1,84 @@
-//! A stream: a heading, and then a line for each tick, so that any beginning of it can be read.
+//! Writing a stream: a heading, and then a line for each tick, so that any part of it can be read.
 
 use alloc::format;
-use alloc::string::{String, ToString};
+use alloc::string::String;
 use alloc::vec::Vec;
-use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::check::check_tick;
-use super::load::inconsistent;
 use super::node::StoredNode;
 use super::tick::StoredTick;
 use super::{STREAM, VERSION};
-use crate::tick::Draft;
 use crate::{Tick, Trace};
 
-/// `run` is the same in all the files of one recording.
-pub(crate) fn heading(trace: &Trace, run: &str) -> Vec<u8> {
-    #[derive(Serialize)]
-    struct Heading<'a> {
-        format: &'a str,
-        version: u64,
-        run: &'a str,
-        tree: &'a str,
-        nodes: Vec<StoredNode>,
-    }
+/// These are of one length, so that the second can be written over the first.
+const EXITS: [&str; 2] = ["dirty", "clean"];
+/// One tick in so many names its run, for when the file's heading is damaged.
+const RUN_EVERY: usize = 16;
 
-    let nodes = trace.nodes.iter().map(StoredNode::from).collect();
-    let mut line = Vec::new();
-    push_json(
-        &mut line,
-        &Heading { format: STREAM, version: VERSION, run, tree: &trace.name, nodes },
-    );
-    line
+/// The first line of each file of a recording.
+#[derive(Default)]
+pub(crate) struct Heading {
+    pub(crate) run: String,
+    pub(crate) tree: Trace,
 }
 
-pub(crate) fn push_line(lines: &mut Vec<u8>, tick: &Tick) {
-    push_json(lines, &StoredTick::new(tick, true));
+impl Heading {
+    pub(crate) fn line(&self, ended_well: bool) -> Vec<u8> {
+        #[derive(Serialize)]
+        struct Line<'a> {
+            format: &'a str,
+            version: u64,
+            run: &'a str,
+            exit: &'a str,
+            tree: &'a str,
+            nodes: Vec<StoredNode>,
+        }
+
+        let (run, tree, exit) = (&self.run, &self.tree.name, EXITS[usize::from(ended_well)]);
+        let nodes = self.tree.nodes.iter().map(StoredNode::from).collect();
+        let mut line = Vec::new();
+        push_json(&mut line, &Line { format: STREAM, version: VERSION, run, exit, tree, nodes });
+        line
+    }
+}
+
+/// What any one line says of its stream.
+#[derive(Default, Deserialize)]
+pub(crate) struct Origin {
+    format: Option<String>,
+    pub(crate) run: Option<String>,
+    exit: Option<String>,
+}
+
+impl Origin {
+    pub(crate) fn of(line: &[u8]) -> Self {
+        serde_json::from_slice(line).unwrap_or_default()
+    }
+
+    pub(crate) fn is_heading(&self) -> bool {
+        self.format.as_deref() == Some(STREAM)
+    }
+
+    pub(crate) fn ended_well(&self) -> bool {
+        self.exit.as_deref() == Some(EXITS[1])
+    }
+}
+
+pub(crate) fn push_lines(lines: &mut Vec<u8>, ticks: &[Tick], run: &str) {
+    for (index, tick) in ticks.iter().enumerate() {
+        let mut stored = StoredTick::new(tick, true);
+        stored.run = ((ticks.len() - index) % RUN_EVERY == 1).then_some(run);
+        push_json(lines, &stored);
+    }
+}
+
+/// Says that the run went on to this tick, though the last ticks were dropped.
+pub(crate) fn final_gap(last_tick: u64) -> String {
+    format!("{{\"tick\":{last_tick},\"events\":[],\"dropped\":true}}\n")
 }
 
 fn push_json(lines: &mut Vec<u8>, value: &impl Serialize) {
     serde_json::to_writer(&mut *lines, value).expect("lists, strings and numbers fit in a `Vec`");
     lines.push(b'\n');
-}
-
-/// Adds the tick in `line`, which is the line with this number, to `trace`.
-pub(super) fn read_line(
-    trace: &mut Trace,
-    draft: &mut Draft,
-    line: &[u8],
-    number: usize,
-    is_last: bool,
-) -> Result<(), String> {
-    let line = line.trim_ascii();
-    if line.is_empty() {
-        return Ok(());
-    }
-    let stored: StoredTick<'_> = match serde_json::from_slice(line) {
-        Ok(stored) => stored,
-        // The program was stopped while it wrote. After a loss of power, zeros may follow.
-        Err(error) if is_last && (error.is_eof() || line.ends_with(b"\0")) => return Ok(()),
-        Err(error) => {
-            let (error, place) = (error.to_string(), format!(" at line {} ", error.line()));
-            let problem = error.rsplit_once(&place).map_or(&*error, |(problem, _)| problem);
-            return Err(format!("the trace is cut short or damaged: {problem} at line {number}"));
-        }
-    };
-    if stored.tick.is_none() {
-        return Err(inconsistent(format!("line {number} lacks \"tick\"")));
-    }
-    let tick = stored.load(draft).map_err(|it| inconsistent(format!("line {number} {it}")))?;
-    let previous = trace.ticks.last().map(Tick::number).filter(|&last| last != tick.number());
-    check_tick(&tick, previous.unwrap_or(0), trace.nodes.len()).map_err(inconsistent)?;
-    trace.ticks.pop_if(|last| last.number() == tick.number());
-    trace.push(tick);
-    Ok(())
-}
-
-/// What `run.jsonl` is called after it has been rotated `age` times: `run.1.jsonl`, and so on.
-pub(crate) fn rotated(path: &Path, age: usize) -> PathBuf {
-    if age == 0 {
-        return path.into();
-    }
-    let mut name = path.file_stem().unwrap_or_default().to_os_string();
-    name.push(format!(".{age}"));
-    if let Some(extension) = path.extension() {
-        name.push(".");
-        name.push(extension);
-    }
-    path.with_file_name(name)
 }

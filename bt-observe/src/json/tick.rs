@@ -37,6 +37,12 @@ pub(super) struct StoredTick<'a> {
     decisions: Vec<StoredDecision>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     notes: Vec<(Text<'a>, Text<'a>)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    crashed_at: Option<u32>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    pub(super) run: Option<&'a str>,
+    #[serde(default, skip_serializing)]
+    pub(super) dropped: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -94,6 +100,9 @@ impl<'a> StoredTick<'a> {
             values: tick.values().map(|(at, name, it)| (id(at), name.into(), it.into())).collect(),
             decisions: decisions.collect(),
             notes: tick.annotations().map(|(name, text)| (name.into(), text.into())).collect(),
+            crashed_at: tick.crashed_at().map(id),
+            run: None,
+            dropped: false,
         }
     }
 
@@ -123,6 +132,9 @@ impl<'a> StoredTick<'a> {
             if let Some(cause) = cause.cause(other.map(node)) {
                 draft.decide(Decision { by: node(by), cause, tick });
             }
+        }
+        if let Some(id) = self.crashed_at {
+            draft.say(Topic::Crash, node(id), "", "");
         }
         Ok(draft.snapshot())
     }

@@ -1,3 +1,4 @@
+use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec;
 use alloc::vec::Vec;
@@ -31,10 +32,15 @@ pub(crate) fn replay(
 }
 
 /// Turns words back into ticks.
+#[derive(Clone)]
 pub(crate) struct Reader {
     parents: Vec<Option<NodeId>>,
     /// What each node has decided in its present run, and the last tick to have listed that.
     decisions: Vec<Option<(Decision, u64)>>,
+    /// For each node, its failures in this tick less its reasons.
+    unexplained: BTreeMap<NodeId, i32>,
+    /// The events of the tick before, if that was kept.
+    earlier: Vec<(NodeId, Event)>,
     draft: Draft,
     next_number: u64,
     /// The draft has more than was last given out.
@@ -43,7 +49,7 @@ pub(crate) struct Reader {
 }
 
 /// What has been read and waits for a later word.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Pending {
     by: Option<NodeId>,
     high_bits: u64,
@@ -56,6 +62,8 @@ impl Reader {
         Self {
             parents: shape.nodes().map(|node| node.parent().map(Node::id)).collect(),
             decisions: vec![None; shape.node_count()],
+            unexplained: BTreeMap::new(),
+            earlier: Vec::new(),
             draft: Draft::default(),
             next_number: 1,
             changed: false,
@@ -71,6 +79,7 @@ impl Reader {
         let pending = &mut self.pending;
         match tag {
             word::TICK => return self.open(value),
+            word::CRASH => self.crash(),
             word::BY => pending.by = node,
             word::CHAR => pending.text.extend(char::from_u32(value)),
             word::NAME => pending.name = mem::take(&mut pending.text),
@@ -91,7 +100,10 @@ impl Reader {
 
     fn open(&mut self, step: u32) -> Option<Tick> {
         let finished = self.flush();
+        self.unexplained.clear();
+        mem::swap(&mut self.earlier, &mut self.draft.events);
         if self.next_number != self.draft.number + 1 {
+            self.earlier.clear();
             self.decisions.fill(None);
         }
         self.draft.restart(self.next_number, STEPS[step as usize]);
@@ -108,7 +120,12 @@ impl Reader {
             (word::NANOSECONDS, _) => draft.time = draft.time.or(Some(pending.number(value))),
             (word::LABEL, Some(node)) => draft.say(Topic::Label, node, "", text),
             (word::NOTE, Some(node)) => draft.say(Topic::Note, node, "", text),
-            (word::REASON, Some(node)) => draft.say(Topic::Reason, node, "", text),
+            (word::REASON, Some(node)) => {
+                let unexplained = self.unexplained.entry(node).or_default();
+                (0..*unexplained).for_each(|_| draft.say(Topic::Reason, node, "", ""));
+                *unexplained = (*unexplained).min(0) - 1;
+                draft.say(Topic::Reason, node, "", text);
+            }
             (word::VALUE, Some(node)) => draft.say(Topic::Value, node, name, text),
             (word::ANNOTATION, _) => draft.annotate(name, text),
             (word::OVERFLOW, _) => draft.annotate("recorder", "the rest of this tick did not fit"),
@@ -121,8 +138,10 @@ impl Reader {
     fn add_event(&mut self, node: NodeId, mark: Mark) {
         let by = self.pending.by;
         self.draft.events.push((node, mark.event(by)));
-        if mark == Mark::Entered {
-            self.decisions[node.index()] = None;
+        match mark {
+            Mark::Entered => self.decisions[node.index()] = None,
+            Mark::Failure => *self.unexplained.entry(node).or_default() += 1,
+            _ => {}
         }
         // Holders may finish by themselves, so a node that waited for them stops none at the end.
         let has_waited = self.decisions[node.index()].is_some_and(|(_, listed)| listed > 0);
@@ -133,6 +152,30 @@ impl Reader {
         {
             self.draft.decide(*decision);
         }
+    }
+
+    fn crash(&mut self) {
+        self.changed = true;
+        self.draft.say(Topic::Crash, self.next_to_report(), "", "");
+    }
+
+    /// Where the open tick has come to: the node just entered, or else the first on the way down
+    /// that was running or has been entered, and has not reported since.
+    pub(crate) fn next_to_report(&self) -> NodeId {
+        if let Some(&(node, Event::Entered)) = self.draft.events.last() {
+            return node;
+        }
+        let mut is_due = vec![false; self.parents.len()];
+        for &(node, event) in &self.earlier {
+            is_due[node.index()] = Mark::of(event).0 <= Mark::Held;
+        }
+        for &(node, event) in &self.draft.events {
+            is_due[node.index()] = event == Event::Entered;
+        }
+        let due = (0..is_due.len() as u32).map(NodeId::new).filter(|node| is_due[node.index()]);
+        due.fold(NodeId::new(0), |above, node| {
+            if self.parents[node.index()] == Some(above) { node } else { above }
+        })
     }
 
     fn decide(&mut self, mut cause: Option<Cause>) {

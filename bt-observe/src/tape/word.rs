@@ -35,6 +35,8 @@ pub(crate) const OVERFLOW: u32 = 25;
 /// What follows is of another tree.
 #[cfg(feature = "feed")]
 pub(crate) const RESTART: u32 = 26;
+/// The step never ended.
+pub(crate) const CRASH: u32 = 27;
 
 pub(super) const STEPS: [Step; 3] = [Step::Tick, Step::WindDown, Step::Halt];
 

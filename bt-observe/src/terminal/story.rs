@@ -4,6 +4,7 @@ use alloc::collections::BTreeSet;
 use alloc::string::String;
 use alloc::vec::Vec;
 use alloc::{format, vec};
+use core::iter;
 
 use pleach_runtime::observe::Event;
 use pleach_runtime::shape::NodeId;
@@ -39,6 +40,12 @@ pub(super) fn stories(trace: &Trace, tick: &Tick, screen: Screen) -> Vec<Story> 
         if story.events.last() != Some(&words) {
             story.events.push(words);
         }
+    }
+
+    for node in iter::successors(tick.crashed_at(), |node| trace.nodes[node.index()].parent) {
+        let story = &mut stories[node.index()];
+        story.mark = Some(Mark::Failure);
+        story.events.push(screen.paint(story.mark, "crashed"));
     }
 
     for (story, duration) in stories.iter_mut().zip(trace.durations_at(tick.number())) {

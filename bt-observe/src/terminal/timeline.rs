@@ -68,6 +68,9 @@ impl<'a> Timeline<'a> {
                 let cell = &mut rows[node.index()][column];
                 *cell = Some(Mark::of(event).0).max(*cell);
             }
+            if let Some(node) = tick.crashed_at() {
+                rows[node.index()][column] = Some(Mark::Failure);
+            }
         }
         for (name, row) in names.iter().zip(rows) {
             let mut line = format!("{name} ");
@@ -92,6 +95,10 @@ impl<'a> Timeline<'a> {
                 let (name, reason) = (self.trace.nodes[node.index()].caption(), Printable(reason));
                 let text = format!("tick {}: {} failed: {reason}", tick.number(), Printable(name));
                 screen.wrapped(f, &text)?;
+            }
+            if let Some(node) = tick.crashed_at() {
+                let name = Printable(self.trace.nodes[node.index()].caption());
+                screen.wrapped(f, &format!("tick {}: crashed at {name}", tick.number()))?;
             }
         }
         Ok(())
@@ -140,6 +147,10 @@ impl Display for Timeline<'_> {
             screen.line(f, &format!("{title} {}", screen.paint(None, ruler)))?;
             Self::block(screen, f, &names, block)?;
             self.footnotes(screen, f, block)?;
+            writeln!(f)?;
+        }
+        if let Some(gap) = trace.final_gap().filter(|gap| *gap.start() == expected) {
+            screen.gap(f, gap)?;
             writeln!(f)?;
         }
         Self::legend(screen, f)

@@ -27,16 +27,21 @@ pub struct Decision {
 pub(crate) enum Topic {
     Label,
     Note,
+    /// A node's reasons pair off with its failures, in order. An empty one only keeps them in step.
     Reason,
     Value,
     Annotation,
     /// Its text is more numbers.
     Decision,
+    /// It has only a node.
+    Crash,
 }
 
 impl Topic {
-    pub(super) const ALL: [Self; 6] =
-        [Self::Label, Self::Note, Self::Reason, Self::Value, Self::Annotation, Self::Decision];
+    pub(super) const ALL: [Self; 7] = {
+        use Topic::*;
+        [Label, Note, Reason, Value, Annotation, Decision, Crash]
+    };
 }
 
 #[derive(Clone, Copy, Debug)]

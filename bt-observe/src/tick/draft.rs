@@ -8,7 +8,7 @@ use super::detail::{Decision, Detail, Topic};
 use super::finished::{Events, Tick};
 
 /// A tick that is being read. One draft serves for a whole run, and keeps its room.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Draft {
     pub(crate) number: u64,
     /// In nanoseconds.

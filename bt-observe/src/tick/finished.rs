@@ -88,7 +88,7 @@ impl Tick {
 
     /// Every such reason, in order.
     pub fn reasons(&self) -> impl Iterator<Item = (NodeId, &str)> + Clone {
-        self.texts(Topic::Reason)
+        self.texts(Topic::Reason).filter(|(_, reason)| !reason.is_empty())
     }
 
     /// The value of this name at the node: a parameter, a binding, a `"score"`, or its own.
@@ -116,11 +116,24 @@ impl Tick {
         Vec::from_iter(self.on(Topic::Annotation).map(|it| (it.name, it.text))).into_iter()
     }
 
+    /// Where the tick stopped, if a panic kept it from ending: the node that was next to report.
+    pub fn crashed_at(&self) -> Option<NodeId> {
+        self.on(Topic::Crash).next().map(|detail| detail.node)
+    }
+
     /// The memory that it takes, if it shares its events with no other tick.
     #[cfg(feature = "feed")]
     #[doc(hidden)]
     pub fn size(&self) -> usize {
         size_of::<Self>() + size_of_val(&*self.events) + self.details.len()
+    }
+
+    /// Whether it is `earlier`, or `earlier` with a halt or notes added.
+    #[cfg(feature = "json")]
+    pub(crate) fn extends(&self, earlier: &Self) -> bool {
+        (self.number, self.time()) == (earlier.number, earlier.time())
+            && self.events.starts_with(&earlier.events)
+            && self.annotations().take(earlier.annotations().len()).eq(earlier.annotations())
     }
 
     /// Whether they differ only in number and time.
