@@ -9,7 +9,7 @@
 //! | `alloc` | Boxed actions, and recording traces in [`observe`] |
 //! | `std` (default) | The modules `drive` and `work` |
 //! | `serde` | Saving running trees and traces |
-//! | `tokio` | Futures in a tree that a blocking loop ticks inside a tokio runtime |
+//! | `tokio` | Spawned tasks as leaves, and futures in a tree that a blocking loop ticks inside a tokio runtime |
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
 //! | `verify` | `#[derive(Model)]` and the module `verify`, to test a tree without its context |
 //! | `json` | Files of traces, and a flight recorder that streams to one |

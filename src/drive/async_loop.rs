@@ -6,8 +6,7 @@ use core::time::Duration;
 use core::{fmt, mem};
 
 use super::alarm::{Alarm, time_at_start};
-use super::remote::Stop;
-use super::run::Run;
+use super::run::{Run, Stop};
 use super::time::{Now, Rate, system_clock};
 use super::{Driven, Remote};
 use crate::work::ambient;
@@ -120,6 +119,7 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
         mut before_tick: impl FnMut(&mut A, &mut C),
     ) -> End {
         let waker = self.remote.waker();
+        let _in_progress = self.remote.begin_run();
         let mut run = Run::new(tree, cx);
         let mut alarm = Alarm::new(self.rate, self.time());
         loop {

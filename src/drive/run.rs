@@ -1,9 +1,13 @@
-use core::mem;
-
-use super::remote::Stop;
 use crate::{Action, End, Status};
 
-/// One run of a tree, from `start` to `end`. Dropping it before that halts the tree.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Stop {
+    WindDown,
+    Halt,
+}
+
+/// One run of a tree, from `start` to `end`. Dropping it before that halts the tree, as when a
+/// leaf or a hook has panicked.
 pub(super) struct Run<'a, A: Action<C>, C: ?Sized> {
     pub(super) tree: A,
     pub(super) cx: &'a mut C,
@@ -14,6 +18,8 @@ pub(super) struct Run<'a, A: Action<C>, C: ?Sized> {
 enum Phase {
     New,
     Running,
+    /// Inside `start` or `end`. If that panics, neither may be called again.
+    Changing,
     Over,
 }
 
@@ -33,9 +39,10 @@ impl<'a, A: Action<C>, C: ?Sized> Run<'a, A, C> {
 
     /// Ticks, winds down or halts, as `stop` says. Says how the run ended, if it did.
     pub(super) fn step(&mut self, stop: Option<Stop>) -> Option<End> {
-        // A tree that panics below is not called again: a second panic would abort.
-        if mem::replace(&mut self.phase, Phase::Over) == Phase::New {
+        if self.phase == Phase::New {
+            self.phase = Phase::Changing;
             self.tree.start(self.cx);
+            self.phase = Phase::Running;
         }
         let status = match stop {
             _ if self.halts_for(stop) => Status::Running,
@@ -46,21 +53,49 @@ impl<'a, A: Action<C>, C: ?Sized> Run<'a, A, C> {
             Status::Success => End::Success,
             Status::Failure => End::Failure,
             Status::Running if self.halts_for(stop) => End::Halted,
-            Status::Running => {
-                self.phase = Phase::Running;
-                return None;
-            }
+            Status::Running => return None,
         };
+        self.phase = Phase::Changing;
         self.tree.end(self.cx, how);
+        self.phase = Phase::Over;
         Some(if stop.is_some() { End::Halted } else { how })
+    }
+
+    fn halt(&mut self) {
+        // A new run counts too: its tree may have been running before it was handed over.
+        if matches!(self.phase, Phase::New | Phase::Running) {
+            self.step(Some(Stop::Halt));
+        }
+    }
+
+    /// Halts all that can be halted, though some `end`s panic. The first panic goes on.
+    #[cfg(feature = "std")]
+    fn halt_despite_panics(&mut self) {
+        use core::panic::AssertUnwindSafe;
+        use std::panic::{catch_unwind, resume_unwind};
+
+        /// Each pass that panics ends one action of a tree. A wrapper might panic for ever.
+        const MOST_PASSES: usize = 1000;
+
+        let halted = catch_unwind(AssertUnwindSafe(|| self.halt()));
+        if self.phase == Phase::Changing {
+            // Unlike `end`, this reaches what still runs in a tree and leaves a plain action alone.
+            let mut pass = || self.tree.interrupt_pass(self.cx, crate::Pass::Halt);
+            (0..MOST_PASSES).any(|_| catch_unwind(AssertUnwindSafe(&mut pass)).is_ok());
+        }
+        if let Err(payload) = halted
+            && !std::thread::panicking()
+        {
+            resume_unwind(payload);
+        }
     }
 }
 
 impl<A: Action<C>, C: ?Sized> Drop for Run<'_, A, C> {
     fn drop(&mut self) {
-        // A new run counts too: its tree may have been running before it was handed over.
-        if self.phase != Phase::Over {
-            self.step(Some(Stop::Halt));
-        }
+        #[cfg(feature = "std")]
+        self.halt_despite_panics();
+        #[cfg(not(feature = "std"))]
+        self.halt();
     }
 }

@@ -7,8 +7,7 @@ use core::time::Duration;
 use std::sync::{Mutex, PoisonError};
 use std::thread::{self, Thread};
 
-use super::remote::Stop;
-use super::run::Run;
+use super::run::{Run, Stop};
 use super::time::{Now, Rate, system_clock};
 use super::{Driven, Remote, Report, Round};
 use crate::Action;
@@ -118,7 +117,7 @@ impl TickLoop {
     /// As [`run`](Self::run), and calls `before_tick` in each round, once the clock has been moved.
     /// It is the place to read sensors, step a simulation, or log overruns.
     ///
-    /// If the hook panics, the tree is halted on the way out.
+    /// If the hook or a leaf panics, the tree is halted on the way out.
     pub fn run_with<C: Driven + ?Sized>(
         &mut self,
         tree: impl Action<C>,
@@ -136,6 +135,7 @@ impl TickLoop {
         cx: &mut C,
         mut before_tick: impl FnMut(&mut A, &mut C, Round),
     ) -> Report {
+        let _in_progress = self.remote.begin_run();
         let mut run = Run::new(tree, cx);
         self.origin.get_or_insert_with(&self.now);
         let unpark = Waker::from(Arc::new(Unpark(thread::current())));

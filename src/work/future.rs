@@ -95,7 +95,7 @@ impl<C> Await<C> {
 }
 
 impl<C: ?Sized> Await<C> {
-    fn boxed<F: Future + Send + 'static>(
+    pub(super) fn boxed<F: Future + Send + 'static>(
         future: F,
         finish: impl FnOnce(&mut C, F::Output) -> Result<(), Reason> + Send + 'static,
     ) -> Self {

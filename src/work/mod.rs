@@ -36,10 +36,14 @@ pub(crate) mod ambient;
 mod future;
 mod job;
 mod reason;
+#[cfg(feature = "tokio")]
+mod spawned;
 mod thread;
 mod value;
 
 pub use self::future::Await;
+#[cfg(feature = "tokio")]
+pub use self::spawned::{Spawned, SpawnedValue};
 pub use self::thread::{Cancellation, OnThread};
 pub use self::value::{AwaitValue, ThreadValue};
 
@@ -51,4 +55,8 @@ mod saving {
     crate::save_afresh!(impl[C: ?Sized] OnThread<C>);
     crate::save_afresh!(impl[T] AwaitValue<T>);
     crate::save_afresh!(impl[T] ThreadValue<T>);
+    #[cfg(feature = "tokio")]
+    crate::save_afresh!(impl[C: ?Sized] super::Spawned<C>);
+    #[cfg(feature = "tokio")]
+    crate::save_afresh!(impl[T] super::SpawnedValue<T>);
 }

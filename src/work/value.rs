@@ -58,7 +58,7 @@ impl<T: 'static> AwaitValue<T> {
         Self::keeping(future.into_future(), |output| output.map_err(Reason::text_of))
     }
 
-    fn keeping<F: Future + Send + 'static>(
+    pub(super) fn keeping<F: Future + Send + 'static>(
         future: F,
         keep: impl FnOnce(F::Output) -> Result<T, Reason> + Send + 'static,
     ) -> Self {

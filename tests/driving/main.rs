@@ -7,6 +7,8 @@ mod clocks;
 mod fixtures;
 mod pausing;
 mod recording;
+#[cfg(feature = "tokio")]
+mod spawned;
 mod stopping;
 mod tick_loop;
 mod values;

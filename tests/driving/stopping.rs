@@ -8,7 +8,8 @@ use std::thread;
 use std::time::Duration;
 
 use pleach::drive::{Remote, TickLoop};
-use pleach::{Action, End, tree};
+use pleach::{Action, End, Status, tree};
+use tokio::runtime::Builder;
 use tokio::time::{sleep, timeout};
 
 use crate::fixtures::{Board, Brake, ms, note, on_tokio};
@@ -163,15 +164,96 @@ async fn a_hook_that_sees_the_tree_can_stop_it_once_it_holds() {
     assert_eq!(board.data, expected);
 }
 
+/// The message of the panic that leaves each driver, and the log, on which they must agree.
+fn crash<A: Action<Board>>(tree: fn() -> A) -> (String, Vec<String>) {
+    let runtime = || Builder::new_current_thread().enable_time().start_paused(true).build();
+    let drivers: [&dyn Fn(&mut Board); 2] =
+        [&|board| _ = TickLoop::hz(100).simulated().run(tree(), board), &|board| {
+            _ = runtime().unwrap().block_on(async { on_tokio().run(tree(), board).await })
+        }];
+    let [blocking, awaited] = drivers.map(|drive| {
+        let mut board = Board::default();
+        let payload = panic::catch_unwind(AssertUnwindSafe(|| drive(&mut board))).unwrap_err();
+        (payload.downcast_ref::<&str>().unwrap().to_string(), board.data)
+    });
+    assert_eq!(blocking, awaited);
+    blocking
+}
+
+/// Runs for good, and panics when it is ended.
+struct Brittle;
+
+impl Action<Board> for Brittle {
+    fn tick(&mut self, _: &mut Board) -> Status {
+        Status::Running
+    }
+
+    fn end(&mut self, board: &mut Board, _: End) {
+        note(board, "cracks");
+        panic!("end");
+    }
+}
+
 #[test]
-fn a_tree_that_panics_is_not_called_again() {
+fn a_leaf_that_panics_has_the_others_halted_and_the_panic_goes_on() {
     tree! {
         tree Faulty(board: &mut Board) {
-            Parallel { run Brake(0), Forever { do assert!(board.now().is_zero()) } }
+            Parallel { run Brake(9), Forever { do assert!(board.now().is_zero(), "leaf") } }
         }
     }
-    let mut board = Board::default();
-    let run = AssertUnwindSafe(|| TickLoop::hz(100).simulated().run(Faulty::new(), &mut board));
-    assert!(panic::catch_unwind(run).is_err());
-    assert_eq!(board.data, ["0 start", "0 tick", "10 tick"]);
+    let (message, log) = crash(Faulty::new);
+    assert_eq!(message, "leaf");
+    assert_eq!(log, ["0 start", "0 tick", "10 tick", "10 Halted"]);
+}
+
+#[test]
+fn more_panics_during_that_halt_stop_neither_it_nor_the_first_panic() {
+    tree! {
+        tree Faulty(board: &mut Board) {
+            Parallel {
+                run Brittle,
+                run Brittle,
+                run Brake(9),
+                Forever { do assert!(board.now().is_zero(), "leaf") },
+            }
+        }
+    }
+    let (message, log) = crash(Faulty::new);
+    assert_eq!(message, "leaf");
+    assert_eq!(log[2..], ["10 tick", "10 cracks", "10 cracks", "10 Halted"]);
+}
+
+#[test]
+fn an_action_whose_end_panics_is_not_ended_again() {
+    let (mut driver, mut board) = (TickLoop::hz(100).simulated(), Board::default());
+    driver.remote().halt();
+    assert!(panic::catch_unwind(AssertUnwindSafe(|| driver.run(Brittle, &mut board))).is_err());
+    assert_eq!(board.data, ["0 cracks"]);
+}
+
+#[test]
+fn a_stop_for_one_run_spares_the_next_even_if_it_comes_late() {
+    for request in [Remote::halt, Remote::wind_down] {
+        let (mut driver, mut board) = (TickLoop::hz(100).simulated(), Board::default());
+        let (remote, first) = (driver.remote(), driver.remote().this_run());
+        let report = driver.run_with(Drive::new(0), &mut board, |_, _| request(&first));
+        assert_eq!((report.end, report.ticks), (End::Halted, 1));
+
+        let report = driver.run_with(Drive::new(0), &mut board, |_, round| match round.index {
+            5 => request(&remote.this_run()),
+            _ => request(&first.this_run()),
+        });
+        assert_eq!((report.end, report.ticks), (End::Halted, 6));
+    }
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_run_that_is_dropped_takes_its_stop_with_it() {
+    let (mut driver, mut board) = (on_tokio(), Board::default());
+    let first = driver.remote().this_run();
+    assert!(timeout(ms(15), driver.run(Drive::new(0), &mut board)).await.is_err());
+    first.halt();
+    assert!(timeout(ms(15), driver.run(Drive::new(0), &mut board)).await.is_err());
+    driver.remote().this_run().halt();
+    assert_eq!(driver.run(Drive::new(0), &mut board).await, End::Halted);
 }
