@@ -10,6 +10,9 @@
 //! | `std` (default) | The modules `drive` and `work` |
 //! | `serde` | Saving running trees and traces |
 //! | `tokio` | Spawned tasks as leaves, and futures in a tree that a blocking loop ticks inside a tokio runtime |
+//! | `goal` | A leaf that sends a goal to a server, in the module `goal` |
+//! | `firmware` | An async driver and async leaves that need no allocator |
+//! | `web` | The browser's clock, for the async driver on wasm32 |
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
 //! | `verify` | `#[derive(Model)]` and the module `verify`, to test a tree without its context |
 //! | `json` | Files of traces, and a flight recorder that streams to one |
@@ -99,13 +102,15 @@ pub use pleach_save::{self as save, save_afresh};
 
 #[cfg(feature = "std")]
 mod bell;
-#[cfg(feature = "std")]
+#[cfg(any(feature = "std", feature = "firmware"))]
 pub mod drive;
+#[cfg(feature = "goal")]
+pub mod goal;
 pub mod nodes;
 pub mod observe;
 #[cfg(feature = "verify")]
 pub mod verify;
-#[cfg(feature = "std")]
+#[cfg(any(feature = "std", feature = "firmware"))]
 pub mod work;
 #[cfg(feature = "xml")]
 pub mod xml;
@@ -145,6 +150,7 @@ mod manual {
     mod logic {}
     #[doc = include_str!("../docs/own-nodes.md")]
     mod own_nodes {}
+    #[cfg(feature = "tokio")]
     #[doc = include_str!("../docs/driving.md")]
     mod driving {}
     #[doc = include_str!("../docs/observing.md")]

@@ -1,21 +1,18 @@
 use core::time::Duration;
 
-use super::time::Rate;
 use crate::Wake;
 
+/// Some executors' timers overflow on a far deadline, so a long sleep is made of several.
+pub(super) const LONGEST_SLEEP: Duration = Duration::from_secs(24 * 60 * 60);
+
 /// Turns a tree's needs, on the context's clock, into times on the driver's.
+#[derive(Default)]
 pub(super) struct Alarm {
-    rate: Rate,
-    origin: Duration,
     /// The deadline after the last tick, and when the driver expected it to come.
     expected: Option<(Duration, Duration)>,
 }
 
 impl Alarm {
-    pub(super) fn new(rate: Rate, origin: Duration) -> Self {
-        Self { rate, origin, expected: None }
-    }
-
     /// When to tick next, if nothing wakes the driver. `now` and `time` are what the driver's
     /// clock and the context's read as the last round began.
     pub(super) fn set(
@@ -24,10 +21,8 @@ impl Alarm {
         changed: bool,
         now: Duration,
         time: Option<Duration>,
+        next_round: Duration,
     ) -> Option<Duration> {
-        let round = self.rate.round_at(now.saturating_sub(self.origin));
-        let next_round = self.origin.saturating_add(self.rate.time_of(round.saturating_add(1)));
-
         let expected = self.expected;
         self.expected = wake.deadline().map(|deadline| {
             let overdue = expected.is_some_and(|(last, due)| last == deadline && due <= now);

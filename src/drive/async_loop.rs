@@ -5,15 +5,12 @@ use core::task::Poll;
 use core::time::Duration;
 use core::{fmt, mem};
 
-use super::alarm::{Alarm, time_at_start};
+use super::alarm::{Alarm, LONGEST_SLEEP, time_at_start};
 use super::run::{Run, Stop};
 use super::time::{Now, Rate, system_clock};
 use super::{Driven, Remote};
 use crate::work::ambient;
 use crate::{Action, End};
-
-/// Some executors' timers overflow on a far deadline, so a long sleep is made of several.
-const LONGEST_SLEEP: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Runs a tree to its end on any executor, and ticks it only when there is a reason to.
 ///
@@ -58,7 +55,14 @@ pub struct AsyncLoop<S> {
 
 impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
     /// A driver that sleeps with the executor's own function, such as `tokio::time::sleep`.
+    ///
+    /// In a browser, it needs the feature `web` or a [clock](Self::with_clock).
+    #[cfg(any(feature = "web", not(all(target_family = "wasm", target_os = "unknown"))))]
     pub fn new(sleep: S) -> Self {
+        Self::on_system_clock(sleep)
+    }
+
+    pub(super) fn on_system_clock(sleep: S) -> Self {
         let rate = Rate::hz(100);
         let (now, remote) = (system_clock(), Remote::new());
         Self { rate, now, sleep, remote, last_tick: None, paused: Duration::ZERO }
@@ -121,7 +125,7 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
         let waker = self.remote.waker();
         let _in_progress = self.remote.begin_run();
         let mut run = Run::new(tree, cx);
-        let mut alarm = Alarm::new(self.rate, self.time());
+        let (mut alarm, origin) = (Alarm::default(), self.time());
         loop {
             self.sit_out_pause().await;
             self.remote.acknowledge();
@@ -137,7 +141,10 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
 
             let time = time_at_start(before, run.cx.time(), self.time().saturating_sub(now));
             let wake = ambient::asking(|| run.tree.wake());
-            self.sleep_until(alarm.set(wake, run.cx.take_changed(), now, time), stop).await;
+            let round = self.rate.round_at(now.saturating_sub(origin));
+            let next_round = origin.saturating_add(self.rate.time_of(round.saturating_add(1)));
+            let due = alarm.set(wake, run.cx.take_changed(), now, time, next_round);
+            self.sleep_until(due, stop).await;
         }
     }
 

@@ -1,24 +1,43 @@
 //! Drivers, which tick a tree until it ends and keep its context's clock.
 //!
-//! | Driver | Ticks | In between |
-//! | --- | --- | --- |
-//! | [`TickLoop`] | At a fixed rate | Blocks its thread |
-//! | [`AsyncLoop`] | When the tree is due, or woken | Awaits, on any executor |
+//! | Driver | Ticks | In between | Feature |
+//! | --- | --- | --- | --- |
+//! | `TickLoop` | At a fixed rate | Blocks its thread | `std` |
+//! | `AsyncLoop` | When the tree is due, or woken | Awaits, on any executor | `std` |
+//! | `LocalLoop` | The same | The same, without an allocator | `firmware` |
 //!
-//! Both take any [`Action`](crate::Action): a tree, a `&mut` or a `Box` of one, or an
-//! [`Observed`](crate::observe::Observed) tree. A [`Remote`] stops either from elsewhere.
+//! Each takes any [`Action`](crate::Action): a tree, a `&mut` or a `Box` of one, or an
+//! [`Observed`](crate::observe::Observed) tree. A remote stops it from elsewhere.
 
 mod alarm;
+#[cfg(feature = "std")]
 mod async_loop;
+#[cfg(all(feature = "std", target_family = "wasm", target_os = "unknown"))]
+mod browser;
 mod driven;
+#[cfg(feature = "firmware")]
+mod local_loop;
+#[cfg(feature = "firmware")]
+mod local_remote;
+#[cfg(feature = "std")]
 mod remote;
+#[cfg(feature = "std")]
 mod report;
 mod run;
+#[cfg(feature = "std")]
 mod tick_loop;
+#[cfg(feature = "std")]
 mod time;
 
-pub use self::async_loop::AsyncLoop;
+#[cfg(all(feature = "std", target_family = "wasm", target_os = "unknown"))]
+pub use self::browser::NeedsClock;
 pub use self::driven::Driven;
-pub use self::remote::Remote;
-pub use self::report::{Report, Round};
-pub use self::tick_loop::TickLoop;
+#[cfg(feature = "std")]
+pub use self::{
+    async_loop::AsyncLoop,
+    remote::Remote,
+    report::{Report, Round},
+    tick_loop::TickLoop,
+};
+#[cfg(feature = "firmware")]
+pub use self::{local_loop::LocalLoop, local_remote::LocalRemote};

@@ -56,6 +56,7 @@ impl TickLoop {
     /// # Panics
     ///
     /// If `rate` is zero.
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
     #[track_caller]
     pub fn hz(rate: u32) -> Self {
         Self::new(Rate::hz(rate))
@@ -66,12 +67,13 @@ impl TickLoop {
     /// # Panics
     ///
     /// If `period` is zero.
+    #[cfg(not(all(target_family = "wasm", target_os = "unknown")))]
     #[track_caller]
     pub fn every(period: Duration) -> Self {
         Self::new(Rate::every(period))
     }
 
-    fn new(rate: Rate) -> Self {
+    pub(super) fn new(rate: Rate) -> Self {
         let sleep = Box::new(thread::park_timeout);
         Self { rate, now: system_clock(), sleep, remote: Remote::new(), origin: None, next: 0 }
     }

@@ -1,7 +1,11 @@
 use alloc::boxed::Box;
 use core::time::Duration;
 use std::sync::LazyLock;
+#[cfg(not(feature = "web"))]
 use std::time::Instant;
+
+#[cfg(feature = "web")]
+use web_time::Instant;
 
 /// Tells a driver the time since any fixed moment.
 pub(super) type Now = Box<dyn Fn() -> Duration + Send + Sync>;

@@ -33,14 +33,14 @@ pub(crate) fn blocking<T>(tick: impl FnOnce() -> T) -> T {
     scoped(Driver::Absent, tick)
 }
 
-pub(super) fn waker() -> Option<Waker> {
+pub(crate) fn waker() -> Option<Waker> {
     DRIVER.with_borrow(|driver| match driver {
         Driver::Ticking(waker) => Some(waker.clone()),
         Driver::Absent | Driver::Asking => None,
     })
 }
 
-pub(super) fn is_asking() -> bool {
+pub(crate) fn is_asking() -> bool {
     DRIVER.with_borrow(|driver| matches!(driver, Driver::Asking))
 }
 

@@ -156,3 +156,6 @@ impl<C: ?Sized> fmt::Debug for Await<C> {
         f.debug_struct("Await").finish_non_exhaustive()
     }
 }
+
+#[cfg(feature = "serde")]
+crate::save_afresh!(impl[C: ?Sized] Await<C>);

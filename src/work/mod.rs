@@ -1,7 +1,11 @@
-//! Actions for work that would block a tick: a future, or a closure on its own thread.
+//! Actions for work that would block a tick.
 //!
-//! [`Await`] and [`OnThread`] take a status from the result, or hand it to the context.
-//! [`AwaitValue`] and [`ThreadValue`] hand it to a binding.
+//! | The work | For a status, or the context | For a binding | Feature |
+//! | --- | --- | --- | --- |
+//! | A future | `Await` | `AwaitValue` | `std` |
+//! | A closure, on its own thread | `OnThread` | `ThreadValue` | `std` |
+//! | A task of tokio's | `Spawned` | `SpawnedValue` | `tokio` |
+//! | An `async fn`, without an allocator | `Call` | `CallValue` | `firmware` |
 //!
 //! Where one fails on an `Err`, an observer hears the name of the error's type as the reason. Built
 //! with `explained`, which asks for `Display`, it gives the error's text instead.
@@ -32,31 +36,36 @@
 //! assert_eq!(robot.path, [2, 3, 4]);
 //! ```
 
+#[cfg_attr(not(feature = "std"), path = "ambient_no_std.rs")]
 pub(crate) mod ambient;
+#[cfg(feature = "firmware")]
+mod call;
+#[cfg(feature = "std")]
 mod future;
+#[cfg(feature = "std")]
 mod job;
+#[cfg(feature = "firmware")]
+mod pinned;
+#[cfg(feature = "std")]
 mod reason;
 #[cfg(feature = "tokio")]
 mod spawned;
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
 mod thread;
+#[cfg(feature = "std")]
 mod value;
 
-pub use self::future::Await;
+#[cfg(feature = "firmware")]
+#[doc(hidden)]
+pub use self::pinned::Mailbox as __Mailbox;
 #[cfg(feature = "tokio")]
 pub use self::spawned::{Spawned, SpawnedValue};
-pub use self::thread::{Cancellation, OnThread};
-pub use self::value::{AwaitValue, ThreadValue};
-
-#[cfg(feature = "serde")]
-mod saving {
-    use super::{Await, AwaitValue, OnThread, ThreadValue};
-
-    crate::save_afresh!(impl[C: ?Sized] Await<C>);
-    crate::save_afresh!(impl[C: ?Sized] OnThread<C>);
-    crate::save_afresh!(impl[T] AwaitValue<T>);
-    crate::save_afresh!(impl[T] ThreadValue<T>);
-    #[cfg(feature = "tokio")]
-    crate::save_afresh!(impl[C: ?Sized] super::Spawned<C>);
-    #[cfg(feature = "tokio")]
-    crate::save_afresh!(impl[T] super::SpawnedValue<T>);
-}
+#[cfg(all(feature = "std", not(all(target_family = "wasm", target_os = "unknown"))))]
+pub use self::thread::{Cancellation, OnThread, ThreadValue};
+#[cfg(feature = "firmware")]
+pub use self::{
+    call::{Call, CallValue},
+    pinned::PinnedFn,
+};
+#[cfg(feature = "std")]
+pub use self::{future::Await, value::AwaitValue};

@@ -171,3 +171,8 @@ impl<T> Drop for AbortOnDrop<T> {
         self.0.abort();
     }
 }
+
+#[cfg(feature = "serde")]
+crate::save_afresh!(impl[C: ?Sized] Spawned<C>);
+#[cfg(feature = "serde")]
+crate::save_afresh!(impl[T] SpawnedValue<T>);

@@ -1,11 +1,8 @@
-//! Work whose result the tree keeps in a binding.
-
 use core::fmt::{self, Display};
 use core::task::Poll;
 
 use super::job::Job;
 use super::reason::Reason;
-use super::thread::{Cancellation, result_of};
 use crate::observe::Description;
 use crate::{Action, End, Produces, Status, Wake};
 
@@ -99,72 +96,5 @@ impl<T> fmt::Debug for AwaitValue<T> {
     }
 }
 
-/// An [`OnThread`](super::OnThread) that [produces](Produces) the closure's result, for
-/// `let x: T = run ThreadValue::<T>::new(closure)`.
-///
-/// As with [`AwaitValue`], `new` succeeds with any result, even an `Err`, and `try_new` does not.
-///
-/// ```
-/// use pleach::work::ThreadValue;
-/// use pleach::{Action, Produces, Status};
-///
-/// let mut sum = ThreadValue::<u32>::new(|_| (1..=100).sum());
-/// while sum.tick(&mut ()) == Status::Running {}
-/// assert_eq!(sum.take(), Some(5050));
-/// ```
-///
-/// # Panics
-///
-/// The first tick panics if the system cannot start a thread.
-pub struct ThreadValue<T>(AwaitValue<T>);
-
-impl<T: Send + 'static> ThreadValue<T> {
-    /// Succeeds with the closure's result, whatever that is.
-    pub fn new(work: impl FnOnce(&Cancellation) -> T + Send + 'static) -> Self {
-        Self(AwaitValue::new(result_of(work)))
-    }
-
-    /// Succeeds with the value of an `Ok`, and fails on an `Err`.
-    pub fn try_new<E: Send + 'static>(
-        work: impl FnOnce(&Cancellation) -> Result<T, E> + Send + 'static,
-    ) -> Self {
-        Self(AwaitValue::try_new(result_of(work)))
-    }
-
-    /// As [`try_new`](Self::try_new), and an observer hears the text of an `Err`.
-    pub fn explained<E: Display + Send + 'static>(
-        work: impl FnOnce(&Cancellation) -> Result<T, E> + Send + 'static,
-    ) -> Self {
-        Self(AwaitValue::explained(result_of(work)))
-    }
-}
-
-impl<C: ?Sized, T> Action<C> for ThreadValue<T> {
-    fn tick(&mut self, cx: &mut C) -> Status {
-        self.0.tick(cx)
-    }
-
-    fn end(&mut self, cx: &mut C, how: End) {
-        self.0.end(cx, how);
-    }
-
-    fn wake(&self) -> Wake {
-        Action::<C>::wake(&self.0)
-    }
-
-    fn describe(&self, description: &mut Description<'_>) {
-        Action::<C>::describe(&self.0, description);
-    }
-}
-
-impl<T> Produces<T> for ThreadValue<T> {
-    fn take(&mut self) -> Option<T> {
-        self.0.take()
-    }
-}
-
-impl<T> fmt::Debug for ThreadValue<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("ThreadValue").finish_non_exhaustive()
-    }
-}
+#[cfg(feature = "serde")]
+crate::save_afresh!(impl[T] AwaitValue<T>);

@@ -1,0 +1,231 @@
+use alloc::format;
+use alloc::string::String;
+use core::fmt::{self, Debug};
+use core::task::{Context, Waker};
+use core::time::Duration;
+
+use super::replies::{Ending, Progress, Sent};
+use super::{Client, Outcome};
+use crate::observe::Description;
+use crate::work::ambient;
+use crate::{Status, Wake};
+
+/// How long a leaf waits for its server, on the context's clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Timeouts {
+    /// For the server to be there. The default is 10 s.
+    pub wait_for_server: Duration,
+    /// For it to accept or reject a goal. The default is 2 s.
+    pub server_timeout: Duration,
+    /// For it to acknowledge a cancel. The default is 2 s.
+    pub cancel_timeout: Duration,
+}
+
+impl Default for Timeouts {
+    fn default() -> Self {
+        Self {
+            wait_for_server: Duration::from_secs(10),
+            server_timeout: Duration::from_secs(2),
+            cancel_timeout: Duration::from_secs(2),
+        }
+    }
+}
+
+/// Follows a goal from sending to its end, for a leaf of your own. Call each method from the
+/// method of [`Action`](crate::Action) that has its name. Dropping it cancels the goal.
+pub struct Tracker<K: Client> {
+    pub(super) timeouts: Timeouts,
+    current: Option<(K::Goal, SentBy<K>)>,
+    /// Goes on until the current goal is accepted, so that a robot does not stop in between.
+    replaced: Option<SentBy<K>>,
+    waiting: Option<(Awaited, Duration)>,
+    feedback: Option<K::Feedback>,
+    result: Option<K::Result>,
+    reason: Option<String>,
+    wakes_driver: bool,
+    /// Last, so that it outlives the cancels of a drop.
+    client: K,
+}
+
+type SentBy<K> = Sent<<K as Client>::Feedback, <K as Client>::Result>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Awaited {
+    Server,
+    Answer,
+    Cancel,
+}
+
+impl<K: Client> Tracker<K> {
+    /// Sends nothing until the first tick.
+    pub fn new(client: K, timeouts: Timeouts) -> Self {
+        Self {
+            client,
+            timeouts,
+            current: None,
+            replaced: None,
+            waiting: None,
+            feedback: None,
+            result: None,
+            reason: None,
+            wakes_driver: false,
+        }
+    }
+
+    /// Has the server work on `goal`, which replaces any other. `now` is the context's time.
+    pub fn tick(&mut self, goal: &K::Goal, now: Duration) -> Status {
+        let waker = self.waker();
+        let mut progress = self.read(&waker);
+        let is_new = self.current.as_ref().is_none_or(|(sent, _)| differ(sent, goal));
+        // Only one goal is unanswered at a time, or the server might take the older one last.
+        if is_new && !matches!(progress, Some(Progress::Unanswered)) {
+            if matches!(progress, Some(Progress::Ended(_))) {
+                self.current = None;
+            }
+            if self.client.poll_ready(&mut Context::from_waker(&waker)).is_pending() {
+                return self.wait(Awaited::Server, now);
+            }
+            self.send(goal);
+            progress = self.read(&waker);
+        }
+        match progress {
+            None | Some(Progress::Unanswered) => self.wait(Awaited::Answer, now),
+            Some(Progress::Accepted) => {
+                (self.replaced, self.waiting) = (None, None);
+                Status::Running
+            }
+            Some(Progress::Ended(ending)) => self.conclude(ending),
+        }
+    }
+
+    /// Cancels the goal, and holds until that is acknowledged. Fails if it is not in time.
+    pub fn wind_down(&mut self, now: Duration) -> Status {
+        let waker = self.waker();
+        self.current.iter().map(|(_, sent)| sent).chain(&self.replaced).for_each(Sent::cancel);
+        self.replaced.take_if(|replaced| matches!(replaced.read(&waker).0, Progress::Ended(_)));
+        if let Some(Progress::Ended(ending)) = self.read(&waker) {
+            self.current = None;
+            match ending {
+                Ending::Finished(Outcome::Cancelled, result) => self.result = Some(result),
+                Ending::Finished(..) if !self.holds() => return self.conclude(ending),
+                _ => {}
+            }
+        }
+        if self.holds() { self.wait(Awaited::Cancel, now) } else { Status::Running }
+    }
+
+    /// Cancels the goal, if it has not ended, without waiting.
+    pub fn end(&mut self) {
+        (self.current, self.replaced, self.waiting) = (None, None, None);
+    }
+
+    /// Whether the server may be working on a goal.
+    pub fn holds(&self) -> bool {
+        self.current.is_some() || self.replaced.is_some()
+    }
+
+    /// At the next time limit, or when the goal may have changed. The server's messages wake an
+    /// [`AsyncLoop`](crate::drive::AsyncLoop), and every other driver polls.
+    pub fn wake(&self) -> Wake {
+        if !(self.wakes_driver && ambient::is_asking()) {
+            return Wake::POLL;
+        }
+        self.waiting.map_or(Wake::NEVER, |(_, deadline)| Wake::at(deadline)).or(Wake::ON_CHANGE)
+    }
+
+    /// Gives the reason for a failure, or says what the leaf waits for.
+    pub fn describe(&self, description: &mut Description<'_>) {
+        match (&self.reason, self.waiting) {
+            (Some(reason), _) => description.reason(reason),
+            (_, Some((Awaited::Server, _))) => description.value("waiting for", "the server"),
+            (_, Some((Awaited::Answer, _))) => description.value("waiting for", "an answer"),
+            (_, Some((Awaited::Cancel, _))) => description.value("waiting for", "the cancel"),
+            (None, None) => {}
+        }
+    }
+
+    /// The latest feedback that has not been taken.
+    pub fn take_feedback(&mut self) -> Option<K::Feedback> {
+        self.feedback.take()
+    }
+
+    /// The server's result, once the goal has ended, whether or not it succeeded.
+    pub fn take_result(&mut self) -> Option<K::Result> {
+        self.result.take()
+    }
+
+    fn waker(&mut self) -> Waker {
+        let waker = ambient::waker();
+        self.wakes_driver = waker.is_some();
+        waker.unwrap_or_else(|| Waker::noop().clone())
+    }
+
+    fn read(&mut self, waker: &Waker) -> Option<Progress<K::Result>> {
+        let (progress, feedback) = self.current.as_ref()?.1.read(waker);
+        self.feedback = feedback.or(self.feedback.take());
+        Some(progress)
+    }
+
+    fn send(&mut self, goal: &K::Goal) {
+        let (sent, replies) = Sent::new();
+        if let Some((_, running)) = self.current.replace((goal.clone(), sent)) {
+            self.replaced = Some(running);
+        }
+        (self.waiting, self.feedback, self.reason) = (None, None, None);
+        self.client.send(goal.clone(), replies);
+    }
+
+    fn wait(&mut self, awaited: Awaited, now: Duration) -> Status {
+        let (limit, fault) = match awaited {
+            Awaited::Server => (self.timeouts.wait_for_server, "was not found"),
+            Awaited::Answer => (self.timeouts.server_timeout, "did not answer"),
+            Awaited::Cancel => (self.timeouts.cancel_timeout, "did not acknowledge the cancel"),
+        };
+        self.waiting.take_if(|(it, _)| *it != awaited);
+        let (_, deadline) = *self.waiting.get_or_insert((awaited, now.saturating_add(limit)));
+        if now < deadline {
+            return Status::Running;
+        }
+        self.fail(format!("the server {fault} within {limit:?}"))
+    }
+
+    fn conclude(&mut self, ending: Ending<K::Result>) -> Status {
+        let outcome = match ending {
+            Ending::Rejected(why) => return self.fail(format!("the goal was rejected: {why}")),
+            Ending::Lost(why) => return self.fail(format!("the goal was lost: {why}")),
+            Ending::Cancelled => Outcome::Cancelled,
+            Ending::Finished(outcome, result) => {
+                self.result = Some(result);
+                outcome
+            }
+        };
+        match outcome {
+            Outcome::Aborted => self.fail("the server aborted the goal".into()),
+            Outcome::Cancelled => self.fail("someone else cancelled the goal".into()),
+            Outcome::Succeeded => {
+                self.end();
+                Status::Success
+            }
+        }
+    }
+
+    fn fail(&mut self, reason: String) -> Status {
+        self.end();
+        self.reason = Some(reason);
+        Status::Failure
+    }
+}
+
+impl<K: Client> Debug for Tracker<K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let goal = self.current.as_ref().map(|(goal, _)| goal);
+        f.debug_struct("Tracker").field("goal", &goal).finish_non_exhaustive()
+    }
+}
+
+/// A goal with a NaN in it is unequal to itself, and would be sent again for ever.
+#[allow(clippy::eq_op)]
+fn differ<G: Debug + PartialEq>(old: &G, new: &G) -> bool {
+    old != new && (old == old || format!("{old:?}") != format!("{new:?}"))
+}
