@@ -148,6 +148,20 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
         }
     }
 
+    /// Awaits `future` between runs, as a server awaits its next goal. Gives `None` as soon as the
+    /// [`remote`](Self::remote) has asked for the next run to stop.
+    pub async fn unless_stopped<T>(&mut self, future: impl Future<Output = T>) -> Option<T> {
+        let (remote, mut future) = (&self.remote, pin!(future));
+        poll_fn(|task| {
+            remote.listen(task.waker());
+            match remote.stop() {
+                Some(_) => Poll::Ready(None),
+                None => future.as_mut().poll(task).map(Some),
+            }
+        })
+        .await
+    }
+
     /// Returns sooner if the driver is woken, or asked for another stop than the one it has `obeyed`.
     async fn sleep_until(&mut self, due: Option<Duration>, obeyed: Option<Stop>) {
         loop {

@@ -134,7 +134,7 @@ fn calls_borrow_their_function_and_give_values_without_allocating() {
     let allocations = allocation_counter::measure(|| {
         let (remote, mut counts) = (LocalRemote::new(), [2, 8, 3].into_iter());
         let count = async |()| counts.next().unwrap();
-        let halve = async |count: u8| if count % 2 == 0 { Ok(count / 2) } else { Err(()) };
+        let halve = async |count: u8| if count.is_multiple_of(2) { Ok(count / 2) } else { Err(()) };
         pin_async!(&remote, count, halve);
         let mut bus = Blackboard::new(Bus { count, halve, halves: 0 });
         let end = {

@@ -257,3 +257,16 @@ async fn a_run_that_is_dropped_takes_its_stop_with_it() {
     driver.remote().this_run().halt();
     assert_eq!(driver.run(Drive::new(0), &mut board).await, End::Halted);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_wait_between_runs_ends_with_a_stop() {
+    let mut driver = on_tokio();
+    assert_eq!(driver.unless_stopped(async { 7 }).await, Some(7));
+    let remote = driver.remote();
+    tokio::spawn(async move {
+        sleep(ms(5)).await;
+        remote.wind_down();
+    });
+    assert_eq!(driver.unless_stopped(sleep(ms(100))).await, None);
+    assert_eq!(driver.unless_stopped(async { 7 }).await, None);
+}
