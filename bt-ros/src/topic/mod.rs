@@ -1,0 +1,7 @@
+//! Both ends of a topic.
+
+mod publisher;
+mod subscription;
+
+pub use self::publisher::Publisher;
+pub use self::subscription::Subscription;
