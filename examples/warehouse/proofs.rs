@@ -35,7 +35,10 @@ tree! {
     tree Hasty(robot: &mut Board, item: Item) {
         Priority {
             robot.needs_charge() => "charge": run Charge,
-            _ => Sequence { "pick": run Pick::new(item), "fold the arm": run Fold },
+            _ => Sequence {
+                "pick": run Pick::new(item),
+                "fold the arm": run Fold,
+            },
         }
     }
 }

@@ -20,10 +20,13 @@ tree! {
                 "each order": While(let Some(ref order: Order) = robot.orders.pop_front()) {
                     Fallback {
                         "fill the order": Sequence {
-                            "plan": let ref route: Vec<Item> = run AwaitValue::<Vec<Item>>::explained(
-                                planner::plan(order.items.clone()),
-                            ),
-                            "each item": For(item: Item in route.iter().copied()) { use Fetch(item) },
+                            "plan": let ref route: Vec<Item> =
+                                run AwaitValue::<Vec<Item>>::explained(planner::plan(
+                                    order.items.clone(),
+                                )),
+                            "each item": For(item: Item in route.iter().copied()) {
+                                use Fetch(item)
+                            },
                             use Deliver(order.id),
                         },
                         "turn it down": do robot.turn_down(order.id),
