@@ -1,11 +1,23 @@
 // The address keeps the tick and the node, so that a link can point at a moment.
 
+/** What the browser keeps with the address. A live page has more to say than it can hold. */
+let addressState = () => null;
+
+/** A whole number, which may be written with its thousands apart, as the page writes it. */
+function readNumber(text) {
+  const isNumber = /^-?(\d+|\d{1,3}([,._'’\s]\d{3})+)$/.test(text?.trim());
+  return isNumber ? Number(text.replace(/[^-\d]/g, "")) : undefined;
+}
+
 function followAddress(hash) {
   const wanted = new URLSearchParams(hash.slice(1));
-  const [number, id] = ["tick", "node"].map((key) => parseInt(wanted.get(key), 10));
+  const [number, id] = ["tick", "node"].map((key) => readNumber(wanted.get(key)));
   rest();
-  if (Number.isNaN(number)) COMMANDS.begin();
+  if (number === undefined) COMMANDS.begin();
   else goToNumber(number);
+  if (number === undefined && wanted.has("tick")) {
+    update({ notice: `“${wanted.get("tick")}” is not the number of a tick.` });
+  }
   if (id in nodes) select(id);
   else update({ selected: null, pinned: false });
 }
@@ -18,7 +30,7 @@ function setUpAddress() {
   const write = () => {
     clearTimeout(timer);
     timer = 0;
-    history.replaceState(null, "", address());
+    history.replaceState(addressState(), "", address());
   };
   whenChanged(
     () => [address()],

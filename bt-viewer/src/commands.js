@@ -10,8 +10,8 @@ const stepBy = (count) => seek(() => goTo(view.tick + count));
 const inGraph = () => !shows("timeline") || byId("graph-pane").contains(document.activeElement);
 
 const COMMANDS = {
-  /** Goes to where the page opens. */
-  begin: () => goTo(0),
+  /** Goes to where the page opens: the first tick, or the crash that ended the run. */
+  begin: () => goTo(crashOf(ticks.length - 1) === undefined ? 0 : Infinity),
   back: stepBy(-1),
   forward: stepBy(1),
   backTen: stepBy(-10),
@@ -28,6 +28,10 @@ const COMMANDS = {
   nextMention: seek(() => jumpToMention(1)),
   previousMention: seek(() => jumpToMention(-1)),
   pin: () => update({ pinned: !view.pinned && view.selected !== null }),
+  widen: () => {
+    if (view.search) search("");
+    update({ pinned: false, notice: "" });
+  },
   up: () => pickNeighbour(-1),
   down: () => pickNeighbour(1),
   fold: () => view.selected !== null && toggle(view.selected),
@@ -47,7 +51,7 @@ const KEYS = [
   ["Previous or next tick", { "←": "back", "→": "forward" }],
   ["Ten ticks", { "Shift+←": "backTen", "Shift+→": "forwardTen" }],
   ["First or last tick", { Home: "first", End: "last" }],
-  ["Play or pause", { Space: "play" }],
+  ["Play the ticks, or stop", { Space: "play" }],
   ["Next or previous failure", { F: "nextFailure", "Shift+F": "previousFailure" }],
   ["Next or previous halt", { H: "nextHalt", "Shift+H": "previousHalt" }],
   ["Keep those jumps to the selected node, or not", { O: "pin" }],

@@ -35,7 +35,7 @@ function onKey(event) {
   }
   if ((key === " " && target.matches("button")) || scrollsText(event)) return;
   if (key === "Escape" && !byId("help").matches(":popover-open")) {
-    return view.search ? search("") : update({ pinned: false });
+    return COMMANDS.widen();
   }
 
   const name = KEY_NAMES[key] ?? (key.length === 1 ? key.toUpperCase() : key);
@@ -80,7 +80,7 @@ function showButtonStates() {
   const among = view.matches ? "matches" : "all nodes";
   pin.firstChild.textContent = `in ${view.pinned ? nodes[view.selected].label : among}`;
   Object.assign(pin, { ariaPressed: view.pinned, ariaDisabled: view.selected === null });
-  byId("play").ariaPressed = view.playing || view.following;
+  Object.assign(byId("play"), { ariaPressed: view.playing, ariaDisabled: view.following });
   byId("fold-all").textContent = view.collapsed.size > 0 ? "Expand" : "Collapse";
   byId("mentions").hidden = !(view.search?.ticks.count > 0);
 }
@@ -112,12 +112,12 @@ function setUpSearchField(field) {
     // The node whose whole label was typed is singled out from those that only contain it.
     const typed = field.value.trim().toLowerCase();
     const named = view.rows.filter((id) => nodes[id].label.toLowerCase() === typed);
-    if (named.length === 1) pick(named[0]);
-    else if (firstMatch() !== undefined) select(firstMatch());
+    if (named.length > 0) return (named.length === 1 ? pick : select)(named[0]);
 
-    const said = view.search.ticks.latest(view.tick) === view.tick;
-    if (named.length > 0 || said) return;
-    COMMANDS[Number.isFinite(findMention(1)) ? "nextMention" : "previousMention"]();
+    if (view.search.ticks.has(view.tick)) selectSpeaker();
+    else if (Number.isFinite(findMention(1))) COMMANDS.nextMention();
+    else if (Number.isFinite(findMention(-1))) COMMANDS.previousMention();
+    else if (firstMatch() !== undefined) select(firstMatch());
   });
   whenChanged(
     () => [view.search],

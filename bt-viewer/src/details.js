@@ -34,8 +34,7 @@ function explainDecision({ number, cause, node }, tick) {
 
 /** Why a node was halted or held in a tick: who did it, and in answer to what. */
 function explainStop(id, mark, tick) {
-  const { events, decisions } = readTick(tick);
-  const { by } = events.findLast((event) => event.node === id && event.mark === mark);
+  const { by, decision } = recall(tick).events.findLast((it) => it.node === id && it.mark === mark);
   const parts = [
     "at ",
     link(`tick ${tickNumber(tick)}`, tick, id),
@@ -45,8 +44,41 @@ function explainStop(id, mark, tick) {
   if (by !== PROGRAM && nodes[by].source !== nodes[by].label) {
     parts.push(" (", element("code", "", nodes[by].source), ")");
   }
-  if (decisions.has(by)) parts.push(", ", ...explainDecision(decisions.get(by), tick));
+  if (decision) parts.push(", ", ...explainDecision(decision, tick));
   return parts;
+}
+
+/** The node's reasons for failing in the cursor's tick, and the node that its failure goes back to. */
+function factsOfFailure(id) {
+  const reasons = view.now.reasons.get(id)?.slice(-FIRST_EVENTS) ?? [];
+  const term = (index) => (index === 0 ? "Reason" : "Then");
+  const facts = reasons.map((reason, index) => [term(index), reasonText(reason)]);
+  const { tick, node, mark, reason } = causeOf(id) ?? { node: id };
+  if (node !== id) {
+    const what = reason
+      ? [": ", reasonText(reason)]
+      : [mark === SUCCESS ? " succeeded" : " failed"];
+    const when = tick === view.tick ? "" : ` on tick ${tickNumber(tick)}`;
+    facts.push(["Cause", nodeLink(node, tick), ...what, valuesAside(node, recall(tick)), when]);
+  } else if (reason && reasons.length === 0) facts.push(["Reason", reasonText(reason)]);
+  return facts;
+}
+
+/** A leaf's values, such as the code of its error. */
+function valuesAside(id, { values }) {
+  if (hasChildren(id) || !values.has(id)) return "";
+  const text = [...values.get(id)].map(([name, value]) => `${name} = ${value}`).join(", ");
+  return element("span", "muted", ` (${text})`);
+}
+
+/** The node's values in the cursor's tick, or else the last that it had. */
+function factsOfValues(id) {
+  const tick = valued[id].latest(view.tick);
+  if (tick < 0) return [];
+  const code = (text) => element("code", "", text);
+  const facts = [...recall(tick).values.get(id)].map((pair) => pair.map(code));
+  if (tick === view.tick) return facts;
+  return [["Last values", link(`tick ${tickNumber(tick)}`, tick, id)], ...facts];
 }
 
 /** What the node did and said in the tick at the cursor. */
@@ -58,18 +90,12 @@ function factsOfTick(id) {
   const nothing = isGap(tick) ? "not recorded" : "not reached";
   const facts = [["This tick", marks.length > 0 ? element("span", "counts", ...words) : nothing]];
 
-  if (now.reasons.has(id)) facts.push(["Reason", reasonText(now.reasons.get(id))]);
-  const below = [...now.reasons].findLast(([node]) => isBelow(node, id));
-  if (below && marks.includes(FAILURE)) {
-    facts.push(["Last reason below", nodeLink(below[0]), ": ", reasonText(below[1])]);
-  }
+  facts.push(...factsOfFailure(id));
   const length = marks.length > 0 && runLength(id, tick);
   if (length) facts.push([marks.at(-1) > HELD ? "Ran for" : "Running for", length]);
   if (now.labels.has(id)) facts.push(["Label", now.labels.get(id)]);
   if (now.nodeNotes.has(id)) facts.push(["Note", now.nodeNotes.get(id)]);
-  for (const [name, value] of now.values.get(id) ?? []) {
-    facts.push([element("code", "", name), element("code", "", value)]);
-  }
+  facts.push(...factsOfValues(id));
   if (now.decisions.has(id)) {
     facts.push(["Interrupts", ...explainDecision(now.decisions.get(id), tick)]);
   }
@@ -80,7 +106,7 @@ function factsOfTick(id) {
 function countsOf(lane) {
   const entered = element("span", "", `${formatCount(lane[ENTERED].count)} entered`);
   const counts = element("span", "counts", entered);
-  for (const mark of [SUCCESS, FAILURE, HALTED, RUNNING, HELD]) {
+  for (const mark of [SUCCESS, FAILURE, CRASHED, HALTED, RUNNING, HELD]) {
     const { count } = lane[mark];
     if (count > 0) counts.append(markWord(mark, `${formatCount(count)} ${MARKS[mark]}`));
   }
@@ -90,17 +116,15 @@ function countsOf(lane) {
 
 function describeNode(id) {
   const [node, lane] = [nodes[id], lanes[id]];
-  const facts = [
-    ["Source", element("code", "", node.source)],
-    ["Written at", element("code", "", node.location)],
-    ...factsOfTick(id),
-  ];
+  const facts = factsOfTick(id);
   const halts = [lane[HALTED].latest(view.tick), lane[HALTED].start(view.tick, 1)];
   const halt = halts.find(Number.isFinite);
   if (halt !== undefined) {
     const term = halt < view.tick ? "Last halted" : halt > view.tick ? "Next halted" : "Halted";
     facts.push([term, ...explainStop(id, HALTED, halt)]);
   }
+  facts.push(["Source", element("code", "", node.source)]);
+  facts.push(["Written at", element("code", "", node.location)]);
   return [
     element("h2", "", element("span", "symbol", node.symbol), nodeTitle(node)),
     definitions([...facts, countsOf(lane)]),
@@ -110,10 +134,11 @@ function describeNode(id) {
 function describeEvents() {
   const { tick, now } = view;
   if (isGap(tick)) {
-    const range = tickRange(numbers[tick], numbers[tick + 1] - 1);
-    return [element("h2", "", range), muted("Dropped: ticks came faster than they could be kept.")];
+    const range = tickRange(numbers[tick], (numbers[tick + 1] ?? lastNumber + 1) - 1);
+    const why = "Dropped: they came faster than they could be kept, or their file is damaged.";
+    return [element("h2", "", range), muted(why)];
   }
-  const { events, reasons, windingDown } = now;
+  const { events, windingDown, markedAt } = now;
   const time = times[tick] === null ? "" : `, at ${formatTime(times[tick])}`;
   const title = `Tick ${tickNumber(tick)}${time}${windingDown ? ", winding down" : ""}`;
   const heading = element("h2", "", title);
@@ -123,19 +148,22 @@ function describeEvents() {
   const news = events.flatMap((event, index) => {
     const { node, mark } = event;
     if (mark === ENTERED) entered.add(node);
-    if (mark > HELD) return { ...event, endsOlderRun: !entered.has(node) };
+    if (mark === CRASHED && node !== crashOf(tick)) return [];
+    // Only a node's last values in a tick are kept.
+    const hasValues = markedAt.get(node) === index;
+    if (mark > HELD) return { ...event, hasValues, endsOlderRun: !entered.has(node) };
     if (hasChildren(node) || mark === RUNNING) return [];
     return mark === HELD || events[index + 1]?.mark === RUNNING ? event : [];
   });
   if (news.length === 0) return [heading, muted("Nothing began or ended.")];
 
-  const item = ({ node, mark, by, endsOlderRun }) => {
+  const item = ({ node, mark, by, reason, hasValues, endsOlderRun }) => {
     const cause = isStop(mark) ? [mark === HELD ? ", stopping for " : " by ", causeLink(by)] : [];
-    const reason =
-      mark === FAILURE && reasons.has(node) ? [": ", reasonText(reasons.get(node))] : [];
+    const said = reason ? [": ", reasonText(reason)] : [];
+    if (hasValues) said.push(valuesAside(node, now));
     const length = endsOlderRun ? ` (${runLength(node, tick, tick - 1)})` : "";
     const aside = element("span", "muted", ...cause, length);
-    return element("li", "", markWord(mark), nodeLink(node), ...reason, aside);
+    return element("li", "", markWord(mark), nodeLink(node), ...said, aside);
   };
   const list = element("ol", "", ...news.slice(0, FIRST_EVENTS).map(item));
   if (news.length <= FIRST_EVENTS) return [heading, list];

@@ -1,8 +1,9 @@
 // Where the graph's boxes go. Each subtree is pushed up against its elder siblings until their
 // outlines meet at some depth, and a parent is centred on its children.
 
-const BOX = { height: 42, narrowest: 84, widest: 190, padding: 9, symbol: 17 };
-const TITLE_FONT = "600 12px system-ui, sans-serif";
+const BOX = { height: 42, narrowest: 84, widest: 220, padding: 9, symbol: 17 };
+/** Roughly that of a character in a remark. */
+const CHARACTER_WIDTH = 6.3;
 
 /** The space between neighbours in a level, and between levels. */
 const SPACING = { downwards: [10, 34], sideways: [8, 36] };
@@ -11,9 +12,11 @@ const boxWidths = [];
 
 function boxWidth(context, id) {
   if (boxWidths[id] === undefined) {
-    context.font = TITLE_FONT;
-    const wanted = context.measureText(nodeTitle(nodes[id])).width + BOX.symbol + 2 * BOX.padding;
-    boxWidths[id] = clamp(Math.ceil(wanted), BOX.narrowest, BOX.widest);
+    const widthOf = measurer(context, titleFont(1));
+    const title = [...nodeTitle(nodes[id]).slice(0, BOX.widest)];
+    const titleWidth = title.reduce((sum, it) => sum + widthOf(it), BOX.symbol);
+    const wanted = Math.max(titleWidth, (longestRemarks[id] + 2) * CHARACTER_WIDTH);
+    boxWidths[id] = clamp(Math.ceil(wanted) + 2 * BOX.padding, BOX.narrowest, BOX.widest);
   }
   return boxWidths[id];
 }

@@ -1,44 +1,13 @@
 // Drawing the graph. Only what is in sight is drawn, and text only where it can be read.
 
-const LEGIBLE_SCALE = 0.4;
+/** From these scales on, a box has room for a line of text, and a knob can be hit. */
+const LEGIBLE_SCALE = 0.27;
+const KNOB_SCALE = 0.4;
 const KNOB_RADIUS = 7;
-const REMARK_FONT = "11px system-ui, sans-serif";
-const GLYPHS = { [RUNNING]: "━", [HELD]: "≈", [SUCCESS]: "✓", [HALTED]: "■", [FAILURE]: "✗" };
 
 /** Where a box's edges to its children begin, and its knob for folding is. */
 const outletOf = ({ x, y, width, height }, sideways) =>
   sideways ? [x + width, y + height / 2] : [x + width / 2, y + height];
-
-/** How a node's last run ended, if it has not run since. */
-function lastResult(id) {
-  const known = gaps.latest(view.tick);
-  let [result, when] = [undefined, known];
-  for (const mark of [SUCCESS, FAILURE, HALTED]) {
-    const tick = lanes[id][mark].latest(view.tick);
-    if (tick > when) [result, when] = [mark, tick];
-  }
-  // What it did in an earlier run of its parent is no longer news.
-  const since = id === 0 ? 0 : lanes[nodes[id].parent][ENTERED].latest(view.tick);
-  return when >= since ? result : undefined;
-}
-
-const cutTexts = new Map();
-
-/** Writes as much of a text as fits. */
-function writeCut(context, text, x, y, width) {
-  const key = `${context.font}${width} ${text}`;
-  if (!cutTexts.has(key)) {
-    if (cutTexts.size > 10_000) cutTexts.clear();
-    const characters = [...text.slice(0, 200)];
-    let cut = characters.join("");
-    while (characters.length > 0 && context.measureText(cut).width > width + 1) {
-      characters.length = Math.floor(characters.length * 0.93);
-      cut = `${characters.join("")}…`;
-    }
-    cutTexts.set(key, cut);
-  }
-  context.fillText(cutTexts.get(key), x, y);
-}
 
 /** Has `trace(path, item)` add each item to one path for its key, so that each is drawn at once. */
 function pathsBy(items, keyOf, trace) {
@@ -52,6 +21,13 @@ function pathsBy(items, keyOf, trace) {
 }
 
 const markNow = ({ id }) => view.now.marks.get(id)?.at(-1);
+
+/** A failure or halt in this tick that the box's own colour would not show. */
+function troubleNow(box) {
+  const marks = [...(view.now.marks.get(box.id) ?? []), hiddenTrouble(box.id)?.mark];
+  const worst = marks.filter(isTrouble).reduce((one, other) => Math.max(one, other), ENTERED);
+  return isTrouble(worst) && worst !== markNow(box) ? worst : undefined;
+}
 
 function drawEdges(context, { boxes, sideways, levelGap }, inSight, pixel) {
   const ends = (box) => [
@@ -74,7 +50,7 @@ function drawEdges(context, { boxes, sideways, levelGap }, inSight, pixel) {
   const children = [...boxes.values()].filter((box) => box.id > 0 && crossesSight(box));
   const paths = pathsBy(children, markNow, trace);
   // Siblings share a line, and the path to what is running should lie on top.
-  for (const mark of [undefined, SUCCESS, HALTED, FAILURE, HELD, RUNNING]) {
+  for (const mark of [undefined, SUCCESS, HALTED, FAILURE, HELD, RUNNING, CRASHED]) {
     if (!paths.has(mark)) continue;
     context.strokeStyle = view.palette[MARKS[mark] ?? "edge"];
     context.lineWidth = Math.max(pixel, mark === undefined ? 1 : 2);
@@ -94,59 +70,48 @@ function drawBoxes(context, boxes, pixel) {
     if (legible) context.stroke(path);
   };
   const idle = boxes.filter((box) => markNow(box) === undefined);
-  for (const [mark, path] of pathsBy(idle, ({ id }) => lastResult(id), trace)) {
+  for (const [mark, path] of pathsBy(idle, ({ id }) => lastResult(id)?.mark, trace)) {
     paint(path, palette[MARKS[mark] ?? "edge"], legible ? 0.04 : 0.45, 1);
   }
   const active = boxes.filter((box) => markNow(box) !== undefined);
   for (const [mark, path] of pathsBy(active, markNow, trace)) {
     paint(path, palette[MARKS[mark]], legible ? 0.13 : 1, 2.5);
   }
+  const stripe = (path, { x, y, width, height }) =>
+    legible ? path.roundRect(x - 2, y - 1, 7, height + 2, 3) : path.rect(x, y, width / 2, height);
+  for (const [mark, path] of pathsBy(boxes, troubleNow, stripe)) {
+    if (mark !== undefined) paint(path, palette[MARKS[mark]], 1, 1);
+  }
+}
 
-  const ring = ({ x, y, width, height }, color) => {
-    const margin = Math.max(4, 2 * pixel);
-    Object.assign(context, { strokeStyle: color, lineWidth: Math.max(2, 1.5 * pixel) });
-    context.beginPath();
-    context.roundRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin, 9);
-    context.stroke();
-  };
+function drawRing(context, { x, y, width, height }, color, zoom) {
+  const margin = Math.max(2, 4 * zoom);
+  Object.assign(context, { strokeStyle: view.palette[color], lineWidth: 2 });
+  context.beginPath();
+  context.roundRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin, 9 * zoom);
+  context.stroke();
+}
+
+/** Gives the rectangle of the selected box, if that had to grow. */
+function drawTexts(context, boxes, sideways, camera) {
+  const { scale } = camera;
+  let grown;
   for (const box of boxes) {
-    if (box.id === view.selected) ring(box, palette.text);
-    else if (view.matches?.has(box.id)) ring(box, palette.halted);
+    const [rectangle, isSelected] = [inPane(box, camera), box.id === view.selected];
+    const set = scale >= LEGIBLE_SCALE && typesetBox(context, box.id, rectangle, scale);
+    if (isSelected && (!set || set.isCut)) {
+      grown = rectangle;
+      continue;
+    }
+    if (set) write(context, rectangle, set);
+    if (isSelected) drawRing(context, rectangle, "text", scale);
+    else if (view.matches?.has(box.id)) drawRing(context, rectangle, "halted", scale);
   }
+  return grown && drawCard(context, view.selected, grown, sideways);
 }
 
-/** The second line of a box, and its colour. */
-function remarkOf(box) {
-  const { id } = box;
-  const { source, label } = nodes[id];
-  const [mark, said] = [markNow(box), remarksOf(id)];
-  if (mark !== undefined) {
-    const length = runLength(id, view.tick)?.split(", ")[0].replace("at least", "≥");
-    const text = said || length || MARKS[mark];
-    return [`${GLYPHS[mark]} ${text}`, MARKS[mark]];
-  }
-  const result = lastResult(id);
-  if (result !== undefined) return [`${GLYPHS[result]} ${said || MARKS[result]}`, "muted"];
-  return [said || (source === label ? "" : source), "muted"];
-}
-
-function drawTexts(context, boxes, sideways) {
+function drawKnobs(context, boxes, sideways) {
   const { palette } = view;
-  const { padding, symbol } = BOX;
-  context.font = TITLE_FONT;
-  for (const box of boxes) {
-    const [x, y, node] = [box.x + padding, box.y + 17, nodes[box.id]];
-    context.fillStyle = markNow(box) === undefined ? palette.muted : palette.text;
-    context.fillText(node.symbol, x, y);
-    writeCut(context, nodeTitle(node), x + symbol, y, box.width - 2 * padding - symbol);
-  }
-  context.font = REMARK_FONT;
-  for (const box of boxes) {
-    const [text, color] = remarkOf(box);
-    context.fillStyle = palette[color];
-    writeCut(context, text, box.x + padding, box.y + 32, box.width - padding - 4);
-  }
-
   const branches = boxes.filter(({ id }) => hasChildren(id));
   const knobs = new Path2D();
   for (const box of branches) {
@@ -166,10 +131,15 @@ function drawTexts(context, boxes, sideways) {
   }
 }
 
-function drawGraph(canvas, layout, { x, y, scale }) {
-  const context = blankCanvas(canvas);
-  context.translate(x, y);
-  context.scale(scale, scale);
+/** Gives what `drawTexts` does. */
+function drawGraph(canvas, layout, camera) {
+  const [context, { x, y, scale }] = [blankCanvas(canvas), camera];
+  const inLayout = (draw) => {
+    context.save();
+    context.transform(scale, 0, 0, scale, x, y);
+    draw();
+    context.restore();
+  };
   const [pixel, margin] = [1 / scale, 30];
   const [left, top] = [-x * pixel - margin, -y * pixel - margin];
   const right = (canvas.clientWidth - x) * pixel + margin;
@@ -178,14 +148,16 @@ function drawGraph(canvas, layout, { x, y, scale }) {
     x < right && x + width > left && y < bottom && y + height > top;
 
   const boxes = [...layout.boxes.values()].filter(inSight);
-  drawEdges(context, layout, inSight, pixel);
-  drawBoxes(context, boxes, pixel);
-  if (scale >= LEGIBLE_SCALE) drawTexts(context, boxes, layout.sideways);
-
-  context.fillStyle = view.palette.failure;
-  for (const box of boxes.filter(({ id }) => view.breakpoints.has(id))) {
-    context.beginPath();
-    context.arc(box.x + 1, box.y + 1, Math.max(5, 3 * pixel), 0, 2 * Math.PI);
-    context.fill();
-  }
+  inLayout(() => {
+    drawEdges(context, layout, inSight, pixel);
+    drawBoxes(context, boxes, pixel);
+    if (scale >= KNOB_SCALE) drawKnobs(context, boxes, layout.sideways);
+    context.fillStyle = view.palette.failure;
+    for (const box of boxes.filter(({ id }) => view.breakpoints.has(id))) {
+      context.beginPath();
+      context.arc(box.x + 1, box.y + 1, Math.max(5, 3 * pixel), 0, 2 * Math.PI);
+      context.fill();
+    }
+  });
+  return drawTexts(context, boxes, layout.sideways, camera);
 }

@@ -2,23 +2,31 @@
 
 /** The nodes that jumps and the overview keep to, or null for all. */
 const scope = () => (view.pinned ? [view.selected] : view.matches && [...view.matches]);
+const scopeName = () =>
+  view.pinned ? `“${nodes[view.selected].label}”` : view.matches ? "the matches" : undefined;
 const scopeInputs = () => [view.pinned && view.selected, view.rows, view.search, view.revision];
+
+/** A jump to a failure also stops at a crash. */
+const alike = (mark) => (mark === FAILURE ? [FAILURE, CRASHED] : [mark]);
 
 const nearest = (found, direction) =>
   direction * found.reduce((best, tick) => Math.min(best, direction * tick), Infinity);
 
 /** The nearest tick, after or before `tick`, at which one of these nodes begins to have `mark`. */
 function nearestStart(ids, mark, tick, direction) {
-  return nearest(
-    ids.map((id) => lanes[id][mark].start(tick, direction)),
-    direction,
-  );
+  const first = (mark) =>
+    nearest(
+      ids.map((id) => lanes[id][mark].start(tick, direction)),
+      direction,
+    );
+  return nearest(alike(mark).map(first), direction);
 }
 
 /** The node that began to have `mark` first in this tick: the cause, and not an ancestor. */
 function firstToStart(ids, mark) {
-  const starters = new Set(ids.filter((id) => lanes[id][mark].startsAt(view.tick)));
-  return view.now.events.find((event) => event.mark === mark && starters.has(event.node))?.node;
+  const among = new Set(ids);
+  const begins = ({ node, mark }) => among.has(node) && lanes[node][mark].startsAt(view.tick);
+  return view.now.events.find((event) => alike(mark).includes(event.mark) && begins(event))?.node;
 }
 
 /** Where a jump would go. Infinite if nowhere. */
@@ -34,7 +42,11 @@ function findStart(mark, direction) {
 
 function jumpToStart(mark, direction) {
   const tick = findStart(mark, direction);
-  if (!Number.isFinite(tick)) return;
+  if (!Number.isFinite(tick)) {
+    const what = `${direction > 0 ? "later" : "earlier"} ${mark === HALTED ? "halt" : "failure"}`;
+    const notice = `No ${what} in ${scopeName()}. Press Esc to look in all nodes.`;
+    return scope() && update({ notice });
+  }
   goTo(tick);
   select(firstToStart(scope() ?? [...nodes.keys()], mark));
 }
@@ -48,10 +60,19 @@ function jumpToChange(direction) {
   if (tick >= 0 && tick < ticks.length) goTo(tick);
 }
 
-/** The nearest tick from which the text that is searched for was said. */
-const findMention = (direction) => view.search?.ticks.start(view.tick, direction) ?? Infinity;
+/** The nearest tick in which the text that is searched for was said. */
+const findMention = (direction) => view.search?.ticks.next(view.tick, direction) ?? Infinity;
 
 function jumpToMention(direction) {
   const tick = findMention(direction);
-  if (Number.isFinite(tick)) goTo(tick);
+  if (!Number.isFinite(tick)) return;
+  goTo(tick);
+  selectSpeaker();
+}
+
+/** Selects a node that said the text in the cursor's tick, or none if only a note did. */
+function selectSpeaker() {
+  const speakers = view.search.speakers(view.tick);
+  if (speakers.length === 0) update({ selected: null, pinned: false });
+  else select(speakers.includes(view.selected) ? view.selected : speakers[0]);
 }

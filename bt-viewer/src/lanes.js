@@ -62,6 +62,16 @@ class Stretches {
     return this.#bound(direction > 0 ? this.#rank(tick) : this.#rank(tick - 1) - 1);
   }
 
+  /** The nearest tick in a stretch, after `tick` (`direction` 1) or before it (-1). */
+  next(tick, direction) {
+    if (direction < 0) return this.latest(tick - 1);
+    return this.has(tick + 1) ? tick + 1 : this.start(tick, 1);
+  }
+
+  has(tick) {
+    return this.latest(tick) === tick;
+  }
+
   startsAt(tick) {
     return this.start(tick - 1, 1) === tick;
   }
@@ -96,27 +106,45 @@ const trouble = newLane();
 const gaps = new Stretches();
 /** For each name, the ticks that have a note of it. */
 const noted = new Map();
+/** For each node, the ticks in which it has values, and the length of the most that it said. */
+const valued = nodes.map(() => new Stretches());
+const longestRemarks = nodes.map(() => 0);
 
-function fillLanes(start, end, from) {
+function fillLanes(start, end, heard) {
   const hear = (node, mark) => {
     const begins = lanes[node][mark].add(start, end);
-    if (begins && (mark === FAILURE || mark === HALTED)) trouble[mark].add(start, start + 1);
+    if (begins && isTrouble(mark)) trouble[Math.min(mark, FAILURE)].add(start, start + 1);
   };
-  replay(start, hear, from);
+  replay(start, hear, heard);
+}
+
+function noteTexts(tick) {
+  for (const [id] of ticks[tick][6] ?? []) valued[id].add(tick, tick + 1);
+  if (ticks[tick] === ticks[tick - 1]) return;
+  for (const list of textsOf(tick)) {
+    for (const [id, text, value] of list) {
+      const length = text.length + (value === undefined ? 0 : value.length + 3);
+      longestRemarks[id] = Math.max(longestRemarks[id], length);
+    }
+  }
 }
 
 /** Adds to the trace and its lanes. Its last tick may come again, with more at its end. */
 function extendTrace(data) {
   const [last, heard] = [ticks.length - 1, ticks.at(-1)?.[0].length];
   appendTicks(data);
+  recalled.clear();
 
   if (last >= 0) fillLanes(last, last + 1, heard);
   for (let start = last + 1, end = start + 1; start < ticks.length; start = end++) {
-    while (end < ticks.length && ticks[end][0] === ticks[start][0]) end++;
-    fillLanes(start, end, 0);
+    const repeats = (tick) =>
+      ticks[tick][0] === ticks[start][0] && crashOf(tick) === crashOf(start);
+    while (end < ticks.length && repeats(end)) end++;
+    fillLanes(start, end);
   }
   for (let tick = Math.max(0, last); tick < ticks.length; tick++) {
     if (isGap(tick)) gaps.add(tick, tick + 1);
+    noteTexts(tick);
     for (const [name] of ticks[tick][3] ?? []) {
       if (!noted.has(name)) noted.set(name, new Stretches());
       noted.get(name).add(tick, tick + 1);

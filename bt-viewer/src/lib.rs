@@ -13,7 +13,9 @@ const STYLE: &str = include_str!("viewer.css");
 const ELEMENTS: &str = include_str!("elements.js");
 const VIEWER: &str = concat!(
     include_str!("trace.js"),
+    include_str!("tick.js"),
     include_str!("lanes.js"),
+    include_str!("outcomes.js"),
     include_str!("words.js"),
     include_str!("search.js"),
     include_str!("view.js"),
@@ -22,9 +24,12 @@ const VIEWER: &str = concat!(
     include_str!("timeline.js"),
     include_str!("overview.js"),
     include_str!("graph-layout.js"),
+    include_str!("graph-text.js"),
     include_str!("graph-paint.js"),
+    include_str!("graph-camera.js"),
     include_str!("graph.js"),
     include_str!("details.js"),
+    include_str!("status.js"),
     include_str!("panes.js"),
     include_str!("commands.js"),
     include_str!("controls.js"),
@@ -58,6 +63,7 @@ impl Display for Page<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         TEMPLATE.split("%%").try_for_each(|part| match part {
             "connect" => f.write_str(if self.connects { "'self'" } else { "'none'" }),
+            "worker" => f.write_str(if self.connects { "blob:" } else { "'none'" }),
             "style" => f.write_str(STYLE),
             "bar" => f.write_str(self.bar),
             "data" => self.data.map_or(Ok(()), |data| data.fmt(f)),

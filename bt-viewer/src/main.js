@@ -1,16 +1,17 @@
 document.title = treeName ? `${treeName} · pleach trace` : document.title;
 
 function summary() {
-  const [first, last] = [numbers[0], numbers.at(-1)];
+  const [first, last] = [numbers[0], lastNumber];
   const dropped = last - first + 1 - (ticks.length - gaps.count);
   const kept = first === 1 ? plural(last, "tick") : tickRange(first, last).toLowerCase();
   const parts = [plural(nodes.length, "node"), kept];
   if (dropped > 0) parts.push(`${formatCount(dropped)} dropped`);
+  if (crashOf(ticks.length - 1) !== undefined) parts.push("crashed");
   return parts.join(", ");
 }
 
 if (ticks.length === 0) {
-  for (const part of document.querySelectorAll("header, main, footer")) part.remove();
+  for (const part of document.querySelectorAll("header, main, #status, footer")) part.remove();
   byId("empty").hidden = false;
 } else {
   byId("name").textContent = treeName;
@@ -25,6 +26,7 @@ if (ticks.length === 0) {
   setUpOverview();
   setUpGraph();
   setUpDetails();
+  setUpStatus();
   setUpControls();
   setUpAddress();
 }

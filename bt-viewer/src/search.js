@@ -23,18 +23,22 @@ class Search {
     return this.nodes.size === 0 && this.ticks.count > 0;
   }
 
+  /** The nodes that said it in a tick. */
+  speakers(tick) {
+    const found = [];
+    for (const list of textsOf(tick)) {
+      for (const [id, ...parts] of list) if (this.findsNamed(parts)) found.push(id);
+    }
+    return found;
+  }
+
   /** Looks through the ticks that are new to it. */
   catchUp() {
     for (let tick = this.#read; tick < ticks.length; tick++) {
-      let found = notesOf(tick).some(this.findsNamed);
-      for (const list of textsOf(tick)) {
-        for (const [id, ...parts] of list) {
-          if (!this.findsNamed(parts)) continue;
-          this.nodes.add(id);
-          found = true;
-        }
-      }
-      if (found) this.ticks.add(tick, tick + 1);
+      const speakers = this.speakers(tick);
+      for (const id of speakers) this.nodes.add(id);
+      if (speakers.length > 0 || notesOf(tick).some(this.findsNamed))
+        this.ticks.add(tick, tick + 1);
     }
     this.#read = ticks.length - 1;
   }

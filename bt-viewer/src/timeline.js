@@ -2,6 +2,8 @@
 
 /** From this many pixels a tick, a result is a cell with a sign in it. */
 const CELL_ZOOM = 9;
+/** On a narrower ruler, a flag with the time would cover the numbers. */
+const ROOM_FOR_TIME = 300;
 /** The top and height of each mark within a row, so that colour is not the only difference. */
 const BANDS = {
   [RUNNING]: [9, 6],
@@ -9,11 +11,13 @@ const BANDS = {
   [SUCCESS]: [2, 7],
   [HALTED]: [7, 10],
   [FAILURE]: [15, 7],
+  [CRASHED]: [2, 20],
 };
 const SIGNS = {
   [SUCCESS]: new Path2D("M-2.5 0.2 -0.7 2.4 2.5 -2.6"),
   [HALTED]: new Path2D("M-1.5 -1.5h3v3h-3zM0 -1v2"),
   [FAILURE]: new Path2D("M-2.2 -2.5 2.2 2.5M2.2 -2.5 -2.2 2.5"),
+  [CRASHED]: new Path2D("M0 -4V1M0 3.8V4"),
 };
 
 const scaleInputs = () => [
@@ -69,7 +73,7 @@ function drawCell(context, mark, start, end, top) {
 
 function drawLane(context, lane, top) {
   const gutter = view.zoom >= CELL_ZOOM ? 1 : 0;
-  for (let mark = RUNNING; mark <= FAILURE; mark++) {
+  for (let mark = RUNNING; mark <= CRASHED; mark++) {
     const [offset, height] = BANDS[mark];
     const asCells = view.zoom >= CELL_ZOOM && mark in SIGNS;
     context.fillStyle = view.palette[MARKS[mark]];
@@ -77,6 +81,17 @@ function drawLane(context, lane, top) {
       if (asCells) drawCell(context, mark, start, end, top);
       else fillBar(context, xOf(start), xOf(end) - gutter, top + offset, height);
     });
+  }
+}
+
+/** A notch under a folded row wherever a node inside it begins to fail. */
+function drawHiddenFailures(context, id, top) {
+  const inside = Array.from({ length: nodes[id].end - id - 1 }, (_, index) => id + 1 + index);
+  const apart = Math.floor(4 / view.zoom);
+  context.fillStyle = view.palette.failure;
+  let tick = firstTickInSight() - 1;
+  for (; (tick = nearestStart(inside, FAILURE, tick, 1)) < endOfSight(); tick += apart) {
+    fillBar(context, xOf(tick), xOf(tick + 1) - 1, top + ROW - 4, 3);
   }
 }
 
@@ -95,7 +110,10 @@ function drawLanes() {
     context.fillRect(0, topOf(rows.indexOf(view.selected)), view.width, ROW);
   }
   Object.assign(context, { strokeStyle: view.palette.page, lineWidth: 1.5, lineCap: "round" });
-  rows.forEach((id, index) => drawLane(context, lanes[id], topOf(index)));
+  rows.forEach((id, index) => {
+    drawLane(context, lanes[id], topOf(index));
+    if (view.collapsed.has(id)) drawHiddenFailures(context, id, topOf(index));
+  });
   gaps.cover(firstTickInSight(), endOfSight(), 2 / view.zoom, (start, end) =>
     drawGap(context, xOf(start), xOf(end), view.height),
   );
@@ -137,7 +155,8 @@ function placeCursor() {
   cursor.hidden = flag.hidden = !inSight;
   cursor.style.translate = `${left}px`;
   cursor.style.width = `${Math.max(2, Math.round(xOf(view.tick + 1)) - left)}px`;
-  const time = times[view.tick] === null ? "" : ` · ${formatTime(times[view.tick])}`;
+  const hasTime = times[view.tick] !== null && view.width >= ROOM_FOR_TIME;
+  const time = hasTime ? ` · ${formatTime(times[view.tick])}` : "";
   flag.textContent = isGap(view.tick) ? "gap" : tickNumber(view.tick) + time;
   const x = xOf(view.tick + 0.5);
   flag.style.translate = `clamp(0px, ${x}px - 50%, ${view.width}px - 100%)`;

@@ -1,8 +1,10 @@
-// The trace, as `data.rs` wrote it. Here a tick is an index from 0, and only readers see numbers.
+// The trace, as `page.rs` wrote it. Here a tick is an index from 0, and only readers see numbers.
 // A gap takes one index, however many ticks it stands for.
 
-const MARKS = ["entered", "running", "held", "success", "halted", "failure"];
-const [ENTERED, RUNNING, HELD, SUCCESS, HALTED, FAILURE] = MARKS.keys();
+const MARKS = ["entered", "running", "held", "success", "halted", "failure", "crashed"];
+const [ENTERED, RUNNING, HELD, SUCCESS, HALTED, FAILURE, CRASHED] = MARKS.keys();
+/** A crash is not packed with the events. */
+const PACKED_MARKS = CRASHED;
 const CAUSES = ["success", "failure", "running", "chose", "timeout", "condition"];
 const PROGRAM = -1;
 
@@ -11,6 +13,8 @@ const ticks = [];
 const numbers = [];
 /** In microseconds, where a tick has a time. */
 const times = [];
+/** That of the run's last tick, which may have been dropped. */
+let lastNumber = 0;
 
 // Nodes are depth first, so a node's descendants are the ids from its own up to its `end`.
 nodes.forEach((node, id) => {
@@ -26,6 +30,9 @@ for (let id = nodes.length - 1; id > 0; id--) {
 const hasChildren = (id) => nodes[id].end > id + 1;
 const isBelow = (id, ancestor) => ancestor < id && id < nodes[ancestor].end;
 const isStop = (mark) => mark === HALTED || mark === HELD;
+const isResult = (mark) => mark === SUCCESS || mark === FAILURE;
+const isTrouble = (mark) => mark >= HALTED;
+const crashOf = (tick) => ticks[tick][8]?.[0]?.[0];
 const GAP = [""];
 const isGap = (tick) => ticks[tick] === GAP;
 
@@ -45,6 +52,7 @@ function appendTicks(data) {
     const last = numbers.at(-1);
     if (first === last) for (const list of [ticks, numbers, times]) list.pop();
     else if (first > last + 1) push(GAP, last + 1, null);
+    lastNumber = first + length - 1;
 
     for (let number = first; number < first + length; number++, index++) {
       const tick = (data.ticks[index] ||= data.ticks[index - 1]);
@@ -66,8 +74,8 @@ function tickNumbered(number) {
   return low;
 }
 
-/** Calls `hear(node, mark, by)` for each event of a tick, in order, but for the first `from` characters. */
-function replay(tick, hear, from = 0) {
+/** Calls `hear(node, mark, by)` for each event of a tick, in order, but for those `heard` characters. */
+function replay(tick, hear, heard = -1) {
   const [BASE, MORE, LAST] = [31, "=".charCodeAt(0), "]".charCodeAt(0)];
   const packed = ticks[tick][0];
   let at = 0;
@@ -80,12 +88,15 @@ function replay(tick, hear, from = 0) {
   };
   for (let node = 0; at < packed.length;) {
     const number = readNumber();
-    const mark = number % MARKS.length;
-    const distance = (number - mark) / MARKS.length;
+    const mark = number % PACKED_MARKS;
+    const distance = (number - mark) / PACKED_MARKS;
     node += distance & 1 ? -((distance + 1) >> 1) : distance >> 1;
     const by = isStop(mark) ? readNumber() - 1 : PROGRAM;
-    if (at > from) hear(node, mark, by);
+    if (at > heard) hear(node, mark, by);
   }
+  const crash = crashOf(tick);
+  if (crash === undefined || heard >= 0) return;
+  for (const node of [crash, ...ancestors(crash)]) hear(node, CRASHED, PROGRAM);
 }
 
 /** The program's notes on a tick, as names and values. */
@@ -96,34 +107,4 @@ const notesOf = (tick) =>
 function textsOf(tick) {
   const [, labels, nodeNotes, , , reasons, values] = ticks[tick];
   return [labels, nodeNotes, reasons, values].filter(Boolean);
-}
-
-function addTo(lists, key, item) {
-  if (lists.has(key)) lists.get(key).push(item);
-  else lists.set(key, [item]);
-}
-
-/** All that is known of one tick. */
-function readTick(tick) {
-  const [, labels, nodeNotes, , windingDown, reasons, reported = [], decisions = []] = ticks[tick];
-  const [events, marks, values] = [[], new Map(), new Map()];
-  replay(tick, (node, mark, by) => {
-    events.push({ node, mark, by });
-    if (mark !== ENTERED) addTo(marks, node, mark);
-  });
-  for (const [node, name, value] of reported) {
-    values.set(node, (values.get(node) ?? new Map()).set(name, value));
-  }
-  return {
-    events,
-    marks,
-    labels: new Map(labels),
-    nodeNotes: new Map(nodeNotes),
-    reasons: new Map(reasons),
-    values,
-    decisions: new Map(
-      decisions.map(([by, number, kind, node]) => [by, { number, cause: CAUSES[kind], node }]),
-    ),
-    windingDown,
-  };
 }

@@ -47,16 +47,17 @@ function showStatus(row) {
   const id = Number(row.dataset.node);
   const { label, source } = nodes[id];
   const marks = (view.now.marks.get(id) ?? []).slice(-MARKS_IN_A_ROW);
-  const live = remarksOf(id);
+  const inside = hiddenTrouble(id);
+  const live = inside ? remarkOf(id)[0] : remarksOf(id);
 
   row.ariaSelected = id === view.selected;
   row.classList.toggle("idle", marks.length === 0);
   row.classList.toggle("breaks", view.breakpoints.has(id));
   const aside = row.querySelector(".aside");
   aside.classList.toggle("live", live !== "");
-  aside.classList.toggle("reason", view.now.reasons.has(id));
+  aside.classList.toggle("reason", view.now.reasons.has(id) || inside?.mark >= FAILURE);
   const text = live || (source === label || !hasChildren(id) ? "" : source);
-  if (aside.textContent !== text) aside.textContent = text;
+  if (aside.textContent !== text) aside.textContent = aside.title = text;
 
   const status = row.querySelector(".status");
   if (status.dataset.marks !== marks.join()) {

@@ -24,6 +24,8 @@ const view = {
   /** The `Search`, if there is one, and the nodes that it finds, if it finds any or nothing else. */
   search: null,
   matches: null,
+  /** What was `collapsed` and `selected` when the search began, which opens every fold. */
+  beforeSearch: null,
   /** The nodes on show, in order. */
   rows: [],
   /** Which of "timeline" and "graph" are shown. */
@@ -101,9 +103,9 @@ function goTo(tick, margin = 0.1) {
 /** As `goTo`, by a number that need not have been kept. */
 function goToNumber(number) {
   goTo(tickNumbered(number));
-  if (number >= numbers[0] && number <= numbers.at(-1)) return;
+  if (number >= numbers[0] && number <= lastNumber) return;
   const [fate, end] =
-    number > numbers.at(-1)
+    number > lastNumber
       ? ["is past the end", "last"]
       : [number < 1 ? "does not exist" : "was not kept", "first"];
   const shown = `This is tick ${tickNumber(view.tick)}, the ${end} in the trace.`;
@@ -124,11 +126,16 @@ function listRows() {
   update({ rows });
 }
 
+function unfoldTo(id) {
+  for (const ancestor of ancestors(id)) view.collapsed.delete(ancestor);
+  listRows();
+}
+
 function select(id) {
+  if (!view.rows.includes(id)) unfoldTo(id);
   if (!view.rows.includes(id)) {
-    for (const ancestor of ancestors(id)) view.collapsed.delete(ancestor);
-    listRows();
-    if (!view.rows.includes(id)) search("");
+    search("");
+    unfoldTo(id);
   }
   update({ selected: id, revealed: { id }, pinned: view.pinned && id === view.selected });
 }
@@ -155,10 +162,17 @@ const firstMatch = () => view.rows.find((id) => view.matches?.has(id));
 function search(query) {
   const needle = query.trim().toLowerCase();
   const found = view.rows.includes(view.selected) ? view.selected : firstMatch();
-  update({ search: needle ? new Search(needle) : null, pinned: view.pinned && !needle });
-  if (needle) view.collapsed.clear();
+  const { collapsed, selected } = view.beforeSearch ?? view;
+  update({
+    search: needle ? new Search(needle) : null,
+    pinned: view.pinned && !needle,
+    beforeSearch: needle ? { collapsed, selected } : null,
+    collapsed: needle ? new Set() : collapsed,
+  });
   listMatches();
-  if (!needle && found !== undefined) update({ revealed: { id: found } });
+  if (needle) return;
+  if (view.selected !== selected && view.selected !== null) unfoldTo(view.selected);
+  if (found !== undefined) update({ revealed: { id: found } });
 }
 
 function listMatches() {

@@ -46,9 +46,9 @@ function runLength(id, tick, latest = tick) {
   return `${entered < known ? "at least " : ""}${lengths.join(", ")}`;
 }
 
-/** What a node said in the tick at the cursor, in one line. */
-function remarksOf(id) {
-  const { reasons, nodeNotes, labels, values } = view.now;
+/** What a node said in a tick, in one line. */
+function remarksOf(id, { reasons, nodeNotes, labels, values } = view.now) {
   const named = [...(values.get(id) ?? [])].map(([name, value]) => `${name} = ${value}`);
-  return [reasons.get(id), nodeNotes.get(id), labels.get(id), ...named].filter(Boolean).join(" · ");
+  const why = [...new Set(reasons.get(id))].join(", then ");
+  return [why, nodeNotes.get(id), labels.get(id), ...named].filter(Boolean).join(" · ");
 }
