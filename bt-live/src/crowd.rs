@@ -6,7 +6,8 @@ use tokio::sync::mpsc;
 
 use crate::Server;
 use crate::Watcher;
-use crate::directory::{Arrival, MOST_NAMES, Question};
+use crate::directory::{Arrival, Question};
+use crate::listing::Listing;
 
 /// How many questions may wait for the program.
 const MOST_QUESTIONS: usize = 16;
@@ -62,8 +63,10 @@ impl Crowd {
         let (mut wanted, mut lists) = (Vec::new(), Vec::new());
         for question in iter::from_fn(|| self.questions.try_recv().ok()) {
             match question {
+                // A page goes on asking until it has the answer.
+                Question::Watch(name) if self.server.registry.is_claimed(&name) => {}
                 Question::Watch(name) => wanted.push(name),
-                Question::Names(text, reply) => lists.push((text, reply, Vec::new())),
+                Question::Names(text, reply) => lists.push((Listing::new(&text), reply)),
             }
         }
 
@@ -75,19 +78,12 @@ impl Crowd {
                 wanted.retain(|other| *other != name);
                 picked.push((key, Watcher::new(self.server.clone(), &name)));
             }
-            let mut is_listing = false;
-            // One name too many tells the page that there are more.
-            for (text, _, names) in lists.iter_mut().filter(|list| list.2.len() <= MOST_NAMES) {
-                is_listing = true;
-                if name.to_lowercase().contains(text.as_str()) {
-                    names.push(name.clone());
-                }
-            }
-            if wanted.is_empty() && !is_listing {
+            lists.iter_mut().for_each(|(listing, _)| listing.consider(&name));
+            if wanted.is_empty() && lists.iter().all(|(listing, _)| listing.is_complete()) {
                 break;
             }
         }
-        lists.into_iter().for_each(|(_, reply, names)| _ = reply.send(names));
+        lists.into_iter().for_each(|(listing, reply)| _ = reply.send(listing.into_names()));
         picked
     }
 }

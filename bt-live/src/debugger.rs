@@ -1,14 +1,17 @@
 //! Pausing, stepping and breakpoints, between a watcher and the server's thread.
 
-use std::sync::Arc;
+use std::ptr;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use pleach_runtime::Status;
 use pleach_runtime::observe::Event;
-use pleach_runtime::shape::NodeId;
-use serde::{Deserialize, Serialize};
+use pleach_runtime::shape::{NodeId, Shape};
+use serde::Serialize;
+
+use crate::breakpoints::{Breakpoints, When};
+use crate::identity::Identities;
 
 /// What can hold back a tree's ticks, as a driver's `Remote` can.
 pub trait Pause: Send + Sync + 'static {
@@ -29,21 +32,19 @@ impl Pause for AtomicBool {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum When {
-    Starts,
-    Fails,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub(crate) struct Breakpoint {
-    pub(crate) node: u32,
+/// A breakpoint that has been reached.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Hit {
+    pub(crate) node: usize,
     pub(crate) when: When,
 }
 
-/// For each node, whether to break on each [`When`]. Empty if there are no breakpoints.
-type Table = Box<[[bool; 2]]>;
+/// Why a debugger has paused its tree.
+#[derive(Clone, Copy)]
+pub(crate) enum Reason {
+    Page,
+    Breakpoint(Hit),
+}
 
 /// The server's side.
 #[derive(Default)]
@@ -52,27 +53,40 @@ pub(crate) struct Debugger {
     pub(crate) remote: OnceLock<Box<dyn Pause>>,
     /// No page has a use for the watcher.
     pub(crate) is_unwanted: AtomicBool,
+    pub(crate) breakpoints: Arc<Breakpoints>,
     /// How many ticks are to go before a pause. Zero for no limit.
     steps: AtomicU32,
-    /// The breakpoint that caused the pause, plus one.
-    hit: AtomicU64,
-    new_table: Mutex<Option<Table>>,
+    /// Locked while a pause begins, so that the two are seen together.
+    reason: Mutex<Option<Reason>>,
 }
 
 impl Debugger {
+    pub(crate) fn new(breakpoints: Arc<Breakpoints>) -> Self {
+        Self { breakpoints, ..Self::default() }
+    }
+
     pub(crate) fn is_paused(&self) -> bool {
         self.remote.get().is_some_and(|remote| remote.is_paused())
     }
 
-    pub(crate) fn hit(&self) -> Option<Breakpoint> {
-        let hit = self.hit.load(SeqCst).checked_sub(1).filter(|_| self.is_paused())?;
-        Some(Breakpoint {
-            node: (hit / 2) as u32,
-            when: [When::Starts, When::Fails][hit as usize % 2],
-        })
+    fn reason(&self) -> MutexGuard<'_, Option<Reason>> {
+        self.reason.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub(crate) fn pause(&self) {
+    /// Whether the tree is paused, and why, unless that was the program or another tree's doing.
+    ///
+    /// Those can also end a pause, whose reason is then forgotten here.
+    pub(crate) fn look(&self) -> (bool, Option<Reason>) {
+        let (mut reason, is_paused) = (self.reason(), self.is_paused());
+        reason.take_if(|_| !is_paused);
+        (is_paused, *reason)
+    }
+
+    pub(crate) fn pause(&self, why: Reason) {
+        let mut reason = self.reason();
+        if reason.is_none() || !self.is_paused() || matches!(why, Reason::Breakpoint(_)) {
+            *reason = Some(why);
+        }
         self.steps.store(0, SeqCst);
         self.remote.get().inspect(|remote| remote.set_paused(true));
     }
@@ -88,36 +102,52 @@ impl Debugger {
     }
 
     fn go_on(&self) {
-        self.hit.store(0, SeqCst);
+        *self.reason() = None;
         self.remote.get().inspect(|remote| remote.set_paused(false));
-    }
-
-    pub(crate) fn break_at(&self, breakpoints: impl Iterator<Item = Breakpoint> + Clone) {
-        let length = breakpoints.clone().map(|it| it.node as usize + 1).max().unwrap_or(0);
-        let mut table = vec![[false; 2]; length];
-        breakpoints.for_each(|it| table[it.node as usize][it.when as usize] = true);
-        *self.new_table.lock().unwrap_or_else(PoisonError::into_inner) = Some(table.into());
     }
 }
 
 /// The watcher's side.
 pub(crate) struct Tripwire {
     pub(crate) debugger: Arc<Debugger>,
-    table: Table,
-    hit: Option<Breakpoint>,
+    /// For each node, whether to break on each [`When`]. Empty if there are no breakpoints.
+    table: Vec<[bool; 2]>,
+    /// The tree, and the revision of the breakpoints, from which the table was made.
+    made_from: Option<(&'static Shape, u32)>,
+    hit: Option<Hit>,
 }
 
 impl Tripwire {
     pub(crate) fn new(debugger: Arc<Debugger>) -> Self {
-        Self { debugger, table: Table::default(), hit: None }
+        Self { debugger, table: Vec::new(), made_from: None, hit: None }
     }
 
-    pub(crate) fn begin(&mut self) {
-        self.hit = None;
-        if self.debugger.remote.get().is_some()
-            && let Ok(Some(table)) = self.debugger.new_table.try_lock().map(|mut it| it.take())
-        {
-            self.table = table;
+    pub(crate) fn begin(&mut self, shape: &'static Shape) {
+        // The pause may have ended too briefly for the server to see it.
+        if self.hit.take().is_some() {
+            *self.debugger.reason() = None;
+        }
+        let revision = self.debugger.breakpoints.revision();
+        let is_current = |(known, then): (&Shape, u32)| ptr::eq(known, shape) && then == revision;
+        if self.debugger.remote.get().is_some() && !self.made_from.is_some_and(is_current) {
+            self.made_from = Some((shape, revision));
+            self.fill_table(shape);
+        }
+    }
+
+    #[cold]
+    fn fill_table(&mut self, shape: &'static Shape) {
+        self.table.clear();
+        let breakpoints = self.debugger.breakpoints.list();
+        if breakpoints.is_empty() {
+            return;
+        }
+        self.table.resize(shape.node_count(), [false; 2]);
+        let identities = Identities::new(shape);
+        for breakpoint in breakpoints {
+            if let Some(node) = identities.find(&breakpoint.identity) {
+                self.table[node.index()][breakpoint.when as usize] = true;
+            }
         }
     }
 
@@ -129,7 +159,7 @@ impl Tripwire {
             _ => return,
         };
         if self.table.get(node.index()).is_some_and(|breaks| breaks[when as usize]) {
-            self.hit.get_or_insert(Breakpoint { node: node.index() as u32, when });
+            self.hit.get_or_insert(Hit { node: node.index(), when });
         }
     }
 
@@ -137,11 +167,9 @@ impl Tripwire {
     pub(crate) fn end(&mut self) {
         let debugger = &*self.debugger;
         let steps = debugger.steps.fetch_update(SeqCst, SeqCst, |steps| steps.checked_sub(1));
-        if let Some(Breakpoint { node, when }) = self.hit {
-            debugger.hit.store(2 * u64::from(node) + when as u64 + 1, SeqCst);
-        }
-        if self.hit.is_some() || steps == Ok(1) {
-            debugger.pause();
+        let stepped = (steps == Ok(1)).then_some(Reason::Page);
+        if let Some(reason) = self.hit.map(Reason::Breakpoint).or(stepped) {
+            debugger.pause(reason);
         }
     }
 }

@@ -6,12 +6,12 @@ use std::time::Instant;
 
 use tokio::sync::{mpsc, oneshot};
 
+use crate::listing::Listing;
+use crate::news::News;
 use crate::shown::Shown;
 
 /// How many trees are kept after their watchers have gone.
 const MOST_ENDED: usize = 8;
-/// How many names a page lists. The rest are found by typing.
-pub(crate) const MOST_NAMES: usize = 200;
 
 pub(crate) enum Arrival {
     Tree(Box<Shown>),
@@ -21,13 +21,14 @@ pub(crate) enum Arrival {
 /// What a page wants of a crowd.
 #[derive(Debug)]
 pub(crate) enum Question {
-    /// The names that contain this text, which is in lower case.
+    /// The names that contain this text.
     Names(String, oneshot::Sender<Vec<String>>),
     /// To watch the member of this name.
     Watch(String),
 }
 
 pub(crate) struct Directory {
+    server: String,
     inbox: Receiver<Arrival>,
     /// Oldest first.
     trees: Vec<Shown>,
@@ -36,8 +37,8 @@ pub(crate) struct Directory {
 }
 
 impl Directory {
-    pub(crate) fn new(inbox: Receiver<Arrival>) -> Self {
-        Self { inbox, trees: Vec::new(), crowds: Vec::new(), last_read: None }
+    pub(crate) fn new(server: String, inbox: Receiver<Arrival>) -> Self {
+        Self { server, inbox, trees: Vec::new(), crowds: Vec::new(), last_read: None }
     }
 
     /// Takes what the program has sent, and says whether it may send more.
@@ -65,20 +66,12 @@ impl Directory {
         }
     }
 
-    fn add(&mut self, mut tree: Shown) {
-        let name = tree.name.clone();
-        for number in 2.. {
-            let Some(namesake) = self.trees.iter_mut().find(|it| it.name == tree.name) else {
-                break;
-            };
-            namesake.catch_up();
-            if namesake.has_ended() {
-                *namesake = tree;
-                return;
-            }
-            tree.name = format!("{name} ({number})");
+    /// A namesake has ended, or the name would not have been free.
+    fn add(&mut self, tree: Shown) {
+        match self.trees.iter_mut().find(|it| it.name == tree.name) {
+            Some(namesake) => tree.succeed(namesake),
+            None => self.trees.push(tree),
         }
-        self.trees.push(tree);
     }
 
     /// Whether a page seems to be open.
@@ -96,7 +89,8 @@ impl Directory {
             let index = running.or(self.trees.len().checked_sub(1))?;
             return self.trees.get_mut(index);
         };
-        let tree = self.trees.iter_mut().find(|tree| tree.name == name);
+        let mut tree = self.trees.iter_mut().find(|tree| tree.name == name);
+        tree.iter_mut().for_each(|tree| tree.catch_up());
         if tree.as_ref().is_none_or(|tree| tree.has_ended()) {
             // A crowd that is behind with its answers will be asked again.
             self.crowds.iter().for_each(|crowd| _ = crowd.try_send(Question::Watch(name.into())));
@@ -104,19 +98,27 @@ impl Directory {
         tree
     }
 
-    /// The names of watched trees that contain `text`, and the crowds' answers to come.
-    pub(crate) fn names(
-        &mut self,
-        text: &str,
-    ) -> (Vec<String>, Vec<oneshot::Receiver<Vec<String>>>) {
+    /// For a page that has seen `run` of a tree up to the tick `last`.
+    pub(crate) fn news(&mut self, name: Option<&str>, run: &str, last: u64) -> Option<News> {
+        let mut news = self.find(name)?.news(run, last);
+        news.server.clone_from(&self.server);
+        // Trees can share a driver, and a game stops all its agents for a pause of one.
+        if news.may_be_held() {
+            let mut others = self.trees.iter().filter(|tree| tree.name != news.tree);
+            news.holder = others.find_map(Shown::as_holder);
+        }
+        Some(news)
+    }
+
+    /// The watched trees whose names contain `text`, and the crowds' answers to come.
+    pub(crate) fn names(&mut self, text: &str) -> (Listing, Vec<oneshot::Receiver<Vec<String>>>) {
         self.admit();
-        let text = text.to_lowercase();
-        let names = self.trees.iter().map(|tree| tree.name.clone());
+        let mut listing = Listing::new(text);
+        self.trees.iter().for_each(|tree| listing.consider(&tree.name));
         let ask = |crowd: &mpsc::Sender<Question>| {
             let (reply, answer) = oneshot::channel();
-            crowd.try_send(Question::Names(text.clone(), reply)).ok().map(|()| answer)
+            crowd.try_send(Question::Names(text.into(), reply)).ok().map(|()| answer)
         };
-        let answers = self.crowds.iter().filter_map(ask).collect();
-        (names.filter(|name| name.to_lowercase().contains(&text)).collect(), answers)
+        (listing, self.crowds.iter().filter_map(ask).collect())
     }
 }

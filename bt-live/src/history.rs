@@ -2,6 +2,8 @@ use pleach_observe::private::Data;
 use pleach_observe::{Tick, Trace};
 use pleach_runtime::shape::Shape;
 
+use crate::identity::Identities;
+
 /// The most memory that one tree's past takes, roughly.
 const MOST_BYTES: usize = 16 << 20;
 
@@ -9,6 +11,7 @@ const MOST_BYTES: usize = 16 << 20;
 pub(crate) struct History {
     /// Tells this run from every other, also of an earlier process.
     pub(crate) run: String,
+    pub(crate) identities: Identities,
     tree: Trace,
     ticks: Vec<Tick>,
     bytes: usize,
@@ -16,11 +19,12 @@ pub(crate) struct History {
 
 impl History {
     pub(crate) fn new(run: String, shape: &'static Shape) -> Self {
-        Self { run, tree: Trace::new(Some(shape), Vec::new()), ticks: Vec::new(), bytes: 0 }
+        let (identities, tree) = (Identities::new(shape), Trace::new(Some(shape), Vec::new()));
+        Self { run, identities, tree, ticks: Vec::new(), bytes: 0 }
     }
 
-    pub(crate) fn node_count(&self) -> usize {
-        self.tree.nodes().len()
+    pub(crate) fn label(&self, node: usize) -> Option<&str> {
+        self.tree.nodes().get(node).map(|node| &*node.label)
     }
 
     /// A tick with the last one's number replaces it.

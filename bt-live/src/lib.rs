@@ -23,11 +23,17 @@
 
 #![forbid(unsafe_code)]
 
+mod access;
+mod breakpoints;
+mod connections;
 mod crowd;
 mod debugger;
 mod directory;
 mod history;
-mod hosts;
+mod identity;
+mod listing;
+mod news;
+mod registry;
 mod routes;
 mod server;
 mod service;

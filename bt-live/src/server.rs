@@ -1,11 +1,12 @@
 use std::fmt::Display;
-use std::io;
+use std::io::{self, Write};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::net::{TcpListener, ToSocketAddrs};
 use std::sync::{Arc, mpsc};
 
+use crate::access::Access;
 use crate::directory::{Arrival, Directory};
-use crate::hosts::Hosts;
+use crate::registry::Registry;
 use crate::service::Thread;
 use crate::{Crowd, Watcher};
 
@@ -19,7 +20,8 @@ pub struct Server {
     arrivals: mpsc::Sender<Arrival>,
     _thread: Arc<Thread>,
     address: SocketAddr,
-    hosts: Arc<Hosts>,
+    access: Arc<Access>,
+    pub(crate) registry: Arc<Registry>,
 }
 
 impl Server {
@@ -40,18 +42,27 @@ impl Server {
 
     /// Serves at another address. Port 0 takes any that is free.
     ///
-    /// There is no password. All who can reach the address can read the trees' notes and values,
-    /// and pause those that allow it.
+    /// Beyond loopback, a page must have a token. The server then prints its [`url`](Self::url),
+    /// which holds the token, to standard error. The token is random, unless the environment
+    /// variable `PLEACH_TOKEN` gives one.
     ///
     /// # Errors
     ///
     /// If the address cannot be bound, or the server's thread cannot be started.
     pub fn bind(address: impl ToSocketAddrs) -> io::Result<Self> {
-        let listener = TcpListener::bind(address)?;
+        let asked = Vec::from_iter(address.to_socket_addrs()?);
+        let listener = TcpListener::bind(&asked[..])?;
         let (address, (arrivals, inbox)) = (listener.local_addr()?, mpsc::channel());
-        let hosts = Arc::new(Hosts::new(address.ip()));
-        let thread = Thread::start(listener, Directory::new(inbox), hosts.clone())?;
-        Ok(Self { arrivals, _thread: Arc::new(thread), address, hosts })
+        let access = Arc::new(Access::new(address.ip())?);
+        // No page from an earlier run can know a port that the system picks.
+        let registry = Arc::new(Registry::new(asked.iter().any(|it| it.port() != 0)));
+        let directory = Directory::new(registry.server.clone(), inbox);
+        let thread = Thread::start(listener, directory, registry.clone(), access.clone())?;
+        let server = Self { arrivals, _thread: Arc::new(thread), address, access, registry };
+        if server.access.token.is_some() {
+            _ = writeln!(io::stderr(), "pleach: the live view is at {}", server.url());
+        }
+        Ok(server)
     }
 
     /// Also answers to this name, such as `robot.local`.
@@ -60,7 +71,7 @@ impl Server {
     /// one if the server is on loopback. That keeps other sites' pages from reading this one.
     #[must_use]
     pub fn allow_host(self, name: impl Display) -> Self {
-        self.hosts.allow(name.to_string());
+        self.access.allow(name.to_string());
         self
     }
 
@@ -69,18 +80,20 @@ impl Server {
         self.address
     }
 
-    /// What to open in a browser on this machine.
+    /// What to open in a browser on this machine, with the token if one is needed.
     pub fn url(&self) -> String {
+        let token = self.access.token.as_ref().map(|token| format!("/?token={token}"));
+        let token = token.unwrap_or_default();
         match self.address() {
-            all if all.ip().is_unspecified() => format!("http://localhost:{}", all.port()),
-            address => format!("http://{address}"),
+            all if all.ip().is_unspecified() => format!("http://localhost:{}{token}", all.port()),
+            address => format!("http://{address}{token}"),
         }
     }
 
     /// An observer for one tree, which the page lists under this name.
     ///
-    /// It replaces a tree of that name whose watcher is gone. If the name is in use, a number is
-    /// added to it.
+    /// It replaces a tree of that name whose watcher is gone, and takes over its breakpoints. If
+    /// the name is in use, a number is added to it.
     pub fn watch(&self, name: impl Display) -> Watcher {
         Watcher::new(self.clone(), &name)
     }

@@ -10,9 +10,10 @@ use std::time::Duration;
 use tokio::sync::Mutex;
 use tokio::{runtime, time};
 
+use crate::access::Access;
 use crate::directory::Directory;
-use crate::hosts::Hosts;
-use crate::routes;
+use crate::registry::Registry;
+use crate::{connections, routes};
 
 /// How often ticks are taken from the watchers, whether or not a page is open.
 const ROUND: Duration = Duration::from_millis(20);
@@ -26,18 +27,19 @@ impl Thread {
     pub(crate) fn start(
         listener: TcpListener,
         directory: Directory,
-        hosts: Arc<Hosts>,
+        registry: Arc<Registry>,
+        access: Arc<Access>,
     ) -> io::Result<Self> {
         listener.set_nonblocking(true)?;
         let directory = Arc::new(Mutex::new(directory));
-        let router = routes::router(directory.clone(), hosts);
+        let router = routes::router(directory.clone(), registry, access);
 
         // The runtime is made on its own thread: the caller's may be inside another.
         let (report, started) = mpsc::channel();
         let serve = move || {
             runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
                 let listener = tokio::net::TcpListener::from_std(listener)?;
-                tokio::spawn(axum::serve(listener, router).into_future());
+                tokio::spawn(connections::serve(listener, router));
                 _ = report.send(());
                 collect(&directory).await;
                 Ok(())

@@ -1,37 +1,59 @@
 //! A watched tree, as the server's thread has it.
 
-use std::collections::BTreeSet;
-use std::hash::BuildHasher;
-use std::hash::RandomState;
+use std::iter;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
-use std::time::Duration;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use pleach_observe::private::Drain;
-use serde::Serialize;
+use pleach_observe::private::{Drain, Printable};
 use serde_json::value::RawValue;
 
-use crate::debugger::{Breakpoint, Debugger};
+use crate::breakpoints::{Breakpoint, When};
+use crate::debugger::{Debugger, Hit, Reason};
 use crate::history::History;
+use crate::news::{Holder, News, Placed, Remainder, Silence, unique_name};
 
 /// How long a tree is wanted after a page last asked for it.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// How long a tree can go without a tick, and still be called live.
+const SILENCE: Duration = Duration::from_secs(2);
 
 pub(crate) struct Shown {
     pub(crate) name: String,
     /// `None` once the watcher is gone.
     drain: Option<Drain>,
+    panicked: bool,
     history: Option<History>,
+    /// The run before, of which a page may still lack the end.
+    previous: Option<History>,
     pub(crate) debugger: Arc<Debugger>,
-    breakpoints: BTreeSet<Breakpoint>,
     last_asked: Instant,
+    /// The end of the last tick or pause.
+    quiet_since: Instant,
+    /// The beginning of a tick that has yet to end.
+    busy_since: Option<Instant>,
 }
 
 impl Shown {
     pub(crate) fn new(name: String, drain: Drain, debugger: Arc<Debugger>) -> Self {
-        let (breakpoints, last_asked) = (BTreeSet::new(), Instant::now());
-        Self { name, drain: Some(drain), history: None, debugger, breakpoints, last_asked }
+        Self {
+            name,
+            drain: Some(drain),
+            panicked: false,
+            history: None,
+            previous: None,
+            debugger,
+            last_asked: Instant::now(),
+            quiet_since: Instant::now(),
+            busy_since: None,
+        }
+    }
+
+    /// Takes the place of a tree of the same name, which has ended.
+    pub(crate) fn succeed(mut self, namesake: &mut Self) {
+        namesake.catch_up();
+        self.previous = namesake.history.take().or(namesake.previous.take());
+        *namesake = self;
     }
 
     pub(crate) fn has_ended(&self) -> bool {
@@ -45,75 +67,118 @@ impl Shown {
     /// Takes the ticks that have come.
     pub(crate) fn catch_up(&mut self) {
         let Some(drain) = &mut self.drain else { return };
-        let is_closed = drain.ending().is_some();
+        let (ending, now) = (drain.ending(), Instant::now());
         while let Some(batch) = drain.take() {
             if batch.fresh {
-                let run = format!("{:x}", RandomState::new().hash_one(()));
-                if self.history.replace(History::new(run, batch.shape)).is_some() {
-                    self.breakpoints.clear();
-                    self.debugger.break_at([].into_iter());
-                }
+                let ended = self.history.replace(History::new(unique_name(), batch.shape));
+                self.previous = ended.or(self.previous.take());
             }
             if let Some(history) = &mut self.history {
                 batch.ticks.into_iter().for_each(|tick| history.push(tick));
             }
+            (self.quiet_since, self.busy_since) = (now, None);
             // A program that ticks without rest would always have more.
-            if !is_closed {
+            if ending.is_none() {
                 break;
             }
         }
-        if is_closed {
-            self.drain = None;
+        self.busy_since = drain.is_behind().then(|| self.busy_since.unwrap_or(now));
+        if let Some(ending) = ending {
+            (self.drain, self.panicked) = (None, ending.panicked);
         }
-        let is_debugged = self.debugger.is_paused() || !self.breakpoints.is_empty();
+
+        let (is_paused, _) = self.debugger.look();
+        if is_paused {
+            self.quiet_since = now;
+        }
+        let is_debugged = is_paused || !self.debugger.breakpoints.is_empty();
         let is_wanted = is_debugged || self.last_asked.elapsed() < PATIENCE;
         self.debugger.is_unwanted.store(!is_wanted, Ordering::Relaxed);
     }
 
-    /// Says whether the tree has the node.
-    pub(crate) fn set_breakpoint(&mut self, breakpoint: Breakpoint, is_set: bool) -> bool {
-        if breakpoint.node as usize >= self.history.as_ref().map_or(0, History::node_count) {
-            return false;
+    /// `None` if the tree has no such node.
+    pub(crate) fn set_breakpoint(&self, node: usize, when: When, is_set: bool) -> Option<()> {
+        let (breakpoint, all) = (self.breakpoint(Hit { node, when })?, &self.debugger.breakpoints);
+        all.remove(|it| it.when == when && self.node_of(it) == Some(node));
+        if is_set {
+            all.add(breakpoint);
         }
-        _ = if is_set {
-            self.breakpoints.insert(breakpoint)
-        } else {
-            self.breakpoints.remove(&breakpoint)
+        Some(())
+    }
+
+    pub(crate) fn tidy_breakpoints(&self) {
+        self.debugger.breakpoints.remove(|breakpoint| self.node_of(breakpoint).is_none());
+    }
+
+    fn breakpoint(&self, Hit { node, when }: Hit) -> Option<Breakpoint> {
+        let history = self.history.as_ref()?;
+        let label = Printable(history.label(node)?).to_string();
+        Some(Breakpoint { identity: history.identities.of_nodes[node].clone(), label, when })
+    }
+
+    fn node_of(&self, breakpoint: &Breakpoint) -> Option<usize> {
+        Some(self.history.as_ref()?.identities.find(&breakpoint.identity)?.index())
+    }
+
+    /// Each has its node's present identity, so that it can follow one edit after another.
+    fn placed_breakpoints(&self) -> Vec<Placed> {
+        let mut all = Vec::new();
+        for given in self.debugger.breakpoints.list() {
+            let node = self.node_of(&given);
+            let present = node.and_then(|node| self.breakpoint(Hit { node, when: given.when }));
+            let placed = Placed { node, breakpoint: present.unwrap_or(given) };
+            if !all.contains(&placed) {
+                all.push(placed);
+            }
+        }
+        all
+    }
+
+    fn silence(&self) -> Option<Silence> {
+        let (drain, quiet) = (self.drain.as_ref()?, self.quiet_since.elapsed());
+        let Some(busy) = self.busy_since.map(|it| it.elapsed()).filter(|&it| it >= SILENCE) else {
+            let silence = Silence { seconds: quiet.as_secs(), stuck_in: Vec::new() };
+            return (quiet >= SILENCE).then_some(silence);
         };
-        self.debugger.break_at(self.breakpoints.iter().copied());
-        true
+        let upward = iter::successors(drain.stuck_at(), |node| node.parent());
+        let mut stuck_in = Vec::from_iter(upward.map(|node| Printable(node.label()).to_string()));
+        stuck_in.reverse();
+        Some(Silence { seconds: busy.as_secs(), stuck_in })
+    }
+
+    /// What the pages of other trees are told, if a pause began with this one.
+    pub(crate) fn as_holder(&self) -> Option<Holder> {
+        let breakpoint = match self.debugger.look().1.filter(|_| !self.has_ended())? {
+            Reason::Breakpoint(hit) => self.breakpoint(hit),
+            Reason::Page => None,
+        };
+        Some(Holder { tree: self.name.clone(), breakpoint })
     }
 
     /// For a page that has seen `run` up to the tick `last`.
-    pub(crate) fn news(&mut self, run: &str, last: u64) -> News<'_> {
+    pub(crate) fn news(&mut self, run: &str, last: u64) -> News {
         self.last_asked = Instant::now();
         // Read first, so that the tick before a pause comes with the word of it.
-        let (is_paused, hit) = (self.debugger.is_paused(), self.debugger.hit());
+        let (is_paused, reason) = self.debugger.look();
         self.catch_up();
         let history = self.history.as_ref();
+        let unseen = history.filter(|history| history.run != run);
+        let unread = |it: &History| RawValue::from_string(it.since(run, last).to_string()).ok();
+        let previous = self.previous.as_ref().filter(|previous| previous.run == run);
         News {
-            tree: &self.name,
+            tree: self.name.clone(),
             ended: self.has_ended(),
+            panicked: self.panicked,
             paused: self.can_pause().then_some(is_paused),
-            hit: hit.into_iter().collect(),
-            breakpoints: &self.breakpoints,
-            run: history.map(|history| &*history.run),
-            trace: history
-                .and_then(|it| RawValue::from_string(it.since(run, last).to_string()).ok()),
+            is_own_pause: reason.is_some(),
+            hit: if let Some(Reason::Breakpoint(hit)) = reason { vec![hit] } else { Vec::new() },
+            silence: self.silence(),
+            breakpoints: self.placed_breakpoints(),
+            run: history.map(|history| history.run.clone()),
+            identities: unseen.map(|it| it.identities.of_nodes.clone()).unwrap_or_default(),
+            trace: history.and_then(unread),
+            remainder: previous.and_then(unread).map(|trace| Remainder { run: run.into(), trace }),
+            ..News::default()
         }
     }
-}
-
-/// What `connection.js` reads.
-#[derive(Serialize)]
-pub(crate) struct News<'a> {
-    tree: &'a str,
-    ended: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    paused: Option<bool>,
-    hit: Vec<Breakpoint>,
-    breakpoints: &'a BTreeSet<Breakpoint>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    run: Option<&'a str>,
-    trace: Option<Box<RawValue>>,
 }

@@ -13,6 +13,7 @@ use pleach_runtime::{Action, Tree};
 use crate::Server;
 use crate::debugger::{Debugger, Pause, Tripwire};
 use crate::directory::Arrival;
+use crate::registry::Claim;
 use crate::shown::Shown;
 
 /// Room for a million events, between a tick and the server's thread.
@@ -28,24 +29,31 @@ pub struct Watcher {
     feed: Feed,
     tripwire: Tripwire,
     step: Step,
+    claim: Claim,
     _server: Server,
 }
 
 impl Watcher {
     pub(crate) fn new(server: Server, name: &dyn Display) -> Self {
-        let ((feed, drain), debugger) = (channel(FEED_BYTES), Arc::<Debugger>::default());
-        let shown = Shown::new(Printable(name).to_string(), drain, debugger.clone());
+        let claim = server.registry.claim(&Printable(name).to_string());
+        let debugger = Arc::new(Debugger::new(claim.breakpoints.clone()));
+        let (feed, drain) = channel(FEED_BYTES);
+        let shown = Shown::new(claim.name.clone(), drain, debugger.clone());
         server.announce(Arrival::Tree(shown.into()));
-        Self { feed, tripwire: Tripwire::new(debugger), step: Step::Tick, _server: server }
+        Self { feed, tripwire: Tripwire::new(debugger), step: Step::Tick, claim, _server: server }
     }
 
     /// Lets the page pause, step and set breakpoints, through the `Remote` of the driver that ticks the tree.
     ///
     /// The driver holds the context's clock meanwhile, so no timeout fires for a pause. Only the
     /// first call of this or of [`pausable`](Self::pausable) counts.
+    ///
+    /// In a server's first 0.6 s, this waits for a page that is still open from the last run of
+    /// the program, so that its breakpoints hold from the first tick.
     #[must_use]
     pub fn pausing(self, driver: impl Pause) -> Self {
         _ = self.tripwire.debugger.remote.set(Box::new(driver));
+        self.claim.await_handover();
         self
     }
 
@@ -92,20 +100,26 @@ impl Watcher {
 impl Observer for Watcher {
     fn begin(&mut self, shape: &'static Shape, step: Step) {
         self.step = step;
-        self.tripwire.begin();
+        // A halt follows its tick, and leaves the reason for a pause as it is.
+        if step != Step::Halt {
+            self.tripwire.begin(shape);
+        }
         self.feed.begin(shape, step);
+        self.feed.show_progress();
     }
 
     #[inline]
     fn event(&mut self, node: NodeId, event: Event) {
         self.tripwire.hear(node, event);
         self.feed.event(node, event);
+        self.feed.show_progress();
     }
 
     forward_reports!(feed);
 
     fn end(&mut self) {
         self.feed.end();
+        self.feed.show_progress();
         if self.step != Step::Halt {
             self.tripwire.end();
         }

@@ -1,6 +1,7 @@
 // Pausing, stepping and breakpoints, where the program allows them.
 
-const breakpoints = () => (hasRestarted() ? [] : (news?.breakpoints ?? []));
+const breakpoints = () => (lastNews.run === run ? lastNews.breakpoints : []);
+const canPause = () => news?.paused !== undefined;
 const breaksOn = (when) =>
   breakpoints().some((it) => it.node === view.selected && it.when === when);
 
@@ -10,18 +11,20 @@ function toggleBreakpoint(when) {
 }
 
 function breakpointButton(breakpoint) {
-  const text = `${nodes[breakpoint.node].label} ${breakpoint.when}`;
-  const button = element("button", "", `${text} ×`);
+  const isGone = breakpoint.node === null;
+  const text = `${breakpoint.label} ${breakpoint.when}${isGone ? " (not in this tree)" : ""}`;
+  const button = element("button", isGone ? "gone" : "", `${text} ×`);
   button.title = button.ariaLabel = `Remove the breakpoint: ${text}`;
   button.addEventListener("click", () => {
-    debug("clear", breakpoint);
+    debug(isGone ? "tidy" : "clear", breakpoint);
     byId("pause").focus();
   });
   return button;
 }
 
 function showBreakpoints() {
-  byId("break-on").hidden = view.selected === null || byId("debug").hidden || hasRestarted();
+  byId("break-on").hidden = view.selected === null || !canPause() || hasRestarted();
+  byId("break-hint").hidden = view.selected !== null || !canPause();
   byId("break-node").textContent = nodes[view.selected]?.label;
   for (const button of document.querySelectorAll("[data-when]")) {
     button.ariaPressed = breaksOn(button.dataset.when);
@@ -30,7 +33,7 @@ function showBreakpoints() {
 
 /** Has the viewer show the tick that the program makes next. */
 const andFollow = (order) => () => {
-  if (byId("debug").hidden) return;
+  if (!canPause()) return;
   order();
   follow();
 };
@@ -62,9 +65,6 @@ function setUpBreakpoints() {
   whenChanged(() => [view.selected, news], showBreakpoints);
   whenChanged(
     () => [news?.hit?.length > 0 && numbers.at(-1)],
-    () => news?.hit?.length > 0 && view.following && select(news.hit[0].node),
+    () => news?.hit?.length > 0 && view.following && !hasRestarted() && select(news.hit[0].node),
   );
 }
-
-setUpBreakpoints();
-keepReceiving();

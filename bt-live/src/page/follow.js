@@ -6,17 +6,12 @@ const MOST_CHARACTERS = 20_000_000;
 /** The pixels for a tick at which the timeline stops shrinking to fit, and scrolls. */
 const SCROLLING_ZOOM = 10;
 
-const run = news.run;
-const hasRestarted = () => news?.run !== undefined && news.run !== run;
 const weightOf = (tick) =>
   tick[0].length + (tick.length > 1 ? JSON.stringify(tick.slice(1)).length : 0);
 let characters = ticks.reduce((sum, tick) => sum + weightOf(tick), 0);
 
 function follow() {
-  if (hasRestarted()) {
-    history.replaceState(null, "", fragment(null, view.selected));
-    return location.reload();
-  }
+  if (hasRestarted()) return joinNextRun();
   rest();
   update({ following: true });
   goTo(Infinity, 0);
@@ -27,10 +22,11 @@ function forgetOldest() {
   if (isGap(count)) count++;
   for (const tick of ticks.splice(0, count)) characters -= weightOf(tick);
   for (const list of [numbers, times]) list.splice(0, count);
-  for (const stretches of [lanes, trouble, gaps, ...noted.values()].flat(2))
+  for (const stretches of [lanes, trouble, gaps, valued, ...noted.values()].flat(2))
     stretches.forget(count);
   for (const [name, written] of noted) if (written.latest(ticks.length) < 0) noted.delete(name);
   view.search?.forget(count);
+  recalled.clear();
 
   if (view.tick < count && !view.following) {
     const notice = `The page keeps only recent ticks, and has moved on to tick ${tickNumber(0)}.`;
@@ -61,32 +57,63 @@ function receive(trace) {
 }
 
 function describeRun() {
-  if (hasRestarted())
-    return ["The program has started again. Follow to see the new run.", "halted"];
+  if (hasRestarted()) {
+    const what =
+      news.server === server ? "Watching has begun anew" : "The program has started again";
+    return [`${what}. Follow to see the new run.`, "halted"];
+  }
+  const [crash, connection] = [crashOf(ticks.length - 1), describeConnection()];
+  if (crash !== undefined || hasPanicked) {
+    const where = crash === undefined ? "outside the tree" : `in ${nodes[crash].label}`;
+    return [`Crashed ${where}.${news ? "" : ` ${connection[0]}`}`, "failure"];
+  }
   const [hit] = news?.hit ?? [];
-  if (!hit) return describeConnection();
-  const verb = hit.when === "fails" ? "failed" : "started";
-  return [`Paused: ${nodes[hit.node].label} ${verb}`, "halted"];
+  if (!hit || connection[1] === "failure") return connection;
+  return [`Paused: ${hitWords({ ...hit, label: nodes[hit.node].label })}`, "halted"];
 }
 
 async function keepReceiving() {
   // Of a new run the page wants only to know that it is there.
   const seen = () =>
-    hasRestarted() ? { run: news.run, last: 2 ** 53 } : { run, last: numbers.at(-1) };
+    hasRestarted() ? { run: news.run, last: 2 ** 53 } : { run, last: lastNumber };
   for await (const answer of answers(seen)) {
-    if (hasRestarted() && view.following) return follow();
-    if (answer?.run === run) receive(answer.trace);
-    showState(...describeRun());
+    if (answer?.run === run) {
+      receive(answer.trace);
+      hasPanicked = answer.panicked;
+    } else if (answer?.remainder?.run === run) receive(answer.remainder.trace);
+    showState();
     update();
+    if (answer?.run === run && !answer.ended) continue;
+    // If the browser cannot keep this run, the reader decides when to leave it.
+    const isKept = keepThisRun();
+    if (hasRestarted() && view.following && (await isKept)) return joinNextRun();
   }
 }
 
-document.title = `${news.tree} · pleach live`;
-Object.assign(COMMANDS, { begin: follow, last: follow });
-byId("follow").addEventListener("click", () => (view.following ? rest() : follow()));
-whenChanged(
-  () => [view.following],
-  () => (byId("follow").ariaPressed = view.following),
-);
-zoomTo(SCROLLING_ZOOM);
-followAddress(location.hash);
+function setUpFollowing() {
+  Object.assign(COMMANDS, { begin: follow, last: follow });
+  byId("follow").addEventListener("click", () =>
+    view.following && !hasRestarted() ? rest() : follow(),
+  );
+  whenChanged(
+    () => [view.following],
+    () => (byId("follow").ariaPressed = view.following),
+  );
+  zoomTo(SCROLLING_ZOOM);
+  restorePlace();
+  describeState = describeRun;
+  showState();
+  setInterval(showState, 500);
+  setUpBreakpoints();
+  keepReceiving();
+}
+
+document.title = `${currentTree()} · pleach live`;
+if (earlierRun) {
+  byId("follow").hidden = true;
+  describeState = () => ["This is an earlier run.", "", chosenTree, "Go to the present one"];
+  showState();
+  listRuns(chosenTree, run, "Other runs:");
+} else {
+  setUpFollowing();
+}

@@ -49,6 +49,11 @@ impl Drain {
         (!ticks.is_empty()).then(|| Batch { shape, fresh: mem::take(&mut self.fresh), ticks })
     }
 
+    /// Whether a tick has begun since `take`, as far as the feed has shown its progress.
+    pub fn is_behind(&self) -> bool {
+        self.outlet.peek().len() > 0
+    }
+
     /// Where the feed's thread is, if it has stood still in the middle of a tick since `take`.
     pub fn stuck_at(&self) -> Option<Node> {
         let words = self.outlet.peek();

@@ -61,3 +61,45 @@ fn the_port_is_held_until_the_last_watcher_is_dropped() {
     drop(watcher);
     assert_eq!(Server::bind(address).unwrap().url(), format!("http://{address}"));
 }
+
+#[test]
+fn a_cross_site_request_without_an_origin_starts_no_watcher() {
+    let server = start();
+    let mut crowd = server.crowd();
+    let mut watchers_after = |headers: &str| {
+        let status =
+            ask(&server, "GET /ticks?tree=troll", &format!("Host: localhost\r\n{headers}")).0;
+        (status, crowd.offer([((), "troll")]).len())
+    };
+    for foreign in [
+        "Sec-Fetch-Site: cross-site",
+        "Sec-Fetch-Site: same-site",
+        "Referer: http://site.example/localhost",
+        "User-Agent: Mozilla/5.0",
+    ] {
+        assert_eq!(watchers_after(foreign), (403, 0), "{foreign}");
+    }
+    for own in
+        ["Sec-Fetch-Site: same-origin", "User-Agent: Mozilla/5.0\r\nReferer: http://localhost/?a"]
+    {
+        assert_eq!(watchers_after(own), (200, 1), "{own}");
+    }
+    assert_eq!(status(&server, "Host: localhost\r\nSec-Fetch-Site: cross-site"), 200);
+}
+
+#[test]
+fn beyond_loopback_every_request_needs_the_token() {
+    let server = Server::bind("0.0.0.0:0").unwrap();
+    let (url, watcher) = (server.url(), server.watch("arm").pausable());
+    let (_, token) = url.split_once("/?token=").unwrap();
+    let statuses = |query: &str| {
+        ["GET /?", "GET /ticks?", "GET /trees?", "POST /debug?tree=arm&action=pause&"]
+            .map(|request| ask(&server, &format!("{request}{query}"), "Host: localhost").0)
+    };
+    for wrong in ["", "token=", &format!("token={}", &token[1..]), &format!("token={token}0")] {
+        assert_eq!(statuses(wrong), [403; 4], "{wrong}");
+    }
+    assert!(!watcher.is_paused() && !format!("{server:?}").contains(token));
+    assert_eq!(statuses(&format!("token={token}")), [200; 4]);
+    assert!(watcher.is_paused());
+}

@@ -81,7 +81,7 @@ fn a_watched_tick_allocates_nothing() {
 fn a_crowd_is_looked_at_only_when_a_page_asks() {
     let server = start();
     let mut crowd = server.crowd();
-    let members = || (0..1000).map(|index| (index, format!("agent {index}")));
+    let members = || (0..1000).rev().map(|index| (index, format!("agent {index}")));
     assert!(crowd.offer(members().inspect(|_| panic!("nobody asked"))).is_empty());
 
     let mut list = |path| {
@@ -94,6 +94,8 @@ fn a_crowd_is_looked_at_only_when_a_page_asks() {
     };
     assert_eq!(list("/trees")["more"], true);
     assert_eq!(list("/trees?like=T+987"), json!({ "more": false, "names": ["agent 987"] }));
+    let many = list("/trees?like=agent+1");
+    assert_eq!((&many["names"][0], &many["names"][1]), (&json!("agent 1"), &json!("agent 199")));
 
     for _ in 0..2 {
         assert_eq!(get(&server, "/ticks?tree=agent+987"), json!({}));

@@ -2,5 +2,8 @@
 
 mod access;
 mod client;
+mod clients;
 mod following;
 mod pausing;
+mod restarts;
+mod trouble;
