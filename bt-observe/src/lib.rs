@@ -67,7 +67,7 @@ pub use self::{
 #[doc(hidden)]
 pub mod private {
     #[cfg(feature = "json")]
-    pub use crate::json::files::run_of;
+    pub use crate::json::files::{files_of_run, run_of};
     pub use crate::printable::Printable;
     #[cfg(feature = "feed")]
     pub use crate::{annotated::Annotated, feed::*, page::Data};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use pleach::observe::{Recorder, Trace};
-use pleach::{Blackboard, Tree, tree};
+use pleach::observe::{Description, Recorder, Trace};
+use pleach::{Action, Blackboard, Status, Tree, tree};
 
 #[derive(Clone, Copy)]
 struct Mute;
@@ -90,4 +90,42 @@ fn ticks_have_the_time_if_the_context_is_a_clock_even_with_no_timed_node() {
     let mut recorder = Recorder::new();
     Untimed::new().tick_observed(&mut 0, &mut recorder);
     assert_eq!(recorder.trace().ticks()[0].time(), None);
+}
+
+#[test]
+fn the_terminal_has_room_for_many_values_and_cuts_only_long_ones() {
+    struct Follow;
+
+    impl Action<Board> for Follow {
+        fn tick(&mut self, board: &mut Board) -> Status {
+            if board.data < 2 { Status::Running } else { Status::Failure }
+        }
+
+        fn describe(&self, description: &mut Description<'_>) {
+            description.value("controller", "FollowPath");
+            description.value("path", format_args!("{:?}", [(1.5, 2.5); 500]));
+            description.value("error_code", 105);
+        }
+    }
+
+    tree! {
+        tree Drive(board: &mut Board) { "drive": Forever { "follow": run Follow } }
+    }
+    let trace = record(Drive::new(), 4);
+    assert_eq!(
+        trace.tree_at(3).width(60).color(false).to_string().split_once("└─").unwrap().1,
+        " □ follow ✗ failure  controller = FollowPath
+              path = [(1.5, 2.5), (1.5, 2.5), (1.5, 2.5),
+                (1.5, 2.5), (1.5, 2.5), (1.5, 2.5), (1.5,
+                2.5), (1.5, 2.5), (1.5, 2.5), (1.5, 2.5),
+                (1.5, 2.5), (1.5, 2.5), (1.5, 2.5), (1.5,
+                2.5), (1.5, 2.5), (1.5, 2.5), (1.5, 2…
+              error_code = 105
+"
+    );
+    let timeline = trace.timeline().width(400).to_string();
+    let told = Vec::from_iter(timeline.lines().filter(|line| line.contains(" failed with ")));
+    assert!(
+        matches!(told[..], [it] if it.starts_with("tick 2: ") && it.ends_with("…, error_code = 105"))
+    );
 }

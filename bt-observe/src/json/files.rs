@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use std::fs;
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytes;
 
@@ -63,7 +63,12 @@ impl Trace {
 /// What all the files of one recording have in common, if `path` is a flight recorder's.
 pub fn run_of(path: &Path) -> Option<String> {
     let file = Some(path).filter(|path| path.is_file()).map(fs::File::open)?.ok()?;
-    run_named_in(&file)
+    run_named_in(&file).filter(|run| !run.is_empty())
+}
+
+/// The files that are read with `path`, which is of this run.
+pub fn files_of_run(path: &Path, run: &str) -> impl Iterator<Item = PathBuf> {
+    relatives(path).filter(move |file| run_of(file).as_deref() == Some(run))
 }
 
 /// A file that may be part of a recording.

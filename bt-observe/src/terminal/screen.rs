@@ -35,14 +35,19 @@ impl Screen {
 
     /// Writes plain text whole, on as many lines as it takes.
     pub(super) fn wrapped(self, f: &mut Formatter<'_>, text: &str) -> fmt::Result {
+        self.hanging(f, text, 2)
+    }
+
+    /// As `wrapped`, with this indent for the lines after the first.
+    pub(super) fn hanging(self, f: &mut Formatter<'_>, text: &str, indent: usize) -> fmt::Result {
         let (mut line, mut width) = (String::new(), 0);
         for c in text.chars() {
             let advance = width_of(c.encode_utf8(&mut [0; 4]));
             if width + advance > self.width {
-                let word = line.rfind(' ').filter(|&space| space > line.len() / 2);
+                let word = line.rfind(' ').filter(|&space| space > (line.len() + indent) / 2);
                 let rest = line.split_off(word.map_or(line.len(), |space| space + 1));
                 self.line(f, &line)?;
-                line = format!("  {rest}");
+                line = format!("{:indent$}{rest}", "");
                 width = width_of(&line);
             }
             line.push(c);

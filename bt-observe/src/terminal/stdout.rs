@@ -1,30 +1,27 @@
 //! What standard output can show.
+//!
+//! A crate for this would have every user build `libc` or `windows-sys`, though most print no trace.
 
-#[cfg(not(windows))]
+use std::env;
 use std::io::{self, IsTerminal};
+use std::process::Command;
 
-/// A crate for this would have every user build `libc`, whether or not they print a trace.
-#[cfg(not(windows))]
+/// `None` where there is no terminal, or no `stty`, as on Windows.
 pub(super) fn width() -> Option<usize> {
-    let terminal = Some(io::stdout()).filter(IsTerminal::is_terminal)?;
-    let size = std::process::Command::new("stty").arg("size").stdin(terminal).output().ok()?;
+    let terminal = Some(io::stdout()).filter(|it| cfg!(unix) && it.is_terminal())?;
+    let size = Command::new("stty").arg("size").stdin(terminal).output().ok()?;
     let (_rows, columns) = str::from_utf8(&size.stdout).ok()?.trim().split_once(' ')?;
     columns.parse().ok().filter(|&columns| columns > 0)
 }
 
-#[cfg(not(windows))]
 pub(super) fn has_color() -> bool {
-    let variable = |name| std::env::var(name).unwrap_or_default();
+    let variable = |name: &str| env::var(name).unwrap_or_default();
+    // Windows' old console prints the codes as they are, and sets none of these.
+    let is_able = !cfg!(windows)
+        || ["WT_SESSION", "TERM_PROGRAM", "TERM"].iter().any(|name| !variable(name).is_empty());
     let is_refused = !variable("NO_COLOR").is_empty()
         || variable("CLICOLOR") == "0"
         || variable("TERM") == "dumb";
-    !matches!(&*variable("CLICOLOR_FORCE"), "" | "0") || (io::stdout().is_terminal() && !is_refused)
-}
-
-#[cfg(windows)]
-pub(super) use console::colors_enabled as has_color;
-
-#[cfg(windows)]
-pub(super) fn width() -> Option<usize> {
-    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+    !matches!(&*variable("CLICOLOR_FORCE"), "" | "0")
+        || (io::stdout().is_terminal() && is_able && !is_refused)
 }

@@ -1,11 +1,14 @@
-use alloc::collections::BTreeSet;
+use alloc::collections::{BTreeMap, BTreeSet};
 use alloc::string::{String, ToString};
+use alloc::vec::Vec;
 use alloc::{format, vec};
 use core::fmt::{self, Display, Formatter, Write};
 use core::iter;
 use core::ops::{Bound, RangeBounds};
 
+use pleach_runtime::Status;
 use pleach_runtime::observe::Event;
+use pleach_runtime::shape::{NodeId, Role};
 
 use super::columns::{fit, width_of};
 use super::outline::outline;
@@ -83,6 +86,24 @@ impl<'a> Timeline<'a> {
         Ok(())
     }
 
+    /// The values of each leaf that begins to fail in this tick, such as the code of its error.
+    fn values_of_failures(&self, tick: &Tick) -> BTreeMap<NodeId, String> {
+        let failures = |tick: Option<&Tick>| {
+            let events = tick.into_iter().flat_map(Tick::events);
+            let failed = events.filter(|(_, event)| *event == Event::Returned(Status::Failure));
+            BTreeSet::from_iter(failed.map(|&(node, _)| node))
+        };
+        let new = &failures(Some(tick)) - &failures(self.trace.tick(tick.number() - 1));
+        let is_leaf = |node: NodeId| {
+            matches!(self.trace.nodes[node.index()].role, Role::Action | Role::Condition)
+        };
+        let mut values = BTreeMap::<_, Vec<_>>::new();
+        for (node, name, value) in tick.values().filter(|it| new.contains(&it.0) && is_leaf(it.0)) {
+            values.entry(node).or_default().push(format!("{name} = {value}"));
+        }
+        values.into_iter().map(|(node, values)| (node, values.join(", "))).collect()
+    }
+
     /// The times that a block covers, and each reason in it, once.
     fn footnotes(&self, screen: Screen, f: &mut Formatter<'_>, ticks: &[Tick]) -> fmt::Result {
         let times = || ticks.iter().filter_map(Tick::time).map(rounded);
@@ -91,10 +112,14 @@ impl<'a> Timeline<'a> {
         }
         let mut told = BTreeSet::new();
         for tick in ticks {
-            for (node, reason) in tick.reasons().filter(|&reason| told.insert(reason)) {
-                let (name, reason) = (self.trace.nodes[node.index()].caption(), Printable(reason));
-                let text = format!("tick {}: {} failed: {reason}", tick.number(), Printable(name));
-                screen.wrapped(f, &text)?;
+            let mut tell = |node: NodeId, what: String| {
+                let name = Printable(self.trace.nodes[node.index()].caption());
+                let text = format!("tick {}: {name} failed{}", tick.number(), Printable(&what));
+                if told.insert((node, what)) { screen.wrapped(f, &text) } else { Ok(()) }
+            };
+            tick.reasons().try_for_each(|(node, reason)| tell(node, format!(": {reason}")))?;
+            for (node, values) in self.values_of_failures(tick) {
+                tell(node, format!(" with {values}"))?;
             }
             if let Some(node) = tick.crashed_at() {
                 let name = Printable(self.trace.nodes[node.index()].caption());

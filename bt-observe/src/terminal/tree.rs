@@ -1,8 +1,10 @@
 use alloc::format;
+use alloc::string::String;
 use core::fmt::{self, Display, Formatter};
 
 use pleach_runtime::observe::Step;
 
+use super::columns::{cut, width_of};
 use super::outline::outline;
 use super::screen::{Screen, glyph, rounded};
 use super::story::stories;
@@ -11,8 +13,8 @@ use crate::printable::Printable;
 
 /// The tree at one tick, for a terminal. [`Trace::tree_at`] gives it.
 ///
-/// It is fitted to standard output: as wide as its terminal, or 110 columns without one, and in
-/// colour only on a terminal, unless `NO_COLOR` is set.
+/// It is fitted to standard output: as wide as its terminal, or 110 columns without one and on
+/// Windows, and in colour only on a terminal, unless `NO_COLOR` is set.
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a view does nothing until it is printed"]
 pub struct TreeView<'a> {
@@ -57,11 +59,8 @@ impl Display for TreeView<'_> {
         let names = outline(&trace.nodes, screen.width / 2);
         for (name, story) in names.iter().zip(stories(trace, tick, screen)) {
             let glyph = screen.paint(story.mark, glyph(story.mark));
-            let mut line = format!("{name} {glyph} {}", story.events.join(", then "));
-            for remark in story.remarks {
-                line = format!("{}  {remark}", line.trim_end());
-            }
-            screen.line(f, &line)?;
+            let line = format!("{name} {glyph} {}", story.events.join(", then "));
+            write_remarks(screen, f, line, width_of(name) + 3, &story.remarks)?;
         }
         for (node, reason) in tick.reasons() {
             let name = Printable(trace.nodes[node.index()].caption());
@@ -71,4 +70,30 @@ impl Display for TreeView<'_> {
             screen.line(f, &format!("{} = {}", Printable(name), Printable(value)))
         })
     }
+}
+
+/// Writes `line` and its remarks. Those that do not fit on it go below, at `indent`.
+fn write_remarks(
+    screen: Screen,
+    f: &mut Formatter<'_>,
+    mut line: String,
+    indent: usize,
+    remarks: &[String],
+) -> fmt::Result {
+    const LONGEST: usize = 400;
+
+    let finish = |f: &mut Formatter<'_>, line: &str, is_below: bool| {
+        if is_below { screen.hanging(f, line, indent + 2) } else { screen.line(f, line) }
+    };
+    let mut is_below = false;
+    for remark in remarks.iter().map(|remark| cut(remark, LONGEST)) {
+        let joined = format!("{}  {remark}", line.trim_end());
+        if width_of(&joined) <= screen.width {
+            line = joined;
+        } else {
+            finish(f, &line, is_below)?;
+            (line, is_below) = (format!("{:indent$}{remark}", ""), !remark.contains('\x1b'));
+        }
+    }
+    finish(f, &line, is_below)
 }
