@@ -2,7 +2,7 @@
 
 use std::io;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use pleach::observe::Trace;
@@ -20,9 +20,7 @@ pub struct Recording {
 impl Recording {
     /// All of it. It has the ticks that were asked for, or some of them.
     pub fn load(&self) -> Result<Trace> {
-        let from_input = self.file.as_os_str() == "-";
-        let trace = if from_input { Trace::read(io::stdin()) } else { Trace::open(&self.file) };
-        let trace = trace.with_context(|| self.file.display().to_string())?;
+        let trace = open(&self.file)?;
         if let Some(numbers) = &self.ticks {
             self.require(&trace, numbers)?;
         }
@@ -45,11 +43,25 @@ impl Recording {
     }
 }
 
+/// `-` is standard input.
+pub fn open(file: &Path) -> Result<Trace> {
+    let trace = if file.as_os_str() == "-" { Trace::read(io::stdin()) } else { Trace::open(file) };
+    trace.with_context(|| file.display().to_string())
+}
+
+/// It may be copied from the page, which writes `73,412`.
+pub fn parse_tick(text: &str) -> Result<u64, String> {
+    let groups = Vec::from_iter(text.split([',', '_']));
+    let is_grouped = groups[1..].iter().all(|group| group.len() == 3);
+    let number = groups.concat().parse().ok().filter(|_| is_grouped);
+    number.ok_or_else(|| "expected the number of a tick".into())
+}
+
 fn parse_range(text: &str) -> Result<RangeInclusive<u64>, String> {
     let (from, to) = text.split_once("..").unwrap_or((text, text));
     let bound = |text: &str, open: u64| match text {
         "" => Ok(open),
-        _ => text.parse().map_err(|_| "expected tick numbers, such as 20..30".to_string()),
+        _ => parse_tick(text).map_err(|_| "expected tick numbers, such as 20..30".to_string()),
     };
     let range = bound(from, 0)?..=bound(to.trim_start_matches('='), u64::MAX)?;
     if range.is_empty() { Err("the first tick comes after the last".into()) } else { Ok(range) }

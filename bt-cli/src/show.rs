@@ -4,7 +4,7 @@ use anyhow::Result;
 use clap::ColorChoice;
 use pleach::observe::{Tick, Trace};
 
-use crate::recording::Recording;
+use crate::recording::{Recording, parse_tick};
 
 /// How much of a long run is shown unless more is asked for.
 const LATEST_TICKS: usize = 200;
@@ -16,7 +16,7 @@ pub struct Args {
     recording: Recording,
 
     /// Print only the tree, at this tick
-    #[arg(long, value_name = "NUMBER", conflicts_with = "ticks")]
+    #[arg(long, value_name = "NUMBER", conflicts_with = "ticks", value_parser = parse_tick)]
     tick: Option<u64>,
 
     /// Fit the views to this many columns instead of the terminal
@@ -39,7 +39,10 @@ macro_rules! styled {
     }};
 }
 
-pub fn run(args: Args) -> Result<()> {
+pub fn run(mut args: Args) -> Result<()> {
+    // The library can measure a terminal only on Unix.
+    let terminal = terminal_size::terminal_size_of(io::stdout());
+    args.width = args.width.or(terminal.map(|(width, _)| width.0.into()));
     let trace = args.recording.load()?;
     let mut out = BufWriter::new(io::stdout().lock());
     let tick = match args.tick {

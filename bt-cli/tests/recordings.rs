@@ -1,10 +1,12 @@
-//! `pleach show` and `pleach view`, as a user runs them.
+//! `pleach show`, `pleach view` and `pleach stats`, as a user runs them.
 
 use std::fs::{self, File};
 use std::process::{Command, Output};
+use std::time::Duration;
 
-use pleach::observe::{FlightRecorder, Trace};
-use pleach::tree;
+use pleach::observe::{FlightRecorder, Observer, Recorder, Trace};
+use pleach::{Blackboard, tree};
+use serde_json::{Value, json};
 
 const TRACE: &str = "../tests/traces/samples/version-1.json";
 const STREAM: &str = "../tests/traces/samples/stream-1.jsonl";
@@ -44,6 +46,7 @@ fn show_prints_the_timeline_and_the_last_tick_of_either_format() {
 fn show_picks_ticks() {
     let show = |option| printed(&mut pleach(&["show", STREAM, option]));
     assert!(show("--tick=10").starts_with("Cross, tick 10 at 900ms\n"));
+    assert_eq!(show("--tick=0,010"), show("--tick=10"));
     assert!(show("--ticks=3..10").contains("⇉ cross        ━━\n"));
     assert!(show("--ticks=..9").contains("Cross, tick 9 "));
     assert!(show("--color=always").contains('\u{1b}'));
@@ -97,12 +100,18 @@ fn view_writes_the_page_but_not_over_the_recording() {
 fn view_hands_the_page_to_a_browser_or_says_where_it_is() {
     let folder = tempfile::tempdir().unwrap();
     let mut view = pleach(&["view", TRACE]);
-    view.env("PATH", folder.path()).env("TMPDIR", folder.path());
+    view.env("PATH", folder.path()).env("HOME", folder.path());
     assert!(refusal(&mut view).starts_with("error: no browser started: open "));
 
     std::os::unix::fs::symlink("/bin/cat", folder.path().join("xdg-open")).unwrap();
-    let page = fs::read_to_string(printed(&mut view).trim_end()).unwrap();
+    let pages = folder.path().join("pleach-pages");
+    fs::write(pages.join("pleach-view-crash.html"), "").unwrap();
+    let path = (0..12).map(|_| printed(&mut view)).last().unwrap();
+    assert!(path.starts_with(pages.to_str().unwrap()), "{path}");
+    let page = fs::read_to_string(path.trim_end()).unwrap();
     assert_eq!(page, Trace::open(TRACE).unwrap().html().to_string());
+    assert!(pages.join("pleach-view-crash.html").exists());
+    assert_eq!(fs::read_dir(pages).unwrap().count(), 11);
 }
 
 #[test]
@@ -116,7 +125,7 @@ fn a_bad_file_gets_one_line() {
         (b"\x1f\x8b\x08\0", "not a pleach trace"),
         (&sound[..900], "the trace is cut short"),
     ];
-    for command in ["show", "view"] {
+    for command in ["show", "view", "stats"] {
         for (contents, expected) in cases {
             fs::write(&path, contents).unwrap();
             let error = refusal(pleach(&[command]).arg(&path));
@@ -129,4 +138,85 @@ fn a_bad_file_gets_one_line() {
             refusal(&mut pleach(&[command, "absent.json"])).starts_with("error: absent.json: ")
         );
     }
+}
+
+fn grip(lap: u32) -> Result<(), &'static str> {
+    [Err("=slipped"), Err("=slipped"), Err("too \"wide\",\nsadly"), Ok(())][lap as usize % 4]
+}
+
+tree! {
+    tree Shift(board: &mut Blackboard<u32>) {
+        "shift": Match(board.data) {
+            0 => Forever {
+                Sequence {
+                    "reach": Wait(2s),
+                    "@grip": do { board.data += 1; grip(board.data - 1) },
+                }
+            },
+            _ => "-1+1": Sequence { "sulk": Running },
+        }
+    }
+}
+
+/// A tick a second, and a lap every three ticks.
+fn work(ticks: u32, mut observer: impl Observer) {
+    let (mut shift, mut board) = (Shift::new(), Blackboard::new(0));
+    for _ in 0..ticks {
+        shift.tick_observed(&mut board, &mut observer);
+        board.advance(Duration::from_secs(1));
+    }
+}
+
+#[test]
+fn stats_adds_up_recordings_and_counts_no_tick_twice() {
+    let folder = tempfile::tempdir().unwrap();
+    work(120, FlightRecorder::rotating(folder.path().join("run.jsonl"), 6000, 9).unwrap());
+    let mut recorder = Recorder::new();
+    work(14, &mut recorder);
+    recorder.trace().save(folder.path().join("saved.json")).unwrap();
+    fs::copy(folder.path().join("run.1.jsonl"), folder.path().join("z-copy.jsonl")).unwrap();
+    let mut files =
+        Vec::from_iter(fs::read_dir(folder.path()).unwrap().map(|it| it.unwrap().path()));
+    files.sort();
+    assert!(files.len() > 4);
+
+    let json = printed(pleach(&["stats", "--format=json"]).args(files).arg(STREAM));
+    let [shift, cross]: [Value; 2] = serde_json::from_str(&json).unwrap();
+    let pick =
+        |of: &Value, keys: &str| Value::from_iter(keys.split(' ').map(|key| of[key].clone()));
+    assert_eq!(pick(&shift, "recordings ticks never_ran"), json!([2, 134, [5, 6]]));
+    assert_eq!(pick(&cross, "tree ticks dropped_ticks"), json!(["Cross", 4, 7]));
+
+    let (root, reach, grip) = (&shift["nodes"][0], &shift["nodes"][3], &shift["nodes"][4]);
+    assert_eq!(pick(root, "entered total_seconds longest_seconds"), json!([2, 132.0, 119.0]));
+    assert_eq!(pick(reach, "entered success ticks total_seconds"), json!([45, 44, 134, 89.0]));
+    assert_eq!(pick(grip, "label success failure"), json!(["@grip", 11, 33]));
+    assert_eq!(grip["reasons"][0], json!({ "text": "=slipped", "count": 22 }));
+}
+
+#[test]
+fn stats_prints_a_table_and_csv_in_which_labels_stay_text() {
+    let (folder, mut recorder) = (tempfile::tempdir().unwrap(), Recorder::new());
+    let path = folder.path().join("run.json");
+    work(12, &mut recorder);
+    recorder.trace().save(&path).unwrap();
+
+    let text = printed(pleach(&["stats"]).arg(&path));
+    for part in [
+        "Shift: 1 recording, 12 ticks\n",
+        "entered  success  failure  ticks   time   mean  longest  node\n",
+        "      4        4              12   8.0s   2.0s     2.0s        reach\n",
+        "    2 × =slipped\n    1 × too \"wide\",\\nsadly\n",
+        "Never ran\n  _ => -1+1 (",
+        "), and 1 below it\n",
+    ] {
+        assert!(text.contains(part), "{part} is not in\n{text}");
+    }
+
+    let csv = printed(pleach(&["stats", "--format=csv"]).arg(&path));
+    let mut rows = csv::Reader::from_reader(csv.as_bytes());
+    let rows = Vec::from_iter(rows.records().map(Result::unwrap));
+    let cells = |row: usize| [4, 8, 15, 16, 18].map(|column| &rows[row][column]);
+    assert_eq!(cells(4), ["'@grip", "3", "true", "'=slipped", "too \"wide\",\\nsadly"]);
+    assert_eq!(cells(5), ["'-1+1", "0", "false", "", ""]);
 }
