@@ -2,6 +2,7 @@
 //!
 //! ```sh
 //! cargo run --example xml_navigate --features xml
+//! cargo run --example xml_navigate --features xml -- --html run.html
 //! cargo run --example xml_navigate --features xml -- --model       # the palette for Groot2
 //! cargo run --example xml_navigate --features xml,live -- --live   # watch it in a browser
 //! ```
@@ -12,11 +13,13 @@ mod nodes;
 #[path = "../navigate/world.rs"]
 mod world;
 
+use std::fs;
 use std::ops::Range;
 use std::process::ExitCode;
 use std::time::Duration;
 
 use pleach::drive::TickLoop;
+use pleach::observe::{Observed, Recorder, Trace};
 use pleach::xml::nav2::{PipelineSequence, RateController, RecoveryNode, RoundRobin};
 use pleach::xml::{tree_nodes_model, xml_tree};
 use pleach::{Action, End};
@@ -69,15 +72,27 @@ fn drive(
     report.end
 }
 
-fn simulate(trolley_stays: Range<Duration>) -> (End, Robot) {
-    let (tree, mut robot) = mission();
-    (drive(&mut TickLoop::hz(10).simulated(), tree, &mut robot, trolley_stays), robot)
+fn simulate(trolley_stays: Range<Duration>) -> (End, Robot, Trace) {
+    let ((tree, mut robot), mut recorder) = (mission(), Recorder::new());
+    let tree = Observed::new(tree, &mut recorder);
+    let end = drive(&mut TickLoop::hz(10).simulated(), tree, &mut robot, trolley_stays);
+    (end, robot, recorder.trace())
+}
+
+fn tell(page: Option<&str>) -> Result<(), String> {
+    let (end, robot, trace) = simulate(FOR_A_WHILE);
+    println!("{}{end:?}", robot.story);
+    if let Some(path) = page {
+        fs::write(path, trace.html().to_string())
+            .map_err(|error| format!("cannot write {path}: {error}"))?;
+        println!("Wrote {path}. Open it in a browser.");
+    }
+    Ok(())
 }
 
 /// Repeats the mission in real time, until the program is ended.
 #[cfg(feature = "live")]
 fn serve() -> Result<(), String> {
-    use pleach::observe::Observed;
     use pleach::observe::live::Server;
 
     let server = Server::start().map_err(|error| error.to_string())?;
@@ -97,13 +112,11 @@ fn serve() -> Result<(), String> {
 
 fn run(flags: &[String]) -> Result<(), String> {
     match flags {
-        [] => {
-            let (end, robot) = simulate(FOR_A_WHILE);
-            println!("{}{end:?}", robot.story);
-        }
+        [] => tell(None)?,
+        [flag, path] if flag == "--html" => tell(Some(path))?,
         [flag] if flag == "--model" => print!("{}", tree_nodes_model::<Navigate>()),
         [flag] if flag == "--live" => serve()?,
-        _ => return Err("usage: xml_navigate [--model | --live]".to_owned()),
+        _ => return Err("usage: xml_navigate [--html FILE | --model | --live]".to_owned()),
     }
     Ok(())
 }
@@ -125,14 +138,23 @@ mod tests {
 
     #[test]
     fn the_robot_replans_recovers_and_arrives() {
-        let (end, robot) = simulate(FOR_A_WHILE);
+        let (end, robot, _) = simulate(FOR_A_WHILE);
         assert_eq!((end, recoveries(&robot)), (End::Success, [1, 1, 0]));
         assert_eq!(robot.story.lines().last(), Some("12.6 s at 13,4: arrives"));
     }
 
     #[test]
+    fn the_leaves_that_take_time_say_why_they_fail() {
+        let (.., trace) = simulate(FOR_A_WHILE);
+        let reasons =
+            Vec::from_iter(trace.ticks().iter().flat_map(|it| it.reasons()).map(|it| it.1));
+        assert!(reasons.contains(&"the path is blocked after 6,3"), "{reasons:?}");
+        assert!(reasons.contains(&"no path leads to 13,4"), "{reasons:?}");
+    }
+
+    #[test]
     fn the_robot_gives_up_once_it_has_tried_every_recovery() {
-        let (end, robot) = simulate(Duration::ZERO..Duration::MAX);
+        let (end, robot, _) = simulate(Duration::ZERO..Duration::MAX);
         assert_eq!((end, recoveries(&robot)), (End::Failure, [1, 1, 1]));
     }
 }

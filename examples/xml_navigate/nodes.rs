@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
+use pleach::observe::Description;
 use pleach::xml::XmlNode;
 use pleach::{Action, Status};
 
@@ -35,6 +36,7 @@ pub struct PlanPath {
     #[input]
     goal: (i32, i32),
     ready_at: Duration,
+    has_failed: bool,
 }
 
 impl Action<Robot> for PlanPath {
@@ -44,7 +46,18 @@ impl Action<Robot> for PlanPath {
 
     fn tick(&mut self, robot: &mut Robot) -> Status {
         robot.goal = self.goal;
-        if robot.now < self.ready_at { Status::Running } else { robot.plan().into() }
+        if robot.now < self.ready_at {
+            return Status::Running;
+        }
+        self.has_failed = !robot.plan();
+        Status::from(!self.has_failed)
+    }
+
+    fn describe(&self, description: &mut Description<'_>) {
+        if self.has_failed {
+            let (column, row) = self.goal;
+            description.reason(format_args!("no path leads to {column},{row}"));
+        }
     }
 }
 
@@ -54,6 +67,7 @@ pub struct Drive {
     #[input]
     step_ms: u64,
     last_step: Duration,
+    blocked_at: Option<(i32, i32)>,
 }
 
 impl Action<Robot> for Drive {
@@ -64,6 +78,7 @@ impl Action<Robot> for Drive {
     fn tick(&mut self, robot: &mut Robot) -> Status {
         let Some(next) = robot.next_free_cell() else {
             robot.say("is blocked");
+            self.blocked_at = Some(robot.position);
             return Status::Failure;
         };
         if robot.now >= self.last_step + Duration::from_millis(self.step_ms) {
@@ -75,6 +90,12 @@ impl Action<Robot> for Drive {
         }
         robot.say("arrives");
         Status::Success
+    }
+
+    fn describe(&self, description: &mut Description<'_>) {
+        if let Some((column, row)) = self.blocked_at {
+            description.reason(format_args!("the path is blocked after {column},{row}"));
+        }
     }
 }
 
