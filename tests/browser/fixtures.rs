@@ -1,6 +1,6 @@
 //! Writes the pages and diagrams that the browser tests read, into the directory that it is given.
 //!
-//! Given `serve PORT` instead, it is the program that they watch.
+//! Given `serve PORT` or `edition PORT NAME` instead, it is a program that they watch.
 
 use std::fmt::Display;
 use std::path::PathBuf;
@@ -10,6 +10,8 @@ use pleach::observe::{Recorder, Trace};
 use pleach::{Status, draw};
 
 mod army;
+mod edited;
+mod failures;
 #[path = "../traces/hostile.rs"]
 mod hostile;
 mod plant;
@@ -32,8 +34,14 @@ fn big_run() -> Trace {
 }
 
 fn main() -> io::Result<()> {
-    if env::args().nth(1).as_deref() == Some("serve") {
-        return program::serve(env::args().nth(2).and_then(|port| port.parse().ok()).unwrap_or(0));
+    let arguments = Vec::from_iter(env::args());
+    if let [_, command, port, edition @ ..] = &arguments[..] {
+        let port = port.parse().map_err(io::Error::other)?;
+        return if command == "serve" {
+            program::serve(port)
+        } else {
+            edited::serve(port, edition)
+        };
     }
     let directory = PathBuf::from(env::args_os().nth(1).expect("give a directory to write into"));
     let write = |name: &str, text: &dyn Display| fs::write(directory.join(name), text.to_string());
@@ -49,8 +57,15 @@ fn main() -> io::Result<()> {
     write("hostile.html", &hostile::run().html())?;
     write("plant.html", &plant::run().html())?;
     write("stops.html", &stops::run().html())?;
+    let (trace, causes) = failures::run();
+    write("failures.html", &trace.html())?;
+    write("failures.json", &serde_json::json!(causes))?;
+    write("crash.html", &failures::crash().html())?;
     write("thousand.html", &thousand::trace()?.html())?;
     write("dock.html", &serde_json::from_str::<Trace>(include_str!("dock.json"))?.html())?;
+    let cut_short =
+        include_str!("dock.json").replace(r#""first_tick""#, r#""last_tick": 1500, "first_tick""#);
+    write("cut.html", &serde_json::from_str::<Trace>(&cut_short)?.html())?;
     write("program.txt", &env::current_exe()?.display())?;
 
     let big = big_run();

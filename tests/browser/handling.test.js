@@ -32,6 +32,13 @@ for (const width of [400, 640]) {
   });
 }
 
+test("on a narrow ruler the flag leaves room for the numbers", async (t) => {
+  const viewer = await open(browser, t, "dock.html#tick=2", {
+    viewport: { width: 400, height: 900 },
+  });
+  assert.ok((await viewer.box("#flag")).width < (await viewer.box("#ruler")).width / 3);
+});
+
 test("the divider moves by keys, and always leaves room for the timeline", async (t) => {
   const viewer = await open(browser, t, "plant.html");
   const before = (await viewer.box("#tree")).width;

@@ -29,6 +29,8 @@ pub fn serve(port: u16) -> io::Result<()> {
     let arm =
         watcher.record_with(Arm::new(), |watcher, board| watcher.annotate("count", board.data));
 
+    let mut wrist = server.watch("wrist").pausing(driver.remote());
+    Door::new().tick_observed(&mut (), &mut wrist);
     let mut door = server.watch("<b>door</b> & co");
     Door::new().tick_observed(&mut (), &mut door);
     let (mut crowd, mut flood) = (server.crowd(), server.watch("flood"));
@@ -47,11 +49,13 @@ pub fn serve(port: u16) -> io::Result<()> {
     });
     thread::spawn(move || {
         loop {
-            let names = (0..villagers.len()).map(|index| (index, format!("villager {index}")));
+            let names =
+                (0..villagers.len()).map(|index| (index, format!("villager {}", 999 - index)));
             for (index, watcher) in crowd.offer(names) {
                 villagers[index].1.get_or_insert(watcher);
             }
-            for (tree, watcher) in villagers.iter_mut().filter(|(_, watcher)| watcher.is_some()) {
+            for (tree, watcher) in &mut villagers {
+                watcher.take_if(|watcher| !watcher.is_wanted());
                 tree.tick_observed(&mut (), watcher);
             }
             thread::sleep(Duration::from_millis(20));

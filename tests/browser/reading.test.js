@@ -129,7 +129,7 @@ test("times, durations, values and reasons are shown", async (t) => {
   ]);
 
   await viewer.press("End");
-  assert.equal((await viewer.facts())["Last reason below"], "latch: jammed <b>at 3 mm");
+  assert.equal((await viewer.facts()).Cause, "latch: jammed <b>at 3 mm");
   await viewer.row("latch").click();
   const { Reason, "Ran for": length } = await viewer.facts();
   assert.deepEqual([Reason, length], ["jammed <b>at 3 mm", "at least 20 ms, 2 ticks"]);
@@ -157,4 +157,60 @@ test("a halt gives the recorded cause, though a holder finishes or takes longer"
     await viewer.press("Home", "h");
     assert.match((await viewer.facts()).Halted, why);
   }
+});
+
+test("matches in adjacent ticks are each visited, with the node that has them", async (t) => {
+  const plant = await open(browser, t, "plant.html");
+  await plant.press("/", ..."overheat", "Enter", "m", "m");
+  assert.equal(await plant.tick(), 22);
+  await plant.press("m", "Shift+M");
+  assert.equal(await plant.tick(), 21);
+
+  const viewer = await open(browser, t, "failures.html#tick=2");
+  await viewer.press("/", ..."no matter", "Enter");
+  assert.deepEqual(await place(viewer), [3, "minor"]);
+  await viewer.press("Shift+M");
+  assert.deepEqual(await place(viewer), [1, "recovered"]);
+});
+
+test("folds come back after a search, but for those above the node that it selected", async (t) => {
+  const viewer = await open(browser, t, "rover.html");
+  for (const label of ["Retry(2)", "@Best"]) await viewer.row(label).locator(".twisty").click();
+  const folded = await viewer.labels();
+  await viewer.press("/", ..."hop");
+  assert.ok((await viewer.labels()).includes("hop"));
+  await viewer.press("Escape");
+  assert.deepEqual(await viewer.labels(), folded);
+  await viewer.press("/", ..."hop", "Enter", "Escape");
+  assert.deepEqual(await viewer.labels(), [...folded, "dig", "hop"]);
+});
+
+test("the page says when jumps keep to a node, and how to let it go", async (t) => {
+  const viewer = await open(browser, t, "plant.html");
+  assert.ok(!(await viewer.page.isVisible("#scope")));
+  await viewer.row("flicker").click();
+  await viewer.press("f", "f");
+  assert.match((await viewer.texts("#notice"))[0], /^No later failure in “flicker”/);
+  await viewer.page.getByRole("button", { name: "Jumps keep to “flicker”" }).click();
+  await viewer.press("f");
+  assert.deepEqual(await place(viewer), [3, "valve stuck?"]);
+});
+
+test("a tick's number can be written as the page writes it, and a final gap is shown", async (t) => {
+  for (const number of ["1,200", "1.200", "1%20200", "1_200"]) {
+    const viewer = await open(browser, t, `cut.html#tick=${number}`);
+    assert.deepEqual(await viewer.texts("#summary, #notice, #events-panel h2"), [
+      "3 nodes, 1,500 ticks, 1,495 dropped",
+      "",
+      "Ticks 502–1,500",
+    ]);
+  }
+  const viewer = await open(browser, t, "cut.html#tick=3e2");
+  assert.deepEqual(await viewer.texts("#notice"), ["“3e2” is not the number of a tick."]);
+});
+
+test("a node that has no values in this tick shows its last", async (t) => {
+  const viewer = await open(browser, t, "dock.html#tick=501&node=0");
+  const { "Last values": when, bay } = await viewer.facts();
+  assert.deepEqual([when, bay], ["tick 2", "7"]);
 });

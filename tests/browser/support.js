@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
 import { chromium, firefox } from "playwright-core";
@@ -32,7 +34,7 @@ export async function open(browser, test, name, options = {}) {
   page.setDefaultTimeout(Number(process.env.PLEACH_TIMEOUT ?? 120_000));
   const problems = [];
   page.on("pageerror", (error) => problems.push(error.stack));
-  const isLostServer = (text) => isLive && /net::ERR_/.test(text);
+  const isLostServer = (text) => isLive && /net::ERR_|status of 403/.test(text);
   page.on("console", (message) => isLostServer(message.text()) || problems.push(message.text()));
   page.on("dialog", (dialog) => problems.push(dialog.message()) && dialog.dismiss());
   page.on("request", (request) => {
@@ -46,6 +48,63 @@ export async function open(browser, test, name, options = {}) {
   await page.goto(isLive ? name : fixture(name).href);
   return new Viewer(page);
 }
+
+/** Opens a page with only the graph shown, and keeps the texts of its latest frame. */
+export async function openGraph(browser, t, name) {
+  const viewer = await open(browser, t, name);
+  await viewer.page.evaluate(() => {
+    const context = document.getElementById("graph").getContext("2d");
+    const spy = (name, note) => {
+      const original = context[name];
+      context[name] = (...args) => (note(...args), original.apply(context, args));
+    };
+    spy("reset", () => Object.assign(window, { written: [], strokes: 0 }));
+    for (const name of ["fill", "stroke"]) spy(name, () => window.strokes++);
+    spy("fillText", (text, x, y) => {
+      const at = context.getTransform().transformPoint({ x, y });
+      const { left, top } = context.canvas.getBoundingClientRect();
+      const size = Number(context.font.match(/(\d+)px/)[1]);
+      window.written.push({ text, x: left + at.x, y: top + at.y, size });
+    });
+  });
+  await viewer.press("Shift+G");
+  const written = async () => (await viewer.painted(), viewer.page.evaluate(() => window.written));
+  const find = async (text) => (await written()).find((it) => it.text === text);
+  /** The line after a title. */
+  const remark = async (title) => {
+    const texts = (await written()).map(({ text }) => text);
+    return texts[texts.indexOf(title) + 1];
+  };
+  return { viewer, mouse: viewer.page.mouse, written, find, remark };
+}
+
+/** Runs `program.rs`, or an edition of `edited.rs`. */
+export async function start(t, port = 0, edition) {
+  const child = spawn(
+    readFixture("program.txt"),
+    edition ? ["edition", port, edition] : ["serve", port],
+    {
+      stdio: ["pipe", "pipe", "inherit"],
+    },
+  );
+  const exit = once(child, "exit");
+  const kill = () => (child.kill("SIGKILL"), exit);
+  t.after(kill);
+  const [url] = await once(createInterface(child.stdout), "line");
+  const lastTick = async (tree) => {
+    const { trace } = await (await fetch(`${url}/ticks?tree=${tree}`)).json();
+    const [first, length] = trace?.stretches.at(-1) ?? [1, 0];
+    return first + length - 1;
+  };
+  const tell = (line) => child.stdin.write(`${line}\n`);
+  return { url, port: new URL(url).port, child, exit, kill, lastTick, tell };
+}
+
+export const reaches = (viewer, tick) =>
+  viewer.page.waitForFunction(
+    (tick) => Number(document.getElementById("tick").value) >= tick,
+    tick,
+  );
 
 /** The page as a reader uses it. Whatever reads it first waits for it to be painted. */
 class Viewer {
