@@ -36,6 +36,56 @@ fn check_exits_with_1_only_on_an_error() {
     }
 }
 
+#[test]
+fn what_goes_against_a_model_is_an_error_only_if_strict() {
+    let (model, body) =
+        ("--model=../tests/xml/trees/palette.xml", "<push-door tries='-1' froce='1'/>");
+    let (code, _, reported) = on_tree(&["check", model], body);
+    assert!(
+        code == 0
+            && reported.contains("`tries` cannot be `-1`")
+            && reported.contains("did you mean `force`?"),
+        "{reported}"
+    );
+    assert_eq!(on_tree(&["check", model, "--strict"], body).0, 1);
+}
+
+#[test]
+fn a_key_that_is_listed_is_no_slip() {
+    let body = "<Script code='limit := limt'/>";
+    assert_eq!((on_tree(&["check"], body).0, on_tree(&["check", "--key=limt"], body).0), (1, 0));
+}
+
+#[test]
+fn scaffold_writes_every_mission_and_imports_nav2s_nodes() {
+    let folder = tempfile::tempdir().unwrap();
+    let model = "<TreeNodesModel><Action ID='Go'><output_port name='code' type='uint16'/>\
+                 <input_port name='to' type='geometry_msgs::msg::PoseStamped'/></Action></TreeNodesModel>";
+    let files = [
+        ("patrol.xml", "<include path='elsewhere/parts.xml'/>", "<SubTree ID='Part'/>"),
+        ("dock.xml", model, "<RateController><Go to='{dock}'/></RateController>"),
+    ];
+    let mut paths = Vec::from(files.map(|(name, head, body)| {
+        let text = format!("<root main_tree_to_execute='Main'>{head}<BehaviorTree ID='Main'>{body}</BehaviorTree></root>");
+        fs::write(folder.path().join(name), text).unwrap();
+        folder.path().join(name)
+    }));
+    paths.push(folder.path().join("parts.xml"));
+    fs::write(&paths[2], "<root><BehaviorTree ID='Part'><Go to='{a}'/></BehaviorTree></root>")
+        .unwrap();
+    let arguments = ["scaffold"].into_iter().chain(paths.iter().map(|it| it.to_str().unwrap()));
+    let (_, module, reported) = pleach(&Vec::from_iter(arguments));
+    for part in
+        ["tree Patrol(", "tree Dock(", "nav2::RateController;", "Option<u16>", "to: PoseStamped"]
+    {
+        assert!(module.contains(part), "{part} in {module}{reported}");
+    }
+    assert_eq!(
+        (module.matches("xml_tree! {").count(), module.matches("struct Go").count()),
+        (2, 1)
+    );
+}
+
 /// The tests of `pleach` compile that module.
 #[test]
 fn scaffold_prints_a_module() {

@@ -19,9 +19,15 @@ pub fn logic(input: TokenStream) -> TokenStream {
 }
 
 #[cfg(feature = "xml")]
-#[proc_macro_derive(XmlNode, attributes(input, output, inout, xml))]
+#[proc_macro_derive(XmlNode, attributes(input, output, inout, ports, xml))]
 pub fn xml_node(input: TokenStream) -> TokenStream {
     pleach_codegen::xml::derive_node(input.into()).into()
+}
+
+#[cfg(feature = "xml")]
+#[proc_macro_derive(XmlEnum, attributes(xml))]
+pub fn xml_enum(input: TokenStream) -> TokenStream {
+    pleach_codegen::xml::derive_enum(input.into()).into()
 }
 
 #[cfg(feature = "xml")]

@@ -47,6 +47,7 @@ fn kind(node: &Node) -> &'static str {
         Kind::Parallel { .. } | Kind::ParallelAll { .. } => "Parallel",
         Kind::IfThenElse | Kind::Switch(_) => "Match",
         Kind::WhileDoElse => "Priority",
+        Kind::Finally { .. } => "Finally",
         Kind::TryCatch { .. } => "TryCatch",
         Kind::Map { success: Success, .. } => "ForceSuccess",
         Kind::Map { failure: Failure, .. } => "ForceFailure",

@@ -14,12 +14,14 @@
 #![allow(missing_docs)]
 
 pub mod caption;
+pub mod cpp;
 pub mod keys;
 pub mod limits;
 pub mod lints;
 pub mod literal;
 pub mod model;
 pub mod names;
+pub mod nav2;
 pub mod operation;
 pub mod project;
 pub mod read;

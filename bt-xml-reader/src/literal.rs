@@ -1,5 +1,9 @@
 //! What the text of an attribute could be, before the type of its reader is known.
 
+use serde_json::Value as Json;
+
+use crate::names::is_identifier;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Literal {
     Truth(bool),
@@ -43,9 +47,27 @@ impl Literal {
     }
 }
 
-/// The items of a list. The last may be followed by a `;`.
-pub fn items(text: &str) -> impl Iterator<Item = &str> {
-    text.split_terminator(';')
+/// Whether the text is a list of another length than one.
+pub fn is_list(text: &str) -> bool {
+    text.contains(';') || json_items(text).is_some()
+}
+
+/// The items of `a;b`, where the last may be followed by a `;`, or of `json:["a", "b"]`.
+pub fn items(text: &str) -> Vec<String> {
+    json_items(text).unwrap_or_else(|| text.split_terminator(';').map(str::to_owned).collect())
+}
+
+fn json_items(text: &str) -> Option<Vec<String>> {
+    let items: Vec<Json> = serde_json::from_str(text.strip_prefix("json:")?).ok()?;
+    let text = |item| if let Json::String(text) = item { text } else { item.to_string() };
+    Some(items.into_iter().map(text).collect())
+}
+
+/// Whether the text looks like the name of a constant or of a variant, as `DOCK` and `Dock` do.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_uppercase)
+        && is_identifier(text)
+        && Literal::of(text) == Literal::Text
 }
 
 /// The types that the compiler itself can give a key.
@@ -55,17 +77,21 @@ pub enum Plain {
     I32,
     U32,
     I64,
+    U64,
+    I128,
     F64,
     String,
 }
 
 impl Plain {
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Bool => "bool",
             Self::I32 => "i32",
             Self::U32 => "u32",
             Self::I64 => "i64",
+            Self::U64 => "u64",
+            Self::I128 => "i128",
             Self::F64 => "f64",
             Self::String => "String",
         }
@@ -85,6 +111,8 @@ impl Plain {
             Self::I32 => within(i32::MIN.into(), i32::MAX.into()),
             Self::U32 => within(0, u32::MAX.into()),
             Self::I64 => within(i64::MIN.into(), i64::MAX.into()),
+            Self::U64 => within(0, u64::MAX.into()),
+            Self::I128 => literal.whole().is_some(),
             Self::F64 => literal.is_number(),
             Self::String => true,
         }
@@ -94,7 +122,8 @@ impl Plain {
     pub fn advice(self) -> &'static str {
         match self {
             Self::Bool => "`true` or `false`",
-            Self::I32 | Self::I64 => "a whole number",
+            Self::I32 | Self::I64 | Self::I128 => "a whole number",
+            Self::U64 => "a whole number from 0",
             Self::U32 => "a whole number from 0 to 4294967295",
             Self::F64 => "a number",
             Self::String => "text",

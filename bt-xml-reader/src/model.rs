@@ -31,6 +31,8 @@ pub enum Hook {
     SuccessIf,
     SkipIf,
     While,
+    OnlyIf,
+    OnStart,
     OnHalted,
     OnSuccess,
     OnFailure,
@@ -73,6 +75,12 @@ pub enum Kind {
     TryCatch {
         on_halt: Setting<bool>,
     },
+    /// Runs its second child after its first, however that ends. Fails if either does.
+    Finally {
+        /// In milliseconds.
+        halt_timeout: Setting<u32>,
+    },
+    /// Also `BlackboardCheckInt` and its like, whose second child stands for a mismatch.
     Switch(Operation),
 
     /// What a success and a failure of the child become.
@@ -148,17 +156,25 @@ pub enum Argument {
     Key(String),
 }
 
+#[derive(Clone)]
 pub struct KeyName {
     pub name: String,
     pub place: Place,
 }
 
+/// Whether pleach added the key, for nodes to tell each other something. No other begins with a space.
+pub fn is_internal_key(name: &str) -> bool {
+    name.starts_with(' ')
+}
+
 impl Hook {
-    pub const ALL: [(Self, &'static str); 8] = [
+    pub const ALL: [(Self, &'static str); 10] = [
         (Self::FailureIf, "_failureIf"),
         (Self::SuccessIf, "_successIf"),
         (Self::SkipIf, "_skipIf"),
         (Self::While, "_while"),
+        (Self::OnlyIf, "_onlyIf"),
+        (Self::OnStart, "_onStart"),
         (Self::OnHalted, "_onHalted"),
         (Self::OnSuccess, "_onSuccess"),
         (Self::OnFailure, "_onFailure"),
@@ -166,22 +182,34 @@ impl Hook {
     ];
 
     pub fn is_condition(self) -> bool {
-        self <= Self::While
+        self <= Self::OnlyIf
+    }
+
+    /// For one that runs on entry, the reply with which the node goes on.
+    pub fn lets_pass(self) -> Option<bool> {
+        match self {
+            Self::FailureIf | Self::SuccessIf | Self::SkipIf => Some(false),
+            Self::While | Self::OnlyIf | Self::OnStart => Some(true),
+            Self::OnHalted | Self::OnSuccess | Self::OnFailure | Self::Post => None,
+        }
     }
 }
 
 impl Given {
     pub fn new(port: &str, text: &str, place: Place) -> Self {
-        // Format 3 also wrote `${key}`.
-        let trimmed = text.trim();
-        let braced = trimmed.strip_prefix('$').unwrap_or(trimmed).strip_prefix('{');
+        let braced = text.trim().strip_prefix('{');
         let key = braced.and_then(|rest| rest.strip_suffix('}')).map(str::trim);
-        let argument = match key {
+        let argument = match key.or((text == "=").then_some(text)) {
             Some("=") => Argument::Key(port.to_owned()),
             Some(key) if !matches!(key, "" | "@") => Argument::Key(key.to_owned()),
             _ => Argument::Literal(text.to_owned()),
         };
         Self { port: port.to_owned(), argument, place }
+    }
+
+    /// Whether pleach added it. No attribute has a space in its name.
+    pub fn is_internal(&self) -> bool {
+        self.port.contains(' ')
     }
 
     pub fn key(&self) -> Option<&str> {
@@ -229,7 +257,10 @@ impl Node {
             Kind::TryCatch { on_halt: it } | Kind::RunOnce { then_skip: it } => {
                 [it.operation(), None]
             }
-            Kind::Timeout(it) | Kind::Delay(it) | Kind::Sleep(it) => [it.operation(), None],
+            Kind::Timeout(it)
+            | Kind::Delay(it)
+            | Kind::Sleep(it)
+            | Kind::Finally { halt_timeout: it } => [it.operation(), None],
             Kind::Chain { .. }
             | Kind::IfThenElse
             | Kind::WhileDoElse
@@ -253,10 +284,7 @@ impl Node {
             Kind::Test(it) | Kind::Precondition { condition: it, .. } => Some(it),
             _ => None,
         };
-        self.hooks.iter_mut().map(|(_, script)| script).chain(own).filter_map(|it| match it {
-            Operation::Script(script) | Operation::Condition(script) => Some(script),
-            _ => None,
-        })
+        self.hooks.iter_mut().map(|(_, script)| script).chain(own).filter_map(Operation::script_mut)
     }
 
     /// What the file gives the ports of a node of the user's.

@@ -1,8 +1,11 @@
 //! All that built-in nodes and scripts do with keys.
 
+use std::collections::BTreeMap;
+
 use crate::literal::Plain;
 use crate::model::{Given, KeyName};
-use crate::script::Script;
+use crate::script::{Expr, Form, Script};
+use crate::source::Place;
 
 /// Each has a reply, which is `true` unless another is given here. One that meets a key that is not
 /// set, or a value that does not fit, has a fault instead, which fails its node.
@@ -28,6 +31,8 @@ pub enum Operation {
     Switch {
         variable: Given,
         cases: Vec<Given>,
+        /// What both sides become before they are compared, if they are not taken as they are.
+        ty: Option<Plain>,
     },
     /// Takes the number of a loop's round, and replies whether the queue has an item for it.
     NextItem {
@@ -37,6 +42,13 @@ pub enum Operation {
     },
     /// A `SubTree`'s literals. Each sets its key in the subtree, unless that has been written.
     Preset(Vec<Given>),
+    /// Gives `reply` if the bit `stage` of the key is set, and else is `asked`. See [`nav2`](crate::nav2).
+    UnlessKept {
+        key: KeyName,
+        stage: u32,
+        reply: bool,
+        asked: Box<Operation>,
+    },
 }
 
 /// The value of a built-in node's port.
@@ -52,6 +64,34 @@ impl Operation {
         match self {
             Self::Script(script) => Some((script, false)),
             Self::Condition(script) => Some((script, true)),
+            Self::UnlessKept { asked, .. } => asked.script(),
+            _ => None,
+        }
+    }
+
+    /// The keys that it can write, for an observer.
+    pub fn written(&self) -> BTreeMap<&str, Place> {
+        match self {
+            Self::Script(script) | Self::Condition(script) => {
+                let all = script.statements.iter().flat_map(Expr::descendants);
+                let assigned = all.filter_map(|expr| match &expr.form {
+                    Form::Assign { key, .. } => Some((key.as_str(), expr.place)),
+                    _ => None,
+                });
+                assigned.collect()
+            }
+            Self::Set { key, .. } | Self::NextItem { value: Some(key), .. } => {
+                [(&*key.name, key.place)].into()
+            }
+            Self::UnlessKept { asked, .. } => asked.written(),
+            _ => BTreeMap::new(),
+        }
+    }
+
+    pub fn script_mut(&mut self) -> Option<&mut Script> {
+        match self {
+            Self::Script(script) | Self::Condition(script) => Some(script),
+            Self::UnlessKept { asked, .. } => asked.script_mut(),
             _ => None,
         }
     }

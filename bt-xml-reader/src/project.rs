@@ -3,16 +3,14 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::keys::{Role, mentions};
 use super::model::{Node, Tree};
-use super::names::is_identifier;
 use super::read::{self, Files, Palette};
-use super::report::Reports;
-use super::script::Form;
+use super::report::{Report, Reports};
+use super::script::{Expr, Form, find_constants};
 use super::source::Sources;
 
 /// What the macro or the command asks for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Request {
     pub paths: Vec<PathBuf>,
     pub main: Option<String>,
@@ -22,7 +20,9 @@ pub struct Request {
     pub nodes: BTreeSet<String>,
     /// The names that the user has declared as keys.
     pub keys: BTreeSet<String>,
-    /// Whether to look for mistakes in the trees that the main one does not use.
+    /// Files that are read only for their `TreeNodesModel`.
+    pub models: Vec<PathBuf>,
+    /// Whether to warn of mistakes in the trees that the main one does not use.
     pub checks_unused: bool,
 }
 
@@ -37,7 +37,9 @@ pub struct Project {
 impl Project {
     pub fn load(request: &Request, files: &dyn Files, reports: &mut Reports) -> Self {
         let mut sources = Sources::default();
-        let library = read::load(&request.paths, files, &mut sources, reports);
+        let mut library = read::load(&request.paths, files, &mut sources, reports);
+        let models = read::load(&request.models, files, &mut sources, reports).palette;
+        library.palette.nodes.extend(models.nodes);
         let mut trees = Vec::new();
         if !reports.has_errors()
             && let Some(main) =
@@ -45,45 +47,35 @@ impl Project {
         {
             trees = read::link(&library, main, &request.nodes, &sources, reports);
         }
-        if request.checks_unused {
+        if request.checks_unused && !trees.is_empty() {
             let used: BTreeSet<_> = trees.iter().map(|tree| &tree.id).collect();
             for unused in library.trees.values().filter(|tree| !used.contains(&tree.id)) {
-                read::tree(unused, &library.palette, &request.nodes, reports);
+                let mut found = Reports::default();
+                read::tree(unused, &library.palette, &request.nodes, &mut found);
+                for Report { place, message, .. } in found.iter() {
+                    reports.warn(place.unwrap_or(unused.element.place), message);
+                }
             }
         }
         find_constants(&mut trees, &request.keys);
         Self { sources, trees, palette: library.palette }
     }
 
+    /// The names that scripts take for constants.
+    pub fn constants(&self) -> BTreeSet<&str> {
+        let constants = self.expressions().filter_map(|expr| match &expr.form {
+            Form::Constant(name) => Some(name.as_str()),
+            _ => None,
+        });
+        constants.collect()
+    }
+
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let scripts = self.nodes().flat_map(Node::scripts);
+        scripts.flat_map(|(script, _)| &script.statements).flat_map(Expr::descendants)
+    }
+
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
         self.trees.iter().flat_map(|tree| tree.root.descendants())
-    }
-}
-
-/// A name in capitals is a constant if scripts read it, and nothing else in any tree names it.
-fn find_constants(trees: &mut [Tree], declared: &BTreeSet<String>) {
-    let mut keys = declared.clone();
-    for tree in &*trees {
-        let named = mentions(tree).into_iter().filter(|it| !matches!(it.role, Role::Read { .. }));
-        keys.extend(named.map(|mention| mention.key.trim_start_matches('@').to_owned()));
-        for given in tree.root.descendants().filter_map(Node::subtree).flat_map(|it| &it.ports) {
-            keys.extend([given.port.as_str()].into_iter().chain(given.key()).map(str::to_owned));
-        }
-    }
-    let is_constant = |name: &str| {
-        let is_capitals = name.contains(char::is_uppercase) && !name.contains(char::is_lowercase);
-        is_capitals && !keys.contains(name) && is_identifier(name)
-    };
-    for tree in trees {
-        tree.root.visit_mut(&mut |node| {
-            for statement in node.scripts_mut().flat_map(|script| &mut script.statements) {
-                statement.visit_mut(&mut |expr| match &expr.form {
-                    Form::Key(name) if is_constant(name) => {
-                        expr.form = Form::Constant(name.clone())
-                    }
-                    _ => {}
-                });
-            }
-        });
     }
 }

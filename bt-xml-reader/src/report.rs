@@ -33,7 +33,7 @@ impl Reports {
         self.add(Severity::Warning, Some(place), message.into());
     }
 
-    fn add(&mut self, severity: Severity, place: Option<Place>, message: String) {
+    pub fn add(&mut self, severity: Severity, place: Option<Place>, message: String) {
         self.0.insert(Report { severity, place, message });
         if self.0.len() > MAX_REPORTS {
             self.0.pop_last();

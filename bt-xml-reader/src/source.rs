@@ -2,6 +2,9 @@
 
 use std::path::PathBuf;
 
+use quick_xml::Reader;
+use quick_xml::events::Event;
+
 /// A stretch of a file. Places sort in the order of the files.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
@@ -25,9 +28,7 @@ pub struct Sources(pub Vec<Source>);
 impl Sources {
     /// Gives the file's number.
     pub fn add(&mut self, name: String, identity: PathBuf, bytes: &[u8]) -> usize {
-        // A comment may be in any encoding. `document` refuses damage to text that matters.
-        let text = String::from_utf8_lossy(bytes);
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        let text = decode(bytes);
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
         self.0.push(Source { name, identity, text, line_starts });
@@ -75,6 +76,18 @@ impl Sources {
         let end = line_starts.get(line).map_or(text.len(), |next| next - 1);
         (line, &text[line_starts[line - 1]..at], &text[at..end])
     }
+}
+
+/// By the file's byte order mark or its declaration, or else as UTF-8. A comment may be in any
+/// encoding, so it is `document` that refuses damage to text that matters.
+fn decode(bytes: &[u8]) -> String {
+    let declared = match Reader::from_reader(bytes.trim_ascii_start()).read_event() {
+        Ok(Event::Decl(declaration)) => declaration.encoder(),
+        _ => None,
+    };
+    // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
+    let (text, ..) = declared.map_or(encoding_rs::UTF_8, |it| it.output_encoding()).decode(bytes);
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
 }
 
 /// Text from a file, unable to steer a terminal.

@@ -1,45 +1,52 @@
 //! The files as the command `pleach` sees them: without the Rust types.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 
 use super::keys::Keys;
-use super::lints;
 use super::project::{Project, Request};
 use super::read::{DeclaredPort, Direction, Files};
 use super::report::{Reports, Severity};
+use super::{lints, nav2};
 
 pub struct Survey {
     pub project: Project,
     reports: Reports,
 }
 
+/// How much a survey looks for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rigour {
+    /// What keeps the main tree from being read.
+    Reading,
+    /// Also slips, and as warnings what goes against a `TreeNodesModel`.
+    Checking,
+    /// The same, with those as errors.
+    Strict,
+}
+
 impl Survey {
-    /// Reads what the main tree needs.
-    pub fn read(paths: &[PathBuf], main: Option<&str>, files: &dyn Files) -> Self {
-        Self::new(paths, main, files, false)
-    }
-
-    /// Also reads the other trees, and takes a node that could well be a misspelt one for that.
-    pub fn check(paths: &[PathBuf], main: Option<&str>, files: &dyn Files) -> Self {
-        Self::new(paths, main, files, true)
-    }
-
-    fn new(paths: &[PathBuf], main: Option<&str>, files: &dyn Files, is_strict: bool) -> Self {
-        let request = Request {
-            paths: paths.to_vec(),
-            main: main.map(str::to_owned),
-            main_syntax: "`--main ID`",
-            checks_unused: is_strict,
-            ..Request::default()
-        };
+    pub fn new(request: &Request, files: &dyn Files, rigour: Rigour) -> Self {
+        let request = Request { main_syntax: "`--main ID`", ..request.clone() };
         let mut reports = Reports::default();
         let project = Project::load(&request, files, &mut reports);
         lints::doubts(&project, &mut reports);
         if !reports.has_errors() {
-            one_sided_keys(&project, &mut reports);
+            doubtful_keys(&project, &request.keys, rigour, &mut reports);
         }
-        misspellings(&project, is_strict, &mut reports);
+        misspellings(&project, rigour != Rigour::Reading, &mut reports);
+        if rigour != Rigour::Reading {
+            let severity =
+                if rigour == Rigour::Strict { Severity::Error } else { Severity::Warning };
+            for (place, message) in lints::against_model(&project) {
+                reports.add(severity, Some(place), message);
+            }
+            // A model shows which release the files are for.
+            if !project.palette.nodes.contains_key("RoundRobin") {
+                for node in project.nodes().filter(|node| nav2::is_in_doubt(node)) {
+                    reports.warn(node.place, nav2::ROUND_ROBIN_DOUBT);
+                }
+            }
+        }
         Self { project, reports }
     }
 
@@ -53,16 +60,27 @@ impl Survey {
 }
 
 /// Takes the direction of a port from `TreeNodesModel`, for want of anything better.
-fn one_sided_keys(project: &Project, reports: &mut Reports) {
+fn doubtful_keys(
+    project: &Project,
+    allowed: &BTreeSet<String>,
+    rigour: Rigour,
+    reports: &mut Reports,
+) {
     let Some(keys) = Keys::new(&project.trees, &[], &[], reports) else { return };
-    for key in lints::one_sided_keys(project, &keys) {
+    lints::indirect_keys(project, &keys, reports);
+    for key in lints::one_sided_keys(project, &keys, allowed, |key| format!("add `--key {key}`")) {
+        let is_slip = key.severity == Severity::Error;
         let fits = |port: &DeclaredPort| match port.direction {
             Direction::Output => key.is_written,
-            Direction::Input => !key.is_written && port.default.is_none(),
+            Direction::Input => !key.is_written && (is_slip || port.default.is_none()),
             Direction::InOut => false,
         };
-        if key.ports.iter().all(|(node, port)| project.palette.port(node, port).is_some_and(fits)) {
-            reports.warn(key.place, key.message);
+        let ports = key.ports.iter().map(|(node, port)| project.palette.port(node, port).map(fits));
+        if ports.clone().all(|fits| fits == Some(true)) {
+            let severity = if rigour == Rigour::Reading { Severity::Warning } else { key.severity };
+            reports.add(severity, Some(key.place), key.message);
+        } else if is_slip && !ports.clone().any(|fits| fits == Some(false)) {
+            reports.warn(key.place, format!("unless a port writes it, {}", key.message));
         }
     }
 }

@@ -7,12 +7,14 @@
 
 extern crate alloc;
 
+mod duration;
 mod key;
 mod node;
 #[doc(hidden)]
 pub mod private;
 mod tree;
 
+pub use self::duration::seconds;
 pub use self::key::Key;
 pub use self::node::XmlNode;
 pub use self::tree::{XmlTree, tree_nodes_model};

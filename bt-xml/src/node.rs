@@ -3,6 +3,8 @@ use core::fmt::{self, Formatter};
 use super::private::fault::Fault;
 use super::private::holder::Holder;
 use super::private::port::Port;
+use super::private::wiring::{Phase, Wiring};
+use pleach_runtime::observe::Description;
 
 /// An [`Action`](pleach_runtime::Action) or a [`Control`](pleach_runtime::Control) that XML can name. Derive it.
 #[diagnostic::on_unimplemented(
@@ -21,6 +23,8 @@ pub trait XmlNode: Sized {
     const PORTS: &'static [Port];
     #[doc(hidden)]
     const NO_INPUTS: Self::Inputs;
+    #[doc(hidden)]
+    const IS_CONDITION: bool;
 
     #[doc(hidden)]
     fn build(inputs: Self::Inputs) -> Result<Self, Fault>;
@@ -28,6 +32,28 @@ pub trait XmlNode: Sized {
     /// Prepares a node that was kept for another run.
     #[doc(hidden)]
     fn refill(&mut self, inputs: Self::Inputs) -> Result<(), Fault>;
+
+    /// Calls `phase` for each port whose default names a key, unless the file gives it something else.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn wire_defaults<K: Wiring<Self, ID>, const ID: usize>(
+        _: &mut K,
+        _at: usize,
+        _: &mut Phase<'_, '_, Self>,
+    ) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Whether the `Success` that a control has just given stands for a skip.
+    #[doc(hidden)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn is_skipped(&self) -> bool {
+        false
+    }
+
+    /// Shows the values that are in its ports.
+    #[doc(hidden)]
+    fn describe_ports(&self, description: &mut Description<'_>);
 
     /// Its `Debug`, or its name if it has none.
     #[doc(hidden)]

@@ -28,11 +28,12 @@ impl Display for Model {
         f.write_str("<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n")?;
         for Entry { category, id, ports } in self.0 {
             write!(f, "    <{category} ID=\"{}\"", Escaped(id))?;
-            if ports.is_empty() {
+            let mut ports = ports.iter().filter(|port| !port.is_internal()).peekable();
+            if ports.peek().is_none() {
                 f.write_str("/>\n")?;
             } else {
                 f.write_str(">\n")?;
-                ports.iter().try_for_each(|port| write_port(port, f))?;
+                ports.try_for_each(|port| write_port(port, f))?;
                 writeln!(f, "    </{category}>")?;
             }
         }

@@ -39,7 +39,7 @@
   <BehaviorTree ID="Recover">
     <ReactiveFallback>
       <GoalWasUpdated/>
-      <RoundRobin name="recoveries">
+      <RoundRobin name="recoveries" wrap_around="true">
         <Sequence name="clear costmaps">
           <ClearCostmap which="local"/>
           <ClearCostmap which="global"/>

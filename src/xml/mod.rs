@@ -4,21 +4,41 @@
 
 pub mod nav2;
 
+/// Makes an enum without fields a type that scripts, `Switch` and literals can name the values of.
+///
+/// A file may write a variant in any case and with any underscores: `GoHome` or `GO_HOME`. The enum
+/// converts to and from text by that name, and to and from a number by its discriminant.
+///
+/// In a script, a name in capitals is a Rust constant. `#[xml(constants)]` defines one for each
+/// variant, beside the enum.
+///
+/// ```
+/// #[derive(pleach::xml::XmlEnum, Clone, Debug, PartialEq)]
+/// #[xml(constants)]
+/// enum Mode { Idle, GoHome }
+///
+/// assert_eq!(GO_HOME, Mode::GoHome);
+/// ```
+pub use pleach_macros::XmlEnum;
 /// Makes a struct a node that XML can name, with its marked fields as ports.
 ///
 /// | On a field | The port |
 /// | --- | --- |
 /// | `#[input] speed: f64` | Must be given. If its key is not set, the node fails without starting |
 /// | `#[input(default = "0.5")] speed: f64` | May be left out |
+/// | `#[input(default = "{goal}")] goal: Pose` | Takes that key if it is left out. Any port can have such a default |
+/// | `#[input(parse = Pose::parse)] goal: Pose` | Reads its literals with a function from `&str` to an `Option` or a `Result` |
 /// | `#[input] speed: Option<f64>` | May be left out, or its key unset |
 /// | `#[output] path: Option<Path>` | After each call of the node, a `Some` moves to its key |
 /// | `#[inout] path: Option<Path>` | Is moved in before each call, and out after it |
+/// | `#[ports] server: Server` | Stands for the ports, at most 24, of another struct that has this derive |
 ///
-/// Each takes `name = ".."`, for a port whose name is not the field's. Other fields start as their
+/// A port takes `name = ".."`, for a port whose name is not the field's. Other fields start as their
 /// `Default`. The type of a port is at least as visible as the struct.
 ///
 /// A leaf is built on entry and dropped at its end. With `#[xml(keep)]` on the struct it lives as
-/// long as the tree, as a control does. `#[xml(crate = path)]` says where `pleach` is, if it has
+/// long as the tree, as a control does. `#[xml(condition)]` makes it a condition in
+/// [`tree_nodes_model`]. `#[xml(crate = path)]` says where `pleach` is, if it has
 /// another name.
 pub use pleach_macros::XmlNode;
 /// Compiles BehaviorTree.CPP's XML into a struct like those of [`tree!`](crate::tree), with the root
@@ -53,4 +73,4 @@ pub use pleach_macros::XmlNode;
 pub use pleach_macros::xml_tree;
 #[doc(hidden)]
 pub use pleach_xml::private as __private;
-pub use pleach_xml::{Key, XmlNode, XmlTree, tree_nodes_model};
+pub use pleach_xml::{Key, XmlNode, XmlTree, seconds, tree_nodes_model};

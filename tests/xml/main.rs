@@ -3,6 +3,7 @@
 mod control;
 mod keys;
 mod models;
+mod nav2;
 mod ports;
 mod saving;
 #[rustfmt::skip]
@@ -11,3 +12,4 @@ mod scaffolded;
 mod scripts;
 mod stage;
 mod trees;
+mod values;

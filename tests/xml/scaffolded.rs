@@ -39,8 +39,8 @@ pub struct Rounds {
 }
 
 impl Control<Robot> for Rounds {
-    fn tick(&mut self, robot: &mut Robot, children: &mut impl Children<Robot>) -> Status {
-        children.tick(0, robot)
+    fn tick(&mut self, _robot: &mut Robot, _children: &mut impl Children<Robot>) -> Status {
+        todo!("decide which children to tick")
     }
 }
 

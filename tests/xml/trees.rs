@@ -120,8 +120,9 @@ fn a_tick_that_writes_no_key_allocates_nothing() {
 }
 
 #[test]
-fn a_scaffold_runs_as_it_is() {
+#[should_panic = "decide which children to tick"]
+fn a_scaffold_runs_up_to_its_first_control() {
     let mut tree = crate::scaffolded::OpenDoor::new();
     tree.keys.force.set(-1.0);
-    assert_eq!(tree.tick(&mut Default::default()), Status::Success);
+    tree.tick(&mut Default::default());
 }

@@ -1,6 +1,6 @@
 //! `xml_tree!`: the stages, in order.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use pleach_xml_reader::keys::{Declaration, Keys};
@@ -87,15 +87,19 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
     }
 }
 
-fn load(input: &Input, files: &dyn Files, reports: &mut Reports) -> Project {
+fn declared_names(input: &Input) -> BTreeSet<String> {
     let declared = input.keys.iter().chain(&input.header.parameters);
+    declared.map(|key| key.name.unraw().to_string()).collect()
+}
+
+fn load(input: &Input, files: &dyn Files, reports: &mut Reports) -> Project {
     let request = Request {
         paths: input.paths.iter().map(PathBuf::from).collect(),
         main: input.main.clone(),
         main_syntax: "`main = \"ID\"` in the macro's braces",
         nodes: input.nodes.iter().map(|(id, _)| id.clone()).collect(),
-        keys: declared.map(|key| key.name.unraw().to_string()).collect(),
-        checks_unused: false,
+        keys: declared_names(input),
+        ..Request::default()
     };
     let project = Project::load(&request, files, reports);
     lints::doubts(&project, reports);
@@ -119,7 +123,9 @@ fn translated(input: &Input, project: &Project, reports: &mut Reports) -> Option
     let (declared, parameters) =
         (declarations(&input.keys), declarations(&input.header.parameters));
     let keys = Keys::new(&project.trees, &declared, &parameters, reports)?;
-    let one_sided = lints::one_sided_keys(project, &keys);
+    lints::indirect_keys(project, &keys, reports);
+    let how = |key: &str| format!("list `{key}` with its type in the macro's `keys`");
+    let one_sided = lints::one_sided_keys(project, &keys, &declared_names(input), how);
     Some(translate(input, project, &keys, (&types, &parameters), one_sided))
 }
 

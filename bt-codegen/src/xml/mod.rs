@@ -12,7 +12,7 @@ mod tests;
 
 pub use pleach_xml_reader::read::Disk;
 
-pub use self::derive::derive_node;
+pub use self::derive::{derive_enum, derive_node};
 pub use self::expand::compile;
 
 fn type_text(ty: impl quote::ToTokens) -> String {

@@ -32,7 +32,12 @@ pub enum Role<'a> {
         hint: Option<Plain>,
         needs_number: bool,
     },
-    Assigned(&'a Expr),
+    Assigned {
+        value: &'a Expr,
+        /// Whether its sign is `=`, which in BehaviorTree.CPP needs a key that exists.
+        is_plain: bool,
+    },
+    /// A `SetBlackboard` gives it this text.
     Constant(&'a str),
     /// The two sides of a `SetBlackboard` that copies.
     CopyOf(&'a str),
@@ -46,7 +51,10 @@ impl Role<'_> {
     }
 
     pub fn writes(self) -> bool {
-        matches!(self, Self::Output(_) | Self::Assigned(_) | Self::Constant(_) | Self::CopyOf(_))
+        matches!(
+            self,
+            Self::Output(_) | Self::Assigned { .. } | Self::Constant(_) | Self::CopyOf(_)
+        )
     }
 }
 
@@ -93,8 +101,13 @@ impl<'a> Found<'a> {
             Operation::Unset(key) => self.named(key, Role::Unset),
             Operation::WasUpdated(key) => self.named(key, Role::Watched),
             Operation::Input { key, ty, .. } => self.named(key, Role::Input(*ty)),
-            Operation::Switch { variable, cases } => {
-                cases.iter().chain([variable]).for_each(|given| self.given(given, Role::Watched));
+            Operation::Switch { variable, cases, ty } => {
+                let role = ty.map_or(Role::Watched, Role::Input);
+                cases.iter().chain([variable]).for_each(|given| self.given(given, role));
+            }
+            Operation::UnlessKept { key, asked, .. } => {
+                self.named(key, Role::Input(Plain::U64));
+                self.operation(asked);
             }
             Operation::NextItem { item, queue, value } => {
                 self.given(queue, Role::Queue(*item));
@@ -109,7 +122,7 @@ impl<'a> Found<'a> {
         let place = expr.place;
         // A key that is compared with a whole number need not be whole.
         let like = |peer: &Expr| match (&peer.form, peer.plain_type()) {
-            (Form::Constant(_), _) | (_, Some(Plain::I64)) => Some(Plain::F64),
+            (Form::Constant(_) | Form::Name(_), _) | (_, Some(Plain::I64)) => Some(Plain::F64),
             (_, ty) => ty,
         };
         let (hint, needs_number) = match &expr.form {
@@ -120,8 +133,9 @@ impl<'a> Found<'a> {
                     place,
                 });
             }
-            Form::Assign { key, value, .. } => {
-                self.0.push(Mention { key, role: Role::Assigned(value), place });
+            Form::Assign { key, value, is_plain } => {
+                let role = Role::Assigned { value, is_plain: *is_plain };
+                self.0.push(Mention { key, role, place });
                 (None, false)
             }
             Form::Choose(operands) => {
@@ -140,7 +154,12 @@ impl<'a> Found<'a> {
             }
             Form::Unary(..) | Form::Binary(..) => (Some(Plain::F64), true),
             Form::Compare(_, operands) => (operands.iter().find_map(like), false),
-            Form::Truth(_) | Form::Whole(_) | Form::Real(_) | Form::Text(_) | Form::Constant(_) => {
+            Form::Truth(_)
+            | Form::Whole(_)
+            | Form::Real(_)
+            | Form::Text(_)
+            | Form::Constant(_)
+            | Form::Name(_) => {
                 return;
             }
         };

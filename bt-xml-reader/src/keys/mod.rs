@@ -1,16 +1,17 @@
 //! The keys of all uses of all trees, with their types.
 
+mod infer;
 mod mention;
 mod scopes;
 mod types;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::mention::{Role, mentions};
-pub use self::scopes::{Scope, Scopes};
-pub use self::types::{Basis, Type, Typing};
+pub use self::scopes::{Scope, Scopes, Slot};
+pub use self::types::{Basis, Claim, Flow, Type, TypeId, Types, Typing};
 use super::limits::MAX_EXPANDED_MENTIONS;
-use super::model::Tree;
+use super::model::{Tree, is_internal_key};
 use super::names::{Namespace, snake_case};
 use super::report::Reports;
 
@@ -19,10 +20,13 @@ pub type Declaration = (String, String);
 
 pub struct Keys<'a> {
     pub scopes: Scopes<'a>,
+    pub table: Types<'a>,
     /// By slot.
-    pub types: Vec<Typing<'a>>,
+    pub types: Vec<Typing>,
     /// The name in Rust of each root key, by slot.
     pub fields: BTreeMap<usize, String>,
+    /// The slots that the program has declared, as keys or as parameters.
+    pub declared: BTreeSet<usize>,
     /// The slot that each parameter sets.
     pub parameters: Vec<usize>,
 }
@@ -51,19 +55,24 @@ impl<'a> Keys<'a> {
             declarations.iter().map(slot).collect()
         };
         let (declared, parameters) = (slots_of(declared), slots_of(parameters));
-        let types = types::infer(
+        let listed = declared.iter().chain(&parameters).map(|&(slot, _)| slot).collect();
+        let (table, types) = infer::infer(
             &scopes,
             &BTreeMap::from_iter(declared),
             &BTreeMap::from_iter(parameters.clone()),
         );
         let parameters = parameters.into_iter().map(|(slot, _)| slot).collect();
-        Some(Self { fields: fields(&scopes), scopes, types, parameters })
+        Some(Self { fields: fields(&scopes), scopes, table, types, declared: listed, parameters })
     }
 }
 
 /// Where two keys would have one name, the one that is written so keeps it.
 fn fields(scopes: &Scopes<'_>) -> BTreeMap<usize, String> {
-    let roots = scopes.slots.iter().enumerate().filter(|(_, slot)| slot.scope == scopes.root);
+    let roots = scopes
+        .slots
+        .iter()
+        .enumerate()
+        .filter(|(_, slot)| slot.scope == scopes.root && !is_internal_key(slot.name));
     let mut roots: Vec<_> =
         roots.map(|(index, slot)| (index, slot.name, snake_case(slot.name))).collect();
     roots.sort_by_key(|(_, name, field)| name != field);

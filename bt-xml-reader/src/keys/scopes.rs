@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use super::mention::{Mention, Role, mentions};
-use crate::model::{Argument, Given, Sharing, Subtree, Tree};
+use crate::model::{Argument, Given, Sharing, Subtree, Tree, is_internal_key};
 use crate::source::Place;
 
 /// One use of a tree.
@@ -73,6 +73,11 @@ impl<'a> Scopes<'a> {
         (0..self.users[tree].len().max(1)).map(move |instance| Scope { tree, instance })
     }
 
+    /// The use of a tree in which `scope` is made, and what makes it.
+    pub fn user(&self, scope: Scope) -> Option<(Scope, &'a Subtree)> {
+        self.users[scope.tree].get(scope.instance).copied()
+    }
+
     /// `place` is that of a `SubTree`.
     pub fn first_instance(&self, place: Place) -> usize {
         self.first_instances[&place]
@@ -97,7 +102,7 @@ impl<'a> Scopes<'a> {
             if let Some(global) = name.strip_prefix('@') {
                 return (self.root, global, None);
             }
-            let Some(&(user, subtree)) = self.users[scope.tree].get(scope.instance) else {
+            let Some((user, subtree)) = self.user(scope).filter(|_| !is_internal_key(name)) else {
                 return (scope, name, None);
             };
             let port = subtree.ports.binary_search_by(|given| given.port.as_str().cmp(name));

@@ -1,4 +1,4 @@
-//! The nodes of BehaviorTree.CPP 4.10, with their children and ports.
+//! The nodes of BehaviorTree.CPP 4.11, with their children and ports.
 
 use std::ops::RangeInclusive;
 
@@ -20,6 +20,7 @@ const NONE: RangeInclusive<usize> = 0..=0;
 const ONE: RangeInclusive<usize> = 1..=1;
 const SOME: RangeInclusive<usize> = 1..=usize::MAX;
 const CASES: [&str; 7] = ["variable", "case_1", "case_2", "case_3", "case_4", "case_5", "case_6"];
+const CHECK: &[&str] = &["value_A", "value_B", "return_on_mismatch"];
 const LOOP: &[&str] = &["queue", "value", "if_empty"];
 
 const fn node(
@@ -36,11 +37,11 @@ const fn switch(name: &'static str, cases: usize) -> Builtin {
         let text = |port: &&str| ports.value(port, Plain::String, None);
         let cases = CASES[1..].iter().take(children.saturating_sub(1)).map(text);
         let (variable, cases) = (text(&CASES[0])?, cases.collect::<Taken<_>>()?);
-        Ok(Kind::Switch(Operation::Switch { variable, cases }))
+        Ok(Kind::Switch(Operation::Switch { variable, cases, ty: None }))
     })
 }
 
-/// Those that format 3 has too.
+/// Those of format 3.
 static OLD: &[Builtin] = &[
     node("Sequence", SOME, &[], |_, _| chain(Success, Pace::Plain)),
     node("SequenceWithMemory", SOME, &[], |_, _| chain(Success, Pace::Memory)),
@@ -70,6 +71,10 @@ static OLD: &[Builtin] = &[
     node("KeepRunningUntilFailure", ONE, &[], |_, _| Ok(Kind::KeepRunningUntilFailure)),
     node("Timeout", ONE, &["msec"], |ports, _| ports.millis("msec").map(Kind::Timeout)),
     node("Delay", ONE, &["delay_msec"], |ports, _| ports.millis("delay_msec").map(Kind::Delay)),
+    node("BlackboardCheckInt", ONE, CHECK, |ports, _| check(ports, Plain::I64)),
+    node("BlackboardCheckDouble", ONE, CHECK, |ports, _| check(ports, Plain::F64)),
+    node("BlackboardCheckString", ONE, CHECK, |ports, _| check(ports, Plain::String)),
+    node("BlackboardCheckBool", ONE, CHECK, |ports, _| check(ports, Plain::Bool)),
     node("AlwaysSuccess", NONE, &[], |_, _| Ok(Kind::Always(Success))),
     node("AlwaysFailure", NONE, &[], |_, _| Ok(Kind::Always(Failure))),
     node("SetBlackboard", NONE, &["output_key", "value"], |ports, _| {
@@ -87,6 +92,9 @@ static NEW: &[Builtin] = &[
     }),
     node("TryCatch", 2..=usize::MAX, &["catch_on_halt"], |ports, _| {
         Ok(Kind::TryCatch { on_halt: ports.flag("catch_on_halt", "false")? })
+    }),
+    node("Finally", 2..=2, &["halt_timeout_msec"], |ports, _| {
+        Ok(Kind::Finally { halt_timeout: ports.millis_or("halt_timeout_msec", Some("0"))? })
     }),
     node("RunOnce", ONE, &["then_skip"], |ports, _| {
         Ok(Kind::RunOnce { then_skip: ports.flag("then_skip", "true")? })
@@ -114,6 +122,13 @@ static NEW: &[Builtin] = &[
 
 fn chain(goes_on: Verdict, pace: Pace) -> Taken<Kind> {
     Ok(Kind::Chain { goes_on, pace })
+}
+
+/// A `Switch` with one case. The reader adds its second child.
+fn check(ports: &Ports<'_>, ty: Plain) -> Taken<Kind> {
+    let (variable, case) = (ports.value("value_A", ty, None)?, ports.value("value_B", ty, None)?);
+    ports.on_mismatch()?;
+    Ok(Kind::Switch(Operation::Switch { variable, cases: vec![case], ty: Some(ty) }))
 }
 
 fn test<T>(taken: Taken<T>, operation: fn(T) -> Operation) -> Taken<Kind> {

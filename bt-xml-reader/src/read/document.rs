@@ -8,13 +8,15 @@ use quick_xml::escape::unescape;
 use quick_xml::events::attributes::AttrError;
 use quick_xml::events::{BytesStart, Event};
 
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_NESTING};
 use crate::source::{Place, brief};
 
 pub struct Element {
     pub name: String,
     pub attributes: Vec<Attribute>,
     pub children: Vec<Element>,
+    /// The first text between its children that is not blank.
+    pub text: Option<Place>,
     /// The `<` and the name.
     pub place: Place,
 }
@@ -30,6 +32,20 @@ pub struct Attribute {
 }
 
 type Refusal = (Place, String);
+
+/// How many more a file may have.
+struct Room {
+    elements: usize,
+    attributes: usize,
+}
+
+fn take_one(room: &mut usize, place: Place) -> Result<(), Refusal> {
+    *room = room.checked_sub(1).ok_or_else(|| {
+        let limit = format!("{MAX_ELEMENTS} elements and {MAX_ATTRIBUTES} attributes");
+        (place, format!("a file has at most {limit}; write what repeats once, as a subtree"))
+    })?;
+    Ok(())
+}
 
 impl Element {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
@@ -63,6 +79,7 @@ pub fn parse(text: &str, file: usize) -> Result<Element, Refusal> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().allow_dangling_amp = true;
     let (mut open, mut root) = (Vec::<Element>::new(), None);
+    let mut room = Room { elements: MAX_ELEMENTS, attributes: MAX_ATTRIBUTES };
     loop {
         let start = reader.buffer_position() as usize;
         let closed = match reader.read_event() {
@@ -74,13 +91,24 @@ pub fn parse(text: &str, file: usize) -> Result<Element, Refusal> {
                 ));
             }
             Ok(Event::Start(tag)) => {
-                open.push(element(&tag, at(start))?);
+                open.push(element(&tag, at(start), &mut room)?);
                 continue;
             }
-            Ok(Event::Empty(tag)) => Some(element(&tag, at(start))?),
+            Ok(Event::Empty(tag)) => Some(element(&tag, at(start), &mut room)?),
             Ok(Event::End(_)) => open.pop(),
             Ok(Event::DocType(declaration)) if declaration.contains("<!ENTITY") => {
                 return Err((at(start), "entities are not expanded; write their text out".into()));
+            }
+            Ok(Event::Text(_)) => {
+                let end = reader.buffer_position() as usize;
+                let words = text[start..end].trim_start();
+                if let Some(parent) = open.last_mut().filter(|_| !words.is_empty()) {
+                    let start = end - words.len();
+                    parent
+                        .text
+                        .get_or_insert(Place { end: start + words.trim_end().len(), ..at(start) });
+                }
+                continue;
             }
             Ok(Event::Eof) => break,
             Ok(_) => continue,
@@ -117,7 +145,7 @@ fn ill_formed(error: &Error, place: Place, open: Option<&Element>) -> Refusal {
 }
 
 /// `opening` is the place of the `<`.
-fn element(tag: &BytesStart<'_>, opening: Place) -> Result<Element, Refusal> {
+fn element(tag: &BytesStart<'_>, opening: Place, room: &mut Room) -> Result<Element, Refusal> {
     let in_file = |offset: usize| opening.start + 1 + offset;
     let offset_of = |part: &str| part.as_ptr().addr().saturating_sub(tag.as_ptr().addr());
     let name = tag.name().0.to_owned();
@@ -125,8 +153,10 @@ fn element(tag: &BytesStart<'_>, opening: Place) -> Result<Element, Refusal> {
     if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
         return Err((place, "expected the name of an element after `<`".into()));
     }
+    take_one(&mut room.elements, place)?;
     let mut attributes = Vec::new();
     for attribute in tag.attributes() {
+        take_one(&mut room.attributes, place)?;
         let attribute = attribute.map_err(|error| {
             let (offset, message) = match error {
                 AttrError::Duplicated(offset, _) => (offset, "this is given twice; remove one"),
@@ -149,7 +179,7 @@ fn element(tag: &BytesStart<'_>, opening: Place) -> Result<Element, Refusal> {
         let (value, anchors) = unescaped(raw, value_start);
         attributes.push(Attribute { name: name.to_owned(), value, place, anchors });
     }
-    Ok(Element { name, attributes, children: Vec::new(), place })
+    Ok(Element { name, attributes, children: Vec::new(), text: None, place })
 }
 
 /// An `&` that begins no entity stands for itself, as in `a && b`.

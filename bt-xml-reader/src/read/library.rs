@@ -1,10 +1,11 @@
 //! Every tree of the given files, and of those that they include.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
 
 use super::document::{self, Element};
 use super::files::Files;
+use super::link::subtrees_of;
 use super::palette::Palette;
 use crate::limits::{MAX_FILES, MAX_NESTING};
 use crate::report::{Reports, nearest};
@@ -26,12 +27,23 @@ pub struct Definition {
     pub replaces: Option<Place>,
 }
 
+pub struct GivenFile {
+    pub path: PathBuf,
+    /// Its `main_tree_to_execute`.
+    pub main: Option<String>,
+    /// The IDs of its trees, and of the subtrees that those use.
+    pub trees: Vec<String>,
+    pub subtrees: BTreeSet<String>,
+}
+
 #[derive(Default)]
 pub struct Library {
     pub trees: BTreeMap<String, Definition>,
     pub palette: Palette,
     /// The first `main_tree_to_execute` of a given file.
     pub main: Option<(String, Place)>,
+    /// In the order in which they were given.
+    pub given: Vec<GivenFile>,
     /// Whether an include was passed over, since only ROS can find its file.
     pub has_ros_include: bool,
 }
@@ -44,15 +56,21 @@ pub fn load(
 ) -> Library {
     let mut loader = Loader {
         files,
+        paths,
         sources,
         reports,
         library: Library::default(),
         open: Vec::new(),
         mains: BTreeMap::new(),
+        contents: BTreeMap::new(),
     };
     for path in paths {
         if let Some(file) = loader.file(path, None) {
-            loader.library.main = loader.library.main.take().or(loader.mains.remove(&file));
+            let main = loader.mains.remove(&file);
+            let (trees, subtrees) = loader.contents.remove(&file).unwrap_or_default();
+            let id = main.as_ref().map(|(id, _)| id.clone());
+            loader.library.given.push(GivenFile { path: path.clone(), main: id, trees, subtrees });
+            loader.library.main = loader.library.main.take().or(main);
         }
     }
     // A project file names no tree itself, but one of its files may.
@@ -62,18 +80,20 @@ pub fn load(
     loader.library
 }
 
-fn is_project(paths: &[PathBuf]) -> bool {
+pub fn is_project(paths: &[PathBuf]) -> bool {
     paths.iter().any(|path| path.extension().is_some_and(|extension| extension == "btproj"))
 }
 
 struct Loader<'a> {
     files: &'a dyn Files,
+    paths: &'a [PathBuf],
     sources: &'a mut Sources,
     reports: &'a mut Reports,
     library: Library,
     /// The files whose includes are being followed.
     open: Vec<usize>,
     mains: BTreeMap<usize, (String, Place)>,
+    contents: BTreeMap<usize, (Vec<String>, BTreeSet<String>)>,
 }
 
 impl Loader<'_> {
@@ -117,9 +137,10 @@ impl Loader<'_> {
             let fix = "put it in `<root BTCPP_format=\"4\">`";
             return self.reports.error(root.place, format!("a file begins with `<root>`; {fix}"));
         }
+        let is_version = |text: &str, major: &str| text.split('.').next() == Some(major);
         let format = match root.value("BTCPP_format").map(str::trim) {
-            Some("4") => Format::Four,
-            Some("3") => Format::Three,
+            Some(text) if is_version(text, "4") => Format::Four,
+            Some(text) if is_version(text, "3") => Format::Three,
             None => guess_format(&root),
             Some(other) => {
                 let message = format!("there is no format `{}`; write 4, or 3", brief(other));
@@ -157,8 +178,30 @@ impl Loader<'_> {
                 self.library.has_ros_include = true;
             }
             Some(path) => {
-                self.file(&from.parent().unwrap_or(from).join(path), Some(include.place));
+                let beside = from.parent().unwrap_or(from).join(&path);
+                let given =
+                    self.files.identify(&beside).err().and_then(|_| self.given(&path, from));
+                self.file(&given.unwrap_or(beside), Some(include.place));
             }
+        }
+    }
+
+    /// The given file whose path has the longest end in common with `include`, unless that is a tie.
+    /// BehaviorTree.CPP may start an include at the working directory, which only the robot knows.
+    fn given(&self, include: &str, from: &Path) -> Option<PathBuf> {
+        let mut found =
+            Vec::from_iter(self.paths.iter().filter(|&path| path != from).filter_map(|path| {
+                let identity = self.files.identify(path).ok()?;
+                let pairs = identity.components().rev().zip(Path::new(include).components().rev());
+                let common = pairs.take_while(|(a, b)| a == b && matches!(a, Component::Normal(_)));
+                Some((common.count(), path))
+            }));
+        found.sort();
+        found.dedup();
+        match found[..] {
+            [.., (second, _), (best, _)] if second == best => None,
+            [.., (1.., path)] => Some(path.clone()),
+            _ => None,
         }
     }
 
@@ -168,6 +211,11 @@ impl Loader<'_> {
             let is_taken = self.library.trees.contains_key(&stem);
             if is_taken { format!("{stem}_{}", self.library.trees.len()) } else { stem }
         });
+        let (trees, subtrees) = self.contents.entry(element.place.file).or_default();
+        let mut used = BTreeSet::new();
+        subtrees_of(&element, &mut used);
+        trees.push(id.clone());
+        subtrees.extend(used.into_iter().map(str::to_owned));
         let replaces = self.library.trees.get(&id).map(|earlier| earlier.element.place);
         self.library.trees.insert(id.clone(), Definition { id, element, format, replaces });
     }

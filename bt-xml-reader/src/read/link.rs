@@ -43,7 +43,7 @@ pub fn main_tree<'a>(
     None
 }
 
-fn subtrees_of<'a>(element: &'a Element, ids: &mut BTreeSet<&'a str>) {
+pub fn subtrees_of<'a>(element: &'a Element, ids: &mut BTreeSet<&'a str>) {
     let is_subtree = element.name.starts_with("SubTree");
     ids.extend(element.value("ID").filter(|_| is_subtree));
     element.children.iter().for_each(|child| subtrees_of(child, ids));

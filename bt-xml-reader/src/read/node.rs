@@ -1,5 +1,6 @@
 //! An element as a node.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
@@ -9,7 +10,8 @@ use super::library::{Definition, Format};
 use super::palette::Palette;
 use super::ports::{Ports, Taken, parse_script};
 use super::remapping::Remapping;
-use crate::model::{Given, Hook, Kind, Node, Tree};
+use crate::model::{Given, Hook, Kind, Node, Tree, Verdict};
+use crate::nav2;
 use crate::operation::Operation;
 use crate::report::{Reports, nearest};
 use crate::source::brief;
@@ -23,8 +25,9 @@ pub fn tree(
 ) -> Tree {
     let Definition { id, element, format, .. } = definition;
     let remapping = Remapping::new(definition, palette);
-    let mut reader = Reader { format: *format, remapping, own, reports };
-    let root = match &element.children[..] {
+    let mut reader = Reader { format: *format, palette, remapping, own, reports };
+    reader.refuse_text(element);
+    let mut root = match &element.children[..] {
         [root] => reader.node(root),
         [] => {
             reader.reports.error(element.place, "this tree is empty; put a node in it");
@@ -36,6 +39,7 @@ pub fn tree(
             blank(element, id)
         }
     };
+    nav2::connect(&mut root);
     Tree { id: id.clone(), root, place: element.place }
 }
 
@@ -54,6 +58,7 @@ fn blank(element: &Element, id: &str) -> Node {
 
 struct Reader<'a> {
     format: Format,
+    palette: &'a Palette,
     remapping: Remapping<'a>,
     own: &'a BTreeSet<String>,
     reports: &'a mut Reports,
@@ -69,8 +74,10 @@ impl Reader<'_> {
         };
         let id = if children.is_some() { element.value("ID") } else { Some(element.name.as_str()) };
         let mut node = blank(element, id.unwrap_or_default());
-        let is_port = |name: &str| !name.starts_with('_') && name != "ID" && name != "name";
-        let ports: Vec<_> = element.attributes.iter().filter(|it| is_port(&it.name)).collect();
+        let written = Vec::from_iter(element.attributes.iter().filter(|it| is_port(&it.name)));
+        let read = Vec::from_iter(written.iter().map(|it| without_dollar(it, self.format)));
+        let ports = Vec::from_iter(read.iter().map(|it| &**it));
+        self.refuse_text(element);
 
         let kind = match id {
             Some(id) => self.kind(element, id, children, &ports),
@@ -82,10 +89,22 @@ impl Reader<'_> {
         }
         node.hooks = element.attributes.iter().filter_map(|it| self.hook(it)).collect();
         node.hooks.sort_by_key(|&(hook, _)| hook);
-        node.arguments = shown(ports.iter().copied());
+        node.arguments = shown(written.into_iter());
         node.scripts = shown(element.attributes.iter().filter(|it| hook_named(&it.name).is_some()));
         node.children = element.children.iter().map(|child| self.node(child)).collect();
+        if let Kind::Switch(Operation::Switch { ty: Some(_), .. }) = node.kind {
+            let ports = Ports { node: &node.id, place: element.place, attributes: &ports };
+            node.children.push(mismatch(element, ports.on_mismatch().unwrap_or(Verdict::Failure)));
+        }
         node
+    }
+
+    /// It is most often a node that has lost its `<`.
+    fn refuse_text(&mut self, element: &Element) {
+        if let Some(place) = element.text {
+            let fix = "if it is a node, begin it with `<`, and else put it in `<!-- -->`";
+            self.reports.error(place, format!("this text among the nodes would be ignored; {fix}"));
+        }
     }
 
     /// `children` is what the tag allows, where the tag is not the ID.
@@ -103,8 +122,15 @@ impl Reader<'_> {
             let fits = ports.only(builtin.ports);
             let is_slip =
                 |it: &&Attribute| nearest(&it.name, builtin.ports.iter().copied()).is_some();
-            let is_namesake = self.format != Format::Four && builtin.is_new() && fits.is_err();
-            if !is_namesake || attributes.iter().any(is_slip) {
+            let is_unlike = fits.is_err()
+                || (attributes.is_empty()
+                    && (builtin.read)(&ports, element.children.len()).is_err());
+            let is_listed = self.palette.nodes.contains_key(id);
+            let is_namesake = self.format != Format::Four
+                && builtin.is_new()
+                && ((is_unlike && !attributes.iter().any(is_slip))
+                    || (is_listed && (is_unlike || self.format == Format::Three)));
+            if !is_namesake {
                 fits?;
                 count_children(element, id, &builtin.children)?;
                 return (builtin.read)(&ports, element.children.len());
@@ -122,9 +148,19 @@ impl Reader<'_> {
         ))
     }
 
-    /// Passes over an editor's attribute, unless it looks like a slip for one that has a meaning.
+    /// Passes over an editor's attribute, but not over one that could be meant to do something.
     fn hook(&mut self, attribute: &Attribute) -> Option<(Hook, Operation)> {
         const SHARING: [&str; 3] = ["_autoremap", "__autoremap", "__shared_blackboard"];
+
+        const EDITORS: [&str; 7] = [
+            "_collapsed",
+            "_description",
+            "_external",
+            "_favorite",
+            "_fullpath",
+            "_hardcoded",
+            "_uid",
+        ];
 
         let name = attribute.name.as_str();
         if let Some(hook) = hook_named(name) {
@@ -136,12 +172,50 @@ impl Reader<'_> {
             let script = parse_script(attribute).map(operation);
             return Some((hook, script.map_err(|(at, why)| self.reports.error(at, why)).ok()?));
         }
-        if name.starts_with('_') && !SHARING.contains(&name) {
-            let meant = nearest(name, Hook::ALL.map(|(_, name)| name).into_iter().chain(SHARING))?;
-            let message = format!("`{name}` would be ignored; did you mean `{meant}`?");
-            self.reports.error(attribute.place, message);
+        let is_editors = EDITORS.iter().any(|known| known.eq_ignore_ascii_case(name));
+        if name.starts_with('_') && !SHARING.contains(&name) && !is_editors {
+            let hooks = Hook::ALL.map(|(_, name)| name);
+            let ignored = format!("`{}` would be ignored", brief(name));
+            match nearest(name, hooks.into_iter().chain(SHARING)) {
+                Some(meant) => self
+                    .reports
+                    .error(attribute.place, format!("{ignored}; did you mean `{meant}`?")),
+                None => {
+                    let fix = format!("remove it, or write one of {}", hooks.join(", "));
+                    self.reports.warn(attribute.place, format!("{ignored}; {fix}"));
+                }
+            }
         }
         None
+    }
+}
+
+/// An attribute with a namespace is an editor's.
+fn is_port(name: &str) -> bool {
+    !name.starts_with('_') && !name.contains(':') && !matches!(name, "ID" | "name" | "xmlns")
+}
+
+/// Format 3 also wrote `${key}`.
+fn without_dollar(attribute: &Attribute, format: Format) -> Cow<'_, Attribute> {
+    let text = attribute.value.trim();
+    if format == Format::Four || !text.starts_with("${") || !text.ends_with('}') {
+        return Cow::Borrowed(attribute);
+    }
+    let mut braced = attribute.clone();
+    braced.value = braced.value.replacen('$', " ", 1);
+    Cow::Owned(braced)
+}
+
+/// What `BlackboardCheckInt` and its like do while their values differ.
+fn mismatch(element: &Element, verdict: Verdict) -> Node {
+    let node = |id, kind, children| Node { name: None, kind, children, ..blank(element, id) };
+    match verdict {
+        Verdict::Success => node("AlwaysSuccess", Kind::Always(verdict), Vec::new()),
+        Verdict::Running => {
+            let child = mismatch(element, Verdict::Success);
+            node("KeepRunningUntilFailure", Kind::KeepRunningUntilFailure, vec![child])
+        }
+        _ => node("AlwaysFailure", Kind::Always(Verdict::Failure), Vec::new()),
     }
 }
 

@@ -22,9 +22,24 @@ pub struct DeclaredPort {
 
 pub type DeclaredPorts = BTreeMap<String, DeclaredPort>;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Category {
+    Action,
+    Condition,
+    Decorator,
+    Control,
+}
+
+#[derive(Default)]
+pub struct DeclaredNode {
+    /// `None` for a tag of an editor's own.
+    pub category: Option<Category>,
+    pub ports: DeclaredPorts,
+}
+
 #[derive(Default)]
 pub struct Palette {
-    pub nodes: BTreeMap<String, DeclaredPorts>,
+    pub nodes: BTreeMap<String, DeclaredNode>,
     pub subtrees: BTreeMap<String, DeclaredPorts>,
 }
 
@@ -32,17 +47,25 @@ impl Palette {
     pub fn add(&mut self, model: &Element) {
         for entry in &model.children {
             let Some(id) = entry.value("ID") else { continue };
-            let is_subtree = entry.name.starts_with("SubTree");
-            let entries = if is_subtree { &mut self.subtrees } else { &mut self.nodes };
-            entries
-                .entry(id.to_owned())
-                .or_default()
-                .extend(entry.children.iter().filter_map(port));
+            let ports = entry.children.iter().filter_map(port);
+            if entry.name.starts_with("SubTree") {
+                self.subtrees.entry(id.to_owned()).or_default().extend(ports);
+                continue;
+            }
+            let node = self.nodes.entry(id.to_owned()).or_default();
+            node.ports.extend(ports);
+            node.category = match entry.name.as_str() {
+                "Action" => Some(Category::Action),
+                "Condition" => Some(Category::Condition),
+                "Decorator" => Some(Category::Decorator),
+                "Control" => Some(Category::Control),
+                _ => None,
+            };
         }
     }
 
     pub fn port(&self, node: &str, port: &str) -> Option<&DeclaredPort> {
-        self.nodes.get(node)?.get(port)
+        self.nodes.get(node)?.ports.get(port)
     }
 }
 

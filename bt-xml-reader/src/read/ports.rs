@@ -87,7 +87,20 @@ impl<'a> Ports<'a> {
     }
 
     pub fn millis(&self, port: &str) -> Taken<Setting<u32>> {
-        self.setting(port, Plain::U32, None, |it| it.whole()?.try_into().ok())
+        self.millis_or(port, None)
+    }
+
+    pub fn millis_or(&self, port: &str, default: Option<&str>) -> Taken<Setting<u32>> {
+        self.setting(port, Plain::U32, default, |it| it.whole()?.try_into().ok())
+    }
+
+    pub fn on_mismatch(&self) -> Taken<Verdict> {
+        match self.verdict("return_on_mismatch", Verdict::Failure)? {
+            Verdict::Skipped => {
+                Err((self.place, "format 3 has no `SKIPPED`; use a `Precondition` for that".into()))
+            }
+            verdict => Ok(verdict),
+        }
     }
 
     pub fn count(&self, port: &str, default: Option<&str>) -> Taken<Setting<i32>> {
@@ -109,7 +122,7 @@ impl<'a> Ports<'a> {
         let missing = || self.missing(port, "a `{key}`, or a list such as `1;2;3`");
         let attribute = self.find(port).ok_or_else(missing)?;
         let given = Given::new(port, &attribute.value, attribute.place);
-        match items(given.literal().unwrap_or_default()).find(|text| !item.reads(text)) {
+        match items(given.literal().unwrap_or_default()).iter().find(|text| !item.reads(text)) {
             Some(text) => Err(unreadable(&given, text, item)),
             None => Ok(given.clone()),
         }

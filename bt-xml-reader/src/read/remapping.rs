@@ -29,7 +29,7 @@ impl<'a> Remapping<'a> {
         while let Some(element) = pending.pop() {
             pending.extend(&element.children);
             for Attribute { name, value, place, .. } in &element.attributes {
-                match Given::new(name, value, *place).argument {
+                match Given::new(name, value.trim_start_matches('$'), *place).argument {
                     Argument::Key(key) => keys.extend([key]),
                     Argument::Literal(key) if name == "output_key" => keys.extend([key]),
                     _ if element.name == "SubTree" && name != "ID" && name != "name" => {

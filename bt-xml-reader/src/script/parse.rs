@@ -19,7 +19,7 @@ pub fn parse(text: &str, locate: &dyn Fn(Range<usize>) -> Place) -> Parsed<Scrip
     let mut parser = Parser { text, tokens, at: 0, depth: 0, locate };
     let mut statements = vec![parser.expression()?];
     while parser.peek() != Token::End {
-        if !parser.eat(";") {
+        if !parser.eat(";") && !parser.begins_line() {
             return Err(parser.unexpected("an operator, or `;` between statements"));
         }
         while parser.eat(";") {}
@@ -45,6 +45,10 @@ impl<'a> Parser<'a> {
 
     fn place(&self) -> Place {
         (self.locate)(self.tokens[self.at].1.clone())
+    }
+
+    fn begins_line(&self) -> bool {
+        self.text[self.tokens[self.at - 1].1.end..self.tokens[self.at].1.start].contains('\n')
     }
 
     fn eat(&mut self, sign: &'static str) -> bool {
@@ -139,9 +143,7 @@ impl<'a> Parser<'a> {
     fn operand(&mut self) -> Parsed<Expr> {
         let place = self.place();
         let form = match self.peek() {
-            Token::Whole(whole) => {
-                i64::try_from(whole).map_or(Form::Real(whole as f64), Form::Whole)
-            }
+            Token::Whole(whole) => Form::Whole(whole.into()),
             Token::Real(real) => Form::Real(real),
             Token::Text(text) => Form::Text(text.to_owned()),
             Token::Name(name) => match Literal::of(name) {

@@ -15,12 +15,15 @@ pub struct Expr {
 
 pub enum Form {
     Truth(bool),
-    Whole(i64),
+    Whole(i128),
     Real(f64),
     Text(String),
     Key(String),
     /// A name in capitals that is no key. The parser takes every name for a key.
     Constant(String),
+    /// A name such as `Dock` that is no key, and that is compared with a key or assigned to one. It is
+    /// a variant of that key's type, or else a constant.
+    Name(String),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<[Expr; 2]>),
     /// A chain, such as `a < b <= c`, with one operand more than it has comparisons.
@@ -84,19 +87,34 @@ impl Expr {
         }
     }
 
-    /// Visits this and all within it, parents first.
-    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
-        visit(self);
-        let operands = match &mut self.form {
-            Form::Unary(_, only) | Form::Assign { value: only, .. } => {
-                std::slice::from_mut(&mut **only)
-            }
+    pub fn operands_mut(&mut self) -> &mut [Self] {
+        match &mut self.form {
+            Form::Unary(_, only) | Form::Assign { value: only, .. } => std::slice::from_mut(only),
             Form::Binary(_, operands) => &mut operands[..],
             Form::Choose(operands) => &mut operands[..],
             Form::Compare(_, operands) => operands,
             _ => &mut [],
-        };
-        operands.iter_mut().for_each(|operand| operand.visit_mut(visit));
+        }
+    }
+
+    /// This and all within it.
+    pub fn descendants(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let expr = pending.pop()?;
+            pending.extend(expr.operands());
+            Some(expr)
+        })
+    }
+
+    /// Visits this and all within it, parents first.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
+        visit(self);
+        self.operands_mut().iter_mut().for_each(|operand| operand.visit_mut(visit));
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        if let Form::Text(text) = &self.form { Some(text) } else { None }
     }
 
     pub fn assigns(&self) -> bool {
@@ -125,7 +143,7 @@ impl Expr {
                 }
             }
             Form::Assign { value, .. } => value.plain_type()?,
-            Form::Key(_) | Form::Constant(_) => return None,
+            Form::Key(_) | Form::Constant(_) | Form::Name(_) => return None,
         })
     }
 }

@@ -32,9 +32,21 @@ fn spellings_of_one_file() {
         clean.replace('"', "'"),
         clean.replace(" BTCPP_format=\"4\"", ""),
         clean.replace("<Say", "<Action ID=\"Say\" _collapsed=\"true\" _description=\"hi\""),
+        clean.replace("\"4\"", "\"4.0\"").replace("<Sequence", "<Sequence ed:x='1'"),
         clean.replace("2 ", "2\n    "),
     ] {
         assert_eq!(read(variant.as_bytes()), read(clean.as_bytes()), "{variant}");
+    }
+}
+
+#[test]
+fn an_encoding_that_the_file_declares_is_read() {
+    let declared = format!("<?xml version='1.0' encoding='ISO-8859-1'?>{}", file(BODY));
+    let latin: Vec<_> = declared.chars().map(|letter| letter as u8).collect();
+    let wide: Vec<_> =
+        format!("\u{feff}{}", file(BODY)).encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [latin, wide] {
+        assert_eq!(read(&bytes), read(file(BODY).as_bytes()));
     }
 }
 

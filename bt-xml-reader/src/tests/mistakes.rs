@@ -36,6 +36,22 @@ fn mistakes_in_a_node() {
         ("<Script code='a := {b}'/>", 20, "without braces"),
         ("<Script code='a := 1 &lt; 2 and b'/>", 29, "write `&&`"),
         ("<Script code='a := \"x\" * 2'/>", 24, "write `..`"),
+        ("<Sequence><A/>B/></Sequence>", 15, "begin it with `<`"),
+        (
+            "<Script code='stop := 1; stpo = 2'/>",
+            26,
+            "`stpo` is only assigned with `=`; did you mean `stop`?",
+        ),
+        (
+            "<Script code='limit := 1; a := limt'/>",
+            32,
+            "`limt` is only read; did you mean `limit`?",
+        ),
+        (
+            "<SetBlackboard output_key='{k}' value='1' _post=\"k := 'a'; a := 1\"/>",
+            16,
+            "without braces",
+        ),
         ("<A/><B/>", 5, "`<Sequence>`"),
         ("<A b=c/>", 6, "straight quotes"),
         ("<Sequence><A></Sequence>", 11, "`<A>` is not closed"),
@@ -57,6 +73,23 @@ fn what_is_hardly_meant_is_a_warning() {
 }
 
 #[test]
+fn a_digit_a_plural_or_an_axis_is_no_slip() {
+    let code = "pose1 := pose2; goal := goals; goal_x := goal_y; poseA := poseB";
+    assert_eq!(reports(&file(&format!("<Script code='{code}'/>"))), [""; 0]);
+}
+
+#[test]
+fn what_may_be_meant_otherwise_is_a_warning() {
+    assert_one(&file("<A _unless='a'/>"), &["Warning", "`_unless` would be ignored"]);
+    assert_one(&file("<RoundRobin><A/></RoundRobin>"), &["Warning", "Jazzy", "wrap_around"]);
+    let draft = file("<A/></BehaviorTree><BehaviorTree ID='Draft'><Inverter/>");
+    assert_one(
+        &draft.replace("<root", "<root main_tree_to_execute='Main'"),
+        &["Warning", "one child"],
+    );
+}
+
+#[test]
 fn a_remapping_that_is_forgotten_or_misspelt_is_a_warning() {
     let project = |attributes: &str| {
         let model =
@@ -71,6 +104,7 @@ fn a_remapping_that_is_forgotten_or_misspelt_is_a_warning() {
 
 #[test]
 fn a_node_of_the_users_may_resemble_a_built_in_one() {
+    assert_eq!(reports("<root><BehaviorTree><Sleep/></BehaviorTree></root>"), [""; 0]);
     for body in ["<Repeater><A/></Repeater>", "<Sweep area='hall'/>", "<Relay/>"] {
         assert_eq!(reports(&file(body)), [""; 0]);
     }
@@ -95,6 +129,7 @@ fn input_past_a_limit_is_refused() {
         &file(&format!("<Script code='a := 1{}'/>", "+1".repeat(100_000))),
         &["at most 128"],
     );
+    assert_one(&file(&"<A/>".repeat(100_001)), &["at most 100000 elements"]);
     let levels = |count: usize, uses: usize| {
         let level = |it: usize| {
             let uses = format!("<SubTree ID='{}'/>", it + 1).repeat(uses);

@@ -6,7 +6,8 @@ mod precedence;
 
 use std::path::PathBuf;
 
-use crate::survey::Survey;
+use crate::project::Request;
+use crate::survey::{Rigour, Survey};
 
 /// A file of format 4 with one tree.
 fn file(body: &str) -> String {
@@ -17,7 +18,9 @@ fn file(body: &str) -> String {
 
 /// The first file is the given one.
 fn survey<const N: usize>(files: [(&str, &[u8]); N]) -> Survey {
-    Survey::check(&[PathBuf::from(files[0].0)], None, &files)
+    let paths = vec![PathBuf::from(files[0].0)];
+    let request = Request { paths, checks_unused: true, ..Request::default() };
+    Survey::new(&request, &files, Rigour::Checking)
 }
 
 fn reports(text: &str) -> Vec<String> {

@@ -56,7 +56,10 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn after_call(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> bool {
-        let wired = self.holder.node_mut().map(|node| keys.wire(at, &mut Phase::AfterCall(node)));
+        let wired = self
+            .holder
+            .node_mut()
+            .map(|node| keys.wire(at, &mut Phase::AfterCall(node, &mut self.seen)));
         self.note(wired)
     }
 
@@ -70,6 +73,17 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn is_unfit(&self) -> bool {
         KEYS > 0 && self.unfit != 0
+    }
+
+    /// Shows what the node has written to keys in this run.
+    pub fn describe_outputs(
+        &self,
+        keys: &mut impl Wiring<N, ID>,
+        at: usize,
+        description: &mut Description<'_>,
+    ) {
+        // Describing has no faults.
+        let _ = keys.wire(at, &mut Phase::Describe(description, &self.seen));
     }
 
     #[inline]

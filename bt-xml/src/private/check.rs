@@ -2,13 +2,32 @@
 
 use core::ops::RangeInclusive;
 
+use const_panic::{FmtArg, PanicVal};
+
 use super::conversion::Conversion;
+use super::defaults::{NamedKey, find_key, is_among};
+use super::family::Family;
 use super::literal::{Class, Literal};
-use super::message::{Message, distance, same};
+use super::names::{distance, same};
 use super::port::{Direction, NO_PORT, Port, find_port};
 
 /// `file:line:column: `, and the line itself after a line break.
 pub struct Site(pub &'static str, pub &'static str);
+
+/// Fails the constant, with a message of these texts and then of those lists of parts.
+macro_rules! refuse {
+    ($site:expr, $($text:expr),* $(; $($parts:expr),*)?) => {
+        const_panic::concat_panic(&[&texts([$site.0, $($text),*]), $($(&$parts,)*)? &texts([$site.1])])
+    };
+}
+
+const fn texts<const N: usize>(texts: [&str; N]) -> [PanicVal<'_>; N] {
+    let (mut parts, mut index) = ([PanicVal::EMPTY; N], 0);
+    while index < N {
+        (parts[index], index) = (PanicVal::write_str(texts[index]), index + 1);
+    }
+    parts
+}
 
 /// What a file gives a port.
 pub enum Given {
@@ -25,13 +44,16 @@ pub const fn check_node(id: &str, ports: &[Port], attributes: &[Attribute], site
     while let [Attribute(name, given, site), later @ ..] = rest {
         match (find_port(ports, name), given) {
             (NO_PORT, _) => {
-                let message = Message::new(&[site.0, "`", id, "` has no port `", name, "`; "]);
-                suggest(message, name, ports).and(&[site.1]).refuse()
+                refuse!(site, "`", id, "` has no port `", name, "`; "; texts(suggest(name, ports)))
             }
             (index, Given::Literal(literal, class)) if !literal.is_empty() => {
                 if matches!(ports[index].direction, Direction::Output) {
-                    let fix = "` is an output, so it takes a key; put the key's name in braces";
-                    Message::new(&[site.0, "`", name, fix, site.1]).refuse()
+                    refuse!(
+                        site,
+                        "`",
+                        name,
+                        "` is an output, so it takes a key; put the key's name in braces"
+                    )
                 }
                 check_literal(name, literal, *class, site);
             }
@@ -40,11 +62,10 @@ pub const fn check_node(id: &str, ports: &[Port], attributes: &[Attribute], site
         rest = later;
     }
     let mut rest = ports;
-    while let [port, later @ ..] = rest {
+    while let [port @ Port { name, ty, .. }, later @ ..] = rest {
         if !port.is_optional && port.default.is_none() && !is_given(port, attributes) {
-            Message::new(&[site.0, "`", id, "` needs the input `", port.name, "`, a `", port.ty])
-                .and(&["`; give it a value, or write `", port.name, "=\"{key}\"`", site.1])
-                .refuse()
+            let fix = texts(["`; give it a value, or write `", name, "=\"{key}\"`"]);
+            refuse!(site, "`", id, "` needs the input `", name, "`, a `", ty; fix)
         }
         rest = later;
     }
@@ -64,42 +85,75 @@ const fn is_given(port: &Port, mut attributes: &[Attribute]) -> bool {
     false
 }
 
-const fn suggest(mut message: Message, name: &str, ports: &[Port]) -> Message {
-    let (mut nearest, mut least, mut index) = (None, 2 + name.len() / 4, 0);
-    while index < ports.len() {
-        let distance = distance(name, ports[index].name);
-        if distance <= least {
-            (nearest, least) = (Some(ports[index].name), distance);
+/// The nearest port, or else the first 20.
+const fn suggest(name: &str, mut ports: &[Port]) -> [&'static str; 60] {
+    let (mut parts, mut len) = ([""; 60], 0);
+    let (mut nearest, mut least) = (None, 2 + name.len() / 4);
+    parts[0] = "it has none, so remove this, or give the struct an `#[input]`";
+    while let [port, later @ ..] = ports {
+        if distance(name, port.name) <= least {
+            (nearest, least) = (Some(port.name), distance(name, port.name));
         }
-        index += 1;
+        if len < parts.len() && !port.is_internal() {
+            parts[len] = if len == 0 { "it has `" } else { ", `" };
+            (parts[len + 1], parts[len + 2], len) = (port.name, "`", len + 3);
+        }
+        ports = later;
     }
     if let Some(meant) = nearest {
-        return message.and(&["did you mean `", meant, "`?"]);
-    } else if ports.is_empty() {
-        return message.and(&["it has none, so remove this, or give the struct an `#[input]`"]);
+        parts = [""; 60];
+        (parts[0], parts[1], parts[2]) = ("did you mean `", meant, "`?");
     }
-    index = 0;
-    while index < ports.len() {
-        message =
-            message.and(&[if index == 0 { "it has `" } else { ", `" }, ports[index].name, "`"]);
-        index += 1;
+    parts
+}
+
+/// For the ports that are not `given`, and whose default names one of `keys`. Nothing could read an
+/// output whose key does not exist.
+#[track_caller]
+pub const fn check_defaults(mut ports: &[Port], given: &[&str], keys: &[NamedKey], site: Site) {
+    while let [Port { name, default_key, direction, .. }, later @ ..] = ports {
+        if let (Some(wanted), false) = (default_key, is_among(name, given)) {
+            let port = texts([
+                "the port `",
+                name,
+                "`, a `",
+                wanted.ty,
+                "`, has the key `",
+                wanted.name,
+                "` as its default",
+            ]);
+            match keys.split_at(find_key(keys, wanted.name)).1 {
+                [] if matches!(direction, Direction::Output) => {}
+                [] => {
+                    refuse!(site, ""; port, texts([", which this tree does not name; list it in `keys`, or write `", name, "=\"{", wanted.name, "}\"`"]))
+                }
+                [key, ..] if key.family.converts(wanted.family) => {}
+                [key, ..] if key.family as u8 == wanted.family as u8 && key.size == wanted.size => {
+                }
+                [key, ..] => {
+                    refuse!(site, ""; port, texts([", which is `", key.ty, "`; give them one type"]))
+                }
+            }
+        }
+        ports = later;
     }
-    message
 }
 
 /// `name` is that of a port or a key.
 #[track_caller]
 pub const fn check_literal(name: &str, literal: &Literal, class: Class, site: &Site) {
     if !class.reads(literal) {
-        let message = Message::new(&[site.0, "`", name, "` cannot be "]);
-        advise(message, literal, class).and(&[site.1]).refuse()
+        refuse!(site, "`", name, "` cannot be "; advice(literal, class))
     }
 }
 
-const fn advise(message: Message, literal: &Literal, class: Class) -> Message {
+const fn advice(literal: &Literal, class: Class) -> [PanicVal<'static>; 6] {
     let list = if class.is_list { "a list with `;` between its items, each " } else { "" };
     let text = if literal.text().len() > 200 { "…" } else { literal.text() };
-    message.and(&["`", text, "`; write ", list, class.advice])
+    let may_be_constant = matches!(literal, Literal::Name(..)) && class.family.is_number();
+    let constant =
+        if may_be_constant { ", or give the module a constant of that name" } else { "" };
+    texts(["`", text, "`; write ", list, class.advice, constant])
 }
 
 /// A key, its type, and where it has that from.
@@ -111,34 +165,42 @@ pub struct Typed {
 }
 
 impl Typed {
-    const fn but(&self, site: &Site) -> Message {
-        Message::new(&[
-            site.0,
-            "the key `",
-            self.key,
-            "` is `",
-            self.ty,
-            "`, ",
-            self.origin,
-            ", but ",
-        ])
+    const fn but(&self) -> [PanicVal<'static>; 7] {
+        texts(["the key `", self.key, "` is `", self.ty, "`, ", self.origin, ", but "])
     }
 }
 
 /// `need` has the pieces of a clause.
 #[track_caller]
-pub const fn check_type(key: Typed, fits: bool, need: &[&str], site: Site) {
+pub const fn check_type<const N: usize>(key: Typed, fits: bool, need: [&str; N], site: Site) {
     if !fits && !key.ty.is_empty() {
-        let fix = "; give them one type, or use two keys";
-        key.but(&site).and(&["here "]).and(need).and(&[fix, site.1]).refuse()
+        refuse!(site, ""; key.but(), texts(["here "]), texts(need), texts(["; give them one type, or use two keys"]))
     }
 }
 
 #[track_caller]
 pub const fn check_constant(key: Typed, literal: &Literal, class: Class, site: Site) {
     if !literal.is_empty() && !class.reads(literal) {
-        advise(key.but(&site).and(&["that cannot be "]), literal, class).and(&[site.1]).refuse()
+        refuse!(site, ""; key.but(), texts(["that cannot be "]), advice(literal, class))
     }
+}
+
+/// The key is compared with `case`.
+#[track_caller]
+pub const fn check_case(key: Typed, case: &Literal, class: Class, site: Site) {
+    if class.rules_out(case) {
+        check_constant(key, case, class, site);
+    }
+}
+
+/// A script has `name` without quotes beside the key.
+#[track_caller]
+pub const fn check_name(key: Typed, name: &Literal, class: Class, site: Site) {
+    if !name.is_constant() && matches!(class.family, Family::Text | Family::Own) {
+        let fix = "` is no key, constant or variant; put text in quotes, or list a key in `keys`";
+        refuse!(site, ""; key.but(), texts(["`", name.text(), fix]))
+    }
+    check_constant(key, name, class, site);
 }
 
 /// The port at `index` names the key.
@@ -155,11 +217,10 @@ pub const fn check_link<A, B>(
     }
     let Port { name, ty, direction, .. } = ports[index];
     if !inward.converts {
-        check_type(key, false, &["the port `", name, "` is `", ty, "`"], site);
+        check_type(key, false, ["the port `", name, "` is `", ty, "`"], site);
     } else if !inward.copies && matches!(direction, Direction::Input) {
-        Message::new(&[site.0, "an input is a clone of its key, and `", ty, "` is not `Clone`; "])
-            .and(&["derive that, or make `", name, "` an `#[inout]`", site.1])
-            .refuse()
+        let fix = texts(["derive that, or make `", name, "` an `#[inout]`"]);
+        refuse!(site, "an input is a clone of its key, and `", ty, "` is not `Clone`; "; fix)
     }
 }
 
@@ -179,9 +240,18 @@ pub const fn check_children(
         return;
     };
     let bound = if *allowed.start() == *allowed.end() { "" } else { bound };
-    let message = Message::new(&[site.0, "`", id, "` takes ", bound]).and_number(limit);
-    let message = message.and(&[if limit == 1 { " child" } else { " children" }, ", and has "]);
-    message.and_number(count).and(&[fix, site.1]).refuse()
+    let children = texts([if limit == 1 { " child" } else { " children" }, ", and has "]);
+    let [limit, count] = [
+        PanicVal::from_usize(limit, FmtArg::DISPLAY),
+        PanicVal::from_usize(count, FmtArg::DISPLAY),
+    ];
+    refuse!(site, "`", id, "` takes ", bound; [limit], children, [count], texts([fix]))
+}
+
+/// For a mistake that the macro has found, if the ports are as it supposes.
+#[track_caller]
+pub const fn refuse_if(is_so: bool, message: &str) {
+    assert!(!is_so, "{}", message);
 }
 
 pub const fn type_of(ports: &[Port], index: usize) -> &'static str {
@@ -192,10 +262,10 @@ pub const fn is_output(ports: &[Port], index: usize) -> bool {
     index != NO_PORT && matches!(ports[index].direction, Direction::Output)
 }
 
+pub const fn is_input(ports: &[Port], index: usize) -> bool {
+    index != NO_PORT && matches!(ports[index].direction, Direction::Input)
+}
+
 pub const fn is_required_input(ports: &[Port], index: usize) -> bool {
-    index != NO_PORT
-        && matches!(
-            ports[index],
-            Port { direction: Direction::Input, is_optional: false, default: None, .. }
-        )
+    is_input(ports, index) && !ports[index].is_optional && ports[index].default.is_none()
 }

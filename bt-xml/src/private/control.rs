@@ -40,6 +40,12 @@ pub fn ended<N: XmlNode, const ID: usize, const KEYS: usize>(
 }
 
 impl<N: XmlNode, const ID: usize, const KEYS: usize> BoundControl<N, ID, KEYS> {
+    /// Whether the `Success` of its last step stands for a skip. Ask before `end`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_skipped(&self) -> bool {
+        self.holder.0.is_skipped()
+    }
+
     /// What `start` has put out is still in the node.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn before_step(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) {
@@ -103,6 +109,7 @@ where
     #[inline]
     fn describe(&self, description: &mut Description<'_>) {
         self.holder.0.describe(description);
+        self.holder.0.describe_ports(description);
         self.describe_fault(description);
     }
 }

@@ -1,7 +1,7 @@
 //! Values on their way between a key and a port, another key or a constant.
 
 use super::fault::Fault;
-use super::scalar::{Operand, Scalar, Sort};
+use super::scalar::{Operand, Scalar};
 
 /// Each gives `None` for a value that does not fit.
 pub struct Conversion<A, B> {
@@ -11,6 +11,32 @@ pub struct Conversion<A, B> {
     pub(super) copy: fn(&A) -> Option<B>,
     /// Leaves a value that does not fit where it is.
     pub(super) take: fn(&mut Option<A>) -> Option<B>,
+}
+
+impl<A, B> Clone for Conversion<A, B> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A, B> Copy for Conversion<A, B> {}
+
+/// A [`Conversion`], or what stands for one where the types are not known together.
+pub trait Convert<A, B> {
+    fn copy(&self, value: &A) -> Option<B>;
+    fn take(&self, value: &mut Option<A>) -> Option<B>;
+}
+
+impl<A, B> Convert<A, B> for Conversion<A, B> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn copy(&self, value: &A) -> Option<B> {
+        (self.copy)(value)
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn take(&self, value: &mut Option<A>) -> Option<B> {
+        (self.take)(value)
+    }
 }
 
 impl<A, B> Conversion<A, B> {
@@ -35,11 +61,7 @@ impl<T: Clone> Conversion<T, T> {
 
 impl<A: Scalar, B: Scalar> Conversion<A, B> {
     pub(super) const SCALARS: Self = Self {
-        converts: !matches!(
-            (A::SORT, B::SORT),
-            (Sort::Truth, Sort::Whole { .. } | Sort::Real { .. })
-                | (Sort::Whole { .. } | Sort::Real { .. }, Sort::Truth)
-        ),
+        converts: A::FAMILY.converts(B::FAMILY),
         copies: true,
         copy: |it| B::from_value(it.value()),
         take: |it| B::from_value(it.as_ref()?.value()).inspect(|_| *it = None),

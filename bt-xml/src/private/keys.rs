@@ -3,9 +3,11 @@
 //! A function that `lookup` has not found is an error elsewhere, so its `None` is never met here.
 
 use super::conversion::Conversion;
+use super::family::Family;
 use super::fault::Fault;
 use super::literal::{Literal, Reader};
 use super::lookup::{FromValue, NextItem, ToValue};
+use super::scalar::Scalar;
 use super::value::Value;
 use crate::key::Key;
 
@@ -46,6 +48,24 @@ pub fn give<A, B>(value: A, name: &'static str, by: Conversion<A, B>) -> Result<
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn parse<T>(literal: &Literal, name: &'static str, reader: Reader<T>) -> Result<T, Fault> {
     (reader.read)(literal).ok_or(Fault::Unfit(name))
+}
+
+/// Whether both are the same once they are of the type `T`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_same_as<T: Scalar>(a: Value<'_>, b: Value<'_>) -> bool {
+    // Text is compared where it lies.
+    if let (Family::Text, Value::Text(a), Value::Text(b)) = (T::FAMILY, &a, &b) {
+        return a == b;
+    }
+    T::from_value(a)
+        .zip(T::from_value(b))
+        .is_some_and(|(a, b)| a.value().equals(&b.value()) == Ok(true))
+}
+
+/// Whether the child at `stage` of a `PipelineSequence` or its like has succeeded and is ticked again.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn is_kept(stages: &Key<u64>, stage: u32) -> bool {
+    stages.get().is_some_and(|bits| bits >> stage & 1 == 1)
 }
 
 /// What was staged for an input, or its default if the file gives it nothing.

@@ -38,9 +38,7 @@ impl<C: ?Sized, N: Action<C>> Leaf<C> for N {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tick(mut leaf: impl Ports<Self>, cx: &mut C, probe: impl Probe, row: u16) -> Status {
         let status = leaf.tick(|node| node.__tick(cx, probe, row));
-        if status.is_none() {
-            probe.describe(row, |description| leaf.describe_fault(description));
-        }
+        probe.describe(row, |description| leaf.describe(description, status.is_none()));
         status.unwrap_or(Status::Failure)
     }
 
@@ -78,7 +76,7 @@ pub trait Ports<N> {
     /// `None` if a value does not fit.
     fn tick<R>(&mut self, tick: impl FnOnce(&mut N) -> R) -> Option<R>;
     fn keep(&mut self, slot: usize);
-    fn describe_fault(&self, description: &mut Description<'_>);
+    fn describe(&mut self, description: &mut Description<'_>, is_unfit: bool);
 }
 
 impl<N, H, K, const ID: usize, const KEYS: usize> Ports<N> for Wire<'_, Bound<H, ID, KEYS>, K>
@@ -112,8 +110,13 @@ where
     }
 
     #[inline]
-    fn describe_fault(&self, description: &mut Description<'_>) {
-        self.0.describe_fault(description);
+    fn describe(&mut self, description: &mut Description<'_>, is_unfit: bool) {
+        let Self(bound, keys, at) = self;
+        bound.node().into_iter().for_each(|node| node.describe_ports(description));
+        bound.describe_outputs(*keys, *at, description);
+        if is_unfit {
+            bound.describe_fault(description);
+        }
     }
 }
 

@@ -2,9 +2,13 @@
 
 use alloc::vec::Vec;
 use core::str::FromStr;
+use core::time::Duration;
 
+use super::family::Family;
+use super::names::variant;
 use super::scalar::{Scalar, Sort, fits};
 use super::value::{Value, whole_of};
+use crate::duration;
 
 /// Text, with what the macro has found that it could be.
 #[derive(Clone, Copy)]
@@ -13,7 +17,9 @@ pub enum Literal {
     Whole(&'static str, i128),
     Real(&'static str, f64),
     Text(&'static str),
-    /// Has a `;`.
+    /// Could be a variant or a constant. The family is `Own` if there is no constant that a script can read.
+    Name(&'static str, Family, fn() -> Option<Value<'static>>),
+    /// Has a `;`, or is in JSON.
     List(&'static str, &'static [Self]),
 }
 
@@ -24,6 +30,7 @@ impl Literal {
         | Self::Whole(text, _)
         | Self::Real(text, _)
         | Self::Text(text)
+        | Self::Name(text, ..)
         | Self::List(text, _)) = self;
         text
     }
@@ -46,10 +53,34 @@ impl Literal {
     fn scalar<T: Scalar>(&self) -> Option<T> {
         T::from_value(match (T::SORT, self) {
             (Sort::Text, _) | (_, Self::Text(_) | Self::List(..)) => Value::text(self.text()),
+            (Sort::Variants(names), Self::Name(text, ..)) if variant(names, text).is_some() => {
+                Value::text(text)
+            }
+            (_, Self::Name(_, _, constant)) => constant()?,
             (_, &Self::Truth(_, truth)) => Value::truth(truth),
             (_, &Self::Whole(_, whole)) => Value::Whole(whole),
             (_, &Self::Real(_, real)) => Value::Real(real),
         })
+    }
+
+    /// Whether a `Switch` takes `value` for this case.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_case_of(&self, value: &Value<'_>) -> bool {
+        match (*self, value) {
+            (_, Value::Text(text)) if text == self.text() => true,
+            (Self::Truth(..) | Self::Text(_) | Self::List(..), Value::Text(_)) => false,
+            (Self::Truth(_, truth), _) => *value == Value::truth(truth),
+            (Self::Name(text, ..), Value::Variant(..)) if value.is_case(&Value::text(text)) => true,
+            (Self::Name(_, _, constant), _) => constant().is_some_and(|it| value.is_case(&it)),
+            _ if self.text().trim_ascii().len() < self.text().len() => false,
+            (Self::Whole(_, whole), _) => value.is_case(&Value::Whole(whole)),
+            (Self::Real(_, real), _) => value.is_case(&Value::Real(real)),
+            (Self::Text(text) | Self::List(text, _), _) => value.is_case(&Value::text(text)),
+        }
+    }
+
+    pub const fn is_constant(&self) -> bool {
+        matches!(self, Self::Name(_, family, _) if !matches!(family, Family::Own))
     }
 }
 
@@ -58,24 +89,22 @@ impl Literal {
 pub struct Class {
     /// Of the type, or of its items. `None` for any other than a scalar.
     sort: Option<Sort>,
+    pub family: Family,
     has_literals: bool,
     pub(super) is_list: bool,
     pub(super) advice: &'static str,
 }
 
 impl Class {
+    /// Whether no value of the type could be this case. Other words are only a case that is not met.
+    pub(super) const fn rules_out(self, case: &Literal) -> bool {
+        let is_named = matches!(self.family, Family::Variant) || matches!(case, Literal::Name(..));
+        is_named && !case.is_empty() && !matches!(self.family, Family::Own) && !self.reads(case)
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub const fn is_text(self) -> bool {
         !self.is_list && matches!(self.sort, Some(Sort::Text))
-    }
-
-    pub const fn is_scalar(self) -> bool {
-        !self.is_list && self.sort.is_some()
-    }
-
-    /// For [`Pick`](super::Pick): what `+` makes of this.
-    pub const fn sum(self) -> u8 {
-        if self.is_text() { 3 } else { 2 }
     }
 
     pub(super) const fn reads(self, literal: &Literal) -> bool {
@@ -90,6 +119,10 @@ impl Class {
             let is_read = match (sort, *item, whole) {
                 (Sort::Whole { least, most }, _, Some(whole)) => least <= whole && whole <= most,
                 (Sort::Real { most }, Literal::Real(_, real), _) => fits(real, most),
+                (Sort::Duration, ..) => duration::parse(item.text(), false).is_some(),
+                (Sort::Variants(names), _, None) if variant(names, item.text()).is_some() => true,
+                (Sort::Variants(_), _, Some(_)) => true,
+                (_, Literal::Name(..), _) if item.is_constant() => true,
                 (Sort::Truth, Literal::Truth(..) | Literal::Whole(_, 0 | 1), _)
                 | (Sort::Real { .. }, Literal::Whole(..), _)
                 | (Sort::Text, ..) => true,
@@ -117,25 +150,73 @@ impl<T> Reader<T> {
         advice: &'static str,
         read: fn(&Literal) -> Option<T>,
     ) -> Self {
-        Self { class: Class { sort: None, has_literals, is_list: false, advice }, read }
+        Self {
+            class: Class { sort: None, family: Family::Own, has_literals, is_list: false, advice },
+            read,
+        }
     }
 
     /// The first that was found.
-    pub const fn among(found: [Option<Self>; 4]) -> Self {
-        match found {
-            [Some(it), ..] | [_, Some(it), ..] | [_, _, Some(it), _] | [.., Some(it)] => it,
-            _ => Self::NONE,
+    pub const fn among(mut found: &[Option<Self>]) -> Self {
+        while let [first, others @ ..] = found {
+            if let Some(reader) = first {
+                return Self { class: reader.class, read: reader.read };
+            }
+            found = others;
         }
+        Self::NONE
+    }
+
+    /// That of a port with `parse = ..`. Keys still convert into it as they do into its type.
+    pub const fn parsed_by(self, read: fn(&Literal) -> Option<T>) -> Self {
+        Self {
+            class: Class { family: self.class.family, ..Self::unchecked(true, "", read).class },
+            read,
+        }
+    }
+}
+
+impl Reader<Duration> {
+    pub(super) const DURATION: Self = Self {
+        class: Class {
+            sort: Some(Sort::Duration),
+            advice: "a time such as `1.5s` or `200ms`, or a whole number of milliseconds",
+            ..Self::NONE.class
+        },
+        read: |it| duration::parse(it.text(), false),
+    };
+}
+
+/// What a port's `parse = ..` may give.
+pub trait Parsed<T> {
+    fn parsed(self) -> Option<T>;
+}
+
+impl<T> Parsed<T> for Option<T> {
+    fn parsed(self) -> Self {
+        self
+    }
+}
+
+impl<T, E> Parsed<T> for Result<T, E> {
+    fn parsed(self) -> Option<T> {
+        self.ok()
     }
 }
 
 impl<T: Scalar> Reader<T> {
     pub(super) const SCALAR: Self = Self {
-        class: Class { sort: Some(T::SORT), has_literals: true, is_list: false, advice: T::ADVICE },
+        class: Class {
+            sort: Some(T::SORT),
+            family: T::FAMILY,
+            has_literals: true,
+            is_list: false,
+            advice: T::ADVICE,
+        },
         read: Literal::scalar,
     };
     pub(super) const SCALARS: Reader<Vec<T>> = Reader {
-        class: Class { is_list: true, ..Self::SCALAR.class },
+        class: Class { is_list: true, family: Family::Own, ..Self::SCALAR.class },
         read: |list| list.items().iter().map(Literal::scalar).collect(),
     };
 }

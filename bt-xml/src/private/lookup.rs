@@ -4,14 +4,16 @@
 //! same path leads to the `None` of [`Absent`], and so to no error.
 
 use alloc::vec::Vec;
-use core::fmt::{self, Debug, Formatter};
+use core::fmt::{self, Debug, Display, Formatter};
 use core::marker::PhantomData;
 use core::ops::RangeInclusive;
 use core::str::FromStr;
+use core::time::Duration;
 
 use super::conversion::{Conversion, Pair};
 use super::fault::Fault;
 use super::literal::Reader;
+use super::port::HasPort;
 use super::queue::Queue;
 use super::scalar::{Operand, Scalar};
 use super::value::Value;
@@ -46,6 +48,7 @@ macro_rules! questions {
 questions! {
     ReadsScalar<T>: Reader<T>, for[T: Scalar] <T>: Reader<T> = Reader::SCALAR;
     ReadsScalars<T>: Reader<T>, for[T: Scalar] <Vec<T>>: Reader<Vec<T>> = Reader::<T>::SCALARS;
+    ReadsDuration<T>: Reader<T>, for[] <Duration>: Reader<Duration> = Reader::DURATION;
     Parses<T>: Reader<T>, for[T: FromStr] <T>: Reader<T> = Reader::PARSED;
     ParsesItems<T>: Reader<T>, for[T: FromStr] <Vec<T>>: Reader<Vec<T>> = Reader::<T>::PARSED_ITEMS;
 
@@ -60,6 +63,7 @@ questions! {
     Writes<T>: FromValue<T>, for[T: Scalar] <T>: FromValue<T> = T::from_value;
     Loops<T>: NextItem<T>, for[T: Queue] <T>: NextItem<T> = T::next;
     Formats<T>: Format<T>, for[T: Debug] <T>: Format<T> = T::fmt;
+    Displays<T>: Format<T>, for[T: Display] <T>: Format<T> = T::fmt;
 }
 
 pub struct Controls<N, C: ?Sized>(PhantomData<N>, PhantomData<C>);
@@ -70,6 +74,17 @@ impl<N, C: ?Sized> Absent for Controls<N, C> {
 
 impl<N: Control<C>, C: ?Sized> Controls<N, C> {
     pub const FOUND: Option<RangeInclusive<usize>> = Some(N::CHILDREN);
+}
+
+/// The function that parses the port at `INDEX` of `N`, if it has one and its type is `T`.
+pub struct ParsesAs<T, N, const INDEX: usize>(PhantomData<(T, N)>);
+
+impl<T, N, const INDEX: usize> Absent for ParsesAs<T, N, INDEX> {
+    type Answer = Reader<T>;
+}
+
+impl<T, N: HasPort<INDEX, Value = T>, const INDEX: usize> ParsesAs<T, N, INDEX> {
+    pub const FOUND: Option<Reader<T>> = N::PARSER;
 }
 
 pub const fn either<T: Copy>(first: Option<T>, second: Option<T>) -> Option<T> {
@@ -90,9 +105,10 @@ macro_rules! __xml_lookup {
 #[macro_export]
 macro_rules! __xml_reader {
     ($ty:ty) => {
-        $crate::private::Reader::<$ty>::among([
+        $crate::private::Reader::<$ty>::among(&[
             $crate::__xml_lookup!(ReadsScalar: $ty),
             $crate::__xml_lookup!(ReadsScalars: $ty),
+            $crate::__xml_lookup!(ReadsDuration: $ty),
             $crate::__xml_lookup!(Parses: $ty),
             $crate::__xml_lookup!(ParsesItems: $ty),
         ])
@@ -108,5 +124,13 @@ macro_rules! __xml_conversion {
             $crate::__xml_lookup!(Moves: $from, $to),
             $crate::__xml_lookup!(Converts: $from, $to),
         ])
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __xml_shows {
+    ($ty:ty) => {
+        $crate::private::either($crate::__xml_lookup!(Displays: $ty), $crate::__xml_lookup!(Formats: $ty))
     };
 }

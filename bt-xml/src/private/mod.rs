@@ -8,8 +8,11 @@
 mod bound;
 mod builtin;
 mod check;
+mod constant;
 mod control;
 mod conversion;
+mod defaults;
+mod family;
 pub(super) mod fault;
 pub(super) mod holder;
 mod keyed;
@@ -17,7 +20,7 @@ mod keys;
 mod leaf;
 mod literal;
 mod lookup;
-mod message;
+pub(super) mod names;
 pub(super) mod port;
 mod queue;
 mod report;
@@ -25,36 +28,44 @@ mod report;
 mod saved;
 mod scalar;
 mod value;
-mod wiring;
+pub(super) mod wiring;
 
 pub use alloc::string::String;
 pub use alloc::vec::Vec;
 pub use core::cmp::Ordering;
 pub use core::default::Default;
 pub use core::fmt;
+pub use core::mem::size_of;
 pub use core::option::Option::{self, None, Some};
-pub use core::primitive::{bool, f64, i32, i64, u8, u32, usize};
+pub use core::primitive::{bool, f64, i32, i64, i128, u8, u32, u64, usize};
 pub use core::result::Result::{self, Err, Ok};
 
+pub use pleach_runtime::observe::Description;
 #[cfg(feature = "serde")]
 pub use pleach_save::private as save;
 
 pub use self::bound::Bound;
 pub use self::builtin::{Quorum, Tally, has_round, millis, time_limit};
 pub use self::check::*;
+pub use self::constant::{Constant, Opaque, family_by_tag};
 pub use self::control::{ended, prepare};
 pub use self::conversion::{Conversion, ConvertedAsIs, EqualsAsIs, Pair};
+pub use self::defaults::{Abilities, NamedKey, Visitor, is_a_default, key_defaults, wire_default};
+pub use self::family::{Either, Family, Flow, PICKED_NAMES, Pick, Picked, flow_of};
 pub use self::fault::Fault;
 pub use self::holder::{Holder, Transient};
 pub use self::keyed::{CallKeyed, Keyed};
 pub use self::keys::*;
 pub use self::leaf::{Leaf, Wire};
-pub use self::literal::{Class, Literal, Reader};
+pub use self::literal::{Class, Literal, Parsed, Reader};
 pub use self::lookup::*;
-pub use self::port::{Direction, Entry, HasPort, NO_PORT, Port, find_port};
-pub use self::report::checked;
-pub use self::scalar::{Operand, Pick, Picked, Scalar, sort_of};
+pub use self::port::{Direction, Entry, HasPort, NO_PORT, Port, category, find_port, joined};
+pub use self::report::{Wrote, checked, show, show_key};
+pub use self::scalar::{Operand, Scalar, Sort};
 pub use self::value::Value;
 pub use self::wiring::{Kept, Phase, Wiring};
 pub use super::{Key, XmlNode, XmlTree};
-pub use crate::{__xml_conversion as conversion, __xml_lookup as lookup, __xml_reader as reader};
+pub use crate::{
+    __xml_abilities as abilities, __xml_conversion as conversion, __xml_family_of as family_of,
+    __xml_lookup as lookup, __xml_name as name, __xml_reader as reader, __xml_shows as shows,
+};

@@ -2,14 +2,24 @@
 
 use alloc::string::String;
 
+use super::family::Family;
 use super::value::Value;
 
 #[derive(Clone, Copy)]
 pub enum Sort {
     Truth,
-    Whole { least: i128, most: i128 },
-    Real { most: f64 },
+    Whole {
+        least: i128,
+        most: i128,
+    },
+    Real {
+        most: f64,
+    },
     Text,
+    /// With their names.
+    Variants(&'static [&'static str]),
+    /// Only of literals.
+    Duration,
 }
 
 /// What a script can read.
@@ -19,13 +29,16 @@ pub enum Sort {
     note = "it can be compared with, or assigned to, a key that `keys {{ .. }}` gives the same type"
 )]
 pub trait Operand {
+    /// As many bytes as the number of its `Family`.
+    type Tag;
+
     const SORT: Sort;
 
     fn value(&self) -> Value<'_>;
 }
 
 pub trait Scalar: Operand + Sized {
-    const NAME: &'static str;
+    const FAMILY: Family;
     /// What a file should write for it.
     const ADVICE: &'static str;
 
@@ -33,9 +46,11 @@ pub trait Scalar: Operand + Sized {
 }
 
 macro_rules! scalar {
-    ($ty:ty, $sort:expr, $advice:expr, |$this:ident| $value:expr, |$other:ident| $from:expr) => {
+    ($ty:ty, $family:ident, $sort:expr, $advice:expr, |$this:ident| $value:expr, |$other:ident| $from:expr) => {
         #[diagnostic::do_not_recommend]
         impl Operand for $ty {
+            type Tag = [u8; Family::$family as usize];
+
             const SORT: Sort = $sort;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -46,7 +61,7 @@ macro_rules! scalar {
         }
 
         impl Scalar for $ty {
-            const NAME: &'static str = stringify!($ty);
+            const FAMILY: Family = Family::$family;
             const ADVICE: &'static str = $advice;
 
             #[cfg_attr(not(debug_assertions), inline(always))]
@@ -58,9 +73,10 @@ macro_rules! scalar {
 }
 
 macro_rules! whole {
-    ($($ty:ty),*) => {$(
+    ($family:ident: $($ty:ty),*) => {$(
         scalar!(
             $ty,
+            $family,
             Sort::Whole { least: Self::MIN as i128, most: Self::MAX as i128 },
             concat!("a whole number that fits `", stringify!($ty), "`"),
             |whole| Value::Whole(*whole as i128),
@@ -69,26 +85,36 @@ macro_rules! whole {
     )*};
 }
 
-whole!(i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize);
-scalar!(bool, Sort::Truth, "`true` or `false`", |truth| Value::truth(*truth), |value| {
+whole!(Whole: i8, i16, i32, isize, u8, u16, u32, usize);
+whole!(Long: i64);
+whole!(Huge: u64, i128);
+scalar!(bool, Truth, Sort::Truth, "`true` or `false`", |truth| Value::truth(*truth), |value| {
     value.to_whole().filter(|whole| matches!(whole, 0 | 1)).map(|whole| whole == 1)
 });
-scalar!(f64, Sort::Real { most: Self::MAX }, "a number", |real| Value::Real(*real), |value| {
-    value.to_real()
-});
+scalar!(
+    f64,
+    Real,
+    Sort::Real { most: Self::MAX },
+    "a number",
+    |real| Value::Real(*real),
+    |value| value.to_real()
+);
 scalar!(
     f32,
+    Real,
     Sort::Real { most: Self::MAX as f64 },
     "a number that fits `f32`",
-    |real| Value::Real((*real).into()),
+    |real| Value::Single(*real),
     |value| value.to_real().filter(|&it| fits(it, Self::MAX.into())).map(|real| real as Self)
 );
-scalar!(String, Sort::Text, "text", |text| Value::text(text), |value| {
+scalar!(String, Text, Sort::Text, "text", |text| Value::text(text), |value| {
     Some(value.into_text().into_owned())
 });
 
 #[diagnostic::do_not_recommend]
 impl Operand for &str {
+    type Tag = [u8; Family::Text as usize];
+
     const SORT: Sort = Sort::Text;
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -101,26 +127,3 @@ impl Operand for &str {
 pub(super) const fn fits(real: f64, most: f64) -> bool {
     real.abs() <= most || !real.is_finite()
 }
-
-/// The type that a script gives a key, by the number of its `Sort`.
-pub struct Pick<const SORT: u8>;
-
-pub trait Picked {
-    type Type;
-}
-
-macro_rules! pick {
-    ($($number:literal $sort:ident $ty:ty),*) => {
-        $(impl Picked for Pick<$number> {
-            type Type = $ty;
-        })*
-
-        pub const fn sort_of<T: Operand>(_: &T) -> u8 {
-            match T::SORT {
-                $(Sort::$sort { .. } => $number,)*
-            }
-        }
-    };
-}
-
-pick!(0 Truth bool, 1 Whole i64, 2 Real f64, 3 Text String);

@@ -9,6 +9,7 @@ use alloc::string::ToString;
 use core::cmp::Ordering;
 
 use super::fault::Fault;
+use super::names::{alike, variant};
 
 /// BehaviorTree.CPP takes real numbers that are this close for equal.
 const TOLERANCE: f64 = f32::EPSILON as f64;
@@ -18,7 +19,16 @@ pub enum Value<'a> {
     /// Also a truth, as 0 or 1.
     Whole(i128),
     Real(f64),
+    /// An `f32`, which is compared as one.
+    Single(f32),
     Text(Cow<'a, str>),
+    /// Of an enum, with its name and its number.
+    Variant(&'static str, i128),
+}
+
+enum Numbers {
+    Whole(i128, i128),
+    Real(f64, f64),
 }
 
 macro_rules! arithmetic {
@@ -61,14 +71,21 @@ impl<'a> Value<'a> {
         match self {
             Self::Whole(whole) => Value::Whole(whole),
             Self::Real(real) => Value::Real(real),
+            Self::Single(real) => Value::Single(real),
             Self::Text(text) => Value::Text(Cow::Owned(text.into_owned())),
+            Self::Variant(name, number) => Value::Variant(name, number),
         }
     }
 
     /// Arithmetic is real in BehaviorTree.CPP, which shows when its result becomes text.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn computed(self) -> Self {
-        if let Self::Whole(whole) = self { Self::Real(whole as f64) } else { self }
+        match self {
+            Self::Whole(whole) if whole.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS => {
+                Self::Real(whole as f64)
+            }
+            exact => exact,
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -116,38 +133,76 @@ impl<'a> Value<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn equals(&self, other: &Value<'_>) -> Result<bool, Fault> {
         Ok(match (self, other) {
-            (Self::Whole(a), Value::Whole(b)) => a == b,
             (Self::Text(a), Value::Text(b)) => a == b,
-            _ => {
-                let (a, b) = self.to_real().zip(other.to_real()).ok_or(Fault::Operand)?;
-                a == b || (a - b).abs() <= TOLERANCE
-            }
+            (Self::Variant(a, _), Value::Variant(b, _)) => a == b,
+            (Self::Variant(name, _), Value::Text(text))
+            | (Self::Text(text), Value::Variant(name, _)) => alike(name, text),
+            _ => match self.numbers(other)? {
+                Numbers::Whole(a, b) => a == b,
+                Numbers::Real(a, b) => a == b || (a - b).abs() <= TOLERANCE,
+            },
         })
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is(&self, wanted: fn(Ordering) -> bool, other: &Value<'_>) -> Result<bool, Fault> {
         Ok(match (self, other) {
-            (Self::Whole(a), Value::Whole(b)) => wanted(a.cmp(b)),
             (Self::Text(a), Value::Text(b)) => wanted(a.cmp(b)),
-            _ => {
-                let (a, b) = self.to_real().zip(other.to_real()).ok_or(Fault::Operand)?;
-                a.partial_cmp(&b).is_some_and(wanted)
-            }
+            _ => match self.numbers(other)? {
+                Numbers::Whole(a, b) => wanted(a.cmp(&b)),
+                Numbers::Real(a, b) => a.partial_cmp(&b).is_some_and(wanted),
+            },
         })
     }
 
-    /// Whether a `Switch` takes this for `case`: as the same text, or else as the same number.
+    /// Both, in the form in which they are compared.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn is_case(&self, case: &Value<'_>) -> bool {
-        self.equals(case) == Ok(true)
-            || case.to_real().is_some_and(|real| self.equals(&Value::Real(real)) == Ok(true))
+    fn numbers(&self, other: &Value<'_>) -> Result<Numbers, Fault> {
+        if let (Some(a), Some(b)) = (self.exact(), other.exact()) {
+            return Ok(Numbers::Whole(a, b));
+        }
+        let (a, b) = self.to_real().zip(other.to_real()).ok_or(Fault::Operand)?;
+        Ok(match (self, other) {
+            (Self::Single(_), _) | (_, Value::Single(_)) => {
+                Numbers::Real((a as f32).into(), (b as f32).into())
+            }
+            _ => Numbers::Real(a, b),
+        })
     }
 
-    /// For a case that is known to be no number.
+    /// The whole number that it is, without a detour through a real one.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn is_word(&self, word: &str) -> bool {
-        matches!(self, Self::Text(text) if text == word)
+    fn exact(&self) -> Option<i128> {
+        match self {
+            Self::Whole(whole) | Self::Variant(_, whole) => Some(*whole),
+            Self::Real(_) | Self::Single(_) => None,
+            Self::Text(text) => text.trim().parse().ok(),
+        }
+    }
+
+    /// Whether a `Switch` takes this for `case`: as the same text or name, or else as the same number.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_case(&self, case: &Value<'_>) -> bool {
+        let is_same = match (self, case) {
+            (Self::Text(a), Value::Text(b)) => a == b,
+            (Self::Variant(..), Value::Variant(..)) => return self.equals(case) == Ok(true),
+            (Self::Variant(..), Value::Text(_)) | (Self::Text(_), Value::Variant(..)) => {
+                self.equals(case) == Ok(true)
+            }
+            _ => false,
+        };
+        is_same || self.numeral().zip(case.numeral()).is_some_and(|(a, b)| a.equals(&b) == Ok(true))
+    }
+
+    /// For a `Switch`, text is a number only if it is nothing else: not `true`, and not `5 `.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn numeral(&self) -> Option<Value<'static>> {
+        match self {
+            Self::Text(text) => {
+                text.parse().map(Value::Whole).or_else(|_| text.parse().map(Value::Real)).ok()
+            }
+            number => Some(number.clone().owned()),
+        }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -163,19 +218,16 @@ impl<'a> Value<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn to_real(&self) -> Option<f64> {
         match self {
-            Self::Whole(whole) => Some(*whole as f64),
+            Self::Whole(whole) | Self::Variant(_, whole) => Some(*whole as f64),
             Self::Real(real) => Some(*real),
+            Self::Single(real) => Some((*real).into()),
             Self::Text(text) => truth_of(text).map(f64::from).or_else(|| text.trim().parse().ok()),
         }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn to_whole(&self) -> Option<i128> {
-        match self {
-            Self::Whole(whole) => Some(*whole),
-            Self::Real(real) => whole_of(*real),
-            Self::Text(text) => text.trim().parse().ok().or_else(|| whole_of(self.to_real()?)),
-        }
+        self.exact().or_else(|| whole_of(self.to_real()?))
     }
 
     /// A real number gets six decimals, as in BehaviorTree.CPP.
@@ -184,7 +236,21 @@ impl<'a> Value<'a> {
         match self {
             Self::Whole(whole) => whole.to_string().into(),
             Self::Real(real) => format!("{real:.6}").into(),
+            Self::Single(real) => format!("{real:.6}").into(),
             Self::Text(text) => text,
+            Self::Variant(name, _) => name.into(),
+        }
+    }
+
+    /// The position of the variant that it stands for, by its name or else by its number.
+    #[inline]
+    pub fn variant(&self, names: &[&str], numbers: &[i128]) -> Option<usize> {
+        let by_number =
+            || self.to_whole().and_then(|whole| numbers.iter().position(|&it| it == whole));
+        match self {
+            Self::Text(text) => variant(names, text.trim()).or_else(by_number),
+            Self::Variant(name, _) => variant(names, name),
+            _ => by_number(),
         }
     }
 }

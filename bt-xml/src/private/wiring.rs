@@ -1,11 +1,16 @@
 //! Moves values between a node's ports and what the file gives them.
 
-use super::conversion::Conversion;
+use pleach_runtime::observe::Description;
+
+use super::conversion::Convert;
+use super::defaults::{NamedKey, Visitor};
 use super::fault::Fault;
 use super::holder::Holder;
-use super::keys::{copy, parse};
+use super::keys::parse;
 use super::literal::{Literal, Reader};
+use super::lookup::Format;
 use super::port::{Direction, HasPort, Port};
+use super::report::{show, show_key};
 use crate::key::Key;
 use crate::node::XmlNode;
 
@@ -13,23 +18,34 @@ pub type Kept<N> = <<N as XmlNode>::Holder as Holder>::Kept;
 
 /// The attributes of one element, implemented by a tree's keys. Elements that are alike share an `ID`.
 pub trait Wiring<N: XmlNode, const ID: usize> {
+    /// The ports that the attributes give something, and how many attributes name keys.
+    const GIVEN: &'static [&'static str];
+    const KEYED: usize;
+    /// The keys that a port's default can name.
+    const KEYS: &'static [NamedKey];
+
+    /// Hands over the key at `index` of `KEYS`.
+    fn visit(&mut self, at: usize, index: usize, visitor: impl Visitor) -> Result<(), Fault>;
+
     /// Calls `phase` for each attribute. `at` is the number of the subtree's use.
-    fn wire(&mut self, at: usize, phase: &mut Phase<'_, N>) -> Result<(), Fault>;
+    fn wire(&mut self, at: usize, phase: &mut Phase<'_, '_, N>) -> Result<(), Fault>;
 
     fn kept(&mut self, _slot: usize) -> Option<&mut Kept<N>> {
         None
     }
 }
 
-/// With an input goes the count of its key's writes when it was last filled.
-pub enum Phase<'a, N: XmlNode> {
+/// With an input goes the count of its key's writes when it was last filled, and with any other port
+/// whether it has written its key in this run.
+pub enum Phase<'a, 'd, N: XmlNode> {
     Entry(&'a mut N::Inputs, &'a mut [u32]),
     BeforeTick(&'a mut N, &'a mut [u32]),
     BeforeCall(&'a mut N),
-    AfterCall(&'a mut N),
+    AfterCall(&'a mut N, &'a mut [u32]),
+    Describe(&'a mut Description<'d>, &'a [u32]),
 }
 
-impl<N: XmlNode> Phase<'_, N> {
+impl<N: XmlNode> Phase<'_, '_, N> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn literal<const INDEX: usize>(
         &mut self,
@@ -54,7 +70,8 @@ impl<N: XmlNode> Phase<'_, N> {
         stamp: usize,
         key: &mut Key<T>,
         name: &'static str,
-        (inward, outward): (Conversion<T, N::Value>, Conversion<N::Value, T>),
+        (inward, outward): (impl Convert<T, N::Value>, impl Convert<N::Value, T>),
+        shows: Option<Format<T>>,
     ) -> Result<(), Fault>
     where
         N: HasPort<INDEX, Staged = <N as XmlNode>::Inputs>,
@@ -65,26 +82,34 @@ impl<N: XmlNode> Phase<'_, N> {
             (Self::Entry(inputs, seen), Direction::Input) => {
                 seen[stamp] = key.writes;
                 match key.get() {
-                    Some(value) => N::stage(inputs, Some(copy(value, port.name, inward)?)),
+                    Some(value) => N::stage(inputs, Some(inward.copy(value).ok_or(unfit)?)),
                     None if port.is_optional => N::stage(inputs, None),
                     None => return Err(Fault::Unset(name)),
                 }
             }
             (Self::BeforeTick(node, seen), Direction::Input) if seen[stamp] != key.writes => {
                 if let Some(value) = key.get() {
-                    node.put(copy(value, port.name, inward)?);
+                    node.put(inward.copy(value).ok_or(unfit)?);
                 }
                 seen[stamp] = key.writes;
             }
             (Self::BeforeTick(node, _) | Self::BeforeCall(node), Direction::InOut) => {
                 if let (Some(field), Some(_)) = (node.field(), key.get()) {
-                    *field = Some((inward.take)(&mut key.value).ok_or(unfit)?);
+                    *field = Some(inward.take(&mut key.value).ok_or(unfit)?);
                 }
             }
-            (Self::AfterCall(node), Direction::Output | Direction::InOut) => {
+            (Self::AfterCall(node, seen), Direction::Output | Direction::InOut) => {
                 if let Some(field @ Some(_)) = node.field() {
-                    key.set((outward.take)(field).ok_or(unfit)?);
+                    key.set(outward.take(field).ok_or(unfit)?);
+                    seen[stamp] = 1;
                 }
+            }
+            (Self::Entry(_, seen), Direction::Output | Direction::InOut) => seen[stamp] = 0,
+            (Self::Describe(description, seen), Direction::Output | Direction::InOut)
+                if seen[stamp] != 0 =>
+            {
+                show(description, port.name, key.get(), shows);
+                show_key(description, name, key, shows);
             }
             _ => {}
         }
@@ -92,6 +117,6 @@ impl<N: XmlNode> Phase<'_, N> {
     }
 }
 
-const fn port_of<N: XmlNode>(index: usize) -> Option<&'static Port> {
+pub(super) const fn port_of<N: XmlNode>(index: usize) -> Option<&'static Port> {
     if index < N::PORTS.len() { Some(&N::PORTS[index]) } else { None }
 }

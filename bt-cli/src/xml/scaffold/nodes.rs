@@ -2,15 +2,17 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pleach_xml_reader::cpp::Scalar;
 use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::{Given, Kind};
 use pleach_xml_reader::project::Project;
-use pleach_xml_reader::read::{DeclaredPort, Direction};
+use pleach_xml_reader::read::{Category, DeclaredPort, Direction};
 
 use super::types::{PortType, Shared};
 
 #[derive(Default)]
 pub struct Sketch<'a> {
+    pub category: Option<Category>,
     pub is_action: bool,
     pub is_control: bool,
     pub ports: Vec<PortSketch<'a>>,
@@ -25,20 +27,30 @@ pub struct PortSketch<'a> {
     pub default: Option<&'a str>,
 }
 
-pub fn sketches<'a>(project: &'a Project, shared: &Shared<'a>) -> BTreeMap<&'a str, Sketch<'a>> {
+/// Leaves out the IDs that are `shipped`.
+pub fn sketches<'a>(
+    project: &'a Project,
+    shared: &Shared<'a>,
+    shipped: &BTreeSet<&str>,
+) -> BTreeMap<&'a str, Sketch<'a>> {
     let mut sketches = BTreeMap::<_, Sketch<'_>>::new();
     let mut uses = BTreeMap::<_, (usize, BTreeMap<&str, Vec<&Given>>)>::new();
-    for node in project.nodes() {
+    for node in project.nodes().filter(|node| !shipped.contains(&*node.id)) {
         let Kind::Own(ports) = &node.kind else { continue };
         let sketch = sketches.entry(node.id.as_str()).or_default();
         sketch.is_action |= node.children.is_empty();
         sketch.is_control |= !node.children.is_empty();
         let (count, givens) = uses.entry(node.id.as_str()).or_default();
         *count += 1;
-        ports.iter().for_each(|given| givens.entry(&given.port).or_default().push(given));
+        ports
+            .iter()
+            .filter(|given| !given.is_internal())
+            .for_each(|given| givens.entry(&given.port).or_default().push(given));
     }
     for ((id, sketch), (count, mut givens)) in sketches.iter_mut().zip(uses.into_values()) {
-        for declared in project.palette.nodes.get(*id).into_iter().flat_map(BTreeMap::keys) {
+        let model = project.palette.nodes.get(*id);
+        sketch.category = model.and_then(|it| it.category);
+        for declared in model.into_iter().flat_map(|it| it.ports.keys()) {
             if declared != "name" && declared != "ID" && !declared.starts_with('_') {
                 givens.entry(declared).or_default();
             }
@@ -59,8 +71,9 @@ fn part_truths_from_numbers<'a>(sketches: &mut BTreeMap<&'a str, Sketch<'a>>, sh
         sketches.iter_mut().flat_map(|(id, it)| it.ports.iter_mut().map(move |port| (id, port)));
     let mut scalars = Vec::new();
     for (id, port) in ports {
-        if let (Some(group), PortType::Plain(plain)) = (shared.group(id, port.name), &mut port.ty) {
-            scalars.push((group, plain));
+        if let (Some(group), PortType::Scalar(scalar)) = (shared.group(id, port.name), &mut port.ty)
+        {
+            scalars.push((group, scalar));
         }
     }
     let built_in = |wanted: fn(Plain) -> bool| -> BTreeSet<_> {
@@ -73,12 +86,12 @@ fn part_truths_from_numbers<'a>(sketches: &mut BTreeMap<&'a str, Sketch<'a>>, sh
     };
     let (truths, mut numbers) =
         (built_in(|plain| plain == Plain::Bool), built_in(Plain::is_number));
-    numbers.extend(scalars.iter().filter(|(_, plain)| plain.is_number()).map(|(group, _)| group));
-    for (group, plain) in scalars {
-        if (*plain == Plain::Bool && numbers.contains(&group))
-            || (plain.is_number() && truths.contains(&group))
+    numbers.extend(scalars.iter().filter(|(_, it)| it.plain.is_number()).map(|(group, _)| group));
+    for (group, scalar) in scalars {
+        if (scalar.plain == Plain::Bool && numbers.contains(&group))
+            || (scalar.plain.is_number() && truths.contains(&group))
         {
-            *plain = Plain::String;
+            *scalar = Scalar::of(Plain::String);
         }
     }
 }
@@ -102,7 +115,8 @@ fn port<'a>(
         let is_literal = Given::new(name, text, declared.place).key().is_none();
         (is_input && is_literal && ty.reads(text)).then_some(text)
     });
-    let is_text = ty == PortType::Plain(Plain::String);
+    let is_text =
+        matches!(ty, PortType::Named(_) | PortType::Scalar(Scalar { plain: Plain::String, .. }));
     let filled = givens.iter().filter(|given| is_text || is_filled(given)).count();
     PortSketch { name, direction, ty, is_required: is_input && filled == uses, default }
 }

@@ -3,38 +3,15 @@
 //! Numbers and text convert into each other, so only lists, arithmetic and constants bind a port
 //! to the others that share its keys.
 
-use std::collections::BTreeMap;
-use std::fmt::{self, Display};
+use std::collections::{BTreeMap, BTreeSet};
 
-use pleach_xml_reader::keys::{Keys, Role, Scope};
-use pleach_xml_reader::literal::{Plain, items};
+pub use pleach_xml_reader::cpp::PortType;
+use pleach_xml_reader::cpp::Scalar;
+use pleach_xml_reader::keys::{Keys, Role, Scope, Type};
+use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::Given;
-use pleach_xml_reader::read::DeclaredPort;
+use pleach_xml_reader::read::{DeclaredPort, Palette};
 use pleach_xml_reader::script::{Binary, Expr, Form};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum PortType {
-    Plain(Plain),
-    List(Plain),
-}
-
-impl PortType {
-    pub fn reads(self, text: &str) -> bool {
-        match self {
-            Self::Plain(plain) => text.is_empty() || plain.reads(text),
-            Self::List(item) => items(text).all(|text| item.reads(text)),
-        }
-    }
-}
-
-impl Display for PortType {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Plain(plain) => f.write_str(plain.name()),
-            Self::List(item) => write!(f, "Vec<{}>", item.name()),
-        }
-    }
-}
 
 /// What the keys of one port say of it.
 #[derive(Default)]
@@ -49,15 +26,19 @@ pub struct Shared<'a> {
     ports: BTreeMap<(&'a str, &'a str), Evidence<'a>>,
     /// By group.
     lists: BTreeMap<usize, Plain>,
-    /// By slot.
-    numbers: Vec<bool>,
+    /// By group, the type that the model gives those of its ports for which it gives one.
+    declared: BTreeMap<usize, Option<PortType>>,
+    /// The ports to which the model gives a type other than text.
+    non_texts: BTreeSet<(&'a str, &'a str)>,
+    /// The groups that anything but ports has to do with.
+    computed: BTreeSet<usize>,
     numeric_ports: Vec<(&'a str, &'a str)>,
     /// Each group in which a built-in node has a port, with that port's type.
     pub built_in: Vec<(usize, Plain)>,
 }
 
 impl<'a> Shared<'a> {
-    pub fn new(keys: &Keys<'a>) -> Self {
+    pub fn new(keys: &Keys<'a>, palette: &Palette) -> Self {
         let slots = &keys.scopes.slots;
         let mut groups = Groups((0..slots.len()).collect());
         let mut ports = BTreeMap::<_, Evidence<'_>>::new();
@@ -72,7 +53,7 @@ impl<'a> Shared<'a> {
                 match mention.role {
                     Role::Port { node, port } => named.extend([((node, port), ())]),
                     Role::CopyOf(other) => groups.join(index, keys.scopes.find(scope, other)),
-                    Role::Assigned(Expr { form: Form::Key(other), .. }) => {
+                    Role::Assigned { value: Expr { form: Form::Key(other), .. }, .. } => {
                         groups.join(index, keys.scopes.find(scope, other));
                     }
                     _ => {}
@@ -102,7 +83,24 @@ impl<'a> Shared<'a> {
         let built_in = built_in.map(|(index, plain)| (groups.find(index), plain)).collect();
         ports.values_mut().for_each(|it| it.group = it.group.map(|slot| groups.find(slot)));
         numeric_ports.sort_unstable();
-        Self { ports, lists, numbers, numeric_ports, built_in }
+        let is_port = |role| matches!(role, Role::Port { .. });
+        let computed = (0..slots.len())
+            .filter(|&it| !slots[it].roles().all(is_port) || slots[it].constant.is_some());
+        let computed = computed.map(|slot| groups.find(slot)).collect();
+        let (mut declared, mut non_texts) = (BTreeMap::new(), BTreeSet::new());
+        for (&(node, port), evidence) in &ports {
+            let ty = palette.port(node, port).and_then(|it| PortType::parse(it.ty.as_deref()?));
+            let plain =
+                if let Some(PortType::Scalar(scalar)) = ty { Some(scalar.plain) } else { None };
+            if plain.into_iter().chain(evidence.hint).any(|plain| plain != Plain::String) {
+                non_texts.insert((node, port));
+            }
+            if let Some((group, ty)) = evidence.group.zip(ty) {
+                let common = declared.entry(group).or_insert(Some(ty.clone()));
+                common.take_if(|common| *common != ty);
+            }
+        }
+        Self { ports, lists, declared, non_texts, computed, numeric_ports, built_in }
     }
 
     /// Ports of one group may share a key.
@@ -110,8 +108,18 @@ impl<'a> Shared<'a> {
         self.ports.get(&(node, port))?.group
     }
 
-    pub fn needs_number(&self, slot: usize) -> bool {
-        self.numbers[slot]
+    pub fn may_be_number(&self, keys: &Keys<'a>, slot: usize) -> bool {
+        let mut pending = vec![keys.types[slot].ty];
+        while let Some(ty) = pending.pop() {
+            match &keys.table[ty] {
+                Type::Strongest(claims) => pending.extend(claims.iter().map(|claim| claim.ty)),
+                Type::Widened { first, .. } => pending.push(*first),
+                &Type::Port { node, port } if !self.non_texts.contains(&(node, port)) => {}
+                Type::Plain(Plain::String) => {}
+                _ => return true,
+            }
+        }
+        false
     }
 
     pub fn port_type(
@@ -123,20 +131,26 @@ impl<'a> Shared<'a> {
     ) -> PortType {
         let evidence = self.ports.get(&(node, port));
         if let Some(&item) = evidence.and_then(|evidence| self.lists.get(&evidence.group?)) {
-            return PortType::List(item);
+            return PortType::List(Scalar::of(item));
         }
         let needs_number = self.numeric_ports.binary_search(&(node, port)).is_ok();
-        let declared = declared.and_then(|declared| from_cpp(declared.ty.as_deref()?));
-        let declared = declared.filter(|&ty| match ty {
-            PortType::List(_) => evidence.is_none(),
-            PortType::Plain(plain) => plain.is_number() || !needs_number,
+        // A port that the model leaves out takes the type of those with which it shares keys.
+        let common = evidence.and_then(|it| self.declared.get(&it.group?)?.clone());
+        let declared =
+            declared.and_then(|it| PortType::parse(it.ty.as_deref()?)).or(common.clone());
+        let declared = declared.filter(|ty| match ty {
+            PortType::List(_) => evidence.is_none_or(|it| {
+                common.is_some() && it.group.is_some_and(|it| !self.computed.contains(&it))
+            }),
+            PortType::Scalar(scalar) => scalar.plain.is_number() || !needs_number,
+            PortType::Named(_) => !needs_number,
         });
         let hint = if needs_number { Some(Plain::F64) } else { evidence.and_then(|it| it.hint) };
         let texts = givens.iter().filter_map(|given| given.literal());
         let texts = texts.chain(evidence.iter().flat_map(|it| it.constants.iter().copied()));
-        let mut candidates = declared.into_iter().chain(hint.map(PortType::Plain));
+        let mut candidates = declared.into_iter().chain(hint.map(Scalar::of).map(PortType::Scalar));
         let found = candidates.find(|ty| texts.clone().all(|text| ty.reads(text)));
-        found.unwrap_or(PortType::Plain(Plain::String))
+        found.unwrap_or(PortType::Scalar(Scalar::of(Plain::String)))
     }
 }
 
@@ -144,14 +158,14 @@ fn hint(role: Role<'_>) -> Option<Plain> {
     match role {
         Role::Input(plain) | Role::Output(plain) => Some(plain),
         Role::Read { hint, .. } => hint,
-        Role::Assigned(value) => value.plain_type(),
+        Role::Assigned { value, .. } => value.plain_type(),
         _ => None,
     }
 }
 
 /// A literal that a script assigns, or one that fits the same types.
 fn assigned_text(role: Role<'_>) -> Option<&str> {
-    let Role::Assigned(value) = role else { return None };
+    let Role::Assigned { value, .. } = role else { return None };
     match &value.form {
         Form::Text(text) => Some(text),
         Form::Real(_) => Some("0.5"),
@@ -162,7 +176,7 @@ fn assigned_text(role: Role<'_>) -> Option<&str> {
 }
 
 /// The slots that arithmetic reads, and those that are copied or added into them.
-fn needed_numbers(keys: &Keys<'_>) -> Vec<bool> {
+pub fn needed_numbers(keys: &Keys<'_>) -> Vec<bool> {
     fn sources<'a>(expr: &'a Expr, scope: Scope, keys: &Keys<'a>, into: &mut Vec<usize>) {
         match &expr.form {
             Form::Key(key) => into.extend(keys.scopes.find(scope, key)),
@@ -185,31 +199,13 @@ fn needed_numbers(keys: &Keys<'_>) -> Vec<bool> {
         }
         for &(scope, mention) in &slots[slot].mentions {
             match mention.role {
-                Role::Assigned(value) => sources(value, scope, keys, &mut pending),
+                Role::Assigned { value, .. } => sources(value, scope, keys, &mut pending),
                 Role::CopyOf(other) => pending.extend(keys.scopes.find(scope, other)),
                 _ => {}
             }
         }
     }
     needed
-}
-
-fn from_cpp(ty: &str) -> Option<PortType> {
-    let ty = ty.replace("std::", "");
-    let plain = |name: &str| match name.trim().trim_end_matches("_t") {
-        "bool" => Some(Plain::Bool),
-        "int" | "short" | "char" | "int8" | "int16" | "int32" => Some(Plain::I32),
-        "unsigned" | "unsigned int" | "unsigned short" | "unsigned char" | "uint8" | "uint16"
-        | "uint32" => Some(Plain::U32),
-        "long" | "long long" | "unsigned long" | "size" | "int64" | "uint64" => Some(Plain::I64),
-        "float" | "double" => Some(Plain::F64),
-        "string" => Some(Plain::String),
-        _ => None,
-    };
-    match ty.strip_prefix("vector<") {
-        Some(items) => plain(items.split([',', '>']).next()?).map(PortType::List),
-        None => plain(&ty).map(PortType::Plain),
-    }
 }
 
 /// Disjoint sets of slots.

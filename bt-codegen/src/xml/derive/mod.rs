@@ -1,15 +1,17 @@
-//! `#[derive(XmlNode)]`.
+//! `#[derive(XmlNode)]` and `#[derive(XmlEnum)]`.
 
+mod groups;
 mod print;
 mod read;
+mod variants;
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, Error};
 
 use self::print::implement;
-use self::read::{Options, Port, port, read_options};
+use self::read::{Fields, Options, read_options};
+pub use self::variants::derive_enum;
 
 /// A field with a mistake is left out, and the node still has its trait, so that nothing cascades.
 pub fn derive_node(input: TokenStream) -> TokenStream {
@@ -22,21 +24,12 @@ pub fn derive_node(input: TokenStream) -> TokenStream {
             .into_compile_error();
     };
     let mut errors = Vec::new();
-    let mut options = Options { keeps: false, library: quote!(::pleach) };
+    let mut options = Options { keeps: false, is_condition: false, library: quote!(::pleach) };
     errors.extend(input.attrs.iter().filter_map(|it| read_options(it, &mut options).err()));
-    let (mut ports, mut others) = (Vec::<Port>::new(), Vec::new());
-    for (field, member) in data.fields.iter().zip(data.fields.members()) {
-        match port(field, &member) {
-            Ok(Some(port)) if ports.iter().any(|earlier| earlier.name == port.name) => {
-                let message = format!("two ports are called `{}`; rename one", port.name);
-                errors.push(Error::new(member.span(), message));
-            }
-            Ok(Some(port)) => ports.push(port),
-            Ok(None) => others.push((member, &field.ty)),
-            Err(error) => errors.push(error),
-        }
-    }
-    let mut output = implement(&input, &options, &ports, &others, !errors.is_empty());
+    let mut fields = Fields::default();
+    let members = data.fields.iter().zip(data.fields.members());
+    errors.extend(members.filter_map(|(field, member)| fields.add(field, member).err()));
+    let mut output = implement(&input, &options, &fields, !errors.is_empty());
     output.extend(errors.iter().map(Error::to_compile_error));
     output
 }

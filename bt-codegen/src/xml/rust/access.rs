@@ -4,11 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use pleach_xml_reader::keys::{Basis, Keys, Scope, Type};
+use pleach_xml_reader::model::Tree;
+use pleach_xml_reader::project::Project;
 use pleach_xml_reader::source::{Place, Sources, brief};
 use proc_macro2::{Ident, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 
-use super::literal;
 use super::names::{Ability, Names};
 use super::store::{self, Owner, Store, range};
 use crate::plan::Row;
@@ -18,6 +19,7 @@ use crate::syntax::Derive;
 pub struct Writer<'a> {
     pub keys: &'a Keys<'a>,
     pub sources: &'a Sources,
+    pub trees: &'a [Tree],
     pub names: Names<'a>,
     pub store: Store,
     /// The checks of each key share a constant, so that a key of the wrong type is one error.
@@ -26,6 +28,10 @@ pub struct Writer<'a> {
     methods: BTreeMap<String, Ident>,
     /// The number of each wiring, by its text.
     pub wirings: BTreeMap<String, usize>,
+    /// The names of those of other forms.
+    pub declared_methods: BTreeSet<Ident>,
+    /// The IDs of the nodes that have Rust types.
+    pub typed_nodes: BTreeSet<&'a str>,
 }
 
 /// Some uses of one tree.
@@ -75,10 +81,23 @@ impl Uses {
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(keys: &'a Keys<'a>, sources: &'a Sources, mut names: Names<'a>) -> Self {
+    pub fn new(keys: &'a Keys<'a>, project: &'a Project, mut names: Names<'a>) -> Self {
         let store = Store::new(keys, &mut names);
-        let (checks, checked, methods, wirings) = Default::default();
-        Self { keys, sources, names, store, checks, checked, methods, wirings }
+        let (checks, checked, methods, wirings, declared_methods, typed_nodes) = Default::default();
+        let Project { sources, trees, .. } = project;
+        Self {
+            keys,
+            sources,
+            trees,
+            names,
+            store,
+            checks,
+            checked,
+            methods,
+            wirings,
+            declared_methods,
+            typed_nodes,
+        }
     }
 
     pub fn uses(&self, tree: usize) -> Uses {
@@ -137,6 +156,14 @@ impl<'a> Writer<'a> {
         name.clone()
     }
 
+    pub fn type_of(&self, slot: usize) -> &'a Type<'a> {
+        &self.keys.table[self.keys.types[slot].ty]
+    }
+
+    pub fn reader(&mut self, key: &Access<'_>) -> Ident {
+        self.names.reader(self.type_of(key.slot))
+    }
+
     /// The key as a script's `Value`. `reader` is what reads it, for a message.
     pub fn read(&mut self, key: &Access<'_>, reader: &str) -> TokenStream {
         let (Access { name, place: store::Place { shared, .. }, .. }, reads) =
@@ -156,12 +183,29 @@ impl<'a> Writer<'a> {
 
     /// The arguments with which the runtime reads `text` as a value of the key's type.
     pub fn constant(&mut self, key: &Access<'_>, text: &str, place: Place) -> TokenStream {
-        let (name, literal, reader) = (key.name, literal::tokens(text), self.names.reader(&key.ty));
-        let (described, site) = (self.described(key.slot, name), self.site(place));
-        let arguments = quote!(#described, &#literal, #reader.class, #site);
-        let check = quote_spanned!(self.names.span=> __xml::check_constant(#arguments););
-        self.check(key.slot, format!("={text}"), check);
+        let (name, literal) = (key.name, self.checked_literal(key, text, place, "check_constant"));
+        let reader = self.reader(key);
         quote!(&#literal, #name, #reader)
+    }
+
+    /// `text` as a `Literal`, which the runtime's function `check` holds against the key's type.
+    pub fn checked_literal(
+        &mut self,
+        key: &Access<'_>,
+        text: &str,
+        place: Place,
+        check: &str,
+    ) -> TokenStream {
+        let (literal, reader) = (self.names.literal(text), self.reader(key));
+        let (described, site) = (self.described(key.slot, key.name), self.site(place));
+        let (function, arguments) =
+            (self.names.in_scope(check), quote!(#described, &#literal, #reader.class, #site));
+        self.check(
+            key.slot,
+            format!("{check}{text}"),
+            quote_spanned!(self.names.span=> __xml::#function(#arguments);),
+        );
+        literal
     }
 
     /// The value of the key `from`, as one of `to`'s type.
@@ -175,7 +219,7 @@ impl<'a> Writer<'a> {
         self.each(uses, from, mention, |writer, _, source| {
             let (name, shared) = (to.name, &source.place.shared);
             let conversion = writer.names.conversion(&source.ty, &to.ty);
-            let other = writer.names.text_of(&writer.keys.types[source.slot].ty);
+            let other = writer.names.text_of(writer.type_of(source.slot));
             let need = format!("it gets a clone of `{}`, a `", brief(from));
             writer.require(
                 to,
@@ -189,7 +233,7 @@ impl<'a> Writer<'a> {
     /// Refuses the key's type unless it `fits`. `need` has the pieces of a clause that says why.
     pub fn require(&mut self, key: &Access<'_>, fits: TokenStream, need: TokenStream) {
         let (described, site) = (self.described(key.slot, key.name), self.site(key.mention));
-        let arguments = quote!(#described, #fits, &[#need], #site);
+        let arguments = quote!(#described, #fits, [#need], #site);
         let check = quote_spanned!(self.names.span=> __xml::check_type(#arguments););
         self.check(key.slot, fits.to_string(), check);
     }
@@ -202,17 +246,32 @@ impl<'a> Writer<'a> {
 
     /// The runtime's `Typed`.
     pub fn described(&mut self, slot: usize, name: &str) -> TokenStream {
-        let typing = &self.keys.types[slot];
-        let origin = match (typing.basis, &typing.ty) {
+        let (typing, ty) = (&self.keys.types[slot], self.type_of(slot));
+        let sources = self.sources;
+        let origin = |basis, ty: &Type<'_>| match (basis, ty) {
             (Basis::Macro, _) => "as the macro declares".to_owned(),
             (Basis::File(place), Type::Port { port, .. }) => {
-                format!("from the port `{}` at {}", brief(port), self.sources.position(place))
+                format!("from the port `{}` at {}", brief(port), sources.position(place))
             }
             (Basis::File(place) | Basis::Guess(place), _) => {
-                format!("from {}", self.sources.position(place))
+                format!("from {}", sources.position(place))
             }
         };
-        let (name, ty) = (brief(name), self.names.text_of(&typing.ty));
+        let origin = self.names.declare("ORIGIN", slot.to_string(), |names, constant| {
+            let origin = match ty {
+                Type::Strongest(claims) if !typing.claims.is_empty() => {
+                    let winner = names.winner(claims);
+                    let origins = claims
+                        .iter()
+                        .zip(&typing.claims)
+                        .map(|(claim, &basis)| origin(basis, &names.table[claim.ty]));
+                    quote!([#(#origins),*][#winner])
+                }
+                _ => origin(typing.basis, ty).into_token_stream(),
+            };
+            quote!(const #constant: &str = #origin;)
+        });
+        let (name, ty) = (brief(name), self.names.text_of(ty));
         quote!(__xml::Typed { key: #name, ty: #ty, origin: #origin })
     }
 

@@ -1,6 +1,6 @@
 //! Text of the files as Rust.
 
-use pleach_xml_reader::literal::{Literal, items};
+use pleach_xml_reader::literal::{Literal, is_list, items};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -13,12 +13,17 @@ pub fn tokens(text: &str) -> TokenStream {
             let real = real_tokens(real);
             quote!(__xml::Literal::Real(#text, #real))
         }
-        Literal::Text if text.contains(';') => {
-            let items = items(text).map(tokens);
+        Literal::Text if is_list(text) => {
+            let items = items(text).into_iter().map(|text| item(&text));
             quote!(__xml::Literal::List(#text, &[#(#items),*]))
         }
         Literal::Text => quote!(__xml::Literal::Text(#text)),
     }
+}
+
+/// An item is no list, whatever it has in it.
+pub fn item(text: &str) -> TokenStream {
+    if is_list(text) { quote!(__xml::Literal::Text(#text)) } else { tokens(text) }
 }
 
 /// By its bits, which can be infinite, and draw no lint for being near to pi.

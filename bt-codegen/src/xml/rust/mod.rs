@@ -2,6 +2,7 @@
 
 mod access;
 mod definition;
+mod doubts;
 pub mod literal;
 mod names;
 mod nodes;
@@ -9,6 +10,7 @@ mod script;
 mod steps;
 mod store;
 mod trees;
+mod types;
 mod wiring;
 
 pub use self::trees::{Translation, faulty, translate};

@@ -1,18 +1,27 @@
 //! Aliases and constants for what only rustc knows, each declared once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use pleach_xml_reader::keys::Type;
-use pleach_xml_reader::literal::Plain;
+use pleach_xml_reader::keys::Types;
+use pleach_xml_reader::literal::is_name;
+use pleach_xml_reader::model::Kind;
+use pleach_xml_reader::project::Project;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};
+
+use super::literal;
 
 pub struct Names<'a> {
     /// That of the path in the macro, where errors in the files are shown.
     pub span: Span,
     /// The types that `nodes` gives IDs, and those in `keys` by their text.
-    mapped: BTreeMap<String, TokenStream>,
-    declared: &'a BTreeMap<String, TokenStream>,
+    pub mapped: BTreeMap<String, TokenStream>,
+    pub declared: &'a BTreeMap<String, TokenStream>,
+    pub table: &'a Types<'a>,
+    /// The names that scripts take for constants.
+    constants: BTreeSet<&'a str>,
+    /// Where each of the user's nodes is first used, as part of a name.
+    first_uses: BTreeMap<&'a str, String>,
     known: BTreeMap<(&'static str, String), Ident>,
     pub items: TokenStream,
 }
@@ -22,11 +31,38 @@ impl<'a> Names<'a> {
         span: Span,
         mapped: BTreeMap<String, TokenStream>,
         declared: &'a BTreeMap<String, TokenStream>,
+        project: &'a Project,
+        table: &'a Types<'a>,
     ) -> Self {
-        Self { span, mapped, declared, known: BTreeMap::new(), items: TokenStream::new() }
+        let mut first_uses = BTreeMap::new();
+        for node in project.nodes().filter(|node| matches!(node.kind, Kind::Own(_))) {
+            first_uses.entry(node.id.as_str()).or_insert_with(|| {
+                let file = project.sources.0[node.place.file]
+                    .name
+                    .rsplit(['/', '\\'])
+                    .next()
+                    .unwrap_or_default();
+                let (line, _) = project.sources.line_and_column(node.place);
+                format!(
+                    "line_{line}_of_{}",
+                    file.replace(|it: char| !it.is_ascii_alphanumeric(), "_")
+                )
+            });
+        }
+        let constants = project.constants();
+        Self {
+            span,
+            mapped,
+            declared,
+            table,
+            constants,
+            first_uses,
+            known: BTreeMap::new(),
+            items: TokenStream::new(),
+        }
     }
 
-    fn declare(
+    pub fn declare(
         &mut self,
         prefix: &'static str,
         identity: String,
@@ -52,8 +88,13 @@ impl<'a> Names<'a> {
         self.declare("Node", id.to_owned(), |names, alias| match names.mapped.get(id) {
             Some(ty) => quote!(type #alias = #ty;),
             None => {
-                let ty = names.in_scope(id);
-                quote!(type #alias = #ty;)
+                // Nothing can add to rustc's error for a missing type, but it names the macro that has it.
+                let place = names.first_uses.get(id).map_or("", String::as_str);
+                let (ty, origin) = (names.in_scope(id), format_ident!("the_node_{id}_on_{place}"));
+                quote! {
+                    macro_rules! #origin { () => { #ty } }
+                    type #alias = #origin!();
+                }
             }
         })
     }
@@ -73,59 +114,17 @@ impl<'a> Names<'a> {
         })
     }
 
-    pub fn ty(&mut self, ty: &Type<'_>) -> Ident {
-        self.declare("Type", format!("{ty:?}"), |names, alias| {
-            let picked =
-                |sort: TokenStream| quote!(<__xml::Pick<{ #sort }> as __xml::Picked>::Type);
-            let ty = match ty {
-                Type::Declared(text) => names.declared.get(*text).cloned().unwrap_or_default(),
-                Type::Port { node, port } => {
-                    let (node, index) = (names.node(node), names.port(node, port));
-                    quote!(<#node as __xml::HasPort<#index>>::Value)
-                }
-                Type::Plain(plain) => plain_type(*plain),
-                Type::List(item) => {
-                    let item = plain_type(*item);
-                    quote!(__xml::Vec<#item>)
-                }
-                Type::Sum(operand) => {
-                    let operand = names.ty(operand);
-                    let reader = names.reader(&operand);
-                    picked(quote!(#reader.class.sum()))
-                }
-                Type::Constant(name) => {
-                    let constant = names.in_scope(name);
-                    picked(quote!(__xml::sort_of(&#constant)))
-                }
-            };
-            quote!(type #alias = #ty;)
-        })
-    }
-
-    /// A constant with the text of the type, for a message.
-    pub fn text_of(&mut self, ty: &Type<'_>) -> TokenStream {
-        let text = match ty {
-            Type::Port { node, port } => {
-                let (ports, index) = (self.ports(node), self.port(node, port));
-                return quote!(__xml::type_of(#ports, #index));
-            }
-            Type::Sum(_) | Type::Constant(_) => {
-                let ty = self.ty(ty);
-                return quote!(<#ty as __xml::Scalar>::NAME);
-            }
-            Type::Declared(text) => (*text).to_owned(),
-            Type::Plain(plain) => plain.name().to_owned(),
-            Type::List(item) => format!("Vec<{}>", item.name()),
-        };
-        quote!(#text)
-    }
-
-    pub fn reader(&mut self, ty: &Ident) -> Ident {
-        self.declare(
-            "READER",
-            ty.to_string(),
-            |_, name| quote!(const #name: __xml::Reader<#ty> = __xml::reader!(#ty);),
-        )
+    /// The runtime's `Literal`, which for a name has the constant of that name.
+    pub fn literal(&mut self, text: &str) -> TokenStream {
+        if !is_name(text) {
+            return literal::tokens(text);
+        }
+        let constant = self.declare("NAME", text.to_owned(), |names, constant| {
+            let (name, scope) =
+                (names.in_scope(text), names.constants.contains(text).then(|| quote!(in scope)));
+            quote!(const #constant: __xml::Literal = __xml::name!(#text #name #scope);)
+        });
+        quote!(#constant)
     }
 
     pub fn conversion(&mut self, from: &Ident, to: &Ident) -> Ident {
@@ -155,6 +154,22 @@ impl<'a> Names<'a> {
             quote!(const #name: __xml::Option<__xml::#answer<#ty>> = __xml::lookup!(#question: #ty);)
         })
     }
+
+    pub fn shows(&mut self, ty: &Ident) -> Ident {
+        self.declare(
+            "SHOWS",
+            ty.to_string(),
+            |_, name| quote!(const #name: __xml::Option<__xml::Format<#ty>> = __xml::shows!(#ty);),
+        )
+    }
+
+    pub fn abilities(&mut self, ty: &Ident) -> Ident {
+        self.declare(
+            "ABILITIES",
+            ty.to_string(),
+            |_, name| quote!(const #name: __xml::Abilities<#ty> = __xml::abilities!(#ty);),
+        )
+    }
 }
 
 /// What a script or a built-in node may need of a key's type.
@@ -163,9 +178,4 @@ pub enum Ability {
     Read,
     Write,
     Loop,
-}
-
-pub fn plain_type(plain: Plain) -> TokenStream {
-    let name = Ident::new(plain.name(), Span::call_site());
-    quote!(__xml::#name)
 }

@@ -79,8 +79,11 @@ impl<'a> Translator<'_, 'a> {
             self.skips |= skips;
             return (bare, skips);
         };
-        let skips =
-            skips || node.hooks.iter().any(|(hook, _)| matches!(hook, Hook::SkipIf | Hook::While));
+        let skips = skips
+            || node
+                .hooks
+                .iter()
+                .any(|(hook, _)| matches!(hook, Hook::SkipIf | Hook::While | Hook::OnlyIf));
         self.skips |= skips;
         (
             syntax::Node {
@@ -106,6 +109,7 @@ impl<'a> Translator<'_, 'a> {
         match &node.kind {
             Kind::Chain { .. } | Kind::Parallel { .. } | Kind::ParallelAll { .. } => all,
             Kind::TryCatch { .. } => !children[..children.len() - 1].contains(&false),
+            Kind::Finally { .. } => children.first() == Some(&true),
             Kind::IfThenElse | Kind::WhileDoElse | Kind::Switch(_) => any,
             Kind::Map { .. } | Kind::Counted { .. } | Kind::Timeout(_) | Kind::Delay(_) => any,
             Kind::RunOnce { then_skip } => {
@@ -138,7 +142,7 @@ impl<'a> Translator<'_, 'a> {
             }
             &Kind::Always(verdict) => return Op::Constant(outcome(verdict)),
             Kind::Subtree(subtree) => return self.subtree(node, subtree),
-            Kind::Faulty => return Op::FAULTY,
+            Kind::Faulty | Kind::Finally { .. } => return Op::FAULTY,
 
             &Kind::Chain { goes_on, pace } => {
                 Xml::Chain { onward: goes_on.into(), pace: pace.into(), skips }
@@ -205,13 +209,28 @@ impl<'a> Translator<'_, 'a> {
 
     fn scripts(&mut self, node: &'a Node) -> Scripts {
         let mut scripts = Scripts::default();
-        for (hook, script) in &node.hooks {
-            let script = self.method(script);
+        let mut watched = None;
+        for (hook, operation) in &node.hooks {
+            if matches!(hook, Hook::OnlyIf | Hook::OnStart) {
+                // `_while` comes before these, so it is asked here too.
+                let lapsed = watched.take().map(|it| (it, xml::Verdict::Skipped));
+                let refusal = if *hook == Hook::OnlyIf {
+                    xml::Verdict::Skipped
+                } else {
+                    xml::Verdict::Failure
+                };
+                for (asked, verdict) in lapsed.into_iter().chain([(operation, refusal)]) {
+                    scripts.on_entry.push((self.writer.negated(&self.uses, asked), verdict));
+                }
+                continue;
+            }
+            let script = self.method(operation);
             match hook {
                 Hook::FailureIf => scripts.on_entry.push((script, xml::Verdict::Failure)),
                 Hook::SuccessIf => scripts.on_entry.push((script, xml::Verdict::Success)),
                 Hook::SkipIf => scripts.on_entry.push((script, xml::Verdict::Skipped)),
-                Hook::While => scripts.watched = Some(script),
+                Hook::While => (scripts.watched, watched) = (Some(script), Some(operation)),
+                Hook::OnlyIf | Hook::OnStart => {}
                 Hook::OnHalted => scripts.on_halted = Some(script),
                 Hook::OnSuccess => scripts.on_success = Some(script),
                 Hook::OnFailure => scripts.on_failure = Some(script),

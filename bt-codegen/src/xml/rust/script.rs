@@ -43,15 +43,14 @@ impl Compiler {
     /// A `Value`.
     fn value<'a>(self, writer: &mut Writer<'a>, uses: &Uses, expr: &'a Expr) -> TokenStream {
         match &expr.form {
-            Form::Whole(whole) => {
-                let whole = i128::from(*whole);
-                quote!(__xml::Value::Whole(#whole))
-            }
+            Form::Whole(whole) => quote!(__xml::Value::Whole(#whole)),
             Form::Real(real) => {
                 let real = real_tokens(*real);
                 quote!(__xml::Value::Real(#real))
             }
             Form::Text(text) => quote!(__xml::Value::text(#text)),
+            // Only `equals` and `typed` meet a name.
+            Form::Name(name) => quote!(__xml::Value::text(#name)),
             Form::Key(key) => self.read(writer, uses, expr, key),
             Form::Constant(name) => {
                 let constant = writer.names.in_scope(name);
@@ -112,7 +111,7 @@ impl Compiler {
     fn number<'a>(self, writer: &mut Writer<'a>, uses: &Uses, expr: &'a Expr) -> TokenStream {
         if let Form::Key(key) = &expr.form {
             writer.each(uses, key, expr.place, |writer, _, key| {
-                let reader = writer.names.reader(&key.ty);
+                let reader = writer.reader(key);
                 let need = "a script needs a number, which `keys { .. }` can make it";
                 writer.require(key, quote!(!#reader.class.is_text()), quote!(#need));
                 TokenStream::new()
@@ -208,7 +207,7 @@ impl Compiler {
                 writer.each(uses, first, a.place, |writer, uses, first| {
                     writer.each(uses, second, b.place, |writer, _, second| {
                         let equality = writer.names.equality(&first.ty, &second.ty);
-                        let other = writer.names.text_of(&writer.keys.types[second.slot].ty);
+                        let other = writer.names.text_of(writer.type_of(second.slot));
                         let need =
                             format!("a script needs `==` with `{}`, a `", brief(second.name));
                         writer.require(
@@ -228,7 +227,23 @@ impl Compiler {
                     quote_spanned!(constant.span()=> __xml::Pair(#value, &#constant).equals()?)
                 })
             }
+            (Form::Key(key), Form::Name(name)) | (Form::Name(name), Form::Key(key)) => {
+                writer.each(uses, key, a.place, |writer, _, key| {
+                    let (name, value) = (
+                        writer.checked_literal(key, name, b.place, "check_name"),
+                        writer.read(key, SCRIPT),
+                    );
+                    quote!(#name.is_case_of(&#value))
+                })
+            }
             _ => {
+                if let (Form::Key(key), Form::Text(text)) | (Form::Text(text), Form::Key(key)) =
+                    (&a.form, &b.form)
+                {
+                    writer.each(uses, key, a.place, |writer, _, key| {
+                        writer.checked_literal(key, text, b.place, "check_case")
+                    });
+                }
                 let (a, b) = (self.value(writer, uses, a), self.value(writer, uses, b));
                 quote!(#a.equals(&#b)?)
             }
@@ -261,7 +276,10 @@ impl Compiler {
     ) -> TokenStream {
         match &expr.form {
             Form::Key(source) => writer.copied(uses, source, expr.place, key),
-            Form::Text(text) => {
+            Form::Text(text) | Form::Name(text) => {
+                if matches!(expr.form, Form::Name(_)) {
+                    writer.checked_literal(key, text, expr.place, "check_name");
+                }
                 let arguments = writer.constant(key, text, expr.place);
                 quote!(__xml::parse(#arguments)?)
             }
@@ -285,7 +303,7 @@ impl Compiler {
 }
 
 fn is_name(expr: &Expr) -> bool {
-    matches!(expr.form, Form::Key(_) | Form::Constant(_))
+    matches!(expr.form, Form::Key(_) | Form::Constant(_) | Form::Name(_) | Form::Text(_))
 }
 
 fn method_of(operator: Binary) -> &'static str {

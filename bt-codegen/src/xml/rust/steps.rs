@@ -1,35 +1,84 @@
 //! What built-in nodes do with keys, each as a method of the struct of keys.
 
 use pleach_xml_reader::keys::Type;
-use pleach_xml_reader::literal::{Literal, Plain, items};
+use pleach_xml_reader::literal::{Plain, items};
 use pleach_xml_reader::model::{Argument, Given, KeyName};
 use pleach_xml_reader::operation::Operation;
 use pleach_xml_reader::source::{Place, brief};
 use proc_macro2::{Ident, TokenStream};
-use quote::quote;
+use quote::{format_ident, quote};
 
 use super::access::{Access, Uses, Writer};
 use super::literal;
-use super::names::{Ability, plain_type};
+use super::names::Ability;
 use super::store::{self, in_row};
+use super::types::plain_type;
 use crate::syntax::xml::Method;
 
 impl<'a> Writer<'a> {
     pub fn operation(&mut self, uses: &Uses, operation: &'a Operation) -> Method {
-        let name = match operation {
+        let method = self.step(uses, operation);
+        self.reporting(uses, operation, method)
+    }
+
+    /// Gives the opposite of the operation's reply.
+    pub fn negated(&mut self, uses: &Uses, operation: &'a Operation) -> Method {
+        let step = self.step(uses, operation);
+        let method =
+            self.method(quote!(), quote!(__xml::bool), quote!(__xml::Ok(!self.#step(__at)?)));
+        self.reporting(uses, operation, method)
+    }
+
+    /// If the operation writes keys, a method whose reply can also show them to an observer.
+    fn reporting(&mut self, uses: &Uses, operation: &'a Operation, method: Ident) -> Method {
+        let written = operation.written();
+        if written.is_empty() {
+            return Method(method.to_string());
+        }
+        let shown = written.into_iter().map(|(name, place)| {
+            self.each(uses, name, place, |writer, _, key| {
+                let (shared, shows) = (&key.place.shared, writer.names.shows(&key.ty));
+                quote!(__xml::show_key(__description, #name, &#shared, #shows))
+            })
+        });
+        let (shown, name) = (Vec::from_iter(shown), format_ident!("{method}_shown{}", uses.tree));
+        let round = Vec::from_iter(
+            matches!(operation, Operation::NextItem { .. }).then(|| quote!(__round)),
+        );
+        if self.declared_methods.insert(name.clone()) {
+            self.store.methods.extend(quote! {
+                #[inline(always)]
+                fn #name(&mut self, __at: __xml::usize #(, #round: __xml::u32)*) -> __xml::Wrote<impl ::core::ops::FnOnce(&mut __xml::Description<'_>) + '_> {
+                    __xml::Wrote(self.#method(__at #(, #round)*), move |__description: &mut __xml::Description<'_>| { #(#shown;)* })
+                }
+            });
+        }
+        Method(name.to_string())
+    }
+
+    fn step(&mut self, uses: &Uses, operation: &'a Operation) -> Ident {
+        match operation {
             Operation::Script(script) => self.script(uses, script, false),
             Operation::Condition(script) => self.script(uses, script, true),
             Operation::Set { key, value } => self.set(uses, key, value),
             Operation::Unset(key) => self.unset(uses, key),
             Operation::WasUpdated(key) => self.is_updated(uses, key),
             Operation::Input { port, key, ty } => self.input(uses, port, key, *ty),
-            Operation::Switch { variable, cases } => self.switch(uses, variable, cases),
+            Operation::Switch { variable, cases, ty } => self.switch(uses, variable, cases, *ty),
             Operation::NextItem { item, queue, value } => {
                 self.next_item(uses, *item, queue, value.as_ref())
             }
             Operation::Preset(ports) => self.presets(uses, ports),
-        };
-        Method(name.to_string())
+            Operation::UnlessKept { key, stage, reply, asked } => {
+                let asked = self.step(uses, asked);
+                let is_kept = self.each(uses, &key.name, key.place, |_, _, key| {
+                    let shared = &key.place.shared;
+                    quote!(__xml::is_kept(&#shared, #stage))
+                });
+                let body = quote!(if #is_kept { __xml::Ok(#reply) } else { self.#asked(__at) });
+                self.method(quote!(), quote!(__xml::bool), body)
+            }
+        }
     }
 
     /// A step that always gives `true`, unless it has a fault.
@@ -87,39 +136,49 @@ impl<'a> Writer<'a> {
         )
     }
 
-    fn switch(&mut self, uses: &Uses, variable: &'a Given, cases: &'a [Given]) -> Ident {
-        let mut optional = |given: &'a Given| match &given.argument {
-            Argument::Literal(text) => quote!(__xml::Some(__xml::Value::text(#text))),
-            Argument::Key(key) => self.each(uses, key, given.place, |writer, _, key| {
-                let (shared, value) = (&key.place.shared, writer.read(key, "a `Switch`"));
-                quote!((if #shared.get().is_some() { __xml::Some(#value) } else { __xml::None }))
-            }),
-        };
-        let variable = optional(variable);
-        let tests = cases.iter().map(|case| {
-            let number = match case.literal().map(|text| (text, Literal::of(text))) {
-                None => {
-                    let case = optional(case);
-                    return quote!(#case.is_some_and(|__case| __value.is_case(&__case)));
+    fn switch(
+        &mut self,
+        uses: &Uses,
+        variable: &'a Given,
+        cases: &'a [Given],
+        ty: Option<Plain>,
+    ) -> Ident {
+        let value = self.if_set(uses, variable);
+        let tests = cases.iter().map(|case| match (ty.map(plain_type), case.literal()) {
+            (Some(ty), _) => {
+                let case = self.if_set(uses, case);
+                quote!(#case.is_some_and(|__case| __xml::is_same_as::<#ty>(__value.clone(), __case)))
+            }
+            (None, Some(text)) => {
+                if let Some(key) = variable.key() {
+                    self.each(uses, key, variable.place, |writer, _, key| writer.checked_literal(key, text, case.place, "check_case"));
                 }
-                Some((text, Literal::Text)) => return quote!(__value.is_word(#text)),
-                Some((text, Literal::Truth(truth))) => {
-                    return quote!(__value.is_word(#text) || __value == __xml::Value::truth(#truth));
-                }
-                Some((_, Literal::Whole(whole))) => quote!(Whole(#whole)),
-                Some((_, Literal::Real(real))) => {
-                    let real = literal::real_tokens(real);
-                    quote!(Real(#real))
-                }
-            };
-            quote!(__value.is_case(&__xml::Value::#number))
+                let case = self.names.literal(text);
+                quote!((const { &#case }).is_case_of(&__value))
+            }
+            (None, None) => {
+                let case = self.if_set(uses, case);
+                quote!(#case.is_some_and(|__case| __value.is_case(&__case)))
+            }
         });
         let (tests, positions, default) = (Vec::from_iter(tests), 0..cases.len(), cases.len());
         let body = quote! {
-            let __xml::Some(__value) = #variable else { return __xml::Ok(#default) };
+            let __xml::Some(__value) = #value else { return __xml::Ok(#default) };
             __xml::Ok(#(if #tests { #positions } else)* { #default })
         };
         self.method(quote!(), quote!(__xml::usize), body)
+    }
+
+    /// An `Option` of a `Value`.
+    fn if_set(&mut self, uses: &Uses, given: &'a Given) -> TokenStream {
+        match &given.argument {
+            Argument::Literal(text) => quote!(__xml::Some(__xml::Value::text(#text))),
+            Argument::Key(key) => self.each(uses, key, given.place, |writer, _, key| {
+                let reader = "a `Switch`, which also takes an enum that derives `XmlEnum`,";
+                let (shared, value) = (&key.place.shared, writer.read(key, reader));
+                quote!((if #shared.get().is_some() { __xml::Some(#value) } else { __xml::None }))
+            }),
+        }
     }
 
     fn next_item(
@@ -132,7 +191,10 @@ impl<'a> Writer<'a> {
         let (ty, port) = (self.names.ty(&Type::Plain(item)), &queue.port);
         let next = match &queue.argument {
             Argument::Literal(text) => {
-                let (literals, reader) = (items(text).map(literal::tokens), self.names.reader(&ty));
+                let (literals, reader) = (
+                    items(text).into_iter().map(|text| literal::item(&text)),
+                    self.names.reader(&Type::Plain(item)),
+                );
                 quote! {
                     let __items: &[__xml::Literal] = const { &[#(#literals),*] };
                     let __xml::Some(__item) = __items.get(__round as __xml::usize) else { return __xml::Ok(false) };
@@ -187,7 +249,7 @@ impl<'a> Writer<'a> {
         let (mut parameters, mut sets) = (TokenStream::new(), Vec::new());
         for (index, ((name, ty), &slot)) in types.iter().zip(&self.keys.parameters).enumerate() {
             let (from, parameter) =
-                (self.names.ty(&Type::Declared(ty)), quote::format_ident!("__parameter{index}"));
+                (self.names.ty(&Type::Declared(ty)), format_ident!("__parameter{index}"));
             let field = self.store.root(slot);
             let mention =
                 self.keys.scopes.slots[slot].mentions.first().map_or(root, |(_, it)| it.place);

@@ -73,7 +73,7 @@ impl Store {
         let slots = &keys.scopes.slots;
         let mut store = Self {
             homes: vec![Home::Root(0); slots.len()],
-            types: keys.types.iter().map(|typing| names.ty(&typing.ty)).collect(),
+            types: keys.types.iter().map(|typing| names.key_type(typing.ty)).collect(),
             roots: Vec::new(),
             rows: Vec::new(),
             row_of_type: BTreeMap::new(),

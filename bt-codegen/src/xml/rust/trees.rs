@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 
 use pleach_xml_reader::keys::{Declaration, Keys};
 use pleach_xml_reader::lints::OneSided;
-use pleach_xml_reader::model::{Kind, Node};
+use pleach_xml_reader::model::Kind;
 use pleach_xml_reader::project::Project;
-use pleach_xml_reader::report::{Report, Severity};
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 
@@ -41,7 +40,8 @@ pub fn translate<'a>(
             Meaning::Leaf(leaf) => leaves.insert(id.clone(), leaf.clone()),
         };
     }
-    let mut writer = Writer::new(keys, &project.sources, Names::new(input.span, types, declared));
+    let mut writer =
+        Writer::new(keys, project, Names::new(input.span, types, declared, project, &keys.table));
     let header = &input.header;
     // A leaf of `tree!` may stand in any subtree, which is then given the parameters that it names.
     let written = Vec::from_iter(leaves.values().map(TokenStream::to_string)).join(" ");
@@ -86,12 +86,9 @@ pub fn translate<'a>(
             BTreeMap::from_iter(controls.map(|node| ((&node.id, node.children.len()), node)));
         controls.values().for_each(|node| writer.count_children(node, &header.context.ty));
     }
-    for key in one_sided {
-        let report =
-            Report { severity: Severity::Warning, place: Some(key.place), message: key.message };
-        writer.warn_if_one_way(&key.ports, key.is_written, &report.render(&project.sources));
-    }
-    let model = model(own(), &leaves, &mut writer.names);
+    writer.doubts(one_sided);
+    let model =
+        writer.model(&leaves, header.generics.params.is_empty().then_some(&header.context.ty));
     Translation { trees, items: writer.finish(&header.attributes.derives), model }
 }
 
@@ -135,30 +132,4 @@ fn hidden(public: &Header, index: usize, parameters: &[Binding]) -> Header {
         context: public.context.clone(),
         parameters: parameters.to_vec(),
     }
-}
-
-/// A node that has one child wherever it stands is taken for a decorator.
-fn model<'a>(
-    nodes: impl Iterator<Item = &'a Node>,
-    leaves: &BTreeMap<String, TokenStream>,
-    names: &mut Names<'_>,
-) -> Vec<TokenStream> {
-    let mut most_children = BTreeMap::<&str, usize>::new();
-    for node in nodes {
-        let most = most_children.entry(&node.id).or_default();
-        *most = node.children.len().max(*most);
-    }
-    let entry = |(id, children)| {
-        let leaf = leaves.get(id).map(crate::parse::xml::leaf);
-        let category = match children {
-            0 if leaf.as_ref().is_some_and(|leaf| leaf.text.kind == "If") => "Condition",
-            0 => "Action",
-            1 => "Decorator",
-            _ => "Control",
-        };
-        let ports: Option<Ident> = leaf.is_none().then(|| names.ports(id));
-        let ports = ports.map_or(quote!(&[]), |ports| quote!(#ports));
-        quote!(__xml::Entry { category: #category, id: #id, ports: #ports })
-    };
-    most_children.into_iter().map(entry).collect()
 }

@@ -1,46 +1,7 @@
-//! Text in constants, which cannot format.
+//! Compares names, in constants too.
 
-const CAPACITY: usize = 2048;
 /// Longer names are not compared.
 const LONGEST_NAME: usize = 64;
-
-pub struct Message {
-    bytes: [u8; CAPACITY],
-    len: usize,
-}
-
-impl Message {
-    pub const fn new(parts: &[&str]) -> Self {
-        Self { bytes: [0; CAPACITY], len: 0 }.and(parts)
-    }
-
-    /// Leaves out a part that has no room.
-    pub const fn and(mut self, mut parts: &[&str]) -> Self {
-        while let [part, rest @ ..] = parts {
-            let free = self.bytes.split_at_mut(self.len).1;
-            if let Some((room, _)) = free.split_at_mut_checked(part.len()) {
-                room.copy_from_slice(part.as_bytes());
-                self.len += part.len();
-            }
-            parts = rest;
-        }
-        self
-    }
-
-    pub const fn and_number(self, number: usize) -> Self {
-        let digit = "0123456789".split_at(number % 10).1.split_at(1).0;
-        if number < 10 { self } else { self.and_number(number / 10) }.and(&[digit])
-    }
-
-    /// Fails the constant that is being evaluated.
-    #[track_caller]
-    pub const fn refuse(&self) -> ! {
-        match str::from_utf8(self.bytes.split_at(self.len).0) {
-            Ok(text) => panic!("{}", text),
-            Err(_) => unreachable!(),
-        }
-    }
-}
 
 pub const fn same(a: &str, b: &str) -> bool {
     let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
@@ -51,6 +12,30 @@ pub const fn same(a: &str, b: &str) -> bool {
         (a, b) = (a_rest, b_rest);
     }
     a.is_empty() && b.is_empty()
+}
+
+/// Whether they are the same but for case and underscores, as `GoHome` and `GO_HOME` are.
+pub const fn alike(a: &str, b: &str) -> bool {
+    let (mut a, mut b) = (a.as_bytes(), b.as_bytes());
+    loop {
+        (a, b) = match (a, b) {
+            ([b'_', rest @ ..], other) | (other, [b'_', rest @ ..]) => (rest, other),
+            ([x, a @ ..], [y, b @ ..]) if x.eq_ignore_ascii_case(y) => (a, b),
+            _ => return a.is_empty() && b.is_empty(),
+        };
+    }
+}
+
+/// The position of the variant that `name` stands for.
+pub const fn variant(variants: &[&str], name: &str) -> Option<usize> {
+    let mut index = 0;
+    while index < variants.len() {
+        if alike(variants[index], name) {
+            return Some(index);
+        }
+        index += 1;
+    }
+    None
 }
 
 /// The Levenshtein distance, whatever the case.

@@ -1,24 +1,19 @@
 //! What is allowed, but hardly meant.
 
-use std::collections::{BTreeMap, BTreeSet};
+mod keys;
+mod model;
 
-use super::keys::{Keys, Role, mentions};
+use std::collections::BTreeSet;
+
+pub use self::keys::{OneSided, indirect_keys, one_sided_keys};
+pub use self::model::against_model;
+use super::keys::mentions;
 use super::model::{Given, Kind, Node, Sharing, Tree};
 use super::project::Project;
 use super::read::Builtin;
 use super::report::{MAX_REPORTS, Reports, nearest};
 use super::script::{Comparison, Form};
-use super::source::{Place, brief};
-
-/// A key of a subtree that is only written or only read, provided that its ports all go one way.
-pub struct OneSided<'a> {
-    pub place: Place,
-    pub message: String,
-    /// Nodes with their ports.
-    pub ports: BTreeSet<(&'a str, &'a str)>,
-    /// Whether they must be outputs, or else inputs that a node cannot do without.
-    pub is_written: bool,
-}
+use super::source::brief;
 
 /// Those that need no knowledge of the user's nodes.
 pub fn doubts(project: &Project, reports: &mut Reports) {
@@ -81,41 +76,6 @@ fn named_keys(tree: &Tree) -> Option<BTreeSet<&str>> {
         keys.extend(subtree.ports.iter().filter_map(Given::key));
     }
     Some(keys)
-}
-
-pub fn one_sided_keys<'a>(project: &Project, keys: &Keys<'a>) -> Vec<OneSided<'a>> {
-    let mut found = BTreeMap::new();
-    for slot in keys.scopes.slots.iter().filter(|slot| slot.scope != keys.scopes.root) {
-        let Some(&(_, first)) = slot.mentions.first() else { continue };
-        let ports = slot.roles().filter_map(|role| match role {
-            Role::Port { node, port } => Some((node, port)),
-            _ => None,
-        });
-        let ports: BTreeSet<_> = ports.collect();
-        let (is_read, is_written) = (slot.roles().any(Role::reads), slot.roles().any(Role::writes));
-        let message = |fault: &str| {
-            let (key, tree) = (brief(slot.name), brief(&project.trees[slot.scope.tree].id));
-            format!(
-                "`{key}` is {fault} inside `{tree}`; to share it, add `{key}=\"{{{key}}}\"` to the `<SubTree>`"
-            )
-        };
-        let mut add = |is_written: bool, message: String| {
-            let (place, ports) = (first.place, ports.clone());
-            found.entry((place, is_written)).or_insert(OneSided {
-                place,
-                message,
-                ports,
-                is_written,
-            });
-        };
-        if !is_written && (is_read || !ports.is_empty()) && slot.constant.is_none() {
-            add(false, message("read and never written"));
-        }
-        if !is_read && (is_written || !ports.is_empty()) && !slot.name.starts_with('_') {
-            add(true, message("written and never read") + ", or else begin it with `_`");
-        }
-    }
-    found.into_values().collect()
 }
 
 /// The built-in node for which the ID of one of the user's could be a slip.

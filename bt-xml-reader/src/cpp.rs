@@ -1,0 +1,91 @@
+//! The types that a `TreeNodesModel` gives ports, which are C++'s or, if pleach wrote it, Rust's.
+
+use crate::literal::{Literal, Plain, items};
+
+/// A truth, a number or text.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Scalar {
+    /// In Rust.
+    pub name: &'static str,
+    /// The nearest type of the compiler's.
+    pub plain: Plain,
+    range: Option<(i128, i128)>,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum PortType {
+    Scalar(Scalar),
+    List(Scalar),
+    /// Any other, without its namespaces.
+    Named(String),
+}
+
+const fn whole(name: &'static str, plain: Plain, least: i128, most: i128) -> Scalar {
+    Scalar { name, plain, range: Some((least, most)) }
+}
+
+/// Each with its names in C++, without `std::` and `_t`.
+const SCALARS: [(Scalar, &[&str]); 12] = [
+    (Scalar::of(Plain::Bool), &[]),
+    (whole("i8", Plain::I32, -128, 127), &["int8", "signed char"]),
+    (whole("u8", Plain::U32, 0, 255), &["uint8", "unsigned char"]),
+    (whole("i16", Plain::I32, -32_768, 32_767), &["int16", "short"]),
+    (whole("u16", Plain::U32, 0, 65_535), &["uint16", "unsigned short"]),
+    (Scalar::of(Plain::I32), &["int32", "int"]),
+    (Scalar::of(Plain::U32), &["uint32", "unsigned", "unsigned int", "uint"]),
+    (Scalar::of(Plain::I64), &["int64", "long", "long long", "isize"]),
+    (Scalar::of(Plain::U64), &["uint64", "unsigned long", "unsigned long long", "size", "usize"]),
+    (Scalar { name: "f32", plain: Plain::F64, range: None }, &["float"]),
+    (Scalar::of(Plain::F64), &["double"]),
+    (Scalar::of(Plain::String), &["string"]),
+];
+
+impl Scalar {
+    pub const fn of(plain: Plain) -> Self {
+        Self { name: plain.name(), plain, range: None }
+    }
+
+    fn named(name: &str) -> Option<Self> {
+        let name = name.trim().trim_end_matches("_t");
+        let name = if name.starts_with("basic_string<char") { "string" } else { name };
+        SCALARS
+            .iter()
+            .find(|(it, names)| it.name == name || names.contains(&name))
+            .map(|&(it, _)| it)
+    }
+
+    pub fn reads(self, text: &str) -> bool {
+        let within = |(least, most)| {
+            Literal::of(text).whole().is_some_and(|it| (least..=most).contains(&it))
+        };
+        self.plain.reads(text) && self.range.is_none_or(within)
+    }
+}
+
+impl PortType {
+    /// `None` for a port that takes anything.
+    pub fn parse(written: &str) -> Option<Self> {
+        let bare = without_namespaces(written);
+        let list = bare.strip_prefix("vector<").or(bare.strip_prefix("Vec<"));
+        let item = list.and_then(|rest| Scalar::named(rest.split([',', '>']).next()?));
+        let known = item.map(Self::List).or(Scalar::named(&bare).map(Self::Scalar));
+        let is_any = matches!(bare.trim(), "" | "Any" | "AnyTypeAllowed" | "void");
+        known.or((!is_any).then_some(Self::Named(bare)))
+    }
+
+    /// Only Rust can tell for a named type.
+    pub fn reads(&self, text: &str) -> bool {
+        match self {
+            Self::Scalar(scalar) => text.is_empty() || scalar.reads(text),
+            Self::List(item) => items(text).iter().all(|text| item.reads(text)),
+            Self::Named(_) => true,
+        }
+    }
+}
+
+fn without_namespaces(written: &str) -> String {
+    let mut pieces = Vec::from_iter(written.split("::"));
+    let last = pieces.pop().unwrap_or_default();
+    let in_name = |letter: char| letter.is_alphanumeric() || letter == '_';
+    pieces.into_iter().map(|piece| piece.trim_end_matches(in_name)).chain([last]).collect()
+}

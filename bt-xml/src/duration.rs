@@ -1,0 +1,61 @@
+//! Lengths of time, as files write them.
+
+use core::time::Duration;
+
+use crate::private::names::same;
+
+const MILLISECOND: u128 = 1_000_000;
+const SECOND: u128 = 1_000 * MILLISECOND;
+const UNITS: [(&str, u128); 6] = [
+    ("ns", 1),
+    ("us", 1_000),
+    ("ms", MILLISECOND),
+    ("s", SECOND),
+    ("min", 60 * SECOND),
+    ("h", 3_600 * SECOND),
+];
+
+/// Reads a `Duration` whose bare numbers are seconds, for a port: `#[input(parse = seconds)]`.
+///
+/// ```
+/// # use core::time::Duration;
+/// assert_eq!(pleach_xml::seconds("1.5"), Some(Duration::from_millis(1500)));
+/// assert_eq!(pleach_xml::seconds("20ms"), Some(Duration::from_millis(20)));
+/// ```
+pub fn seconds(text: &str) -> Option<Duration> {
+    parse(text, true)
+}
+
+/// A number with a unit. Without one it is `in_seconds`, or else in milliseconds, as in BehaviorTree.CPP.
+/// Those must be whole, since `5.0` is more likely meant as seconds.
+pub(crate) const fn parse(text: &str, in_seconds: bool) -> Option<Duration> {
+    let text = text.trim_ascii();
+    let (mut digits, mut scale, mut has_digits, mut has_point, mut at) =
+        (0_u128, 1_u128, false, false, 0);
+    while at < text.len() && at < 24 {
+        match text.as_bytes()[at] {
+            digit @ b'0'..=b'9' => {
+                (digits, has_digits) = (digits * 10 + (digit - b'0') as u128, true);
+                scale *= if has_point { 10 } else { 1 };
+            }
+            b'.' if !has_point => has_point = true,
+            _ => break,
+        }
+        at += 1;
+    }
+    let unit = match text.split_at(at).1.trim_ascii_start() {
+        unit if !unit.is_empty() => unit,
+        _ if in_seconds => "s",
+        _ if !has_point => "ms",
+        _ => return None,
+    };
+    let mut units = UNITS.as_slice();
+    while let [(name, length), others @ ..] = units {
+        let nanos = digits * *length / scale;
+        if has_digits && same(name, unit) && nanos / SECOND <= u64::MAX as u128 {
+            return Some(Duration::new((nanos / SECOND) as u64, (nanos % SECOND) as u32));
+        }
+        units = others;
+    }
+    None
+}
