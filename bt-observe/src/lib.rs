@@ -5,6 +5,9 @@
 //! A recorder writes what it hears to a `tape` of words, which is cheap enough for a tick. Later, or
 //! on another thread at the end of a `feed`, the words become the ticks of a `Trace`. The modules
 //! `terminal`, `page` and `json` print a trace.
+//!
+//! Every user builds this package, and few print a trace. So the functions that read a tape and print
+//! it are `#[inline]`, from the public ones down: rustc then compiles them only where they are used.
 
 #![no_std]
 #![forbid(unsafe_code)]

@@ -21,6 +21,7 @@ pub struct Data<'a> {
 }
 
 impl Display for Data<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         write!(f, r#"{{"name":{},"nodes":"#, quoted(self.name))?;
         list(f, self.nodes, node)?;
@@ -46,6 +47,7 @@ impl Display for Data<'_> {
     }
 }
 
+#[inline]
 fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
     write!(f, r#"{{"symbol":{}"#, quoted(node.symbol()))?;
     if let Some(parent) = node.parent {
@@ -66,6 +68,7 @@ fn node(f: &mut Formatter<'_>, node: &TracedNode) -> fmt::Result {
 /// `[events, labels, node notes, notes, winding down, reasons, values, decisions, crash]`, of which
 /// the last four or eight may be left out. Events and values are `0` where they repeat. A note is
 /// its name and then each of its lines. A tick that repeats in all of these is `0`.
+#[inline]
 fn tick(f: &mut Formatter<'_>, tick: &Tick, previous: Option<&Tick>) -> fmt::Result {
     if previous.is_some_and(|previous| previous.says_the_same_as(tick)) {
         return f.write_char('0');

@@ -93,6 +93,7 @@ impl Recorder {
     }
 
     /// A copy of what has been kept. Recording can go on.
+    #[inline]
     pub fn trace(&self) -> Trace {
         let words = self.tape.0.iter().chain(self.in_step.then_some(CRASH));
         let read = |shape| replay(shape, words, self.most_ticks, self.last_tick);

@@ -56,6 +56,7 @@ pub struct TracedNode {
 
 impl Trace {
     #[doc(hidden)]
+    #[inline]
     pub fn new(shape: Option<&'static Shape>, ticks: Vec<Tick>) -> Self {
         shape.map_or_else(Self::default, |shape| Self {
             name: shape.name().into(),
@@ -126,6 +127,7 @@ impl Trace {
     ///
     /// It is `None` for a node that the tick did not reach, for one whose entry is before a gap or
     /// was not kept, and where ticks have no [time](Tick::time).
+    #[inline]
     pub fn durations_at(&self, number: u64) -> Vec<Option<Duration>> {
         let mut durations = vec![None; self.nodes.len()];
         let Some(last) = self.tick(number) else { return durations };
@@ -174,6 +176,7 @@ impl Trace {
 }
 
 impl TracedNode {
+    #[inline]
     fn new(node: Node) -> Self {
         Self {
             parent: node.parent().map(Node::id),
@@ -196,6 +199,7 @@ impl TracedNode {
 }
 
 /// Compares by content, since one constant can have several addresses.
+#[inline]
 pub(crate) fn same_tree(one: &'static Shape, other: &'static Shape) -> bool {
     let outline = |node: Node| (node.kind(), node.label(), node.location());
     one.name() == other.name() && one.nodes().map(outline).eq(other.nodes().map(outline))

@@ -58,6 +58,7 @@ struct Pending {
 }
 
 impl Reader {
+    #[inline]
     pub(crate) fn new(shape: &'static Shape) -> Self {
         Self {
             parents: shape.nodes().map(|node| node.parent().map(Node::id)).collect(),
@@ -72,6 +73,7 @@ impl Reader {
     }
 
     /// Where `word` opens a tick, gives the one before it, as [`flush`](Self::flush) would.
+    #[inline]
     pub(crate) fn read(&mut self, word: u32) -> Option<Tick> {
         let (tag, value) = split(word);
         // Anyone can call an observer, with any id.
@@ -98,6 +100,7 @@ impl Reader {
         mem::take(&mut self.changed).then(|| self.draft.snapshot())
     }
 
+    #[inline]
     fn open(&mut self, step: u32) -> Option<Tick> {
         let finished = self.flush();
         self.unexplained.clear();
@@ -112,6 +115,7 @@ impl Reader {
         finished
     }
 
+    #[inline]
     fn add(&mut self, tag: u32, value: u32, node: Option<NodeId>) {
         self.changed = true;
         let Self { draft, pending, .. } = self;
@@ -135,6 +139,7 @@ impl Reader {
         self.pending.clear();
     }
 
+    #[inline]
     fn add_event(&mut self, node: NodeId, mark: Mark) {
         let by = self.pending.by;
         self.draft.events.push((node, mark.event(by)));
@@ -154,6 +159,7 @@ impl Reader {
         }
     }
 
+    #[inline]
     fn crash(&mut self) {
         self.changed = true;
         self.draft.say(Topic::Crash, self.next_to_report(), "", "");
@@ -161,6 +167,7 @@ impl Reader {
 
     /// Where the open tick has come to: the node just entered, or else the first on the way down
     /// that was running or has been entered, and has not reported since.
+    #[inline]
     pub(crate) fn next_to_report(&self) -> NodeId {
         if let Some(&(node, Event::Entered)) = self.draft.events.last() {
             return node;
@@ -178,6 +185,7 @@ impl Reader {
         })
     }
 
+    #[inline]
     fn decide(&mut self, mut cause: Option<Cause>) {
         if let Some(Cause::Returned(child, status)) = &mut cause {
             *child = self.origin(*child, *status);
@@ -189,6 +197,7 @@ impl Reader {
     }
 
     /// The deepest node from which `child` has just passed `status` up.
+    #[inline]
     fn origin(&self, child: NodeId, status: Status) -> NodeId {
         let returned = Event::Returned(status);
         let earlier = self.draft.events.iter().rev().skip_while(|&&it| it != (child, returned));

@@ -8,12 +8,14 @@ use unicode_width::UnicodeWidthStr;
 
 pub(super) const PLAIN: &str = "\x1b[0m";
 
+#[inline]
 pub(super) fn width_of(text: &str) -> usize {
     let mut parts = text.split('\x1b');
     let first = parts.next().into_iter();
     first.chain(parts.filter_map(|part| Some(part.split_once('m')?.1))).map(str::width).sum()
 }
 
+#[inline]
 pub(super) fn cut(text: &str, width: usize) -> String {
     if width_of(text) <= width {
         return text.into();
@@ -25,6 +27,7 @@ pub(super) fn cut(text: &str, width: usize) -> String {
 }
 
 /// Cutting before a wide character can leave a column over, so padding comes second.
+#[inline]
 pub(super) fn fit(text: &str, width: usize) -> String {
     let text = cut(text, width);
     format!("{text}{:1$}", "", width.saturating_sub(width_of(&text)))

@@ -9,6 +9,7 @@ use crate::TracedNode;
 use crate::draw::notation::{guide_below, guide_to, name};
 
 /// A line for each node, all of one width, which is at most `room`.
+#[inline]
 pub(super) fn outline(nodes: &[TracedNode], room: usize) -> Vec<String> {
     let mut depths = vec![0_usize; nodes.len()];
     let mut last_children = vec![0; nodes.len()];

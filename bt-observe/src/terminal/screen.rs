@@ -23,22 +23,26 @@ pub(super) struct Screen {
 
 impl Screen {
     /// Standard output decides what the program has not.
+    #[inline]
     pub(super) fn new(width: Option<usize>, color: Option<bool>) -> Self {
         let width = width.or_else(stdout::width).unwrap_or(WIDTH_WITHOUT_TERMINAL);
         Self { width: width.max(LEAST_WIDTH), color: color.unwrap_or_else(stdout::has_color) }
     }
 
     /// Writes a line, cut to fit.
+    #[inline]
     pub(super) fn line(self, f: &mut Formatter<'_>, text: &str) -> fmt::Result {
         writeln!(f, "{}", cut(text.trim_end(), self.width))
     }
 
     /// Writes plain text whole, on as many lines as it takes.
+    #[inline]
     pub(super) fn wrapped(self, f: &mut Formatter<'_>, text: &str) -> fmt::Result {
         self.hanging(f, text, 2)
     }
 
     /// As `wrapped`, with this indent for the lines after the first.
+    #[inline]
     pub(super) fn hanging(self, f: &mut Formatter<'_>, text: &str, indent: usize) -> fmt::Result {
         let (mut line, mut width) = (String::new(), 0);
         for c in text.chars() {
@@ -71,6 +75,7 @@ impl Screen {
     }
 
     /// Stands in for a view of ticks that the trace does not have.
+    #[inline]
     pub(super) fn no_such_ticks(self, f: &mut Formatter<'_>, trace: &Trace) -> fmt::Result {
         match trace.ticks.first().zip(trace.ticks.last()) {
             None => self.line(f, "No ticks recorded."),
@@ -79,6 +84,7 @@ impl Screen {
         }
     }
 
+    #[inline]
     pub(super) fn gap(self, f: &mut Formatter<'_>, gap: RangeInclusive<u64>) -> fmt::Result {
         match gap.into_inner() {
             (first, last) if first == last => self.line(f, &format!("Tick {first} was dropped.")),

@@ -7,6 +7,7 @@ use std::io::{self, IsTerminal};
 use std::process::Command;
 
 /// `None` where there is no terminal, or no `stty`, as on Windows.
+#[inline]
 pub(super) fn width() -> Option<usize> {
     let terminal = Some(io::stdout()).filter(|it| cfg!(unix) && it.is_terminal())?;
     let size = Command::new("stty").arg("size").stdin(terminal).output().ok()?;
@@ -14,6 +15,7 @@ pub(super) fn width() -> Option<usize> {
     columns.parse().ok().filter(|&columns| columns > 0)
 }
 
+#[inline]
 pub(super) fn has_color() -> bool {
     let variable = |name: &str| env::var(name).unwrap_or_default();
     // Windows' old console prints the codes as they are, and sets none of these.

@@ -22,6 +22,7 @@ pub(super) struct Story {
     pub(super) remarks: Vec<String>,
 }
 
+#[inline]
 pub(super) fn stories(trace: &Trace, tick: &Tick, screen: Screen) -> Vec<Story> {
     let label_of = |node: NodeId| trace.nodes[node.index()].caption();
     let mut stories = vec![Story::default(); trace.nodes.len()];
@@ -79,6 +80,7 @@ fn latest<'a, K: Ord + Copy>(texts: impl Iterator<Item = (K, &'a str)>) -> Vec<(
 }
 
 /// Under `use Leg(4)`, a parameter of 4 is no news.
+#[inline]
 fn is_written_above(trace: &Trace, node: NodeId, value: &str) -> bool {
     let parent = trace.nodes[node.index()].parent.map(|parent| &trace.nodes[parent.index()]);
     let is_sole_argument = |parent: &TracedNode| {

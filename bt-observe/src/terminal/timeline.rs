@@ -58,6 +58,7 @@ impl<'a> Timeline<'a> {
         self
     }
 
+    #[inline]
     fn block(
         screen: Screen,
         f: &mut Formatter<'_>,
@@ -87,6 +88,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// The values of each leaf that begins to fail in this tick, such as the code of its error.
+    #[inline]
     fn values_of_failures(&self, tick: &Tick) -> BTreeMap<NodeId, String> {
         let failures = |tick: Option<&Tick>| {
             let events = tick.into_iter().flat_map(Tick::events);
@@ -105,6 +107,7 @@ impl<'a> Timeline<'a> {
     }
 
     /// The times that a block covers, and each reason in it, once.
+    #[inline]
     fn footnotes(&self, screen: Screen, f: &mut Formatter<'_>, ticks: &[Tick]) -> fmt::Result {
         let times = || ticks.iter().filter_map(Tick::time).map(rounded);
         if let Some((first, last)) = times().next().zip(times().next_back()) {
@@ -129,6 +132,7 @@ impl<'a> Timeline<'a> {
         Ok(())
     }
 
+    #[inline]
     fn legend(screen: Screen, f: &mut Formatter<'_>) -> fmt::Result {
         let mut line = String::new();
         for mark in [Mark::Running, Mark::Success, Mark::Failure, Mark::Halted, Mark::Held] {
@@ -144,6 +148,7 @@ impl<'a> Timeline<'a> {
 }
 
 impl Display for Timeline<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let Self { trace, ticks, .. } = *self;
         let screen = Screen::new(self.width, self.color);
@@ -183,6 +188,7 @@ impl Display for Timeline<'_> {
 }
 
 /// The numbers of the first tick and of each tenth that fits, each starting in its tick's column.
+#[inline]
 fn ruler(ticks: &[Tick], room: usize) -> String {
     let mut ruler = String::new();
     for (column, tick) in ticks.iter().enumerate() {

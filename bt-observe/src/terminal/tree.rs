@@ -43,6 +43,7 @@ impl<'a> TreeView<'a> {
 }
 
 impl Display for TreeView<'_> {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let (trace, screen) = (self.trace, Screen::new(self.width, self.color));
         let Some(tick) = trace.tick(self.tick) else {
@@ -73,6 +74,7 @@ impl Display for TreeView<'_> {
 }
 
 /// Writes `line` and its remarks. Those that do not fit on it go below, at `indent`.
+#[inline]
 fn write_remarks(
     screen: Screen,
     f: &mut Formatter<'_>,

@@ -156,6 +156,7 @@ impl Tick {
 }
 
 impl Debug for Tick {
+    #[inline]
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_struct("Tick")
             .field("number", &self.number)
