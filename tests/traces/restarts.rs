@@ -120,6 +120,24 @@ fn a_hole_in_any_file_is_a_gap_though_it_takes_the_heading() {
 }
 
 #[test]
+fn damage_to_the_heading_of_the_only_file_costs_no_other_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.jsonl");
+    patrol(&mut FlightRecorder::create(&path).unwrap(), 60);
+    let (sound, all) = (fs::read(&path).unwrap(), Trace::open(&path).unwrap());
+    let heading = sound.iter().position(|&byte| byte == b'\n').unwrap();
+    for at in (0..60).step_by(4).chain((60..heading).step_by(150)) {
+        let mut bytes = sound.clone();
+        bytes[at] = [b'"', b'z'][at % 8 / 4];
+        fs::write(&path, bytes).unwrap();
+        let trace = Trace::open(&path).unwrap_or_else(|error| panic!("at {at}: {error}"));
+        assert_eq!((trace.ticks(), trace.nodes().len()), (all.ticks(), all.nodes().len()), "{at}");
+    }
+    fs::write(&path, [&[0; 4096], &sound[4096..]].concat()).unwrap();
+    assert_eq!(Trace::open(&path).unwrap().ticks().last(), all.ticks().last());
+}
+
+#[test]
 fn a_recording_opens_whole_in_the_middle_of_a_rotation() {
     let folder = tempfile::tempdir().unwrap();
     let file = |name| folder.path().join(name);

@@ -10,7 +10,10 @@ use super::output::{Destination, Output, first_line};
 use super::retention::{Kept, least_needed};
 use super::syncer::Syncer;
 use crate::json::rotated::{rotated, staged};
-use crate::json::stream::Heading;
+use crate::json::stream::{Heading, with_spare_heading};
+
+/// A file's heading is written again after this many bytes of ticks, which is a disk's block.
+const SPARE_AFTER: u64 = 4096;
 
 pub(super) struct Rotation {
     path: PathBuf,
@@ -20,6 +23,8 @@ pub(super) struct Rotation {
     /// `None` when the next line needs a new file.
     output: Option<Output<File>>,
     bytes: u64,
+    /// How large the file is to be when it takes its spare heading, unless it has that already.
+    spare_at: Option<u64>,
     /// The file at `path` has more than a heading.
     worth_keeping: bool,
     syncer: Syncer,
@@ -44,6 +49,7 @@ impl Rotation {
             heading: Heading::default().line(false),
             output: None,
             bytes: 0,
+            spare_at: None,
         };
         rotation.rotate()?;
         Ok(rotation)
@@ -59,6 +65,8 @@ impl Rotation {
         moved.inspect_err(|_| drop(fs::remove_file(&staged)))?;
         self.syncer.follow(file.try_clone()?);
         self.bytes = self.heading.len() as u64;
+        let has_room_to_spare = self.most_bytes / 16 > self.bytes + SPARE_AFTER;
+        self.spare_at = has_room_to_spare.then_some(self.bytes + SPARE_AFTER);
         Ok(Output::new(file))
     }
 
@@ -80,10 +88,13 @@ impl Rotation {
         Ok(())
     }
 
-    /// The length of the lines that the present file can take.
+    /// The length of the lines that the present file can take: only one, until it has its spare.
     fn fitting(&self, lines: &[u8]) -> usize {
         let room =
             usize::try_from(self.most_bytes.saturating_sub(self.bytes)).unwrap_or(usize::MAX);
+        if self.spare_at.is_some() && first_line(lines).len() <= room {
+            return first_line(lines).len();
+        }
         match lines[..room.min(lines.len())].iter().rposition(|&byte| byte == b'\n') {
             Some(end) => end + 1,
             None if self.worth_keeping => 0,
@@ -104,6 +115,21 @@ impl Destination for Rotation {
                 self.output = Some(self.rotate()?);
                 continue;
             };
+            let room = self.most_bytes.saturating_sub(self.bytes);
+            let is_due = |at: &mut u64| {
+                *at <= self.bytes && (length + 2 * self.heading.len()) as u64 <= room
+            };
+            if self.spare_at.take_if(is_due).is_some() {
+                let longer = with_spare_heading(&lines[..length], &self.heading);
+                let mut lost = &longer[..];
+                let written = output.write(&mut lost);
+                if lost.is_empty() {
+                    *lines = &lines[length..];
+                    self.bytes += longer.len() as u64;
+                }
+                written?;
+                continue;
+            }
             let mut front = &lines[..length];
             let written = output.write(&mut front);
             *lines = &lines[length - front.len()..];

@@ -12,7 +12,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use super::lines::Lines;
 use super::load::File;
 use super::rotated::{relatives, rotated, staged};
-use super::stream::Origin;
+use super::stream::{Origin, spare_heading};
 use crate::Trace;
 use crate::printable::Printable;
 
@@ -63,7 +63,7 @@ impl Trace {
 /// What all the files of one recording have in common, if `path` is a flight recorder's.
 pub fn run_of(path: &Path) -> Option<String> {
     let file = Some(path).filter(|path| path.is_file()).map(fs::File::open)?.ok()?;
-    run_named_in(&file).filter(|run| !run.is_empty())
+    run_named_in(&file)
 }
 
 /// The files that are read with `path`, which is of this run.
@@ -80,9 +80,12 @@ struct Part {
 
 impl Part {
     fn new(file: fs::File) -> io::Result<Self> {
-        let opening = Opening::read(&mut from_start(&file)?);
-        let run = opening.as_ref().map_or_else(|_| run_named_in(&file), |it| it.run.clone());
-        Ok(Self { file, opening, run: run.filter(|run| !run.is_empty()) })
+        let opening = Opening::read(&mut from_start(&file)?).or_else(|error| {
+            let spare = lines_of(&file).find_map(|line| spare_heading(&line)).ok_or(error)?;
+            Opening::read(&mut spare.as_bytes())
+        });
+        let is_trace = opening.as_ref().is_ok_and(|opening| !opening.is_stream);
+        Ok(Self { run: if is_trace { None } else { run_named_in(&file) }, file, opening })
     }
 }
 
@@ -125,8 +128,19 @@ fn open_rotating(path: &Path) -> io::Result<fs::File> {
     })
 }
 
+/// Several lines name the run, so that a damaged name is outvoted.
 fn run_named_in(file: &fs::File) -> Option<String> {
-    from_start(file).ok()?.split(b'\n').map_while(Result::ok).find_map(|line| Origin::of(&line).run)
+    const MOST_LINES: usize = 100;
+
+    let from_first = lines_of(file).map(|line| Origin::of(&line).run).skip_while(Option::is_none);
+    let names = from_first.take(MOST_LINES).flatten();
+    let mut names = Vec::from_iter(names.take(3));
+    let agreed = usize::from(names.len() == 3 && names[1] == names[2]);
+    names.drain(..).nth(agreed).filter(|run| !run.is_empty())
+}
+
+fn lines_of(file: &fs::File) -> impl Iterator<Item = Vec<u8>> {
+    from_start(file).into_iter().flat_map(|text| text.split(b'\n').map_while(Result::ok))
 }
 
 fn from_start(mut file: &fs::File) -> io::Result<impl BufRead> {

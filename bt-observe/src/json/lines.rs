@@ -43,7 +43,7 @@ impl Lines {
                 if !origin.is_heading() {
                     self.last_tick += 1;
                     self.first_damage.get_or_insert_with(|| format!("{problem} at line {number}"));
-                } else if origin.run != self.run {
+                } else if origin.run != self.run && number > 1 {
                     return Err(invalid(format!(
                         "another run begins at line {number}: split the file there"
                     )));

@@ -1,7 +1,7 @@
 //! Writing a stream: a heading, and then a line for each tick, so that any part of it can be read.
 
 use alloc::format;
-use alloc::string::String;
+use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 
 use serde::{Deserialize, Serialize};
@@ -71,6 +71,21 @@ pub(crate) fn push_lines(lines: &mut Vec<u8>, ticks: &[Tick], run: &str) {
         stored.run = ((ticks.len() - index) % RUN_EVERY == 1).then_some(run);
         push_json(lines, &stored);
     }
+}
+
+/// A tick's line with the heading added to it, for when the file's first line is damaged.
+pub(crate) fn with_spare_heading(line: &[u8], heading: &[u8]) -> Vec<u8> {
+    let open_line = line.strip_suffix(b"}\n").unwrap_or(line);
+    [open_line, b",\"heading\":", heading.trim_ascii_end(), b"}\n"].concat()
+}
+
+pub(crate) fn spare_heading(line: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Line {
+        heading: serde_json::Value,
+    }
+
+    serde_json::from_slice(line).ok().map(|line: Line| line.heading.to_string())
 }
 
 /// Says that the run went on to this tick, though the last ticks were dropped.
