@@ -41,6 +41,7 @@ pub(super) struct StoredTick<'a> {
     crashed_at: Option<u32>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     pub(super) run: Option<&'a str>,
+    #[cfg(feature = "json")]
     #[serde(default, skip_serializing)]
     pub(super) dropped: bool,
 }
@@ -102,6 +103,7 @@ impl<'a> StoredTick<'a> {
             notes: tick.annotations().map(|(name, text)| (name.into(), text.into())).collect(),
             crashed_at: tick.crashed_at().map(id),
             run: None,
+            #[cfg(feature = "json")]
             dropped: false,
         }
     }
