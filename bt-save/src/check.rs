@@ -1,129 +1,316 @@
-//! Whether a loaded tree has all that its active nodes need, and is one that ticking can give.
+//! Fitting the tree's own values to the nodes that it has now, and checking that nothing is missing.
 
-use super::draft::Parts;
-use super::layout::Local;
-use super::matching::{Loss, Matches};
-use super::point::{AFRESH, PENDING};
-use super::refusal::{Name, Refusal};
+use crate::draft::{Parts, is_unentered};
+use crate::layout::Local;
+use crate::matching::Matches;
 use crate::node::Node;
-use pleach_runtime::private::{Mark, Watch};
-use pleach_runtime::shape::Kind;
+use crate::parallel::Tally;
+use crate::plain::{Plain, Words};
+use crate::purpose::Purpose;
+use crate::refusal::{Name, Refusal, RefusalKind};
+use crate::restart::Restart;
+use pleach_runtime::private::{Mark, Place, Watch};
+
+/// Its methods give an error for damaged data. A branch that cannot go on is noted in the `matches`.
+pub(crate) struct Checker<'a, 'm> {
+    pub matches: &'a mut Matches<'m>,
+    pub may_restart: bool,
+    /// The node of the last state.
+    pub stop: Option<Node>,
+    /// The last saved node that had counts of successes or failures, with those.
+    counts: (u32, [u32; 2]),
+}
 
 /// Whether a node that is active is at a loss without this local.
-pub(super) fn is_essential(local: &Local) -> bool {
+pub(crate) fn is_essential(local: &Local) -> bool {
+    use Purpose::{Failures, IsFresh, Jitter, Successes, Thresholds, Wake, Watch};
+
     let has_a_default = matches!(
         local.purpose,
-        "wake" | "watch" | "jitter" | "successes" | "failures" | "is_fresh"
+        Wake | Watch | Jitter | Successes | Failures | Thresholds | IsFresh
     );
-    local.keeper.is_none() && local.names.is_empty() && !has_a_default
+    local.keeper.is_none() && local.names.is_empty() && local.literal.is_none() && !has_a_default
 }
 
 /// Whether the interrupter that a mark names can wait for `holder`.
-pub(super) fn can_interrupt(mark: Mark, holder: Node) -> bool {
+pub(crate) fn can_interrupt(mark: Mark, holder: Node) -> bool {
     let Some(row) = mark.row() else { return true };
-    let Some(node) = holder.checked_at(row.into()).filter(|node| node.settings().interrupts) else {
+    let Some(node) = holder.checked_at(row.into()).filter(|node| node.facts().interrupts) else {
         return false;
     };
-    let [own, lower] = if node.kind() == Kind::Guard { node.settings().modes } else { [1, 0] };
-    let end = if lower == 1 { node.parent().unwrap_or(node) } else { node }.rows().end;
-    (if own == 1 { row + 1 } else { node.rows().end }..end).contains(&holder.row)
+    let [own, lower] = node.facts().watches;
+    let end = if lower { node.parent().unwrap_or(node) } else { node }.rows().end;
+    (if own || !lower { row + 1 } else { node.rows().end }..end).contains(&holder.row)
 }
 
-pub(super) fn complete(
-    parts: &mut dyn Parts<'_>,
-    matches: &mut Matches<'_>,
-) -> Result<(), Refusal> {
-    let root = parts.root();
-    parts.each_stop(root.numbers(), |parts, stop, phase| {
-        let mut child = None;
-        for node in stop.upwards() {
-            if let Some(child) = child.filter(|_| node.kind() == Kind::SequenceWithMemory) {
-                let next = node.children().take_while(|it| it.row != child).count();
-                parts.set(node, "next", &(next as u32))?;
-            }
-            child = Some(node.row);
+fn take<const N: usize>(words: Words<'_>) -> Result<[u32; N], Refusal> {
+    let mut taken = [0; N];
+    taken.read(words).map(|()| taken).ok_or_else(Refusal::impossible)
+}
+
+impl<'a, 'm> Checker<'a, 'm> {
+    pub fn new(matches: &'a mut Matches<'m>, may_restart: bool) -> Self {
+        Self { matches, may_restart, stop: None, counts: (0, [0; 2]) }
+    }
+
+    pub fn has_given_up(&self) -> bool {
+        !self.may_restart && self.matches.refusal.is_some()
+    }
+
+    /// Gives up a `branch` for a fault that only an edit can excuse.
+    fn fault(
+        &mut self,
+        parts: &mut dyn Parts<'_>,
+        branch: Node,
+        refusal: Refusal,
+    ) -> Result<(), Refusal> {
+        Refusal::unless(self.matches.is_edited || self.matches.refusal.is_some())?;
+        self.refuse(parts, branch, refusal);
+        Ok(())
+    }
+
+    pub fn misplaced(
+        &mut self,
+        parts: &mut dyn Parts<'_>,
+        branch: Node,
+        node: Node,
+    ) -> Result<(), Refusal> {
+        self.fault(parts, branch, Refusal::moved(node.label()))
+    }
+
+    /// Takes an entry that is a list of numbers.
+    pub fn words(
+        &mut self,
+        parts: &mut dyn Parts<'_>,
+        saved: u32,
+        node: Option<Node>,
+        purpose: Purpose,
+        words: Words<'_>,
+    ) -> Result<(), Refusal> {
+        if self.counts.0 != saved {
+            self.counts = (saved, [0; 2]);
         }
-        needs(parts, matches, stop, None, phase == PENDING || phase == AFRESH)
-    })?;
-    places(parts, matches, root)
-}
-
-fn places(parts: &mut dyn Parts<'_>, matches: &mut Matches<'_>, root: Node) -> Result<(), Refusal> {
-    for local in if root.owner.has_places { root.owner.locals } else { &[] } {
-        let node = root.at(local.scope.start);
-        if let Some(subtree) = node.subtree_root().filter(|_| local.purpose == "memory") {
-            places(parts, matches, subtree)?;
-        } else if let Some(point) = parts.kept_point(node, local) {
-            needs(parts, matches, point, local.keeper, local.purpose == "next")?;
+        if purpose == Purpose::Mark {
+            return self.mark(parts, saved, take(words)?);
+        }
+        let Some(node) = node else { return Ok(()) };
+        let is_edited = self.matches.is_edited;
+        match purpose {
+            Purpose::Place => self.place(parts, node, take(words)?),
+            Purpose::Next => {
+                let [next] = take(words)?;
+                let mut children = (0_u32..).zip(node.children());
+                let next = children.find(|&(index, it)| {
+                    if is_edited { self.matches.of(it).begins } else { index == next }
+                });
+                next.map_or(Ok(()), |(next, _)| parts.set(node, purpose, &next))
+            }
+            Purpose::Attempts => {
+                let most = node.local(purpose).map_or(0, |(_, local)| local.most);
+                parts.set(node, purpose, &take::<1>(words)?[0].min(most))
+            }
+            Purpose::Successes | Purpose::Failures => {
+                [self.counts.1[usize::from(purpose == Purpose::Failures)]] = take(words)?;
+                Ok(())
+            }
+            Purpose::Thresholds | Purpose::Tally if self.matches.restarted(node).is_some() => {
+                Ok(())
+            }
+            Purpose::Thresholds | Purpose::Tally
+                if node.local(purpose).is_none()
+                    || (purpose == Purpose::Tally && self.matches.of(node).has_other_children) =>
+            {
+                let refusal =
+                    Refusal::running(RefusalKind::Changed, node.label(), "has other children");
+                self.fault(parts, node, refusal)
+            }
+            Purpose::Thresholds => {
+                let [children, successes, failures] = take(words)?;
+                let tally =
+                    Tally { children, thresholds: [successes, failures], counts: self.counts.1 };
+                tally.load(parts, self.matches, node).or_else(|refusal| {
+                    let keeper = node.local(purpose).and_then(|(_, local)| local.keeper);
+                    let keeper = keeper.filter(|_| !parts.is_active(node));
+                    self.fault(parts, keeper.map_or(node, |row| node.at(row)), refusal)
+                })
+            }
+            _ => parts.read(node, purpose, words),
         }
     }
-    Ok(())
-}
 
-/// Checks the locals that are alive at `point`: all, or those of a `keeper`. A node that `is_unentered`
-/// has none of its own yet.
-fn needs(
-    parts: &mut dyn Parts<'_>,
-    matches: &mut Matches<'_>,
-    point: Node,
-    keeper: Option<u16>,
-    is_unentered: bool,
-) -> Result<(), Refusal> {
-    let lacks = |what: &str| {
-        let [point, what] = [point.label(), what].map(Name::of);
-        Refusal::new(format_args!(
-            "`{point}` was running, but nothing was saved for `{what}`, which it now needs"
-        ))
-    };
-    for (index, local) in point.owner.locals.iter().enumerate() {
-        let (node, is_own) = (point.at(local.scope.start), local.scope.start == point.row);
-        let is_alive =
-            local.scope.contains(&point.row) && !(is_own && is_unentered && local.purpose != "arm");
-        if !is_alive || (keeper.is_some() && local.keeper != keeper) {
-            continue;
+    /// A holder that names itself is interrupted by its lane's owner.
+    fn mark(
+        &mut self,
+        parts: &mut dyn Parts<'_>,
+        saved: u32,
+        [flags, by]: [u32; 2],
+    ) -> Result<(), Refusal> {
+        let restarted = self.matches.dropped(saved);
+        let holder = restarted.or(self.stop).ok_or_else(Refusal::impossible)?;
+        if parts.get::<1>(holder, Purpose::Mark).is_none() {
+            return Ok(());
         }
-        let record = matches.record(node).copied();
-        let essentials = || {
-            node.locals().filter(|(_, it)| is_essential(it) && it.purpose != "thresholds").count()
+        let interrupter = self.matches.present(by).filter(|node| node.is_beside(holder));
+        let mark = match interrupter {
+            _ if by != saved => interrupter.map(|it| Mark::by(it.row)),
+            _ => Some(Mark::OWNER).filter(|_| restarted.is_none()),
         };
-        match local.purpose {
-            // A node has yet to bind its names while the tick stops at the node itself.
-            "bound" if is_own || is_spent(node, local, point) => {}
-            "bound" | "arm" if !parts.is_bound(node, index) => {
-                return Err(lacks(if local.names.len() == 1 {
-                    local.names[0]
-                } else {
-                    node.label()
-                }));
+        match mark.filter(|&mark| can_interrupt(mark, holder)) {
+            Some(mark) => parts.set(holder, Purpose::Mark, &mark.with_flags(flags).0),
+            None if restarted.is_some() => Ok(()),
+            None => {
+                let name = Name::of(holder.label());
+                let refusal = Refusal::new(
+                    RefusalKind::Moved,
+                    format_args!(
+                        "`{name}` was winding down for a node that no longer interrupts it"
+                    ),
+                );
+                self.fault(parts, holder, refusal)
             }
-            // A chain from XML that pauses has a child to go on with.
-            "next" if is_own && parts.get(node, "next") == Some([0]) => {
-                return Err(Loss::Moved.of(Name::of(node.label())));
-            }
-            "attempts" if parts.get(node, "attempts") == Some([0]) => {
-                return Err(lacks(node.label()));
-            }
-            // A guard that is new has not seen its condition turn true.
-            "watch"
-                if record.is_some_and(|it| !it.has_watch)
-                    && (local.keeper.is_none() || matches.is_new(node)) =>
-            {
-                parts.set(node, "watch", &Watch::WasTrue)?;
-            }
-            _ if is_essential(local)
-                && record.is_some_and(|it| usize::from(it.loaded) < essentials()) =>
-            {
-                return Err(lacks(node.label()));
-            }
-            _ => {}
         }
     }
-    Ok(())
-}
 
-/// Whether `node` is a `let` whose readers all lie behind `point` for good.
-fn is_spent(node: Node, local: &Local, point: Node) -> bool {
-    let between = point.upwards().take_while(|it| it.row > node.row);
-    let again = between.filter(|it| it.kind() != Kind::Sequence).last().unwrap_or(point);
-    node.kind() == Kind::Let && local.last_reader < again.row
+    fn place(
+        &mut self,
+        parts: &mut dyn Parts<'_>,
+        node: Node,
+        [keeper, how, is_pending]: [u32; 3],
+    ) -> Result<(), Refusal> {
+        let keeper = self.matches.present(keeper);
+        let Some(keeper) = keeper.filter(|&it| self.matches.restarted(it).is_none()) else {
+            return Ok(());
+        };
+        let lane = node.lane_with_place().filter(|&(lane, place)| {
+            let can_return =
+                if is_pending == 0 { node.facts().is_place } else { lane.row == node.row };
+            // The lane's owner has its place already, unless it still waits for a holder.
+            let owner = lane.parent().filter(|owner| owner.row != keeper.row);
+            can_return
+                && keeper.is_beside(node)
+                && place.keeper == Some(keeper.row)
+                && owner.is_none_or(|owner| parts.is_kept_at(owner) || parts.is_active(owner))
+                && !parts.has_place(lane)
+        });
+        let Some((lane, _)) = lane else { return self.misplaced(parts, keeper, node) };
+        let row = if is_pending == 0 { node.row } else { Place::PENDING.node };
+        parts.set(lane, Purpose::Place, &[row.into(), how])
+    }
+
+    /// The action of a `logic!` tree. Each tick finds it anew, so any of its name will do.
+    pub fn action(
+        &mut self,
+        parts: &mut dyn Parts<'_>,
+        action: Option<Node>,
+        name: &str,
+    ) -> Result<(), Refusal> {
+        let Some(root) = self.stop.filter(|&it| self.matches.restarted(it).is_none()) else {
+            return Refusal::unless(self.matches.refusal.is_some());
+        };
+        let numbers = if self.matches.is_edited { root.numbers() } else { 0..0 };
+        let alike = numbers.filter_map(|it| root.numbered(it)).filter(|it| it.label() == name);
+        match action.into_iter().chain(alike).find(|&it| it.facts().decides && root.contains(it)) {
+            Some(action) => parts.set(root, Purpose::Action, &(action.number() - root.number())),
+            None => self.fault(parts, root, Refusal::running(RefusalKind::Gone, name, "is gone")),
+        }
+    }
+
+    /// Checks the whole tree, once its entries are read.
+    pub fn finish(mut self, parts: &mut dyn Parts<'_>) -> Result<Option<Restart>, Refusal> {
+        while !self.has_given_up() {
+            let Err((branch, refusal)) = self.complete(parts) else { break };
+            // A branch that still lacks something once it is restarted takes its parent with it.
+            let wider = self.matches.restarted(branch).map_or(Some(branch), Node::parent);
+            self.fault(
+                parts,
+                wider.filter(|_| !self.matches.is_too_large()).ok_or_else(|| refusal.clone())?,
+                refusal,
+            )?;
+        }
+        self.outcome()
+    }
+
+    fn complete(&self, parts: &mut dyn Parts<'_>) -> Result<(), (Node, Refusal)> {
+        let root = parts.root();
+        parts.each_stop(root.numbers(), |parts, stop, phase| {
+            for (child, node) in stop.upwards().zip(stop.upwards().skip(1)) {
+                if node.facts().remembers_child {
+                    let next = node.children().take_while(|it| it.row != child.row).count() as u32;
+                    parts.set(node, Purpose::Next, &next).map_err(|refusal| (node, refusal))?;
+                }
+            }
+            self.needs(parts, stop, None, is_unentered(phase))
+        })?;
+        self.places(parts, root)
+    }
+
+    fn places(&self, parts: &mut dyn Parts<'_>, root: Node) -> Result<(), (Node, Refusal)> {
+        for local in if root.owner.has_places { root.owner.locals } else { &[] } {
+            let node = root.at(local.scope.start);
+            if let Some(subtree) = node.subtree_root().filter(|_| local.purpose == Purpose::Memory)
+            {
+                self.places(parts, subtree)?;
+            } else if let Some((point, keeper)) = parts.kept_point(node, local).zip(local.keeper) {
+                let needs = self.needs(parts, point, local.keeper, local.purpose == Purpose::Next);
+                needs.map_err(|(_, refusal)| (root.at(keeper), refusal))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks the locals that are alive at `point`: all, or those of a `keeper`. A node that
+    /// `is_unentered` has none of its own yet. The error has the branch that lacks one.
+    fn needs(
+        &self,
+        parts: &mut dyn Parts<'_>,
+        point: Node,
+        keeper: Option<u16>,
+        is_unentered: bool,
+    ) -> Result<(), (Node, Refusal)> {
+        for (index, local) in point.owner.locals.iter().enumerate() {
+            let (node, is_own) = (point.at(local.scope.start), local.scope.start == point.row);
+            let is_alive = (local.scope.start..local.needed_until).contains(&point.row)
+                && !(is_own && is_unentered && local.purpose != Purpose::Arm);
+            if !is_alive || (keeper.is_some() && local.keeper != keeper) {
+                continue;
+            }
+            let (record, is_edited) = (self.matches.of(node), self.matches.is_edited);
+            let essentials = || node.locals().filter(|(_, it)| is_essential(it)).count();
+            let is_missing = match local.purpose {
+                // A node has yet to bind its names while the tick stops at the node itself.
+                Purpose::Bound if is_own => false,
+                Purpose::Bound | Purpose::Arm => !parts.is_bound(node, index),
+                // A chain from XML that pauses has a child to go on with.
+                Purpose::Next => is_own && parts.get(node, Purpose::Next) == Some([0]),
+                Purpose::Attempts if parts.get(node, Purpose::Attempts) == Some([0]) => true,
+                // A guard that is new has not seen its condition turn true.
+                Purpose::Watch => {
+                    let is_unseen = local.keeper.is_none() || self.matches.is_new(node);
+                    is_edited
+                        && !record.has_watch
+                        && is_unseen
+                        && parts.set(node, Purpose::Watch, &Watch::WasTrue).is_err()
+                }
+                // Only a deadline is kept through an edit. An interval comes from the new tree.
+                purpose => match local.literal {
+                    Some(literal) => parts.set(node, purpose, &literal).is_err(),
+                    None if self.matches.is_too_large() => false,
+                    None => is_essential(local) && usize::from(record.loaded) < essentials(),
+                },
+            };
+            if is_missing {
+                let what = Name::of(if let [name] = local.names { name } else { node.label() });
+                let refusal = Refusal::running(
+                    RefusalKind::MissingState,
+                    point.label(),
+                    format_args!("nothing was saved for `{what}`, which it now needs"),
+                );
+                return Err((
+                    point.upwards().find(|it| it.contains(node)).unwrap_or(point),
+                    refusal,
+                ));
+            }
+        }
+        Ok(())
+    }
 }

@@ -6,23 +6,51 @@ use serde::Deserializer;
 use serde::de::Visitor;
 
 use super::layout::Local;
-use super::loader::{DeserializeTree, Errand, Loader, Part};
+use super::loader::{DeserializeTree, Loader, Part, Request};
 use super::named::{Form, Source};
 use super::plain::{Plain, Words, words};
+use super::read::{Policy, raise};
 use super::refusal::Refusal;
+use super::restart::Restart;
 use crate::node::Node;
-use pleach_runtime::private::{Lane, Machine, Mark, Subtree};
+use crate::purpose::Purpose;
+use pleach_runtime::private::{Lane, Machine, Mark, Place, Subtree};
+
+/// The state of a node that the next tick enters.
+pub(super) const AFRESH: &str = "Afresh";
+/// The state of a parallel's child that is new since the parallel was entered.
+pub(super) const PENDING: &str = "Pending";
+
+pub(super) fn is_unentered(phase: &str) -> bool {
+    phase == AFRESH || phase == PENDING
+}
 
 pub(super) struct Draft<T: Subtree> {
     state: T::State,
     /// `None` until the parameters are read.
     locals: Option<T::Locals>,
     memory: T::Memory,
+    pub policy: Policy,
+    /// Why the tree as a whole does not load.
+    pub refusal: Option<Refusal>,
+    pub restart: Option<Restart>,
 }
 
 impl<'de, T: DeserializeTree<'de>> Draft<T> {
-    pub fn new() -> Self {
-        Self { state: Lane::IDLE, locals: None, memory: T::MEMORY }
+    pub fn new(policy: Policy) -> Self {
+        Self {
+            state: Lane::IDLE,
+            locals: None,
+            memory: T::MEMORY,
+            policy,
+            refusal: None,
+            restart: None,
+        }
+    }
+
+    /// Keeps the refusal, since the error of a format has only its text.
+    pub fn refuse<E: serde::de::Error>(&mut self, refusal: Refusal) -> E {
+        raise(self.refusal.insert(refusal).clone())
     }
 
     pub fn read_parameters<D: Deserializer<'de>>(
@@ -32,20 +60,20 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
         T::from_parameters(source).map(|tree| self.locals = Some(tree.into_locals()))
     }
 
-    /// Gives `None` if the errand finds nothing to enter or to read.
+    /// Gives `None` if the request finds nothing to enter or to read.
     pub fn walk<D: Deserializer<'de>>(
         &mut self,
         target: Node,
-        errand: Errand<'_>,
+        request: Request<'_>,
         source: &mut Option<Source<D>>,
         visit: &mut dyn FnMut(Part<'_>),
     ) -> Option<Result<(), D::Error>> {
         let root = T::LAYOUT.root();
         let mut loader =
-            Loader { root, target, errand, source: source.take(), visit, outcome: None };
-        let is_remembered = match errand {
-            Errand::Local(index) => target.owner.locals[index].keeper.is_some(),
-            errand => matches!(errand, Errand::Cell(..)),
+            Loader { root, target, request, source: source.take(), visit, outcome: None };
+        let is_remembered = match request {
+            Request::Local(index) => target.owner.locals[index].keeper.is_some(),
+            request => matches!(request, Request::Cell(..)),
         };
         if is_remembered {
             loader.memory::<T>(&mut self.memory);
@@ -57,8 +85,16 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
     }
 
     pub fn finish(self) -> Option<T> {
-        let Self { state, locals, memory } = self;
-        Some(T::from_machine(Machine { state, locals: locals?, memory }))
+        Some(T::from_machine(Machine {
+            state: self.state,
+            locals: self.locals?,
+            memory: self.memory,
+        }))
+    }
+
+    /// A tree that has nothing of this one but its parameters.
+    pub fn into_new(self) -> Option<T> {
+        Self { state: Lane::IDLE, memory: T::MEMORY, ..self }.finish()
     }
 }
 
@@ -67,7 +103,7 @@ pub(super) trait Parts<'de> {
     fn root(&self) -> Node;
 
     /// Says whether a state was entered.
-    fn reach(&mut self, node: Node, errand: Errand<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool;
+    fn reach(&mut self, node: Node, request: Request<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool;
 }
 
 impl<'de, T: DeserializeTree<'de>> Parts<'de> for Draft<T> {
@@ -75,23 +111,23 @@ impl<'de, T: DeserializeTree<'de>> Parts<'de> for Draft<T> {
         T::LAYOUT.root()
     }
 
-    fn reach(&mut self, node: Node, errand: Errand<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool {
+    fn reach(&mut self, node: Node, request: Request<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool {
         // Only format 1 enters a state that has a value without one: it wrote that value as `null`.
-        let null = Source { values: Null, form: Form::Version1 };
-        let mut source = matches!(errand, Errand::Enter(_)).then_some(null);
-        matches!(self.walk(node, errand, &mut source, visit), Some(Ok(())))
+        let null = Source { values: Null, form: Form::Positional };
+        let mut source = matches!(request, Request::Enter(_)).then_some(null);
+        matches!(self.walk(node, request, &mut source, visit), Some(Ok(())))
     }
 }
 
 impl dyn Parts<'_> + '_ {
     pub fn enter(&mut self, node: Node, phase: &str) -> bool {
-        self.reach(node, Errand::Enter(phase), &mut |_| {})
+        self.reach(node, Request::Enter(phase), &mut |_| {})
     }
 
     /// The first node in `numbers` at which the tick stopped, and its state.
     pub fn first_stop(&mut self, numbers: Range<u32>) -> Option<(Node, &'static str)> {
         let mut first = None::<(Node, _)>;
-        self.reach(self.root(), Errand::FindStop(numbers.start), &mut |part| {
+        self.reach(self.root(), Request::FindStop(numbers.start), &mut |part| {
             if let Part::Stop(node, phase) = part
                 && node.number() < first.map_or(numbers.end, |(first, _)| first.number())
             {
@@ -101,11 +137,11 @@ impl dyn Parts<'_> + '_ {
         first
     }
 
-    pub fn each_stop(
+    pub fn each_stop<E>(
         &mut self,
         mut numbers: Range<u32>,
-        mut visit: impl FnMut(&mut Self, Node, &'static str) -> Result<(), Refusal>,
-    ) -> Result<(), Refusal> {
+        mut visit: impl FnMut(&mut Self, Node, &'static str) -> Result<(), E>,
+    ) -> Result<(), E> {
         while let Some((node, phase)) = self.first_stop(numbers.clone()) {
             visit(self, node, phase)?;
             numbers.start = node.number() + 1;
@@ -121,13 +157,13 @@ impl dyn Parts<'_> + '_ {
     pub fn plain<R>(
         &mut self,
         node: Node,
-        purpose: &str,
+        purpose: Purpose,
         mut visit: impl FnMut(&mut dyn Plain) -> R,
     ) -> Option<R> {
-        let errand =
-            node.local(purpose).map_or(Errand::Field(purpose), |(index, _)| Errand::Local(index));
+        let request =
+            node.local(purpose).map_or(Request::Field(purpose), |(index, _)| Request::Local(index));
         let mut result = None;
-        self.reach(node, errand, &mut |part| {
+        self.reach(node, request, &mut |part| {
             if let Part::Plain(value) = part {
                 result = Some(visit(value));
             }
@@ -135,40 +171,47 @@ impl dyn Parts<'_> + '_ {
         result
     }
 
-    pub fn get<const N: usize>(&mut self, node: Node, purpose: &str) -> Option<[u32; N]> {
+    pub fn get<const N: usize>(&mut self, node: Node, purpose: Purpose) -> Option<[u32; N]> {
         self.plain(node, purpose, |value| words(value))
     }
 
     /// Does nothing if the node keeps no such thing.
-    pub fn read(&mut self, node: Node, purpose: &str, words: Words<'_>) -> Result<(), Refusal> {
+    pub fn read(&mut self, node: Node, purpose: Purpose, words: Words<'_>) -> Result<(), Refusal> {
         Refusal::unless(self.plain(node, purpose, |value| value.read(words)) != Some(None))
     }
 
-    pub fn set(&mut self, node: Node, purpose: &str, value: &dyn Plain) -> Result<(), Refusal> {
+    pub fn set(&mut self, node: Node, purpose: Purpose, value: &dyn Plain) -> Result<(), Refusal> {
         let (all, mut count) = (words::<4>(value), 0);
         value.write(&mut |_| count += 1);
         self.read(node, purpose, &mut all.into_iter().take(count))
     }
 
     pub fn mark(&mut self, node: Node) -> Mark {
-        self.get(node, "mark").map_or(Mark::NONE, |[mark]| Mark(mark))
+        self.get(node, Purpose::Mark).map_or(Mark::NONE, |[mark]| Mark(mark))
     }
 
     pub fn is_bound(&mut self, node: Node, index: usize) -> bool {
         let mut is_bound = true;
-        self.reach(node, Errand::Local(index), &mut |part| {
+        self.reach(node, Request::Local(index), &mut |part| {
             is_bound = !matches!(part, Part::Bindings(false))
         });
         is_bound
     }
 
+    pub fn has_place(&mut self, lane: Node) -> bool {
+        self.get(lane, Purpose::Place).is_some_and(|[row]| row != Place::NONE.node.into())
+    }
+
+    /// Whether a `Resumable` goes on at this very node.
+    pub fn is_kept_at(&mut self, node: Node) -> bool {
+        node.lane_with_place()
+            .is_some_and(|(lane, _)| self.get(lane, Purpose::Place) == Some([node.row.into()]))
+    }
+
     /// Where the `Resumable` or `SequenceWithMemory` that keeps `local` goes on, if this says so.
     pub fn kept_point(&mut self, node: Node, local: &Local) -> Option<Node> {
-        let [number] = match local.purpose {
-            "place" | "next" => self.get(node, local.purpose)?,
-            _ => return None,
-        };
-        if local.purpose == "place" {
+        let [number] = local.purpose.is_place().then(|| self.get(node, local.purpose))??;
+        if local.purpose == Purpose::Place {
             node.checked_at(number)
         } else {
             node.children().nth(number as usize)

@@ -6,10 +6,11 @@
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::afresh::is_afresh;
-use super::loader::{Errand, LoadKeys, LoadLane, Loader};
-use super::point::Holding;
+use super::loader::{LoadKeys, LoadLane, Loader, Request};
 use super::saver::{Output, Saver};
+use super::write::Entry;
 use crate::node::Node;
+use crate::purpose::Purpose;
 
 /// Whose a cell is: the use of a tree, the row of a node there unless it is a key, and its name.
 pub struct Home(pub u32, pub Option<u16>, pub &'static str);
@@ -81,12 +82,12 @@ impl<O: Output> Saver<'_, O> {
             let Some(node) = (!is_new).then(|| home.node(users, self.node)).flatten() else {
                 continue;
             };
-            let (owner, holding) = match (home.1, node.parent()) {
-                (Some(_), _) => (node, Holding::Kept),
-                (None, Some(user)) => (user, Holding::Key),
-                (None, None) => (node, Holding::OwnKey),
+            let (owner, purpose) = match (home.1, node.parent()) {
+                (Some(_), _) => (node, Purpose::Kept),
+                (None, Some(user)) => (user, Purpose::Key),
+                (None, None) => (node, Purpose::OwnKey),
             };
-            self.output.cell(owner, holding, (home.2, count), value);
+            self.output.put(Entry::new(owner, purpose).named(home.2).numbers(&count).with(value));
         }
     }
 }
@@ -98,9 +99,9 @@ impl<'de, D: Deserializer<'de>> Loader<'_, 'de, D> {
         homes: &[Home],
         users: Users,
     ) {
-        let Errand::Cell(holding, name) = self.errand else { return };
+        let Request::Cell(purpose, name) = self.request else { return };
         let is_wanted = |home: &Home| {
-            (home.1.is_some(), home.2) == (holding == Holding::Kept, name)
+            (home.1.is_some(), home.2) == (purpose == Purpose::Kept, name)
                 && home
                     .node(users, self.root)
                     .is_some_and(|node| node.number() == self.target.number())

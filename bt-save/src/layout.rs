@@ -1,8 +1,11 @@
 //! What saving needs to know of a tree beyond its [`Shape`]. Only a tree that is saved has it.
 
 use core::ops::Range;
+use core::time::Duration;
 
 use pleach_runtime::shape::Shape;
+
+use crate::purpose::Purpose;
 
 /// A tree that derives `Serialize` or `Deserialize`.
 pub trait HasLayout {
@@ -16,38 +19,91 @@ pub struct Layout {
     pub links: &'static [Link],
     /// What each node is known by. An `@` stands for the outline of the next subtree.
     pub outline: &'static str,
-    /// A hash of `outline`.
+    /// A hash of the outline as format 2 has it.
     pub digest: u64,
     /// Whether it has a `Resumable` or a `SequenceWithMemory`.
     pub has_places: bool,
-    /// In order of rows, and only for those that have any.
-    pub settings: &'static [Settings],
+    /// In order of rows, and only for those that are not plain.
+    pub facts: &'static [Facts],
     /// In order of rows. Generated code reaches a local by its position here.
     pub locals: &'static [Local],
 }
 
+/// All that saving knows of what a node means.
 #[derive(Clone, Copy)]
-pub struct Settings {
+pub struct Facts {
     pub row: u16,
-    /// A parallel's thresholds, or 1 for each of `self` and `lower` that a guard or `While` watches.
-    pub modes: [u16; 2],
+    pub order: Order,
+    pub positions: Positions,
+    /// Whether an `@` node or a subtree ticks and stops its children.
+    pub delegates: bool,
+    /// A parallel's thresholds for success and for failure, and how many of its children count.
+    pub thresholds: [u16; 2],
+    pub counted: u16,
+    /// Whether it checks a condition while its own child runs, and while a later sibling does.
+    pub watches: [bool; 2],
+    /// Whether it can wait for a holder.
     pub interrupts: bool,
     /// Whether a `Resumable` can come back to it.
     pub is_place: bool,
+    /// Whether its `Next` follows the child that is running.
+    pub remembers_child: bool,
+    /// Whether it is an action of a `logic!` tree.
+    pub decides: bool,
+    /// The keys to which a `SubTree` gives constants.
+    pub constants: &'static [&'static str],
+}
+
+impl Facts {
+    pub const PLAIN: Self = Self {
+        row: 0,
+        order: Order::Sequential,
+        positions: Positions::Free,
+        delegates: false,
+        thresholds: [0; 2],
+        counted: 0,
+        watches: [false; 2],
+        interrupts: false,
+        is_place: false,
+        remembers_child: false,
+        decides: false,
+        constants: &[],
+    };
+}
+
+/// What a running child says of its siblings.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    /// The earlier ones are done, and the later ones are to come.
+    Sequential,
+    /// Those that do not run are done.
+    Parallel,
+    /// Nothing, as with the arms of a `Match`.
+    Unordered,
+}
+
+/// Which children a node knows by their position.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Positions {
+    Free,
+    Running,
+    All,
 }
 
 pub struct Local {
-    pub purpose: &'static str,
+    pub purpose: Purpose,
     /// It is alive while any of these nodes is active. The first is its own.
     pub scope: Range<u16>,
     /// The node by which it outlives a run.
     pub keeper: Option<u16>,
     /// The limit of a count.
     pub most: u32,
+    /// The value of a duration that is written as a literal.
+    pub literal: Option<Duration>,
     /// Those of its bindings.
     pub names: &'static [&'static str],
-    /// The last node with an expression that could mean one of those, or 0.
-    pub last_reader: u16,
+    /// From this row on, nothing reads it any more.
+    pub needed_until: u16,
 }
 
 /// A subtree or a rule, nested under a row.

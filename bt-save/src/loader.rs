@@ -1,13 +1,12 @@
-//! The walk over a tree that is being loaded. Each walk has one errand, at one node.
+//! The walk over a tree that is being loaded. Each walk has one request, at one node.
 
 use serde::{Deserialize, Deserializer};
 
 use super::layout::HasLayout;
 use super::named::{Form, LoadFields, Source};
 use super::plain::Plain;
-use super::point::Holding;
-use super::recover;
 use crate::node::Node;
+use crate::purpose::Purpose;
 use pleach_runtime::private::{Lane, Machine, Subtree};
 
 #[diagnostic::on_unimplemented(
@@ -54,34 +53,34 @@ pub trait LoadLane<'de, M>: Lane {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Errand<'a> {
+pub(super) enum Request<'a> {
     /// Finds the first node, from this number on, at which the tick stopped.
     FindStop(u32),
     /// Puts a lane into this state of the node's.
     Enter(&'a str),
+    /// Makes the lane idle that stands in the node's branch.
+    Leave,
     /// Reaches a field of the node's state.
-    Field(&'a str),
+    Field(Purpose),
     /// Reaches the local at this position.
     Local(usize),
     /// Reaches what a tree from XML has under this name.
-    Cell(Holding, &'a str),
+    Cell(Purpose, &'a str),
 }
 
-/// What an errand reaches.
+/// What a request reaches.
 pub(super) enum Part<'a> {
     Stop(Node, &'static str),
     Plain(&'a mut dyn Plain),
     /// Whether bindings have their values.
     Bindings(bool),
-    /// Any other value of the user's.
-    Value,
 }
 
 pub struct Loader<'a, 'de, D: Deserializer<'de>> {
     /// The root of the tree or subtree that is being walked.
     pub(super) root: Node,
     pub(super) target: Node,
-    pub(super) errand: Errand<'a>,
+    pub(super) request: Request<'a>,
     /// What is to be loaded there, until it is.
     pub(super) source: Option<Source<D>>,
     pub(super) visit: &'a mut dyn FnMut(Part<'_>),
@@ -100,8 +99,8 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         locals: &mut T::Locals,
         memory: &mut T::Memory,
     ) {
-        match self.errand {
-            Errand::Local(index) if self.has_arrived() => T::load_local(locals, index, self),
+        match self.request {
+            Request::Local(index) if self.has_arrived() => T::load_local(locals, index, self),
             _ => state.load(memory, self),
         }
     }
@@ -109,22 +108,28 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
     pub(super) fn memory<T: DeserializeTree<'de>>(&mut self, memory: &mut T::Memory) {
         T::load_keys(memory, self);
         if self.has_arrived() {
-            if let Errand::Local(index) = self.errand {
+            if let Request::Local(index) = self.request {
                 T::load_memory(memory, index, self);
             }
             return;
         }
         let node =
             self.root.at(self.root.owner.shape.row_at(self.target.number() - self.root.base));
-        if let Some(((index, _), root)) = node.local("memory").zip(node.subtree_root()) {
+        if let Some(((index, _), root)) = node.local(Purpose::Memory).zip(node.subtree_root()) {
             self.root = root;
             T::load_memory(memory, index, self);
         }
     }
 
     /// The row and the name of the state that is to be entered.
-    pub fn wanted(&self, lane: &impl Lane) -> Option<(u16, &'a str)> {
-        let Errand::Enter(phase) = self.errand else { return None };
+    pub fn wanted<L: Lane>(&self, lane: &mut L) -> Option<(u16, &'a str)> {
+        if let Request::Leave = self.request
+            && self.has_arrived()
+            && self.target.rows().contains(&lane.node())
+        {
+            lane.leave();
+        }
+        let Request::Enter(phase) = self.request else { return None };
         (self.has_arrived() && lane.is_idle()).then_some((self.target.row, phase))
     }
 
@@ -168,15 +173,15 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
     }
 
     pub fn state(&mut self, row: u16, phase: &'static str) {
-        if let Errand::FindStop(from) = self.errand
+        if let Request::FindStop(from) = self.request
             && self.root.at(row).number() >= from
         {
             (self.visit)(Part::Stop(self.root.at(row), phase));
         }
     }
 
-    pub fn field(&mut self, row: u16, name: &str, value: &mut dyn Plain) {
-        if matches!(self.errand, Errand::Field(wanted) if wanted == name)
+    pub fn field(&mut self, row: u16, purpose: Purpose, value: &mut dyn Plain) {
+        if matches!(self.request, Request::Field(wanted) if wanted == purpose)
             && self.has_arrived()
             && self.target.row == row
         {
@@ -192,8 +197,9 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         memory: &mut T::Memory,
     ) {
         let outer = self.root;
-        let is_on_the_way =
-            |root: &Node| matches!(self.errand, Errand::FindStop(_)) || root.contains(self.target);
+        let is_on_the_way = |root: &Node| {
+            matches!(self.request, Request::FindStop(_)) || root.contains(self.target)
+        };
         if let Some(root) = outer.at(row).subtree_root().filter(is_on_the_way) {
             self.root = root;
             self.run::<T>(state, locals, memory);
@@ -205,18 +211,11 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         (self.visit)(Part::Plain(value));
     }
 
-    pub fn value<T: Deserialize<'de>>(&mut self, slot: &mut T) {
-        (self.visit)(Part::Value);
-        self.read(|source| T::deserialize(source.values).map(|value| *slot = value));
-    }
-
     pub fn optional<T: Deserialize<'de>>(&mut self, slot: &mut Option<T>) {
-        (self.visit)(Part::Value);
         self.read(|Source { values, form }| {
             let value = match form {
-                Form::Version1 => Option::deserialize(values),
-                Form::Version2 => T::deserialize(values).map(Some),
-                Form::Doubtful => recover::read(values).map(Result::ok),
+                Form::Positional => Option::deserialize(values),
+                Form::Named => T::deserialize(values).map(Some),
             };
             value.map(|value| *slot = value)
         });
@@ -230,7 +229,7 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         bind: impl FnOnce(F) -> S,
     ) {
         (self.visit)(Part::Bindings(is_bound));
-        let Errand::Local(index) = self.errand else { return };
+        let Request::Local(index) = self.request else { return };
         let names = self.target.owner.locals[index].names;
         self.read(|source| {
             source.read_some(names).map(|values| _ = values.map(|values| *slot = bind(values)))

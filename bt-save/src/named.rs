@@ -9,7 +9,7 @@ use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visito
 use serde::ser::SerializeMap;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::refusal::Refusal;
+use super::read::{required, text};
 
 pub type Names = &'static [&'static str];
 
@@ -129,12 +129,10 @@ pub struct Source<D> {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Form {
-    /// Several values are a tuple, and an `@` node is an `Option`.
-    Version1,
+    /// In format 1, several values are a tuple, and an `@` node is an `Option`.
+    Positional,
     /// Several values are a map by name.
-    Version2,
-    /// The memory of an `@` node that is now written otherwise, and may be of another type.
-    Doubtful,
+    Named,
 }
 
 impl<'de, D: Deserializer<'de>> Source<D> {
@@ -156,8 +154,8 @@ impl<'de, D: Deserializer<'de>> Source<D> {
     ) -> Result<Result<F, &'static str>, D::Error> {
         let visitor = Fields::<F>(names, PhantomData);
         let partial = match self.form {
-            Form::Version1 => self.values.deserialize_tuple(F::COUNT, visitor)?,
-            Form::Version2 | Form::Doubtful => self.values.deserialize_map(visitor)?,
+            Form::Positional => self.values.deserialize_tuple(F::COUNT, visitor)?,
+            Form::Named => self.values.deserialize_map(visitor)?,
         };
         Ok(F::finish(partial).map_err(|index| names[index]))
     }
@@ -186,8 +184,7 @@ impl<'de, F: LoadFields<'de>> Visitor<'de> for Fields<F> {
     fn visit_seq<A: SeqAccess<'de>>(self, mut tuple: A) -> Result<F::Partial, A::Error> {
         let mut partial = F::Partial::default();
         for index in 0..F::COUNT {
-            let read = tuple.next_element_seed(Field::<F>(&mut partial, index))?;
-            read.ok_or_else(|| Refusal::impossible().raise())?;
+            required(tuple.next_element_seed(Field::<F>(&mut partial, index))?)?;
         }
         Ok(partial)
     }
@@ -210,8 +207,6 @@ impl<'de> DeserializeSeed<'de> for Among {
     type Value = Option<usize>;
 
     fn deserialize<D: Deserializer<'de>>(self, name: D) -> Result<Option<usize>, D::Error> {
-        name.deserialize_str(super::text::ReadText(|name: &str| {
-            self.0.iter().position(|&it| it == name)
-        }))
+        name.deserialize_str(text(|name: &str| self.0.iter().position(|&it| it == name)))
     }
 }

@@ -4,9 +4,10 @@ use core::iter;
 use core::ops::Range;
 
 use pleach_runtime::private::offset;
-use pleach_runtime::shape::{self, Kind, NodeId};
+use pleach_runtime::shape::{self, NodeId};
 
-use crate::layout::{Layout, Local, Settings};
+use crate::layout::{Facts, Layout, Local};
+use crate::purpose::Purpose;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -23,7 +24,7 @@ impl Layout {
         Node { outermost: self, owner: self, base: 0, row: 0 }
     }
 
-    pub(crate) fn node(&'static self, number: u32) -> Option<Node> {
+    pub fn node(&'static self, number: u32) -> Option<Node> {
         let mut node = Some(self.root()).filter(|root| root.numbers().contains(&number))?;
         loop {
             node.row = node.owner.shape.row_at(number - node.base);
@@ -37,45 +38,42 @@ impl Layout {
 
 impl Node {
     /// Its position in the outermost tree.
-    pub(super) fn number(self) -> u32 {
+    pub fn number(self) -> u32 {
         self.base.saturating_add(offset(self.owner.shape, self.row))
     }
 
-    fn described(self) -> shape::Node {
-        let shape = self.owner.shape;
-        shape.node(NodeId::new(offset(shape, self.row))).unwrap_or(shape.root())
+    /// The same node in the shape of the outermost tree.
+    pub fn described(self) -> shape::Node {
+        let shape = self.outermost.shape;
+        shape.node(NodeId::new(self.number())).unwrap_or(shape.root())
     }
 
-    pub(super) fn kind(self) -> Kind {
-        self.described().kind()
-    }
-
-    pub(super) fn label(self) -> &'static str {
+    pub(crate) fn label(self) -> &'static str {
         self.described().label()
     }
 
-    pub(super) fn parent(self) -> Option<Self> {
+    pub(crate) fn parent(self) -> Option<Self> {
         self.upwards().nth(1).or_else(|| self.numbered(self.base.checked_sub(1)?))
     }
 
-    pub(super) fn children(self) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn children(self) -> impl Iterator<Item = Self> + Clone {
         let at = move |row: u16| self.rows().contains(&row).then(|| self.at(row));
         let own = iter::successors(at(self.row + 1), move |child| at(child.rows().end));
         self.subtree_root().into_iter().chain(own)
     }
 
-    pub(super) fn subtree_root(self) -> Option<Self> {
+    pub(crate) fn subtree_root(self) -> Option<Self> {
         let links = self.owner.links;
         let link = &links[links.binary_search_by_key(&self.row, |link| link.row).ok()?];
         Some(Self { owner: (link.layout)(), base: self.number().saturating_add(1), row: 0, ..self })
     }
 
     /// The numbers of this node and its descendants.
-    pub(super) fn numbers(self) -> Range<u32> {
+    pub(crate) fn numbers(self) -> Range<u32> {
         self.span(self.rows())
     }
 
-    pub(super) fn span(self, rows: Range<u16>) -> Range<u32> {
+    pub(crate) fn span(self, rows: Range<u16>) -> Range<u32> {
         let shape = self.owner.shape;
         let end = if rows.end < shape.end(0) {
             offset(shape, rows.end)
@@ -85,54 +83,63 @@ impl Node {
         self.at(rows.start).number()..self.base.saturating_add(end)
     }
 
-    pub(super) fn rows(self) -> Range<u16> {
+    pub(crate) fn rows(self) -> Range<u16> {
         self.row..self.owner.shape.end(self.row)
     }
 
-    pub(super) fn at(self, row: u16) -> Self {
+    pub(crate) fn at(self, row: u16) -> Self {
         Self { row, ..self }
     }
 
-    pub(super) fn checked_at(self, row: u32) -> Option<Self> {
+    pub(crate) fn checked_at(self, row: u32) -> Option<Self> {
         u16::try_from(row).ok().filter(|&row| row < self.owner.shape.end(0)).map(|row| self.at(row))
     }
 
-    pub(super) fn numbered(self, number: u32) -> Option<Self> {
+    pub(crate) fn numbered(self, number: u32) -> Option<Self> {
         self.outermost.node(number)
     }
 
-    pub(super) fn is_beside(self, other: Self) -> bool {
+    pub(crate) fn is_beside(self, other: Self) -> bool {
         self.base == other.base
     }
 
-    pub(super) fn contains(self, other: Self) -> bool {
+    pub(crate) fn contains(self, other: Self) -> bool {
         self.numbers().contains(&other.number())
     }
 
     /// Its children, less the root of its subtree.
-    pub(super) fn own_children(self) -> impl Iterator<Item = Self> + Clone {
+    pub(crate) fn own_children(self) -> impl Iterator<Item = Self> + Clone {
         self.children().filter(move |child| child.is_beside(self))
     }
 
     /// This node, and then its ancestors as far as the root of its own tree.
-    pub(super) fn upwards(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn upwards(self) -> impl Iterator<Item = Self> {
         let parent =
             |node: &Self| (node.row > 0).then(|| node.at(node.owner.shape.parent(node.row)));
         iter::successors(Some(self), parent)
     }
 
-    pub(super) fn settings(self) -> Settings {
-        let all = self.owner.settings;
-        let none = Settings { row: self.row, modes: [0; 2], interrupts: false, is_place: false };
-        all.binary_search_by_key(&self.row, |it| it.row).map_or(none, |index| all[index])
+    /// The same, as far as the root of the outermost tree.
+    pub(crate) fn ancestry(self) -> impl Iterator<Item = Self> {
+        iter::successors(Some(self), |node| node.parent())
+    }
+
+    pub(crate) fn facts(self) -> &'static Facts {
+        let all = self.owner.facts;
+        all.binary_search_by_key(&self.row, |it| it.row).map_or(&Facts::PLAIN, |index| &all[index])
+    }
+
+    /// The root of the nearest lane around it whose place is kept, and that place.
+    pub(crate) fn lane_with_place(self) -> Option<(Self, &'static Local)> {
+        self.upwards().find_map(|lane| Some((lane, lane.local(Purpose::Place)?.1)))
     }
 
     /// Its own local for a `purpose`, and the position of that.
-    pub(super) fn local(self, purpose: &str) -> Option<(usize, &'static Local)> {
+    pub(crate) fn local(self, purpose: Purpose) -> Option<(usize, &'static Local)> {
         self.locals().find(|(_, local)| local.purpose == purpose)
     }
 
-    pub(super) fn locals(self) -> impl Iterator<Item = (usize, &'static Local)> {
+    pub(crate) fn locals(self) -> impl Iterator<Item = (usize, &'static Local)> {
         let all = self.owner.locals;
         let first = all.partition_point(|local| local.scope.start < self.row);
         (first..).zip(&all[first..]).take_while(move |(_, local)| local.scope.start == self.row)

@@ -2,11 +2,6 @@
 
 use core::fmt;
 
-/// The state of a `run` leaf whose action was not saved.
-pub(super) const AFRESH: &str = "Afresh";
-/// The state of a parallel's child that is new since the parallel was entered.
-pub(super) const PENDING: &str = "Pending";
-
 #[derive(Clone, Copy)]
 pub enum Point {
     /// The last tick stopped here.
@@ -18,7 +13,7 @@ pub enum Point {
 }
 
 impl Point {
-    pub(super) fn parse(text: &str) -> Option<Self> {
+    pub(crate) fn parse(text: &str) -> Option<Self> {
         let pair =
             |sign| text.split_once(sign).and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
         let kept = || pair('~').map(|(keeper, node)| Self::Kept(keeper, node));
@@ -27,7 +22,7 @@ impl Point {
     }
 
     /// The outermost node that it is a matter of, and the node itself.
-    pub(super) fn ends(self) -> (u32, u32) {
+    pub(crate) fn ends(self) -> (u32, u32) {
         match self {
             Self::Stop(node) => (0, node),
             Self::Kept(keeper, node) | Self::Next(keeper, node) => (keeper, node),
@@ -41,29 +36,6 @@ impl fmt::Display for Point {
             Self::Stop(node) => write!(f, " {node}"),
             Self::Kept(keeper, node) => write!(f, " {keeper}~{node}"),
             Self::Next(keeper, node) => write!(f, " {keeper}^{node}"),
-        }
-    }
-}
-
-/// How a node holds something that a tree from XML has among its keys.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Holding {
-    /// A key of the subtree that the node uses.
-    Key,
-    /// A key of the whole tree, whatever becomes of its root.
-    OwnKey,
-    /// What the node itself keeps between runs.
-    Kept,
-}
-
-impl Holding {
-    pub(super) const ALL: [Self; 3] = [Self::Key, Self::OwnKey, Self::Kept];
-
-    pub(super) fn purpose(self) -> &'static str {
-        match self {
-            Self::Key => "key",
-            Self::OwnKey => "own key",
-            Self::Kept => "kept",
         }
     }
 }

@@ -1,54 +1,58 @@
 //! What stands around a saved tree, and says which format it is in.
 
-use core::cell::Cell;
-use core::fmt;
+use core::fmt::{self, Display};
 
 use serde::Deserializer;
 use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 
-use super::draft::Draft;
-use super::format_1::{self, Fingerprint};
-use super::format_2::Body;
-use super::frame::{is_frame_reader, read_framed};
-use super::loader::DeserializeTree;
-use super::recover;
-use super::refusal::{Refusal, required};
-use super::version::Version;
+use crate::draft::Draft;
+use crate::entries::Body;
+use crate::format_1::{self, Fingerprint};
+use crate::frame::{is_frame_reader, read_framed};
+use crate::loader::DeserializeTree;
+use crate::recover;
+use crate::refusal::{Refusal, RefusalKind};
 use pleach_runtime::private::Subtree;
 
+/// The format that is written.
+pub(crate) const VERSION: u32 = 3;
 const FIELDS: &[&str] = &["format_version", "shape", "state"];
+
+/// What becomes of a refusal.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Policy {
+    /// It is an error of the format.
+    Fail,
+    /// It is left in the draft, and the format goes on with what follows the tree.
+    Report,
+    /// The same, unless it is about one branch. That is entered afresh.
+    Restart,
+}
 
 pub fn load_tree<'de, T: DeserializeTree<'de>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    let mut draft = Draft::new();
-    deserializer.deserialize_struct(
-        "Tree",
-        FIELDS,
-        Envelope { draft: &mut draft, refused: None },
-    )?;
+    let mut draft = Draft::new(Policy::Fail);
+    deserializer.deserialize_struct("Tree", FIELDS, Envelope(&mut draft))?;
     required(draft.finish())
 }
 
-/// After the inner error, the format can go on with what follows the tree.
-pub(super) fn load_or_refuse<'de, T: DeserializeTree<'de>, D: Deserializer<'de>>(
+pub(crate) fn load<'de, T: DeserializeTree<'de>, D: Deserializer<'de>>(
     deserializer: D,
-) -> Result<Result<T, Refusal>, D::Error> {
-    let (mut draft, refused) = (Draft::new(), Cell::new(None));
-    let envelope = Envelope { draft: &mut draft, refused: Some(&refused) };
-    let read = if deserializer.is_human_readable() || is_frame_reader::<D>() {
-        recover::read_struct(deserializer, "Tree", FIELDS, envelope)?
-    } else {
-        Ok(deserializer.deserialize_struct("Tree", FIELDS, envelope)?)
-    };
-    Ok(refused.take().map_or(read, Err).and_then(|()| required(draft.finish())))
+    policy: Policy,
+) -> Result<Draft<T>, D::Error> {
+    let mut draft = Draft::new(policy);
+    if !deserializer.is_human_readable() && !is_frame_reader::<D>() {
+        deserializer.deserialize_struct("Tree", FIELDS, Envelope(&mut draft))?;
+    } else if let Err(refusal) =
+        recover::read_struct(deserializer, "Tree", FIELDS, Envelope(&mut draft))?
+    {
+        draft.refusal.get_or_insert(refusal);
+    }
+    Ok(draft)
 }
 
-struct Envelope<'a, T: Subtree> {
-    draft: &'a mut Draft<T>,
-    /// Where a refusal of a framed tree goes, if it is not to be an error.
-    refused: Option<&'a Cell<Option<Refusal>>>,
-}
+struct Envelope<'a, T: Subtree>(&'a mut Draft<T>);
 
 #[derive(serde::Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
@@ -58,9 +62,22 @@ enum Field {
     State,
 }
 
-impl<T: Subtree> Envelope<'_, T> {
-    fn state(&mut self, version: Option<Version>) -> State<'_, T> {
-        State { draft: self.draft, refused: self.refused, version }
+impl<'de, T: DeserializeTree<'de>> Envelope<'_, T> {
+    /// Formats 2 and 3 differ only in their outline, which shows which it is.
+    fn is_format_1<E: Error>(&mut self, version: u32) -> Result<bool, E> {
+        if (1..=VERSION).contains(&version) {
+            return Ok(version == 1);
+        }
+        // A database may have put the state first, and that will have been refused.
+        self.0.refusal = None;
+        Err(self.0.refuse(Refusal::new(
+            RefusalKind::Version,
+            format_args!("saved in format version {version}, but this release of pleach reads versions 1 to {VERSION}"),
+        )))
+    }
+
+    fn check_shape<E: Error>(&mut self, fingerprint: u64) -> Result<(), E> {
+        format_1::check_shape(T::LAYOUT, fingerprint).map_err(|refusal| self.0.refuse(refusal))
     }
 }
 
@@ -72,74 +89,125 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Envelope<'_, T> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut fields: A) -> Result<(), A::Error> {
-        let version = required(fields.next_element()?)?;
-        if version == Version::One {
-            required(fields.next_element_seed(Fingerprint(T::LAYOUT))?)?;
+        let is_format_1 = self.is_format_1(required(fields.next_element()?)?)?;
+        if is_format_1 {
+            self.check_shape(required(fields.next_element_seed(Fingerprint)?)?)?;
         }
-        required(fields.next_element_seed(self.state(Some(version)))?).map(drop)
+        required(fields.next_element_seed(State(self.0, Some(is_format_1)))?).map(drop)
     }
 
     fn visit_map<A: MapAccess<'de>>(mut self, mut fields: A) -> Result<(), A::Error> {
-        let (mut version, mut has_shape, mut read) = (None, false, None);
+        let (mut is_format_1, mut shape, mut read) = (None, None, None);
         while let Some(field) = fields.next_key()? {
             match field {
-                Field::FormatVersion => version = Some(fields.next_value()?),
+                Field::FormatVersion => is_format_1 = Some(self.is_format_1(fields.next_value()?)?),
                 Field::Shape => {
-                    has_shape = fields.next_value_seed(Fingerprint(T::LAYOUT)).map(|()| true)?
+                    shape = Some(self.check_shape(fields.next_value_seed(Fingerprint)?)?)
                 }
                 Field::State if read.is_some() => return Err(Error::duplicate_field("state")),
-                Field::State => read = Some(fields.next_value_seed(self.state(version))?),
+                Field::State => read = Some(fields.next_value_seed(State(self.0, is_format_1))?),
             }
         }
-        match (version, read) {
-            (None, _) => Err(Error::missing_field("format_version")),
-            (_, None) => Err(Error::missing_field("state")),
-            (Some(Version::One), _) if !has_shape => Err(Error::missing_field("shape")),
-            _ => Refusal::unless(version == read).map_err(Refusal::raise),
+        match (is_format_1, shape, read) {
+            (None, ..) => Err(Error::missing_field("format_version")),
+            (.., None) => Err(Error::missing_field("state")),
+            (Some(true), None, _) => Err(Error::missing_field("shape")),
+            _ => Refusal::unless(is_format_1 == read).map_err(raise),
         }
     }
 }
 
-/// Gives the version that it was in. A database may put the version after it, and then its form tells.
-struct State<'a, T: Subtree> {
-    draft: &'a mut Draft<T>,
-    refused: Option<&'a Cell<Option<Refusal>>>,
-    version: Option<Version>,
-}
+/// Takes and gives whether it is in format 1. A database may put the version after it, and then its
+/// form tells.
+struct State<'a, T: Subtree>(&'a mut Draft<T>, Option<bool>);
 
 impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for State<'_, T> {
-    type Value = Version;
+    type Value = bool;
 
-    fn deserialize<D: Deserializer<'de>>(self, state: D) -> Result<Version, D::Error> {
-        match self.version {
-            Some(Version::One) => {
-                format_1::Reader::new(self.draft).deserialize(state).map(|()| Version::One)
-            }
-            Some(Version::Two) => state.deserialize_seq(self),
+    fn deserialize<D: Deserializer<'de>>(self, state: D) -> Result<bool, D::Error> {
+        match self.1 {
+            Some(true) => format_1::Reader::new(self.0).deserialize(state).map(|()| true),
+            Some(false) => state.deserialize_seq(self),
             None => state.deserialize_any(self),
         }
     }
 }
 
 impl<'de, T: DeserializeTree<'de>> Visitor<'de> for State<'_, T> {
-    type Value = Version;
+    type Value = bool;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the state of a saved tree")
     }
 
-    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Version, A::Error> {
-        format_1::Reader::new(self.draft).visit_map(fields).map(|()| Version::One)
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<bool, A::Error> {
+        format_1::Reader::new(self.0).visit_map(fields).map(|()| true)
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<Version, A::Error> {
+    fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<bool, A::Error> {
         let is_framed: bool = required(elements.next_element()?)?;
         if !is_framed {
-            Body(self.draft).visit_seq(elements)?;
-        } else if let Err(refusal) = read_framed(elements, Body(self.draft))? {
-            let Some(refused) = self.refused else { return Err(refusal.raise()) };
-            refused.set(Some(refusal));
+            Body(self.0).visit_seq(elements)?;
+        } else if let Err(refusal) = read_framed(elements, Body(self.0))? {
+            if self.0.policy == Policy::Fail {
+                return Err(raise(refusal));
+            }
+            self.0.refusal.get_or_insert(refusal);
         }
-        Ok(Version::Two)
+        Ok(false)
+    }
+}
+
+/// Reads a string that the format lends for no longer than a visit.
+pub(crate) fn text<T, F: FnOnce(&str) -> T>(take: F) -> ReadText<F> {
+    ReadText(take)
+}
+
+pub(crate) struct ReadText<F>(F);
+
+impl<T, F: FnOnce(&str) -> T> Visitor<'_> for ReadText<F> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string")
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<T, E> {
+        Ok(self.0(text))
+    }
+}
+
+impl<'de, T, F: FnOnce(&str) -> T> DeserializeSeed<'de> for ReadText<F> {
+    type Value = T;
+
+    /// CBOR lends only short strings, and JSON without an allocator can only lend.
+    fn deserialize<D: Deserializer<'de>>(self, text: D) -> Result<T, D::Error> {
+        if text.is_human_readable() {
+            text.deserialize_str(self)
+        } else {
+            text.deserialize_string(self)
+        }
+    }
+}
+
+/// A refusal as the error of a format, which keeps only its text.
+pub(crate) fn raise<E: Error>(refusal: Refusal) -> E {
+    E::custom(refusal)
+}
+
+/// An element that the format cannot do without.
+pub(crate) fn required<T, E: Error>(element: Option<T>) -> Result<T, E> {
+    element.ok_or_else(|| raise(Refusal::impossible()))
+}
+
+impl Error for Refusal {
+    fn custom<T: Display>(reason: T) -> Self {
+        Self::new(RefusalKind::Damaged, reason)
+    }
+}
+
+impl serde::ser::Error for Refusal {
+    fn custom<T: Display>(reason: T) -> Self {
+        Self::new(RefusalKind::Value, reason)
     }
 }

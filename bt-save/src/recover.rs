@@ -5,13 +5,13 @@
 
 use core::cell::Cell;
 use core::fmt;
-use core::marker::PhantomData;
 
 use serde::de::{
-    self, Deserialize, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
+    self, DeserializeSeed, Deserializer, EnumAccess, IgnoredAny, MapAccess, SeqAccess,
     VariantAccess, Visitor,
 };
 
+use super::read::raise;
 use super::refusal::Refusal;
 
 type Verdict<T> = Result<T, Refusal>;
@@ -26,13 +26,6 @@ pub(super) fn read_struct<'de, D: Deserializer<'de>, V: Visitor<'de>>(
     deserializer.deserialize_struct(name, fields, Careful(visitor, &Health::default()))
 }
 
-/// Reads any value. The outer error is the format's own.
-pub(super) fn read<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    deserializer: D,
-) -> Result<Verdict<T>, D::Error> {
-    Seed::<_, false>(PhantomData, &Health::default()).deserialize(deserializer)
-}
-
 /// Whether the format itself has failed.
 #[derive(Default)]
 struct Health(Cell<bool>);
@@ -41,13 +34,13 @@ impl Health {
     fn note<T>(&self, result: Result<Verdict<T>, impl de::Error>) -> Verdict<T> {
         result.unwrap_or_else(|error| {
             self.0.set(true);
-            Err(Refusal::new(error))
+            Err(de::Error::custom(error))
         })
     }
 
     fn settle<T, E: de::Error>(&self, verdict: Verdict<T>) -> Result<Verdict<T>, E> {
         match verdict {
-            Err(refusal) if self.0.get() => Err(refusal.raise()),
+            _ if self.0.get() => Err(raise(verdict.err().unwrap_or_else(Refusal::impossible))),
             verdict => Ok(verdict),
         }
     }
@@ -162,7 +155,7 @@ impl<'de, V: Visitor<'de>> Visitor<'de> for Careful<'_, V> {
         let mut rest = Rest { inner, health: self.1, next: Next::Item };
         let mut verdict = self.1.settle(self.0.visit_seq(&mut rest))?;
         while rest.next != Next::End && rest.inner.next_element::<IgnoredAny>()?.is_some() {
-            verdict = verdict.and(Err(Refusal::new("it has more elements than are expected")));
+            verdict = verdict.and(Err(de::Error::custom("it has more elements than are expected")));
         }
         Ok(verdict)
     }

@@ -4,34 +4,21 @@ use core::fmt::{self, Debug, Display, Write};
 
 /// Text in a buffer of `N` bytes. What does not fit is cut.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Text<const N: usize> {
+pub(crate) struct Text<const N: usize> {
     length: u8,
     bytes: [u8; N],
 }
 
 impl<const N: usize> Text<N> {
-    pub(super) fn of(text: impl Display) -> Self {
+    pub fn of(text: impl Display) -> Self {
         let mut kept = Self { length: 0, bytes: [0; N] };
         // An error says no more than that the buffer is full.
         let _ = write!(kept, "{text}");
         kept
     }
 
-    /// `None` if it would be cut.
-    pub(super) fn whole(text: &str) -> Option<Self> {
-        (text.len() <= N).then(|| text.into())
-    }
-
-    pub(super) fn as_str(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         str::from_utf8(&self.bytes[..usize::from(self.length)]).unwrap_or_default()
-    }
-}
-
-impl<const N: usize> From<&str> for Text<N> {
-    fn from(text: &str) -> Self {
-        let mut kept = Self { length: 0, bytes: [0; N] };
-        let _ = kept.write_str(text);
-        kept
     }
 }
 
@@ -53,64 +40,88 @@ impl<const N: usize> Display for Text<N> {
 }
 
 /// A node's name, short enough for two to fit in a [`Refusal`].
-pub(super) type Name = Text<88>;
+pub(crate) type Name = Text<88>;
 
 /// Why a saved tree was not loaded. It prints as a sentence that names the nodes at fault.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Refusal(Text<255>);
+pub struct Refusal {
+    kind: RefusalKind,
+    reason: Text<255>,
+}
+
+/// The cause of a [`Refusal`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RefusalKind {
+    /// A node that was running is no longer in the tree.
+    Gone,
+    /// A node that was running cannot be told from others like it.
+    Ambiguous,
+    /// A node that was running is of another kind or type now, or has other thresholds or children.
+    Changed,
+    /// A node that was running now lies under other parents.
+    Moved,
+    /// A step that was done now lies ahead of the running one, or one that was to come behind it.
+    Reordered,
+    /// A step that was remembered as done gave way to one that may or may not be the same.
+    Replaced,
+    /// A running node now needs something that was not saved, such as the deadline of a new `Timeout`.
+    MissingState,
+    /// The `Deserialize` of an action, a parameter or another of your values gave an error.
+    Value,
+    /// The tree has changed, but it is too large for that, or was saved in format 1.
+    OtherTree,
+    /// The tree was saved by a later release.
+    Version,
+    /// The data is not something that this tree could have saved.
+    Damaged,
+}
 
 impl Refusal {
     #[cold]
-    pub(super) fn new(reason: impl Display) -> Self {
-        Self(Text::of(reason))
+    pub(crate) fn new(kind: RefusalKind, reason: impl Display) -> Self {
+        Self { kind, reason: Text::of(reason) }
     }
 
-    pub(super) fn impossible() -> Self {
-        Self(Text::from("the saved state is impossible for this tree"))
+    /// For the node of this `name`, which was running.
+    pub(crate) fn running(kind: RefusalKind, name: &str, fate: impl Display) -> Self {
+        Self::new(kind, format_args!("`{}` was running, but {fate}", Name::of(name)))
     }
 
-    pub(super) fn unless(is_possible: bool) -> Result<(), Self> {
+    pub(crate) fn moved(name: &str) -> Self {
+        let fate = "now lies under other parents, which leaves its state incomplete";
+        Self::running(RefusalKind::Moved, name, fate)
+    }
+
+    pub(crate) fn impossible() -> Self {
+        Self::new(RefusalKind::Damaged, "the saved state is impossible for this tree")
+    }
+
+    pub(crate) fn unless(is_possible: bool) -> Result<(), Self> {
         if is_possible { Ok(()) } else { Err(Self::impossible()) }
     }
 
-    /// The same, as the error of a format.
-    pub(super) fn raise<E: serde::de::Error>(self) -> E {
-        E::custom(self)
+    /// The cause, for a program to match on.
+    pub const fn kind(&self) -> RefusalKind {
+        self.kind
     }
 
     /// The reason, cut at 255 bytes.
     pub fn as_str(&self) -> &str {
-        self.0.as_str()
+        self.reason.as_str()
     }
 }
 
 impl Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Display::fmt(&self.0, f)
+        f.pad(self.as_str())
     }
 }
 
 impl Debug for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Refusal").field(&self.as_str()).finish()
+        f.debug_tuple("Refusal").field(&self.kind).field(&self.as_str()).finish()
     }
 }
 
-impl serde::de::StdError for Refusal {}
-
-impl serde::de::Error for Refusal {
-    fn custom<T: Display>(reason: T) -> Self {
-        Self::new(reason)
-    }
-}
-
-impl serde::ser::Error for Refusal {
-    fn custom<T: Display>(reason: T) -> Self {
-        Self::new(reason)
-    }
-}
-
-/// An element that the format cannot do without.
-pub(super) fn required<T, E: serde::de::Error>(element: Option<T>) -> Result<T, E> {
-    element.ok_or_else(|| Refusal::impossible().raise())
-}
+impl core::error::Error for Refusal {}

@@ -6,11 +6,14 @@ use core::ops::Range;
 use serde::Serialize;
 
 use super::afresh::is_afresh;
+use super::draft::AFRESH;
 use super::layout::{HasLayout, Local};
 use super::named::{Named, SaveFields};
 use super::plain::{Plain, kept_row, words};
-use super::point::{AFRESH, Holding, Point};
+use super::point::Point;
+use super::write::Entry;
 use crate::node::Node;
+use crate::purpose::Purpose;
 use pleach_runtime::private::{Lane, Mark, Place, Subtree, is_within};
 
 #[diagnostic::on_unimplemented(
@@ -49,14 +52,7 @@ pub trait SaveLane: Lane {
 pub trait Output {
     fn point(&mut self, _: Point) {}
 
-    fn entry(&mut self, node: Node, purpose: &str, value: &(impl Serialize + ?Sized));
-
-    fn state(&mut self, node: Node, phase: &str, value: Option<&impl Serialize>);
-
-    fn words(&mut self, node: Node, purpose: &str, value: &dyn Plain);
-
-    /// `head` has a name and a count of writes.
-    fn cell(&mut self, _: Node, _: Holding, _head: (&str, u32), _: Option<&impl Serialize>) {}
+    fn put(&mut self, _: Entry<'_, impl Serialize + ?Sized>) {}
 }
 
 /// Whether a local is worth loading depends on the states and the places, so those are written first.
@@ -116,8 +112,9 @@ impl<O: Output> Saver<'_, O> {
         };
         let locals = if is_wanted { root.owner.locals } else { &[] };
         for (index, local) in locals.iter().enumerate() {
-            let is_place = matches!(local.purpose, "place" | "next");
-            let is_due = local.purpose == "memory" || is_place == (self.round == Round::Places);
+            let is_place = local.purpose.is_place();
+            let is_due =
+                local.purpose == Purpose::Memory || is_place == (self.round == Round::Places);
             if local.keeper.is_some() && is_due && self.turn_to(root, local) {
                 T::save_memory(memory, index, self);
             }
@@ -135,19 +132,23 @@ impl<O: Output> Saver<'_, O> {
     /// Says whether the local has a slot. A parallel's thresholds lie after its counts, and have none.
     fn turn_to(&mut self, root: Node, local: &'static Local) -> bool {
         (self.node, self.local) = (root.at(local.scope.start), Some(local));
-        if local.purpose == "thresholds" {
-            let [successes, failures] = self.node.settings().modes.map(u32::from);
+        if local.purpose == Purpose::Thresholds {
+            let [successes, failures] = self.node.facts().thresholds.map(u32::from);
             let children = self.node.children().count() as u32;
-            self.output.words(self.node, local.purpose, &[children, successes, failures]);
+            self.words(self.node, local.purpose, &[children, successes, failures]);
         }
-        local.purpose != "thresholds"
+        local.purpose != Purpose::Thresholds
+    }
+
+    fn words(&mut self, node: Node, purpose: Purpose, words: &dyn Plain) {
+        self.output.put(Entry::new(node, purpose).numbers(words));
     }
 
     /// A refusal names a node that is gone, so the names of those that matter are saved.
     fn point(&mut self, point: Point, node: Node, top: u16) {
         self.output.point(point);
         for node in node.upwards().take_while(|node| node.row >= top) {
-            self.output.entry(node, "name", node.label());
+            self.output.put(Entry::new(node, Purpose::Name).named(node.label()));
         }
     }
 
@@ -156,10 +157,10 @@ impl<O: Output> Saver<'_, O> {
         self.node = node;
         if self.round == Round::States {
             self.point(Point::Stop(node.number()), node, self.top);
-            self.output.state(node, phase, value);
+            self.output.put(Entry::new(node, Purpose::State).named(phase).with(value));
             if mark.is_set() {
                 let by = mark.row().map_or(node, |row| node.at(row));
-                self.output.words(node, "mark", &[mark.flags(), by.number()]);
+                self.words(node, Purpose::Mark, &[mark.flags(), by.number()]);
             }
         }
     }
@@ -199,16 +200,16 @@ impl<O: Output> Saver<'_, O> {
         self.node = node;
     }
 
-    pub fn field(&mut self, name: &str, value: &dyn Plain) {
-        if self.round != Round::States || name == "mark" {
+    pub fn field(&mut self, purpose: Purpose, value: &dyn Plain) {
+        if self.round != Round::States || purpose == Purpose::Mark {
             return;
         }
-        if name != "action" {
-            return self.output.words(self.node, name, value);
+        if purpose != Purpose::Action {
+            return self.words(self.node, purpose, value);
         }
         let [offset] = words(value);
         if let Some(action) = self.node.numbered(self.node.base.saturating_add(offset)) {
-            self.output.entry(action, "acts", action.label());
+            self.output.put(Entry::new(action, Purpose::Action).named(action.label()));
         }
     }
 
@@ -216,20 +217,20 @@ impl<O: Output> Saver<'_, O> {
         let Some(local) = self.local else { return };
         let keeper = self.node.at(local.keeper.unwrap_or(0));
         match local.purpose {
-            "place" => {
+            Purpose::Place => {
                 let Some(row) = kept_row(value) else { return };
                 let (is_pending, [_, how]) = (row == Place::PENDING.node, words(value));
                 let node = if is_pending { self.node } else { self.node.at(row) };
                 self.point(Point::Kept(keeper.number(), node.number()), node, self.node.row);
-                self.output.words(node, "place", &[keeper.number(), how, is_pending.into()]);
+                self.words(node, Purpose::Place, &[keeper.number(), how, is_pending.into()]);
             }
-            "next" => {
+            Purpose::Next => {
                 let [next] = words(value);
                 let Some(child) = keeper.children().nth(next as usize) else { return };
                 self.output.point(Point::Next(keeper.number(), child.number()));
-                self.output.words(keeper, "next", value);
+                self.words(keeper, Purpose::Next, value);
             }
-            purpose => self.output.words(self.node, purpose, value),
+            purpose => self.words(self.node, purpose, value),
         }
     }
 
@@ -240,9 +241,9 @@ impl<O: Output> Saver<'_, O> {
         }
     }
 
-    pub fn value(&mut self, value: &impl Serialize) {
+    fn value(&mut self, value: &impl Serialize) {
         if let Some(local) = self.local {
-            self.output.entry(self.node, local.purpose, value);
+            self.output.put(Entry::new(self.node, local.purpose).with(Some(value)));
         }
     }
 

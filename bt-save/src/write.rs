@@ -1,4 +1,4 @@
-//! Writing format 2.
+//! Writing format 3.
 
 use core::fmt::{self, Display};
 
@@ -8,10 +8,11 @@ use serde::{Serialize, Serializer};
 use super::frame::{is_framer, write_framed};
 use super::matching::write_outline;
 use super::plain::Plain;
-use super::point::{Holding, Point};
+use super::point::Point;
+use super::read::VERSION;
 use super::saver::{Output, SaveKeys, SerializeTree, save};
-use super::version::Version;
 use crate::node::Node;
+use crate::purpose::Purpose;
 use pleach_runtime::private::Machine;
 
 pub fn save_tree<T: SerializeTree, S: Serializer>(
@@ -28,7 +29,7 @@ pub fn save_tree_and_keys<T: SerializeTree, S: Serializer>(
 ) -> Result<S::Ok, S::Error> {
     let body = Body::<T, _>(machine, keys);
     let mut fields = serializer.serialize_struct("Tree", 2)?;
-    fields.serialize_field("format_version", &Version::Two)?;
+    fields.serialize_field("format_version", &VERSION)?;
     fields.serialize_field("state", &body)?;
     fields.end()
 }
@@ -84,12 +85,6 @@ impl Output for Points<'_, '_> {
     fn point(&mut self, point: Point) {
         self.1 = self.1.and_then(|()| point.fmt(self.0));
     }
-
-    fn entry(&mut self, _: Node, _: &str, _: &(impl Serialize + ?Sized)) {}
-
-    fn state(&mut self, _: Node, _: &str, _: Option<&impl Serialize>) {}
-
-    fn words(&mut self, _: Node, _: &str, _: &dyn Plain) {}
 }
 
 struct Entries<'a, Q: SerializeSeq, H> {
@@ -99,87 +94,63 @@ struct Entries<'a, Q: SerializeSeq, H> {
     outcome: Result<(), Q::Error>,
 }
 
-impl<Q: SerializeSeq, H: Serialize> Entries<'_, Q, H> {
-    fn put(&mut self, entry: &impl Serialize) {
+impl<Q: SerializeSeq, H: Serialize> Output for Entries<'_, Q, H> {
+    fn put(&mut self, entry: Entry<'_, impl Serialize + ?Sized>) {
         if let Some(heading) = self.heading.take() {
             self.outcome = self.elements.serialize_element(&heading);
         }
         if self.outcome.is_ok() {
-            self.outcome = self.elements.serialize_element(entry);
+            self.outcome = self.elements.serialize_element(&entry);
         }
     }
 }
 
 /// A tuple that is written as a sequence, since its length varies and RON tells the two apart.
-struct Entry<'a, V> {
+pub struct Entry<'a, V: ?Sized> {
     node: Node,
-    purpose: &'a str,
+    purpose: Purpose,
     name: Option<&'a str>,
-    count: Option<u32>,
-    value: Option<V>,
+    numbers: &'a dyn Plain,
+    value: Option<&'a V>,
 }
 
-impl<V: Serialize> Serialize for Entry<'_, V> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut entry = begin(serializer, self.node, self.purpose)?;
-        self.name.map_or(Ok(()), |name| entry.serialize_element(name))?;
-        self.count.map_or(Ok(()), |count| entry.serialize_element(&count))?;
-        self.value.as_ref().map_or(Ok(()), |value| entry.serialize_element(value))?;
-        entry.end()
+impl<'a> Entry<'a, ()> {
+    pub(super) fn new(node: Node, purpose: Purpose) -> Self {
+        Self { node, purpose, name: None, numbers: &[0; 0], value: None }
+    }
+
+    pub(super) fn named(self, name: &'a str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    pub(super) fn numbers(self, numbers: &'a dyn Plain) -> Self {
+        Self { numbers, ..self }
+    }
+
+    pub(super) fn with<V>(self, value: Option<&'a V>) -> Entry<'a, V> {
+        Entry {
+            node: self.node,
+            purpose: self.purpose,
+            name: self.name,
+            numbers: self.numbers,
+            value,
+        }
     }
 }
 
-struct Words<'a>(Node, &'a str, &'a dyn Plain);
-
-impl Serialize for Words<'_> {
+impl<V: Serialize + ?Sized> Serialize for Entry<'_, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (mut entry, mut outcome) = (begin(serializer, self.0, self.1)?, Ok(()));
-        self.2.write(&mut |word| {
+        let mut entry = serializer.serialize_seq(None)?;
+        entry.serialize_element(&self.node.number())?;
+        entry.serialize_element(self.purpose.name())?;
+        let mut outcome = self.name.map_or(Ok(()), |name| entry.serialize_element(name));
+        self.numbers.write(&mut |word| {
             if outcome.is_ok() {
                 outcome = entry.serialize_element(&word);
             }
         });
-        outcome.and_then(|()| entry.end())
-    }
-}
-
-fn begin<S: Serializer>(
-    serializer: S,
-    node: Node,
-    purpose: &str,
-) -> Result<S::SerializeSeq, S::Error> {
-    let mut entry = serializer.serialize_seq(None)?;
-    entry.serialize_element(&node.number())?;
-    entry.serialize_element(purpose)?;
-    Ok(entry)
-}
-
-impl<Q: SerializeSeq, H: Serialize> Output for Entries<'_, Q, H> {
-    fn entry(&mut self, node: Node, purpose: &str, value: &(impl Serialize + ?Sized)) {
-        self.put(&Entry { node, purpose, name: None, count: None, value: Some(value) });
-    }
-
-    fn state(&mut self, node: Node, phase: &str, value: Option<&impl Serialize>) {
-        self.put(&Entry { node, purpose: "state", name: Some(phase), count: None, value });
-    }
-
-    fn cell(
-        &mut self,
-        node: Node,
-        holding: Holding,
-        (name, count): (&str, u32),
-        value: Option<&impl Serialize>,
-    ) {
-        self.put(&Entry {
-            node,
-            purpose: holding.purpose(),
-            name: Some(name),
-            count: Some(count),
-            value,
-        });
-    }
-
-    fn words(&mut self, node: Node, purpose: &str, value: &dyn Plain) {
-        self.put(&Words(node, purpose, value));
+        outcome?;
+        self.value.map_or(Ok(()), |value| entry.serialize_element(value))?;
+        entry.end()
     }
 }

@@ -1,86 +1,55 @@
-//! Writes random trees, each with some edits of it and with what loading each must come to.
+//! Writes random trees, each with some patches of it and with what loading each must come to.
 
 use std::path::Path;
-use std::{env, fs};
+use std::{env, fs, iter};
 
+mod patches;
 mod trees;
 
-use trees::{DECORATORS, Generator, LISTS, Node};
-
-const EDITS: usize = 7;
+use patches::{PATCHES, patch};
+use trees::{Generator, Node};
 
 fn main() {
     let first = setting("PLEACH_SEED", 0);
-    let (mut modules, mut cases) = (String::new(), String::new());
+    let (mut modules, mut cases, mut keys) = (String::new(), String::new(), 0);
     for seed in first..first + setting("PLEACH_TREES", 14) {
         let mut generator = Generator::new(seed);
-        let sized = std::iter::repeat_with(|| generator.branch(4));
-        let original = sized.into_iter().find(|it| (9..20).contains(&it.paths().len())).unwrap();
-        modules += &module(&format!("seed_{seed}"), &original);
-        for number in 0..EDITS {
-            let attempts = std::iter::repeat_with(|| edit(&mut generator, &original, number));
-            let Some((edited, edit)) = attempts.take(100).flatten().next() else { continue };
-            modules += &module(&format!("seed_{seed}_{number}"), &edited);
-            let sources = [&original, &edited].map(Node::source);
-            cases += &format!(
-                "case::<seed_{seed}::Root, seed_{seed}_{number}::Root>({edit}, {sources:?}),\n"
-            );
+        let original = original(&mut generator, seed % 3 == 0);
+        let own = format!("seed_{seed}");
+        modules += &module(&own, &original);
+        cases += &case("Unchanged", [&own, &own], [&original, &original]);
+        for (number, (edits, promise)) in PATCHES.into_iter().enumerate() {
+            let (name, patched) =
+                (format!("{own}_{number}"), patch(&mut generator, &original, edits));
+            modules += &module(&name, &patched);
+            cases += &case(promise, [&own, &name], [&original, &patched]);
         }
+        keys = keys.max(generator.keys);
     }
-    let source = format!("{modules}fn cases() -> Vec<Case> {{ vec![\n{cases}] }}\n");
+    let keys = String::from_iter((1..=keys).map(|key| format!("pub const K{key}: u32 = {key};\n")));
+    let keys = format!("#[allow(dead_code)]\nmod keys {{\n{keys}}}\n");
+    let source = format!("{keys}{modules}fn cases() -> Vec<Case> {{ vec![\n{cases}] }}\n");
     let folder = env::var_os("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&folder).join("cases.rs"), source).expect("OUT_DIR is writable");
 }
 
-fn module(name: &str, tree: &Node) -> String {
-    let source = tree.source();
-    format!("#[allow(deprecated, dead_code)]\nmod {name} {{\nuse crate::stage::*;\n{source}\n}}\n")
+fn original(generator: &mut Generator, is_resumable: bool) -> Node {
+    let sized = iter::repeat_with(|| {
+        generator.keys = 0;
+        generator.branch(4)
+    });
+    let tree = sized.into_iter().find(|it| (9..17).contains(&it.paths().len())).unwrap();
+    if is_resumable { generator.node("Resumable", vec![tree]) } else { tree }
 }
 
-/// Gives the edited tree and the source of its `Edit`, unless the node that it draws does not fit.
-fn edit(generator: &mut Generator, original: &Node, number: usize) -> Option<(Node, String)> {
-    let (mut tree, paths) = (original.clone(), original.paths());
-    let id = generator.rng.usize(..paths.len());
-    let path = &paths[id];
-    let is_kept = (0..path.len()).any(|depth| tree.at(&path[..depth]).kind == "Resumable");
-    let node = tree.at(path);
-    let (kind, count) = (node.kind, node.children.len());
-    let position = generator.rng.usize(..count.max(1));
-    let id_of = |position| paths.iter().position(|it| *it == [&path[..], &[position]].concat());
-    let is_list = LISTS.contains(&kind);
+fn module(name: &str, tree: &Node) -> String {
+    let (source, uses) = (tree.source(), "use crate::{keys::*, stage::*};");
+    format!("#[allow(deprecated, unused)]\nmod {name} {{\n{uses}\n{source}\n}}\n")
+}
 
-    let edit = match number {
-        0 | 1 if is_list => {
-            let added = generator.branch(2 * number as u32);
-            node.children.insert(generator.rng.usize(..=count), added);
-            "Edit::Harmless".to_owned()
-        }
-        2 => {
-            node.label = Some(1000);
-            "Edit::Harmless".to_owned()
-        }
-        3 => {
-            let before = node.source();
-            node.variant = 1;
-            (node.source() != before).then(|| "Edit::Harmless".to_owned())?
-        }
-        4 if is_list => {
-            node.children.remove(position);
-            format!("Edit::Removed {{ node: {}, is_kept: {is_kept} }}", id_of(position)?)
-        }
-        5 => {
-            let wrapper = generator.pick(&DECORATORS[..DECORATORS.len() - 1]);
-            *node = generator.node(wrapper, vec![node.clone()]);
-            format!("Edit::Wrapped {{ node: {id}, is_kept: {is_kept} }}")
-        }
-        6 if matches!(kind, "Sequence" | "Fallback" | "Loop" | "SequenceWithMemory") => {
-            let nodes = [id_of(position)?, id_of(position + 1)?];
-            node.children.swap(position, position + 1);
-            format!("Edit::Swapped({nodes:?})")
-        }
-        _ => return None,
-    };
-    Some((tree, edit))
+fn case(promise: &str, [old, new]: [&str; 2], trees: [&Node; 2]) -> String {
+    let (keys, sources) = (trees[0].keys(), trees.map(Node::source));
+    format!("case::<{old}::Root, {new}::Root>(Promise::{promise}, &{keys:?}, {sources:?}),\n")
 }
 
 fn setting(name: &str, default: u64) -> u64 {

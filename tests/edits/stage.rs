@@ -1,29 +1,52 @@
-//! A world that answers at random, and leaves that check how they are called.
+//! A world that answers at random, and writes down each call of a step.
 
 use std::time::Duration;
 
-use pleach::{Action, Children, Clock, Control, Status};
+use pleach::{Action, Children, Clock, Control, End, Rng, Status};
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone)]
+/// The tick, the key of the step, and what was called.
+pub type Call = (u64, u32, &'static str);
+
+#[derive(Clone, Default)]
 pub struct World {
     pub seed: u64,
     pub tick: u64,
+    pub calls: Vec<Call>,
 }
 
 impl World {
-    fn draw(&self, key: u32, choices: u8) -> u8 {
+    pub fn draw(&self, key: u32, choices: u8) -> u8 {
         fastrand::Rng::with_seed(self.seed << 40 | self.tick << 20 | u64::from(key)).u8(..choices)
     }
 
-    pub fn flag(&self, key: u32, _variant: u32) -> bool {
-        self.draw(key, 6) > 0
+    pub fn flag(&self, key: u32, _tuning: u32) -> bool {
+        self.draw(key + 1000, 5) > 0
+    }
+
+    pub fn score(&self, key: u32) -> f32 {
+        f32::from(self.flag(key, 0))
+    }
+
+    pub fn note(&mut self, key: u32, _tuning: u32) {
+        self.calls.push((self.tick, key, "do"));
+    }
+
+    pub fn step(&mut self, key: u32, tuning: u32) -> bool {
+        self.note(key, tuning);
+        self.draw(key, 5) > 0
     }
 }
 
 impl Clock for World {
     fn now(&self) -> Duration {
-        Duration::from_millis(100 * self.tick)
+        Duration::from_secs(self.tick)
+    }
+}
+
+impl Rng for World {
+    fn next_u32(&mut self) -> u32 {
+        u32::from(self.draw(2000, u8::MAX)) << 24
     }
 }
 
@@ -34,20 +57,29 @@ pub struct Leaf {
 }
 
 impl Leaf {
-    pub fn new(key: u32, _variant: u32) -> Self {
+    pub fn new(key: u32, _tuning: u32) -> Self {
         Self { key, holds: false }
     }
 }
 
 impl Action<World> for Leaf {
+    fn start(&mut self, world: &mut World) {
+        world.calls.push((world.tick, self.key, "start"));
+    }
+
     fn tick(&mut self, world: &mut World) -> Status {
-        let draw = world.draw(self.key, 8);
-        self.holds = draw == 7;
+        world.calls.push((world.tick, self.key, "tick"));
+        let draw = world.draw(self.key, 9);
+        self.holds = draw >= 6;
         match draw {
             0..=2 => Status::Success,
             3 => Status::Failure,
             _ => Status::Running,
         }
+    }
+
+    fn end(&mut self, world: &mut World, _: End) {
+        world.calls.push((world.tick, self.key, "end"));
     }
 
     fn holds(&self) -> bool {

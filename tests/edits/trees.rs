@@ -1,4 +1,4 @@
-//! Random trees, and their source. No two leaves have the same key.
+//! Random trees, and their source. No two nodes have the same key.
 
 use std::fmt::Write;
 
@@ -9,41 +9,59 @@ pub struct Node {
     pub kind: &'static str,
     pub key: u32,
     pub label: Option<u32>,
-    /// Varies the text of the node's expression, count or duration.
-    pub variant: u32,
+    /// Varies a literal of the node, and leaves what it does as it was.
+    pub tuning: u32,
+    /// Changes more of a leaf's text than its literals, and also leaves what it does.
+    pub is_reworked: bool,
     pub children: Vec<Node>,
 }
 
-pub const LISTS: [&str; 9] = [
+const LEAVES: [&str; 12] =
+    ["run", "run", "run", "run", "run", "do", "do", "do", "if", "Wait", "Yield", "let"];
+const PAIRS: [&str; 7] =
+    ["Finally", "Finally", "Finally", "@Rota", "Match", "SimpleParallel", "Utility"];
+pub const LISTS: [&str; 14] = [
+    "Sequence",
     "Sequence",
     "Sequence",
     "Fallback",
     "ReactiveSequence",
     "ReactiveFallback",
     "Parallel",
+    "Parallel",
+    "Race",
+    "SequenceWithMemory",
     "SequenceWithMemory",
     "Priority",
+    "Random",
     "Loop",
 ];
-pub const DECORATORS: [&str; 13] = [
+pub const DECORATORS: [&str; 20] = [
     "Retry",
     "Repeat",
+    "Forever",
     "Timeout",
     "Cooldown",
     "Once",
+    "Once",
+    "Forget",
     "Guard",
     "Invert",
+    "ForceSuccess",
+    "Resumable",
+    "Resumable",
     "Resumable",
     "Service",
     "For",
     "While",
     "Guard(let)",
     "use",
+    "use with Child",
 ];
 
 pub struct Generator {
     pub rng: Rng,
-    keys: u32,
+    pub keys: u32,
 }
 
 impl Generator {
@@ -57,17 +75,16 @@ impl Generator {
 
     pub fn node(&mut self, kind: &'static str, children: Vec<Node>) -> Node {
         self.keys += 1;
-        let label = (self.rng.u8(..4) == 0).then_some(self.keys);
-        Node { kind, key: self.keys, label, variant: 0, children }
+        let label = (self.rng.u8(..5) == 0).then_some(self.keys);
+        Node { kind, key: self.keys, label, tuning: 0, is_reworked: false, children }
     }
 
     pub fn branch(&mut self, depth: u32) -> Node {
-        let (kind, count) = match self.rng.u32(..4) + depth {
-            _ if depth == 0 => (self.pick(&["run", "run", "run", "run", "if", "Wait"]), 0),
-            ..=2 => ("run", 0),
-            3 | 4 if self.rng.u8(..8) == 0 => (self.pick(&["Finally", "@Rota"]), 2),
-            3 | 4 => (self.pick(&DECORATORS), 1),
-            _ => (self.pick(&LISTS), self.rng.usize(2..5)),
+        let (kind, count) = match self.rng.u32(..10) {
+            draw if depth == 0 || draw + depth < 5 => (self.pick(&LEAVES), 0),
+            ..=4 => (self.pick(&DECORATORS), 1),
+            5 | 6 => (self.pick(&PAIRS), 2),
+            _ => (self.pick(&LISTS), self.rng.usize(2..4)),
         };
         let children = (0..count).map(|_| self.branch(depth - 1)).collect();
         self.node(kind, children)
@@ -75,7 +92,7 @@ impl Generator {
 }
 
 impl Node {
-    /// The path to each node, in the order of their ids.
+    /// The path to each node, parents first.
     pub fn paths(&self) -> Vec<Vec<usize>> {
         let below = self.children.iter().enumerate().flat_map(|(index, child)| {
             child.paths().into_iter().map(move |path| [vec![index], path].concat())
@@ -87,6 +104,11 @@ impl Node {
         path.iter().fold(self, |node, &index| &mut node.children[index])
     }
 
+    /// The keys of this node and of all below it.
+    pub fn keys(&self) -> Vec<u32> {
+        [self.key].into_iter().chain(self.children.iter().flat_map(Self::keys)).collect()
+    }
+
     /// A `tree!` whose last tree is `Root`.
     pub fn source(&self) -> String {
         let mut trees = String::new();
@@ -95,34 +117,53 @@ impl Node {
         format!("pleach::tree! {{\n{trees}}}")
     }
 
+    /// A key is written as a constant, since leaves that differ only in a literal may be one leaf.
     fn text(&self, trees: &mut String) -> String {
-        let Self { kind, key, variant, .. } = *self;
-        let children = self.children.iter().map(|child| match kind {
-            "Priority" => format!("w.flag({}, 0) => {}", child.key, child.text(trees)),
-            _ => child.text(trees),
+        let Self { kind, key, tuning, .. } = *self;
+        let children = self.children.iter().enumerate().map(|(index, child)| {
+            let arm = match kind {
+                "Priority" => format!("w.flag(K{}, 1) => ", child.key),
+                "Match" => format!("{} => ", index == 0),
+                "Utility" => format!("w.score(K{}) => ", child.key),
+                "Random" => "1 => ".to_owned(),
+                _ => String::new(),
+            };
+            arm + &child.text(trees)
         });
         let children = Vec::from_iter(children).join(", ");
-        let (flag, count) = (format!("w.flag({key}, {variant})"), 2 + variant);
+        let flag = format!("w.flag(K{key}, {tuning})");
+        let arguments = format!("K{key}, {tuning}{}", if self.is_reworked { " + K1" } else { "" });
+        // The clock moves by whole seconds.
+        let length = format!("{}ms", 1000 + 4 * key + tuning);
         let head = match kind {
-            "run" => format!("run Leaf::new({key}, {variant})"),
+            "run" => format!("run Leaf::new({arguments})"),
+            "do" => format!("do w.step({arguments})"),
+            "note" => format!("do w.note({arguments})"),
             "if" => format!("if {flag}"),
+            "let" => format!("let it{key}: u32 = {tuning}"),
             "use" => {
                 declare(trees, &format!("Part{key}"), &children);
                 format!("use Part{key}")
             }
-            "Wait" | "Timeout" | "Cooldown" => format!("{kind}({}ms)", 100 * count + key),
-            "Retry" | "Repeat" => format!("{kind}({count})"),
-            "Guard" | "While" => format!("{kind}({flag})"),
+            "use with Child" => {
+                declare(trees, &format!("Part{key}"), "Retry(2) { Child }");
+                format!("use Part{key}")
+            }
+            "Wait" | "Timeout" | "Cooldown" => format!("{kind}({length})"),
+            "Retry" | "Repeat" => format!("{kind}(2)"),
+            "Guard" | "While" | "Match" => format!("{kind}({flag})"),
+            "Forget" => format!("Forget(!{flag})"),
             "Guard(let)" => format!("Guard(let Some(it{key}: u32) = {flag}.then_some({key}))"),
-            "For" => format!("For(it{key}: u32 in 0..{count})"),
-            "Service" => format!("Service({flag}, every = {count}s)"),
+            "For" => format!("For(it{key}: u32 in 0..2)"),
+            "Service" => format!("Service(w.note({arguments}), every = {length})"),
             _ => kind.to_owned(),
         };
         let label = self.label.map(|label| format!("\"n{label}\": ")).unwrap_or_default();
-        if self.children.is_empty() || kind == "use" {
-            format!("{label}{head}")
-        } else {
-            format!("{label}{head} {{ {children} }}")
+        match kind {
+            // A `let` must stand in a sequence.
+            "let" => format!("Sequence {{ {label}{head}, run Leaf::new(K{key}, it{key}) }}"),
+            _ if self.children.is_empty() || kind == "use" => format!("{label}{head}"),
+            _ => format!("{label}{head} {{ {children} }}"),
         }
     }
 }

@@ -36,7 +36,7 @@ fn an_edited_tree_goes_on_at_the_same_node() {
     let (mut before, mut board) = (Before::new(), Board::default());
     assert_eq!(play(&mut before, &mut board, 1), "a |");
 
-    // The running action and the cooldown's length are as saved, and the count is cut to the new one.
+    // The running action is as saved, the count is cut to the new one, and the computed length stays.
     let mut after: After = convert(&before).unwrap();
     assert_eq!(
         play(&mut after, &mut board, 4),

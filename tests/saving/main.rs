@@ -4,9 +4,13 @@
 
 mod edits;
 mod formats;
+mod matching;
+mod patches;
 mod refusals;
+mod restarts;
 mod samples;
 mod samples_2;
+mod samples_3;
 mod table;
 mod values;
 mod world;

@@ -1,19 +1,8 @@
 //! What must never be resumed.
 
-use pleach::tree;
 use serde_json::{Value, from_value, json};
 
-use crate::world::{Board, Step, convert, play};
-
-/// Trees that differ in their root alone.
-macro_rules! trees {
-    ($board:ident: $($name:ident { $($root:tt)* })*) => {
-        tree! {$(
-            #[derive(Debug, PartialEq, Serialize, Deserialize)]
-            tree $name($board: &mut Board) { $($root)* }
-        )*}
-    };
-}
+use crate::world::{Board, Step, convert, play, trees};
 
 trees! { board:
     Saved { Retry(3) { Parallel { Guard(true) { run Step::new('a', 5) }, use Inner } } }
@@ -70,9 +59,9 @@ fn another_shape_in_version_1() {
 #[test]
 fn an_active_node_that_has_changed() {
     assert_eq!(convert::<Saved>(&saved()), Ok(saved()));
+    assert!(convert::<OtherNesting>(&saved()).unwrap().is_running());
     for (error, expected) in [
         (convert::<OtherKind>(&saved()).unwrap_err(), "`Retry(3)` was running, but is gone"),
-        (convert::<OtherNesting>(&saved()).unwrap_err(), "`Guard(true)` was running, but is gone"),
         (
             convert::<OtherThreshold>(&saved()).unwrap_err(),
             "`Parallel(success = 1)` was running, but has other thresholds",
@@ -86,9 +75,10 @@ fn an_active_node_that_has_changed() {
 
 #[test]
 fn another_version() {
-    let expected = "saved in format version 3, but this release of pleach reads versions 1 and 2";
-    assert_eq!(error_with("/format_version", json!(3)), expected);
+    let expected = "saved in format version 4, but this release of pleach reads versions 1 to 3";
+    assert_eq!(error_with("/format_version", json!(4)), expected);
 
+    let expected = "saved in format version 3, but this release of pleach reads versions 1 and 2";
     let mut board = serde_json::to_value(Board::default()).unwrap();
     board["format_version"] = json!(3);
     assert_eq!(from_value::<Board>(board).unwrap_err().to_string(), expected);

@@ -1,10 +1,11 @@
 //! Files written in format version 2. They must load in every release, so they are never rewritten,
 //! and neither are these trees.
 
+use pleach::save::{OrIdle, RefusalKind};
 use pleach::tree;
 
 use crate::samples::{Everything, moment};
-use crate::world::{Board, Step, play};
+use crate::world::{Board, Step, play, trees};
 
 tree! {
     /// Every kind of node that version 1 did not know.
@@ -31,7 +32,7 @@ tree! {
     pub tree Twice(_board: &mut Board) { Repeat(2) { Child } }
 }
 
-type Sample = ((Everything, Board), (Additions, Board));
+pub type Sample = ((Everything, Board), (Additions, Board));
 
 const JSON: &str = include_str!("samples/version-2.json");
 const POSTCARD: &[u8] = include_bytes!("samples/version-2.postcard");
@@ -63,10 +64,25 @@ fn a_sample_goes_on_as_the_tree_that_was_never_saved() {
     assert!(stories[0].contains("lap 1") && !stories[0].contains("lap 0"), "{}", stories[0]);
 }
 
-/// If identities were hashed otherwise, the samples would load only as edited trees.
+/// Format 2 has no hashes of types, or of text without its literals.
 #[test]
-fn an_unchanged_tree_is_written_as_it_was() {
-    assert_eq!(serde_json::to_string(&sample()).unwrap(), JSON.trim_end());
+fn an_edited_tree_goes_on_where_this_format_says_enough() {
+    trees! { b:
+        Unwrapped { Sequence { run Step::new('b', 1) } }
+        Labelled { Sequence { ForceSuccess { "go": run Step::new('a', 2) } } }
+        Retuned { Sequence { ForceSuccess { run Step::new('a', 2) } } }
+    }
+    // `Sequence { ForceSuccess { run Step::new('b', 1) } }`
+    let saved = |label: &str, name: &str| {
+        let heading = format!("nL3(xL0(M77=nVRnx{label})) 2");
+        let entries = format!(r#"[2,"name","{name}"],[2,"state","",{{"name":"b","left":1}}]"#);
+        format!(r#"{{"format_version":2,"state":[false,{{}},"{heading}",{entries}]}}"#)
+    };
+    let plain = saved("", "run Step::new('b', 1)");
+    assert!(serde_json::from_str::<Unwrapped>(&plain).unwrap().is_running());
+    assert!(serde_json::from_str::<Retuned>(&plain).unwrap().is_running());
+    let labelled: OrIdle<Labelled> = serde_json::from_str(&saved("#KuTr0", "go")).unwrap();
+    assert_eq!(labelled.refusal().unwrap().kind(), RefusalKind::Changed);
 }
 
 #[test]

@@ -1,19 +1,10 @@
 //! What each kind of edit does to a saved tree.
 
+use pleach::Status;
 use pleach::nodes::RoundRobin;
 use pleach::save::OrIdle;
-use pleach::{Status, tree};
 
-use crate::world::{Board, Step, convert, play};
-
-macro_rules! trees {
-    ($board:ident: $($name:ident { $($root:tt)* })*) => {
-        tree! {$(
-            #[derive(Debug, PartialEq, Serialize, Deserialize)]
-            tree $name($board: &mut Board) { $($root)* }
-        )*}
-    };
-}
+use crate::world::{Board, Step, convert, play, trees};
 
 trees! { board:
     Fetch { Sequence { "scan": run Step::new('s', 2), "pick": run Step::new('p', 1) } }

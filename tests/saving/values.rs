@@ -70,11 +70,11 @@ fn parameters_are_matched_by_name() {
 }
 
 #[test]
-fn a_running_node_keeps_its_saved_duration() {
+fn a_deadline_keeps_its_time_and_later_intervals_are_new() {
     tree! {
         #[derive(Serialize)]
         tree Slow(board: &mut Board) {
-            Service(board.note("scan"), every = 10s) { Forever { Cooldown(100s) { Sequence { Yield, do board.note("shot") } } } }
+            Service(board.note("scan"), every = 2s) { Forever { Cooldown(100s) { Sequence { Yield, do board.note("shot") } } } }
         }
 
         #[derive(Debug, PartialEq, Deserialize)]
@@ -85,7 +85,7 @@ fn a_running_node_keeps_its_saved_duration() {
     let (mut slow, mut board) = (Slow::new(), Board::default());
     play(&mut slow, &mut board, 1);
     let mut quick: Quick = convert(&slow).unwrap();
-    assert_eq!(play(&mut quick, &mut board, 250).replace("| ", ""), "shot scan scan |");
+    assert_eq!(play(&mut quick, &mut board, 35).replace("| ", ""), "shot scan shot scan |");
 }
 
 #[test]

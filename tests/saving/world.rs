@@ -96,3 +96,15 @@ pub fn convert<T: DeserializeOwned + PartialEq + std::fmt::Debug>(
     assert_eq!(json.as_ref().ok(), compact.as_ref().ok());
     json.map_err(|error| error.to_string())
 }
+
+/// Trees that differ in their root alone.
+macro_rules! trees {
+    ($board:ident: $($name:ident { $($root:tt)* })*) => {
+        pleach::tree! {$(
+            #[derive(Debug, PartialEq, Serialize, Deserialize)]
+            pub tree $name($board: &mut Board) { $($root)* }
+        )*}
+    };
+}
+
+pub(crate) use trees;

@@ -15,6 +15,12 @@ xml_tree! {
     tree After(world: &mut World) from "tests/xml/trees/edits.xml" { main = "after" }
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    tree Retuned(world: &mut World) from "tests/xml/trees/edits.xml" { main = "retuned" }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
+    tree Tuned(world: &mut World) from "tests/xml/trees/edits.xml" { main = "tuned" }
+
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
     tree Kept(world: &mut World) from "tests/xml/trees/edits.xml" { main = "kept" }
 }
 
@@ -46,6 +52,12 @@ fn so_they_do_below_a_use_in_a_tree() {
     let mut after: UsesAfter = convert(&before).unwrap();
     let steps = [(); 5].map(|()| world.step(&mut after));
     assert_eq!(steps, ["knock bye ann new R", "a R", "b d c R", "d mill S", "knock R"]);
+}
+
+#[test]
+fn an_idle_subtree_takes_its_new_constant() {
+    let (tuned, mut world) = stepped(Tuned::new(), 1);
+    assert_eq!(world.step(&mut convert::<Retuned>(&tuned).unwrap()), "slow S");
 }
 
 #[test]

@@ -2,9 +2,10 @@
 
 use proc_macro2::{Ident, TokenStream};
 
-use super::emitter::{Emitter, ident, index, number};
+use super::emitter::{Emitter, ident, index};
+use super::save::{facts, local};
 use super::shape::rule_shape;
-use crate::plan::{Layout, Nested, Outline, Role, SavedLocal, Settings, Type};
+use crate::plan::{Layout, Nested, Outline, Role, Type, Usage};
 
 impl Emitter<'_> {
     /// Nothing, unless the tree is saved.
@@ -43,27 +44,16 @@ impl Emitter<'_> {
 
     fn layout_of(&self, outline: &Outline<'_>, shape: &TokenStream) -> Option<TokenStream> {
         let Layout { identities, digest, settings, locals } = outline.layout.as_ref()?;
-        let has_places = locals.iter().any(|it| matches!(it.purpose, "place" | "next"));
+        let has_places = locals.iter().any(|it| it.is(&[Usage::Place, Usage::Next]));
         let links = outline.rows.iter().enumerate().filter_map(|(row, entry)| {
             let (row, layout) = (index(row), self.nested_layout(entry.nests?));
             Some(code!(__pleach::save::Link::new(#row, #layout, || #layout)))
         });
-        let settings = settings.iter().map(|Settings { row, modes, interrupts, is_place }| {
-        let (row, modes) = (number(*row), modes.map(index));
-        code!(__pleach::save::Settings { row: #row, modes: [#(#modes),*], interrupts: #interrupts, is_place: #is_place })
-    });
-        let locals = locals.iter().map(|SavedLocal { purpose, scope, keeper, most, names, last_reader, .. }| {
-        let ([start, end], most) = ([scope.start, scope.end].map(number), number(*most));
-        let keeper = keeper.map(number).map_or(code!(__pleach::None), |row| code!(__pleach::Some(#row)));
-        code!(__pleach::save::Local {
-            purpose: #purpose, scope: #start..#end, keeper: #keeper, most: #most, names: &[#(#names),*], last_reader: #last_reader
-        })
-    });
-
+        let (facts, locals) = (settings.iter().map(facts), locals.iter().map(local));
         Some(code! {
             __pleach::save::Layout {
                 shape: #shape, links: const { &[#(#links),*] }, outline: #identities, digest: #digest,
-                has_places: #has_places, settings: &[#(#settings),*], locals: &[#(#locals),*]
+                has_places: #has_places, facts: &[#(#facts),*], locals: &[#(#locals),*]
             }.linked()
         })
     }

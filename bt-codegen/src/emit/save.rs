@@ -9,7 +9,10 @@ use super::derives::Implementer;
 use super::emitter::{Emitter, ident, index, number};
 use super::enums::{PAGE, in_order};
 use super::records::parameter_field;
-use crate::plan::{Contents, EnumId, Field, Local, LocalId, Row, Type, Value, Variant, VariantId};
+use crate::plan::{
+    Contents, EnumId, Field, Local, LocalId, Row, SavedLocal, Settings, Type, Value, Variant,
+    VariantId,
+};
 
 /// What a field of a state or a local is to saving.
 enum Held {
@@ -160,7 +163,7 @@ impl Emitter<'_> {
         let mark = code!(__pleach::Lane::mark(self));
         let (mut state, mut rest) = (code!(__saver.state(#row, #phase, #mark);), code!());
         for (at, Field { name, ty }) in fields.iter().enumerate() {
-            let (value, next) = (field(at), field(at + 1));
+            let (value, next, purpose) = (field(at), field(at + 1), purpose(name));
             match self.held(ty) {
                 Held::Value(ty) => {
                     state = code!(__saver.state_with::<#ty>(#row, #phase, #mark, #value);)
@@ -169,7 +172,7 @@ impl Emitter<'_> {
                     state = code!(__saver.subtree::<#ty>(#row, #phase, #mark, #value, #next);)
                 }
                 Held::Lane => rest.extend(code!(__saver.lane(#value);)),
-                Held::Plain => rest = code!(__saver.field(#name, #value); #rest),
+                Held::Plain => rest = code!(__saver.field(#purpose, #value); #rest),
                 Held::SubtreeLocals | Held::SubtreeMemory(_) | Held::Optional(_) => {}
             }
         }
@@ -179,13 +182,13 @@ impl Emitter<'_> {
     fn show_state(&self, Variant { row, phase, fields, .. }: &Variant) -> TokenStream {
         let (memory, row) = (self.memory_at(*row), number(*row));
         let shown = fields.iter().enumerate().map(|(at, Field { name, ty })| {
-            let (value, next) = (field(at), field(at + 1));
+            let (value, next, purpose) = (field(at), field(at + 1), purpose(name));
             match self.held(ty) {
                 Held::Subtree(ty) => {
                     code!(__loader.subtree::<#ty>(#row, #value, #next, &mut #memory);)
                 }
                 Held::Lane => code!(__pleach::save::LoadLane::load(#value, memory, __loader);),
-                Held::Plain => code!(__loader.field(#row, #name, #value);),
+                Held::Plain => code!(__loader.field(#row, #purpose, #value);),
                 Held::Value(_)
                 | Held::SubtreeLocals
                 | Held::SubtreeMemory(_)
@@ -199,7 +202,7 @@ impl Emitter<'_> {
     fn memory_at(&self, row: Row) -> Option<TokenStream> {
         let locals = &self.plan.outlines.last()?.layout.as_ref()?.locals;
         let own = locals[locals.partition_point(|it| it.scope.start < row)..].iter();
-        let mut own = own.take_while(|it| it.scope.start == row).filter_map(|it| it.local);
+        let mut own = own.take_while(|it| it.scope.start == row).filter_map(|it| Some(it.local?.0));
         let is_users = |&id: &LocalId| {
             let local = &self.plan.locals[id];
             local.bindings.is_empty()
@@ -254,7 +257,7 @@ impl Emitter<'_> {
             let locals = layout.into_iter().flat_map(|layout| &layout.locals).enumerate();
             let locals = locals.filter(|(_, saved)| saved.keeper.is_some() == is_remembered);
             let arms = locals.filter_map(|(at, saved)| {
-                saved.local.map(|id| (at, body(id, &self.plan.locals[id])))
+                saved.local.map(|(id, _)| (at, body(id, &self.plan.locals[id])))
             });
             Vec::from_iter(switch(code!(index), &Vec::from_iter(arms)))
         })
@@ -275,7 +278,6 @@ impl Emitter<'_> {
         match self.held(&local.ty) {
             Held::SubtreeMemory(ty) => code!(__saver.subtree_memory::<#ty>(&#slot);),
             Held::Optional(ty) => code!(__saver.optional::<#ty>(&#slot);),
-            Held::Value(_) => code!(__saver.value(&#slot);),
             _ if local.remembered_by.is_none() => code!(__saver.plain(&#slot);),
             _ => {
                 let initial = scope.value(&local.initial);
@@ -295,10 +297,47 @@ impl Emitter<'_> {
         match self.held(&local.ty) {
             Held::SubtreeMemory(ty) => code!(__loader.subtree_memory::<#ty>(&mut #slot);),
             Held::Optional(ty) => code!(__loader.optional::<#ty>(&mut #slot);),
-            Held::Value(ty) => code!(__loader.value::<#ty>(&mut #slot);),
             _ => code!(__loader.plain(&mut #slot);),
         }
     }
+}
+
+/// The runtime's `Purpose` for a local or a field of this name.
+fn purpose(name: &str) -> TokenStream {
+    let words = name.split('_').filter_map(|word| word.split_at_checked(1));
+    let variant = ident(&String::from_iter(words.map(|(first, rest)| first.to_uppercase() + rest)));
+    code!(__pleach::save::Purpose::#variant)
+}
+
+pub fn facts(it: &Settings) -> TokenStream {
+    let Settings { row, order, positions, thresholds, counted, watches, flags, constants } = it;
+    let (row, thresholds, counted) = (number(*row), thresholds.map(index), index(*counted));
+    let [order, positions] = [order, positions].map(|it| it.map(ident).into_iter());
+    let flags = flags.iter().map(|flag| ident(flag));
+    code!(__pleach::save::Facts {
+        row: #row, thresholds: [#(#thresholds),*], counted: #counted, watches: [#(#watches),*],
+        constants: &[#(#constants),*], #(#flags: true,)* #(order: __pleach::save::Order::#order,)*
+        #(positions: __pleach::save::Positions::#positions,)* ..__pleach::save::Facts::PLAIN
+    })
+}
+
+pub fn local(it: &SavedLocal) -> TokenStream {
+    let SavedLocal { local, scope, keeper, most, literal, names, needed_until } = it;
+    let purpose = purpose(local.map_or("thresholds", |(_, usage)| usage.name()));
+    let ([start, end, needed_until], most) =
+        ([scope.start, scope.end, *needed_until].map(number), number(*most));
+    let optional = |value: Option<TokenStream>| {
+        value.map_or(code!(__pleach::None), |it| code!(__pleach::Some(#it)))
+    };
+    let keeper = optional(keeper.map(number).map(|row| code!(#row)));
+    let literal = optional(literal.map(|it| {
+        let (seconds, nanos) = (it.as_secs(), it.subsec_nanos());
+        code!(__pleach::Duration::new(#seconds, #nanos))
+    }));
+    code!(__pleach::save::Local {
+        purpose: #purpose, scope: #start..#end, keeper: #keeper, most: #most, literal: #literal,
+        names: &[#(#names),*], needed_until: #needed_until
+    })
 }
 
 fn field(at: usize) -> TokenStream {

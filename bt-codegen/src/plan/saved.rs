@@ -1,8 +1,10 @@
-//! What the runtime is told of a tree that is saved.
+//! What the runtime is told of a tree that is saved. Its `layout` module describes each field.
 
 use std::ops::Range;
+use std::time::Duration;
 
 use super::ids::{LocalId, Row};
+use super::usage::Usage;
 
 pub struct Layout {
     /// What each node is known by, as saved trees have it.
@@ -13,23 +15,35 @@ pub struct Layout {
     pub locals: Vec<SavedLocal>,
 }
 
+/// The runtime's `Facts` of one node.
+#[derive(Default, PartialEq)]
 pub struct Settings {
     pub row: Row,
-    /// A parallel's thresholds, or what a guard watches.
-    pub modes: [usize; 2],
-    pub interrupts: bool,
-    pub is_place: bool,
+    /// A variant of the runtime's `Order`, unless it is the usual one.
+    pub order: Option<&'static str>,
+    /// The same of its `Positions`.
+    pub positions: Option<&'static str>,
+    pub thresholds: [usize; 2],
+    pub counted: usize,
+    pub watches: [bool; 2],
+    /// The names of those that are true.
+    pub flags: Vec<&'static str>,
+    pub constants: Vec<String>,
 }
 
 pub struct SavedLocal {
-    /// `None` for what is saved like a local, but has no slot.
-    pub local: Option<LocalId>,
-    pub purpose: &'static str,
+    /// `None` for a parallel's thresholds, which are saved like a local, but have no slot.
+    pub local: Option<(LocalId, Usage)>,
     pub scope: Range<Row>,
     pub keeper: Option<Row>,
-    /// The limit of a count.
     pub most: u32,
+    pub literal: Option<Duration>,
     pub names: Vec<String>,
-    /// The last node with an expression that could mean one of those, or 0.
-    pub last_reader: Row,
+    pub needed_until: Row,
+}
+
+impl SavedLocal {
+    pub fn is(&self, usages: &[Usage]) -> bool {
+        self.local.is_some_and(|(_, usage)| usages.contains(&usage))
+    }
 }

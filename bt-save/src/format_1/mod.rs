@@ -12,22 +12,24 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use self::registers::{Registers, deadline};
 use super::check::can_interrupt;
 use super::draft::{Draft, Parts};
-use super::loader::{DeserializeTree, Errand};
+use super::loader::{DeserializeTree, Request};
 use super::named::{Form, Source};
 use super::plain::words;
-use super::refusal::{Refusal, required};
+use super::read::{raise, required};
+use super::refusal::{Refusal, RefusalKind};
 use crate::layout::Layout;
 use crate::node::Node;
+use crate::purpose::Purpose;
 use pleach_runtime::private::{Mark, Subtree};
 use pleach_runtime::shape::Kind;
 
-/// Loads only from a tree of this shape. Formats for people have it as text.
-pub(super) struct Fingerprint(pub &'static Layout);
+/// The hash of the saved tree's shape. Formats for people have it as text.
+pub(super) struct Fingerprint;
 
 impl<'de> DeserializeSeed<'de> for Fingerprint {
-    type Value = ();
+    type Value = u64;
 
-    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<u64, D::Error> {
         match deserializer.is_human_readable() {
             false => deserializer.deserialize_u64(self),
             // What `tag` and `flatten` buffer calls itself readable, whichever format it came from.
@@ -38,28 +40,30 @@ impl<'de> DeserializeSeed<'de> for Fingerprint {
 }
 
 impl Visitor<'_> for Fingerprint {
-    type Value = ();
+    type Value = u64;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the fingerprint of a tree's shape")
     }
 
-    fn visit_str<E: Error>(self, text: &str) -> Result<(), E> {
-        self.visit_u64(
-            u64::from_str_radix(text, 16)
-                .map_err(|_| E::custom("the shape is not a fingerprint"))?,
-        )
+    fn visit_str<E: Error>(self, text: &str) -> Result<u64, E> {
+        u64::from_str_radix(text, 16).map_err(|_| E::custom("the shape is not a fingerprint"))
     }
 
-    fn visit_u64<E: Error>(self, saved: u64) -> Result<(), E> {
-        if saved == fingerprint(self.0.root()) {
-            return Ok(());
-        }
-        Err(E::custom(format_args!(
-            "saved from a tree of another shape than `{}`",
-            self.0.shape.name()
-        )))
+    fn visit_u64<E: Error>(self, saved: u64) -> Result<u64, E> {
+        Ok(saved)
     }
+}
+
+pub(super) fn check_shape(layout: &'static Layout, saved: u64) -> Result<(), Refusal> {
+    if saved == fingerprint(layout.root()) {
+        return Ok(());
+    }
+    let name = layout.shape.name();
+    Err(Refusal::new(
+        RefusalKind::OtherTree,
+        format_args!("saved from a tree of another shape than `{name}`"),
+    ))
 }
 
 /// FNV-1a over a line for each of a tree's own nodes, with the fingerprints of its subtrees mixed in.
@@ -76,11 +80,19 @@ fn fingerprint(root: Node) -> u64 {
 
     let (mut hash, nodes) = (Fnv(0xcbf2_9ce4_8422_2325), root.rows().map(|row| root.at(row)));
     for node in nodes.clone() {
-        let (children, [first, second]) = (node.own_children().count(), node.settings().modes);
+        let (children, facts) = (node.own_children().count(), node.facts());
+        let [first, second] = [0, 1].map(|it| facts.thresholds[it] + u16::from(facts.watches[it]));
         let _ = writeln!(hash, "{} {children} {first} {second}", node.kind().name());
     }
     let subtrees = nodes.filter_map(Node::subtree_root).map(fingerprint);
     subtrees.fold(hash.0, |hash, subtree| (hash.rotate_left(29) ^ subtree).wrapping_mul(PRIME))
+}
+
+impl Node {
+    /// This format is laid out by the kinds of the nodes.
+    fn kind(self) -> Kind {
+        self.described().kind()
+    }
 }
 
 /// One of the parts that the format is made of.
@@ -147,11 +159,11 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
 
     fn value<D: Deserializer<'de>>(
         &mut self,
-        errand: Errand<'_>,
+        request: Request<'_>,
         values: D,
     ) -> Result<(), D::Error> {
-        let mut source = Some(Source { values, form: Form::Version1 });
-        required(self.draft.walk(self.node, errand, &mut source, &mut |_| {}))?
+        let mut source = Some(Source { values, form: Form::Positional });
+        required(self.draft.walk(self.node, request, &mut source, &mut |_| {}))?
     }
 
     fn memory<A: SeqAccess<'de>>(&mut self, is_below: bool, tuple: &mut A) -> Result<(), A::Error> {
@@ -159,11 +171,11 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
             match node.kind() {
                 Kind::Cooldown => {
                     let ready_at = deadline(required(tuple.next_element()?)?);
-                    self.parts().set(node, "ready_at", &ready_at).map_err(Refusal::raise)?;
+                    self.parts().set(node, Purpose::ReadyAt, &ready_at).map_err(raise)?;
                 }
                 Kind::Once => {
                     let result: Option<bool> = required(tuple.next_element()?)?;
-                    self.parts().set(node, "result", &result).map_err(Refusal::raise)?;
+                    self.parts().set(node, Purpose::Result, &result).map_err(raise)?;
                 }
                 Kind::Use => {
                     self.next(tuple, required(node.subtree_root())?, Part::Memory(false))?
@@ -189,7 +201,8 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
         let is_in_lane = |node: &Node| {
             let mut between = node.upwards().skip(1).take_while(|it| it.row >= lane.row);
             lane.contains(*node)
-                && !between.any(|it| it.local("thresholds").is_some() || it.kind() == Kind::Custom)
+                && !between
+                    .any(|it| it.local(Purpose::Thresholds).is_some() || it.kind() == Kind::Custom)
         };
         let row: u16 = required(tuple.next_element()?)?;
         let node = required(lane.checked_at(row.into()).filter(is_in_lane))?;
@@ -201,11 +214,11 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
             )?,
         };
 
-        let is_parallel = node.local("thresholds").is_some();
+        let is_parallel = node.local(Purpose::Thresholds).is_some();
         if !matches!(node.kind(), Kind::Run | Kind::Use) {
             let can_hold = is_parallel || node.kind() == Kind::Custom;
             Refusal::unless((can_hold || !mark.is_set()) && self.parts().enter(node, ""))
-                .map_err(Refusal::raise)?;
+                .map_err(raise)?;
         }
         match node.kind() {
             Kind::Run => self.next(tuple, node, Part::Action)?,
@@ -218,22 +231,22 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
             )?,
             Kind::Wait => {
                 let time: Option<Duration> = required(tuple.next_element()?)?;
-                self.parts().set(node, "deadline", &deadline(time)).map_err(Refusal::raise)?;
+                self.parts().set(node, Purpose::Deadline, &deadline(time)).map_err(raise)?;
             }
             _ if node.subtree_root().is_some() => {
                 let offset: u32 = required(tuple.next_element()?)?;
                 let action = node.numbered(node.number().saturating_add(offset));
-                required(action.filter(|&it| it.kind() == Kind::Do && node.contains(it)))?;
-                self.parts().set(node, "action", &offset).map_err(Refusal::raise)?;
+                required(action.filter(|&it| it.facts().decides && node.contains(it)))?;
+                self.parts().set(node, Purpose::Action, &offset).map_err(raise)?;
             }
             _ => required(tuple.next_element::<()>()?)?,
         }
         // This format took every part of a context to have the tree's clock.
         let parts = self.parts();
         parts
-            .set(node, "same_clock", &true)
-            .and(parts.set(node, "mark", &mark.0))
-            .map_err(Refusal::raise)
+            .set(node, Purpose::SameClock, &true)
+            .and(parts.set(node, Purpose::Mark, &mark.0))
+            .map_err(raise)
     }
 
     fn lanes<A: SeqAccess<'de>>(&mut self, owner: Mark, tuple: &mut A) -> Result<(), A::Error> {
@@ -245,12 +258,16 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
 
         let ([result], parts) = (words(&result), self.parts());
         let progress = |words: &mut dyn Iterator<Item = u32>, parts: &mut dyn Parts<'_>| {
-            parts.read(node, "progress", &mut [result, is_restless.into()].into_iter().chain(words))
+            parts.read(
+                node,
+                Purpose::Progress,
+                &mut [result, is_restless.into()].into_iter().chain(words),
+            )
         };
-        progress(&mut core::iter::empty(), parts).map_err(Refusal::raise)?;
+        progress(&mut core::iter::empty(), parts).map_err(raise)?;
         for (index, child) in (0..).zip(node.children()) {
             if parts.is_active(child) {
-                progress(&mut core::iter::once(index), parts).map_err(Refusal::raise)?;
+                progress(&mut core::iter::once(index), parts).map_err(raise)?;
             }
         }
         Ok(())
@@ -265,16 +282,17 @@ impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Reader<'_, T> {
             Part::State => return values.deserialize_struct("State", &["memory", "run"], self),
             Part::Branch(_) => return values.deserialize_option(self),
             Part::Parameters { is_used: false } => {
-                return self.draft.read_parameters(Source { values, form: Form::Version1 });
+                return self.draft.read_parameters(Source { values, form: Form::Positional });
             }
             Part::Parameters { is_used: true } | Part::Action => {
-                return self.value(Errand::Enter(""), values);
+                return self.value(Request::Enter(""), values);
             }
             Part::Control => {
                 // A run that came first has taken the node for one that was written as `null`.
                 let node = self.node;
-                Refusal::unless(!self.parts().is_active(node)).map_err(Refusal::raise)?;
-                return self.value(Errand::Local(required(node.local("control"))?.0), values);
+                Refusal::unless(!self.parts().is_active(node)).map_err(raise)?;
+                return self
+                    .value(Request::Local(required(node.local(Purpose::Control))?.0), values);
             }
             Part::Run { .. } | Part::Stop(_) => 3,
             Part::Lanes(_) => {
@@ -304,7 +322,7 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Reader<'_, T> {
     }
 
     fn visit_none<E: Error>(self) -> Result<(), E> {
-        Refusal::unless(matches!(self.part, Part::Branch(_))).map_err(Refusal::raise)
+        Refusal::unless(matches!(self.part, Part::Branch(_))).map_err(raise)
     }
 
     fn visit_unit<E: Error>(self) -> Result<(), E> {
@@ -324,10 +342,10 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Reader<'_, T> {
                 Field::Run => Part::Run { is_used: false },
             };
             let is_new = !core::mem::replace(&mut seen[field as usize], true);
-            Refusal::unless(is_new && matches!(self.part, Part::State)).map_err(Refusal::raise)?;
+            Refusal::unless(is_new && matches!(self.part, Part::State)).map_err(raise)?;
             fields.next_value_seed(Reader { draft: &mut *self.draft, node: self.node, part })?;
         }
-        Refusal::unless(seen == [true; 2]).map_err(Refusal::raise)
+        Refusal::unless(seen == [true; 2]).map_err(raise)
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut tuple: A) -> Result<(), A::Error> {

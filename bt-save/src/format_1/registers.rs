@@ -9,6 +9,8 @@ use serde::{Deserialize, Deserializer};
 use crate::draft::Parts;
 use crate::node::Node;
 use crate::parallel::counted;
+use crate::purpose::Purpose;
+use crate::read::raise;
 use crate::refusal::Refusal;
 use pleach_runtime::Wake;
 use pleach_runtime::private::{Deadline, Mark, Watch};
@@ -64,7 +66,7 @@ impl<'de> Visitor<'de> for Registers<'_, 'de> {
         let mut next = || registers.next_element().unwrap_or_else(|it| error.replace(it).and(None));
         let read = Walk { parts: self.parts, next: &mut next }.branch(self.root);
         let read = read.and_then(|()| Refusal::unless(next().is_none()));
-        error.map_or(read.map_err(Refusal::raise), Err)
+        error.map_or(read.map_err(raise), Err)
     }
 }
 
@@ -89,7 +91,7 @@ impl Walk<'_, '_> {
         }
         self.own(node)?;
         for child in node.own_children() {
-            let is_watching = child.kind() == Kind::Guard && child.settings().modes[1] == 1;
+            let is_watching = child.kind() == Kind::Guard && child.facts().watches[1];
             if is_watching
                 && self.parts.first_stop(child.numbers().end..node.numbers().end).is_some()
             {
@@ -103,10 +105,10 @@ impl Walk<'_, '_> {
     fn own(&mut self, node: Node) -> Result<(), Refusal> {
         match node.kind() {
             Kind::Retry | Kind::Repeat => {
-                let left =
-                    next!(self, Count).min(node.local("attempts").map_or(0, |(_, it)| it.most));
+                let left = next!(self, Count)
+                    .min(node.local(Purpose::Attempts).map_or(0, |(_, it)| it.most));
                 Refusal::unless(left > 0)?;
-                self.parts.set(node, "attempts", &left)
+                self.parts.set(node, Purpose::Attempts, &left)
             }
             Kind::Parallel | Kind::Race | Kind::SimpleParallel => self.parallel(node),
             Kind::Timeout => {
@@ -114,37 +116,45 @@ impl Walk<'_, '_> {
                 let time = next!(self, Deadline);
                 let flags = if time.is_some() { Mark::PENDING } else { 0 };
                 self.flag(node, |mark| mark.is_by(node.row), flags)?;
-                self.parts.set(node, "deadline", &deadline(time))
+                self.parts.set(node, Purpose::Deadline, &deadline(time))
             }
-            Kind::Cooldown => self.parts.set(node, "length", &next!(self, Length)),
+            Kind::Cooldown => self.length(node, Purpose::Length),
             Kind::Service => {
-                self.parts.set(node, "deadline", &deadline(next!(self, Deadline)))?;
-                self.parts.set(node, "length", &next!(self, Length))?;
-                self.parts.set(node, "jitter", &next!(self, Length))
+                self.parts.set(node, Purpose::Deadline, &deadline(next!(self, Deadline)))?;
+                self.length(node, Purpose::Length)?;
+                self.length(node, Purpose::Jitter)
             }
-            Kind::Guard | Kind::While if node.settings().modes != [0; 2] => {
-                if node.settings().modes[1] == 1 {
-                    self.parts.set(node, "watch", &next!(self, Watch))?;
+            Kind::Guard | Kind::While if node.facts().watches != [false; 2] => {
+                if node.facts().watches[1] {
+                    self.parts.set(node, Purpose::Watch, &next!(self, Watch))?;
                 }
                 let (time, on_change) = next!(self, Wake);
                 let wake = time.map_or(Wake::NEVER, Wake::at);
                 self.parts.set(
                     node,
-                    "wake",
+                    Purpose::Wake,
                     &if on_change { wake.or(Wake::ON_CHANGE) } else { wake },
                 )
             }
             Kind::Custom => {
                 // It asked for a poll while a child that it had stopped was owed a `wind_down`.
-                let is_restless = self.parts.get(node, "progress").is_some_and(|[_, it]| it != 0);
+                let is_restless =
+                    self.parts.get(node, Purpose::Progress).is_some_and(|[_, it]| it != 0);
                 self.flag(node, Mark::is_by_owner, if is_restless { Mark::PENDING } else { 0 })
             }
             _ => Ok(()),
         }
     }
 
+    /// A literal comes from the tree that loads.
+    fn length(&mut self, node: Node, purpose: Purpose) -> Result<(), Refusal> {
+        let (saved, literal) =
+            (next!(self, Length), node.local(purpose).and_then(|(_, it)| it.literal));
+        self.parts.set(node, purpose, &literal.unwrap_or(saved))
+    }
+
     fn parallel(&mut self, node: Node) -> Result<(), Refusal> {
-        let limits = node.settings().modes.map(u32::from);
+        let limits = node.facts().thresholds.map(u32::from);
         let counts = [next!(self, Count).min(limits[0]), next!(self, Count).min(limits[1])];
         let is_owed = next!(self, Count) > 0;
         let finished = counted(node).filter(|&child| !self.parts.is_active(child)).count() as u32;
@@ -154,7 +164,7 @@ impl Walk<'_, '_> {
         let mut mark = Mark::NONE;
         self.parts.each_stop(node.numbers(), |parts, stop, _| {
             mark = if stop.is_beside(node) { mark.outer(parts.mark(stop)) } else { mark };
-            Ok(())
+            Ok::<_, Refusal>(())
         })?;
         let is_stopping = is_decided || (!mark.spares(node.row) && !mark.is_by(node.row));
         Refusal::unless(sum == finished || (sum < finished && is_stopping))?;
@@ -165,8 +175,8 @@ impl Walk<'_, '_> {
             |mark| mark.is_by(node.row),
             if counts[0] == limits[0] { Mark::SUCCEEDED } else { 0 },
         )?;
-        self.parts.set(node, "successes", &counts[0])?;
-        self.parts.set(node, "failures", &counts[1])
+        self.parts.set(node, Purpose::Successes, &counts[0])?;
+        self.parts.set(node, Purpose::Failures, &counts[1])
     }
 
     /// Adds `flags` to the marks below `node` that it is a matter for.
@@ -180,7 +190,7 @@ impl Walk<'_, '_> {
         self.parts.each_stop(below.start + 1..below.end, |parts, stop, _| {
             let mark = parts.mark(stop);
             if stop.is_beside(node) && is_meant(mark) {
-                parts.set(stop, "mark", &mark.with_flags(flags).0)
+                parts.set(stop, Purpose::Mark, &mark.with_flags(flags).0)
             } else {
                 Ok(())
             }

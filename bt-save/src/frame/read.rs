@@ -9,6 +9,7 @@ use serde::de::{
 
 use super::elements::{Elements, Outer};
 use super::tag;
+use crate::read::raise;
 use crate::refusal::Refusal;
 
 /// Damaged data must not nest its way through the stack.
@@ -23,8 +24,8 @@ pub fn read_framed<'de, A: SeqAccess<'de>, V: Visitor<'de>>(
     let mut outer = Outer { elements, is_over: false, error: None };
     let mut reader = Reader { elements: &mut outer, peeked: None, depth: 0 };
     let value = visitor.visit_seq(&mut reader);
-    let skipped = reader.skip_all();
-    outer.error.map_or_else(|| skipped.map(|()| value).map_err(Refusal::raise), Err)
+    let skipped = reader.skip(usize::MAX / 2);
+    outer.error.map_or_else(|| skipped.map(|()| value).map_err(raise), Err)
 }
 
 /// Whether `D` reads frames, which describe themselves.
@@ -56,7 +57,9 @@ impl<'de> Reader<'_, 'de> {
         read: impl FnOnce(&mut Self) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
         if self.depth == MAX_DEPTH {
-            return Err(Refusal::new(format_args!("a value nests more than {MAX_DEPTH} deep")));
+            return Err(de::Error::custom(format_args!(
+                "a value nests more than {MAX_DEPTH} deep"
+            )));
         }
         self.depth += 1;
         let value = read(self);
@@ -68,17 +71,25 @@ impl<'de> Reader<'_, 'de> {
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<T, Refusal>,
     ) -> Result<T, Refusal> {
-        let value = self.nested(read)?;
-        match self.tag()? {
-            tag::END => Ok(value),
-            _ => Err(Refusal::new("it has more elements than are expected")),
-        }
+        let value = self.nested(read);
+        let is_whole = self.peek()? == Some(tag::END);
+        self.skip(1)?;
+        value.and_then(|it| {
+            is_whole
+                .then_some(it)
+                .ok_or_else(|| de::Error::custom("it has more elements than are expected"))
+        })
     }
 
-    fn skip_all(&mut self) -> Result<(), Refusal> {
-        while let Some(tag) = self.peek()? {
+    /// Passes over frames until this many sequences and maps have ended, or the data has.
+    fn skip(&mut self, mut open: usize) -> Result<(), Refusal> {
+        while open > 0
+            && let Some(tag) = self.peek()?
+        {
             if tag <= tag::END {
                 self.peeked = None;
+                open += usize::from(matches!(tag, tag::SEQUENCE | tag::MAP));
+                open -= usize::from(tag == tag::END);
             } else {
                 self.value(IgnoredAny, false)?;
             }

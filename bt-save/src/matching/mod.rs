@@ -1,34 +1,47 @@
-//! Which node of the tree that loads a saved one is which, and whether it is safe to go on.
+//! Which node of a new tree is which of an old one, and whether it is safe to go on.
+//!
+//! This needs no values, and nothing of serde. `pairing` finds the nodes, and `judge` checks each
+//! [`Point`] at which the old tree stood. The result is a [`Record`] for each node of the new tree.
 
+pub(crate) mod format_2;
+mod judge;
 mod nodes;
-mod order;
+mod outline;
 mod pairing;
 
-use core::fmt;
-
-use self::nodes::{Item, NOBODY, Nodes, Parser, Standing};
+use self::nodes::{Item, NOBODY, Nodes};
+pub use self::outline::{Outline, write_outline};
 use self::pairing::Pairing;
-use super::point::Point;
-use super::refusal::Refusal;
-use super::room::with_room;
 use crate::layout::Layout;
 use crate::node::Node;
+use crate::point::Point;
+use crate::refusal::{Name, Refusal, RefusalKind};
+use crate::room::with_room;
 
 /// The most nodes, with those of its subtrees, of a tree that can be edited between saving and loading.
 const MAX_NODES: usize = 16_384;
 
-/// What is known of one node of the present tree.
-#[derive(Clone, Copy)]
-pub(super) struct Record {
-    saved: u16,
+/// What is known of one node of the present tree. Each `[u16; 2]` is a range of saved nodes.
+#[derive(Clone, Copy, Default)]
+pub struct Record {
+    saved: Option<u16>,
     /// The records are an index too: this is the node whose `saved` comes at this position in order.
     sorted: u16,
+    /// Branches that were not found, and in whose place it stands.
+    replaces: [u16; 2],
+    /// A saved node of its kind, from under which it has taken steps.
+    split_from: Option<u16>,
+    /// Whether it cannot go on, and the saved branch whose run is lost with that.
+    restarts: bool,
+    drops: [u16; 2],
     /// The child at which a `SequenceWithMemory` begins, or a parallel's child that is new.
     pub begins: bool,
     /// Whether its source text has changed.
-    pub is_reworded: bool,
+    pub is_retuned: bool,
+    /// Whether its type may have changed with that, since the save does not have it.
+    pub may_be_retyped: bool,
     /// Whether any of its children has come, gone or moved.
-    has_other_children: bool,
+    pub has_other_children: bool,
     /// Whether any of its children that remain is at another position.
     pub has_moved_children: bool,
     /// Whether its `watch` was loaded, and how many of the locals that it cannot do without.
@@ -36,184 +49,218 @@ pub(super) struct Record {
     pub loaded: u8,
 }
 
-/// Why a node that was running cannot go on. Its name is yet to be read.
-#[derive(Clone, Copy)]
-pub(super) enum Loss {
-    Gone,
-    Ambiguous,
-    Changed,
-    Moved,
-    Rearranged,
-}
-
-impl Loss {
-    pub fn of(self, name: impl fmt::Display) -> Refusal {
-        let fate = match self {
-            Self::Gone => "is gone",
-            Self::Ambiguous => "cannot be told from others like it: give it a label of its own",
-            Self::Changed => "is now another kind of node",
-            Self::Moved => "now lies under other parents, which leaves its state incomplete",
-            Self::Rearranged => "knows its children by position, and some have moved",
-        };
-        Refusal::new(format_args!("`{name}` was running, but {fate}"))
-    }
-}
-
-pub(super) struct Matches<'a> {
-    shape: &'static Layout,
+pub struct Matches<'a> {
+    layout: &'static Layout,
     /// Empty in a tree that is too large to edit.
     records: &'a mut [Record],
     pub is_edited: bool,
-    /// A saved node that forbids loading.
-    pub lost: Option<(u32, Loss)>,
-}
-
-/// A tree that is too large to edit writes a hash in place of its outline.
-pub(super) fn write_outline(shape: &Layout, to: &mut impl fmt::Write) -> fmt::Result {
-    if shape.shape.node_count() > MAX_NODES {
-        return write!(to, "!{:016x}", shape.digest);
-    }
-    shape.outline(&mut |piece| to.write_str(piece))
-}
-
-/// Takes text that is the start of its own, and keeps the rest.
-struct Prefix<'a>(&'a str);
-
-impl fmt::Write for Prefix<'_> {
-    fn write_str(&mut self, piece: &str) -> fmt::Result {
-        self.0 = self.0.strip_prefix(piece).ok_or(fmt::Error)?;
-        Ok(())
-    }
+    /// The first branch that cannot go on, and why.
+    pub refusal: Option<(Node, Refusal)>,
+    /// The saved node that the refusal is about, if that is gone and has yet to be named.
+    unnamed: Option<u32>,
 }
 
 impl Matches<'_> {
-    /// Lends `work` matches in which each node is itself.
-    pub fn with<R>(shape: &'static Layout, work: impl FnOnce(&mut Matches<'_>) -> R) -> Option<R> {
-        let blank = Record {
-            saved: NOBODY,
-            sorted: 0,
-            begins: false,
-            is_reworded: false,
-            has_other_children: false,
-            has_moved_children: false,
-            has_watch: false,
-            loaded: 0,
-        };
-        let count = Some(shape.shape.node_count()).filter(|&count| count <= MAX_NODES).unwrap_or(0);
-        with_room(count, blank, |records| {
-            work(&mut Matches { shape, records, is_edited: false, lost: None })
+    /// Calls `work` with every node matched to itself, as in a tree that has not changed.
+    pub fn with<R>(layout: &'static Layout, work: impl FnOnce(&mut Matches<'_>) -> R) -> Option<R> {
+        let count = Some(layout.shape.node_count()).filter(|&it| it <= MAX_NODES).unwrap_or(0);
+        with_room(count, Record::default(), |records| {
+            work(&mut Matches { layout, records, is_edited: false, refusal: None, unnamed: None })
         })
     }
 
-    /// Reads a saved tree's outline and points.
-    pub fn read(&mut self, heading: &str) -> Result<(), Refusal> {
-        let (outline, points) = heading.split_once(' ').unwrap_or((heading, ""));
-        let mut rest = Prefix(outline);
-        if write_outline(self.shape, &mut rest).is_ok() && rest.0.is_empty() {
+    /// Matches the nodes of an `old` tree, which stood at these `points`. An error means that the two
+    /// trees cannot be compared. A branch that cannot go on is left in `refusal`.
+    pub fn compare(
+        &mut self,
+        old: Outline<'_>,
+        points: impl Iterator<Item = Point> + Clone,
+    ) -> Result<(), Refusal> {
+        if old.describes(self.layout) {
             return Ok(());
         }
-        let split = nodes::count(outline);
-        if outline.starts_with('!') || self.records.is_empty() || split > MAX_NODES {
-            let name = self.shape.shape.name();
-            return Err(Refusal::new(format_args!(
-                "`{name}` has changed, which a tree of more than {MAX_NODES} nodes may not"
-            )));
+        let split = old.count();
+        if self.is_too_large() || split > MAX_NODES {
+            let name = self.layout.shape.name();
+            return Err(Refusal::new(
+                RefusalKind::OtherTree,
+                format_args!(
+                    "`{name}` has changed, which a tree of more than {MAX_NODES} nodes may not"
+                ),
+            ));
         }
         self.is_edited = true;
         let count = split + self.records.len();
-        let matched = with_room(count, Item::BLANK, |items| {
+        let compared = with_room(count, Item::BLANK, |items| {
             with_room(count, 0, |keys| {
-                self.compare(
-                    outline,
-                    points,
-                    Pairing { nodes: Nodes { items, split: split as u16 }, keys },
-                )
+                let mut pairing = Pairing { nodes: Nodes { items, split: split as u16 }, keys };
+                self.prepare(old, points.clone(), &mut pairing.nodes)?;
+                pairing.run();
+                self.record(&pairing.nodes);
+                judge::check(&mut pairing, points, self);
+                Some(())
             })
         });
-        matched.flatten().unwrap_or_else(|| Err(Refusal::impossible()))
+        Refusal::unless(compared == Some(Some(Some(()))))?;
+        if let (Outline::Of(old), Some(saved)) = (old, self.unnamed) {
+            old.node(saved).into_iter().for_each(|node| self.name(saved, node.label()));
+        }
+        Ok(())
     }
 
-    fn compare(
-        &mut self,
-        outline: &str,
-        points: &str,
-        mut pairing: Pairing<'_>,
-    ) -> Result<(), Refusal> {
-        let Nodes { items, split } = &mut pairing.nodes;
-        let (mut saved, mut present) = (Parser::new(0), Parser::new(*split));
-        saved.read(outline, &mut items[..usize::from(*split)])?;
-        self.shape.outline(&mut |piece| present.read(piece, items))?;
-        saved.finish().and(present.finish())?;
-
-        let points = points.split_terminator(' ').map(Point::parse);
-        let nodes = &mut pairing.nodes;
-        for (index, point) in points.clone().enumerate() {
-            let (top, node) = point.ok_or_else(Refusal::impossible)?.ends();
-            let split = u32::from(nodes.split);
-            let is_sound = top <= node && node < split && node < nodes[top as u16].end.into();
-            Refusal::unless(is_sound && index < 3 * split as usize)?;
+    fn prepare(
+        &self,
+        old: Outline<'_>,
+        points: impl Iterator<Item = Point>,
+        nodes: &mut Nodes<'_>,
+    ) -> Option<()> {
+        let split = nodes.split;
+        old.parse(0, &mut nodes.items[..usize::from(split)])?;
+        Outline::Of(self.layout).parse(split, nodes.items)?;
+        for node in nodes.present() {
+            nodes[node].order = self.layout.node((node - split).into())?.facts().order;
+        }
+        for (index, point) in points.enumerate() {
+            let (top, node) = point.ends();
+            let is_sound =
+                top <= node && node < split.into() && node < nodes[top as u16].end.into();
+            (is_sound && index < 3 * usize::from(split)).then_some(())?;
             nodes.activate(top as u16, node as u16);
         }
-        pairing.run();
-        self.lost = order::check(&mut pairing, points.flatten(), self.shape, self.records)?;
+        Some(())
+    }
 
-        let nodes = &pairing.nodes;
+    fn record(&mut self, nodes: &Nodes<'_>) {
         for (node, record) in nodes.present().zip(self.records.iter_mut()) {
-            let mate = nodes[node].mate().filter(|&mate| nodes[mate].kind == nodes[node].kind);
-            record.saved = mate.unwrap_or(NOBODY);
-            record.is_reworded = mate.is_some_and(|mate| nodes[mate].source != nodes[node].source);
-            let children = || nodes.children(node).map(|child| nodes[child].mate);
+            record.saved = nodes.twin(node);
+            let Some(saved) = record.saved else { continue };
+            record.is_retuned = nodes[saved].source != nodes[node].source;
+            record.may_be_retyped = record.is_retuned && nodes[saved].ty != nodes[node].ty;
             record.has_other_children =
-                mate.is_none_or(|mate| !nodes.children(mate).eq(children()));
-            record.has_moved_children = mate.is_some_and(|mate| nodes.has_moved_children(mate));
+                !nodes.children(saved).eq(nodes.children(node).map(|child| nodes[child].mate));
+            record.has_moved_children = nodes.has_moved_children(saved);
         }
-        let kept = nodes.saved().filter_map(|node| {
-            nodes[node].mate().filter(|&mate| nodes[mate].kind == nodes[node].kind)
-        });
-        let mut kept = kept.map(|mate| mate - nodes.split);
-        self.records.iter_mut().for_each(|record| record.sorted = kept.next().unwrap_or(NOBODY));
-        Ok(())
+        let mut twins = nodes.saved().filter_map(|node| Some(nodes.twin(node)? - nodes.split));
+        self.records.iter_mut().for_each(|record| record.sorted = twins.next().unwrap_or(NOBODY));
+
+        let has_same_shape = nodes.has_same_shape();
+        for saved in nodes.saved() {
+            if let Some(rival) = nodes.replacement(saved).filter(|_| !has_same_shape) {
+                let [first, end] = &mut self.records[usize::from(rival - nodes.split)].replaces;
+                (*first, *end) = (if *end == 0 { saved } else { *first }, saved + 1);
+            }
+            let Some(mate) = nodes[saved].mate().filter(|_| nodes[saved].is_leaf) else { continue };
+            for new in nodes.upwards(mate).filter(|&it| nodes[it].mate == NOBODY) {
+                let has_lost_it = |&old: &u16| {
+                    nodes[old].kind == nodes[new].kind
+                        && nodes.twin(old).is_none_or(|twin| !nodes.branch(twin).contains(&mate))
+                };
+                let from = &mut self.records[usize::from(new - nodes.split)].split_from;
+                *from = from.or_else(|| nodes.upwards(saved).find(has_lost_it));
+            }
+        }
     }
 
     /// What a saved node is now. `None` if it is gone.
     pub fn present(&self, saved: u32) -> Option<Node> {
         if !self.is_edited {
-            return self.shape.node(saved);
+            return self.layout.node(saved);
         }
         let saved_of = |record: &Record| {
-            self.records.get(usize::from(record.sorted)).map_or(u32::MAX, |it| it.saved.into())
+            let record = self.records.get(usize::from(record.sorted));
+            record.and_then(|it| it.saved).map_or(u64::MAX, u64::from)
         };
-        let position = self
-            .records
-            .binary_search_by_key(&saved, saved_of)
-            .ok()
-            .filter(|_| saved != u32::MAX)?;
-        self.shape.node(self.records[position].sorted.into())
+        let position = self.records.binary_search_by_key(&saved.into(), saved_of).ok()?;
+        self.layout.node(self.records[position].sorted.into())
     }
 
-    pub fn record(&mut self, node: Node) -> Option<&mut Record> {
+    pub fn of(&self, node: Node) -> Record {
+        self.records.get(node.number() as usize).copied().unwrap_or_default()
+    }
+
+    pub fn of_mut(&mut self, node: Node) -> Option<&mut Record> {
         self.records.get_mut(node.number() as usize)
     }
 
-    pub fn is_new(&mut self, node: Node) -> bool {
-        self.is_edited && self.record(node).is_some_and(|record| record.saved == NOBODY)
+    pub fn is_too_large(&self) -> bool {
+        self.records.is_empty()
     }
 
-    pub fn has_same_children(&mut self, node: Node) -> bool {
-        !self.record(node).is_some_and(|record| record.has_other_children)
+    pub fn is_new(&self, node: Node) -> bool {
+        self.is_edited && self.of(node).saved.is_none()
     }
 
-    pub fn begins(&mut self, node: Node) -> bool {
-        self.record(node).is_some_and(|record| record.begins)
+    fn find(&self, is_wanted: impl Fn(&Record) -> bool) -> Option<Node> {
+        self.layout.node(self.records.iter().position(is_wanted)? as u32)
+    }
+
+    /// For a saved node that remembers steps as done. Refuses if new nodes may do them again.
+    pub fn check_remembered(&mut self, saved: u32) {
+        let is_gone = self.present(saved).is_none();
+        let is_heir = |it: &Record| {
+            it.split_from.is_some_and(|from| saved == from.into())
+                || (is_gone && has(it.replaces, saved))
+        };
+        if let Some(heir) = self.is_edited.then(|| self.find(is_heir)).flatten() {
+            self.refuse(heir, replaced(heir));
+        }
+    }
+
+    /// Notes that a `branch` cannot go on.
+    pub fn refuse(&mut self, branch: Node, refusal: Refusal) {
+        self.refusal.get_or_insert((branch, refusal));
+        self.restart(branch);
+    }
+
+    pub fn restart(&mut self, branch: Node) {
+        self.of_mut(branch).into_iter().for_each(|record| record.restarts = true);
+    }
+
+    /// Completes the refusal, if it is about this saved node.
+    pub fn name(&mut self, saved: u32, name: &str) {
+        if let Some((_, refusal)) = self.refusal.as_mut().filter(|_| self.unnamed == Some(saved)) {
+            (*refusal, self.unnamed) = (lost(refusal.kind(), name), None);
+        }
+    }
+
+    /// The outermost branch that has `node` in it, and cannot go on.
+    pub fn restarted(&self, node: Node) -> Option<Node> {
+        self.refusal.as_ref()?;
+        node.ancestry().filter(|&it| self.of(it).restarts).last()
+    }
+
+    /// The same for a saved node, which may be gone.
+    pub fn dropped(&self, saved: u32) -> Option<Node> {
+        self.refusal.as_ref()?;
+        self.restarted(self.find(|it| has(it.drops, saved)).or_else(|| self.present(saved))?)
+    }
+
+    /// All the outermost branches that cannot go on.
+    pub fn restarts(&self) -> impl Iterator<Item = Node> {
+        let marked = (0..).zip(self.records.iter()).filter(|(_, record)| record.restarts);
+        let nodes = marked.filter_map(|(number, _)| self.layout.node(number));
+        nodes.filter(|node| node.parent().is_none_or(|parent| self.restarted(parent).is_none()))
     }
 }
 
-impl Nodes<'_> {
-    /// Marks `node` and its ancestors as far as `top`.
-    fn activate(&mut self, top: u16, mut node: u16) {
-        while node != NOBODY && node >= top {
-            self[node].standing = Standing::Active;
-            node = self[node].parent;
-        }
-    }
+fn has([first, end]: [u16; 2], saved: u32) -> bool {
+    (first.into()..end.into()).contains(&saved)
+}
+
+fn lost(kind: RefusalKind, name: &str) -> Refusal {
+    let fate = match kind {
+        RefusalKind::Ambiguous => "cannot be told from others like it: give it a label of its own",
+        _ => "is gone",
+    };
+    Refusal::running(kind, name, fate)
+}
+
+fn replaced(heir: Node) -> Refusal {
+    let name = Name::of(heir.label());
+    Refusal::new(
+        RefusalKind::Replaced,
+        format_args!(
+            "`{name}` has taken the place of a step that was done, and may be the same one"
+        ),
+    )
 }

@@ -3,7 +3,7 @@
 use core::iter;
 use core::ops::{Index, IndexMut, Range};
 
-use crate::refusal::Refusal;
+use crate::layout::Order;
 
 pub(super) const NOBODY: u16 = u16::MAX;
 
@@ -13,28 +13,37 @@ pub(super) struct Item {
     pub kind: u32,
     pub label: u32,
     pub source: u32,
-    /// These two only tell like nodes apart, so they can be short.
+    /// These only tell a few nodes apart, so they can be short.
+    pub without_numbers: u16,
+    pub without_literals: u16,
+    pub ty: u16,
     pub arm: u16,
     pub bindings: u16,
     /// Whether its source text is enough to match it.
     pub is_leaf: bool,
+    /// Whether it keeps nothing while its child runs.
+    pub is_stateless: bool,
+    /// Known only of present nodes.
+    pub order: Order,
     pub parent: u16,
     /// The node after its last descendant.
     pub end: u16,
     /// The same node in the other tree.
     pub mate: u16,
-    pub standing: Standing,
+    /// For a saved leaf that was not found, a new one between the same neighbours.
+    pub rival: u16,
+    pub stage: Stage,
     /// Each pass has its own use for this.
     pub note: u32,
 }
 
-/// How a node stands to those that run.
+/// How far the run has come with a node.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Standing {
+pub(super) enum Stage {
     Active,
-    Behind,
-    Ahead,
-    /// Neither, like another arm of a `Match`.
+    Done,
+    ToCome,
+    /// None of these, like another arm of a `Match`.
     Aside,
 }
 
@@ -43,18 +52,32 @@ impl Item {
         kind: 0,
         label: 0,
         source: 0,
+        without_numbers: 0,
+        without_literals: 0,
+        ty: 0,
         arm: 0,
         bindings: 0,
         is_leaf: false,
+        is_stateless: false,
+        order: Order::Sequential,
         parent: NOBODY,
         end: 0,
         mate: NOBODY,
-        standing: Standing::Aside,
+        rival: NOBODY,
+        stage: Stage::Aside,
         note: 0,
     };
 
     pub fn mate(&self) -> Option<u16> {
         (self.mate != NOBODY).then_some(self.mate)
+    }
+
+    pub fn parent(&self) -> Option<u16> {
+        (self.parent != NOBODY).then_some(self.parent)
+    }
+
+    pub fn is_active(&self) -> bool {
+        self.stage == Stage::Active
     }
 }
 
@@ -90,21 +113,67 @@ impl Nodes<'_> {
 
     /// A node, and then its ancestors.
     pub fn upwards(&self, node: u16) -> impl Iterator<Item = u16> {
-        iter::successors(Some(node), |&node| Some(self[node].parent).filter(|&it| it != NOBODY))
+        iter::successors(Some(node), |&node| self[node].parent())
+    }
+
+    /// The child of `parent` that has `node` in its branch.
+    pub fn child_towards(&self, parent: u16, node: u16) -> Option<u16> {
+        self.upwards(node).find(|&it| self[it].parent == parent)
+    }
+
+    /// A saved node may gain a label, but one that has a label must keep it.
+    pub fn may_pair(&self, saved: u16, present: u16) -> bool {
+        [0, self[present].label].contains(&self[saved].label)
     }
 
     pub fn pair(&mut self, saved: u16, present: u16) {
         (self[saved].mate, self[present].mate) = (present, saved);
     }
 
+    /// Its mate, if that is of the same kind and type, and so can take its state.
+    pub fn twin(&self, node: u16) -> Option<u16> {
+        let Item { kind, ty, .. } = self[node];
+        let is_alike = |it: &Item| it.kind == kind && (it.ty == ty || it.ty == 0 || ty == 0);
+        self[node].mate().filter(|&mate| is_alike(&self[mate]))
+    }
+
+    /// Whether any node of its branch is in both trees.
+    pub fn is_found(&self, node: u16) -> bool {
+        self.branch(node).any(|it| self[it].mate != NOBODY)
+    }
+
+    /// Whether any node of one's branch has its mate in the branch of the `other`.
+    pub fn overlaps(&self, node: u16, other: u16) -> bool {
+        self.branch(node).any(|it| self.branch(other).contains(&self[it].mate))
+    }
+
+    /// The new leaf that stands in the place of a saved branch of which nothing was found.
+    pub fn rival(&self, node: u16) -> Option<u16> {
+        let rival = self.branch(node).map(|it| self[it].rival).find(|&it| it != NOBODY);
+        rival.filter(|_| !self.is_found(node))
+    }
+
+    /// The same, unless a control that has lost its label and all its steps shows it to be another.
+    pub fn replacement(&self, node: u16) -> Option<u16> {
+        let rival = self.rival(node)?;
+        let mut lost = self.upwards(node).take_while(|&it| !self.is_found(it));
+        lost.all(|it| self[it].is_leaf || self[it].label == 0).then_some(rival)
+    }
+
+    /// Marks `node` and its ancestors as far as `top`.
+    pub fn activate(&mut self, top: u16, mut node: u16) {
+        while node != NOBODY && node >= top {
+            self[node].stage = Stage::Active;
+            node = self[node].parent;
+        }
+    }
+
     /// Whether a child of this paired node is at another position among those of its mate.
     pub fn has_moved_children(&self, node: u16) -> bool {
-        let others = self.branch(self[node].mate);
-        let mut same = self.children(others.start).map(|it| self.branch(it));
+        let mut others = self.children(self[node].mate);
         self.children(node).any(|child| {
-            let same = same.next().unwrap_or(0..0);
-            let mut mates = self.branch(child).map(|it| self[it].mate);
-            !mates.clone().any(|it| same.contains(&it)) && mates.any(|it| others.contains(&it))
+            !others.next().is_some_and(|other| self.overlaps(child, other))
+                && self.overlaps(child, self[node].mate)
         })
     }
 
@@ -128,103 +197,5 @@ impl Index<u16> for Nodes<'_> {
 impl IndexMut<u16> for Nodes<'_> {
     fn index_mut(&mut self, node: u16) -> &mut Item {
         &mut self.items[usize::from(node)]
-    }
-}
-
-const KIND_LENGTH: usize = 3;
-const HASH_LENGTH: usize = 5;
-
-enum Token {
-    Node(u32),
-    Text(u8, u32),
-    Open,
-    Close,
-}
-
-fn tokens(mut outline: &[u8]) -> impl Iterator<Item = Option<Token>> {
-    /// Never 0.
-    fn hash(rest: &mut &[u8], length: usize) -> Option<u32> {
-        rest.split_off(..length)?.iter().try_fold(1, |hash: u32, &digit| {
-            let value = match digit {
-                b'A'..=b'Z' => digit - b'A',
-                b'a'..=b'z' => digit - b'a' + 26,
-                b'0'..=b'9' => digit - b'0' + 52,
-                b'-' => 62,
-                b'_' => 63,
-                _ => return None,
-            };
-            Some(hash << 6 | u32::from(value))
-        })
-    }
-
-    iter::from_fn(move || {
-        let (&first, rest) = outline.split_first()?;
-        if !b"()=:#?$".contains(&first) {
-            return Some(hash(&mut outline, KIND_LENGTH).map(Token::Node));
-        }
-        outline = rest;
-        Some(match first {
-            b'(' => Some(Token::Open),
-            b')' => Some(Token::Close),
-            sign => hash(&mut outline, HASH_LENGTH).map(|hash| Token::Text(sign, hash)),
-        })
-    })
-}
-
-/// How many nodes an outline has, up to its first fault.
-pub(super) fn count(outline: &str) -> usize {
-    let tokens = tokens(outline.as_bytes()).map_while(|token| token);
-    tokens.filter(|token| matches!(token, Token::Node(_))).count()
-}
-
-/// Reads one outline, which may come in pieces.
-pub(super) struct Parser {
-    root: u16,
-    next: u16,
-    open: u16,
-}
-
-impl Parser {
-    pub fn new(root: u16) -> Self {
-        Self { root, next: root, open: NOBODY }
-    }
-
-    pub fn read(&mut self, piece: &str, items: &mut [Item]) -> Result<(), Refusal> {
-        tokens(piece.as_bytes())
-            .try_for_each(|token| self.take(token?, items))
-            .ok_or_else(Refusal::impossible)
-    }
-
-    fn take(&mut self, token: Token, items: &mut [Item]) -> Option<()> {
-        let last = self.next.checked_sub(1).filter(|&last| last >= self.root);
-        match token {
-            Token::Node(_) if self.open == NOBODY && last.is_some() => return None,
-            Token::Node(kind) => {
-                let (parent, end) = (self.open, self.next + 1);
-                *items.get_mut(usize::from(self.next))? = Item { kind, parent, end, ..Item::BLANK };
-                self.next = end;
-            }
-            Token::Text(sign, hash) => {
-                let item = &mut items[usize::from(last?)];
-                match sign {
-                    b'#' => item.label = hash,
-                    b'?' => item.arm = (hash as u16).max(1),
-                    b'$' => item.bindings = (hash as u16).max(1),
-                    _ => (item.source, item.is_leaf) = (hash, sign == b'='),
-                }
-            }
-            Token::Open => {
-                self.open = last.filter(|&last| items[usize::from(last)].parent == self.open)?;
-            }
-            Token::Close => {
-                let item = items.get_mut(usize::from(self.open))?;
-                (item.end, self.open) = (self.next, item.parent);
-            }
-        }
-        Some(())
-    }
-
-    pub fn finish(self) -> Result<(), Refusal> {
-        Refusal::unless(self.open == NOBODY && self.next > self.root)
     }
 }

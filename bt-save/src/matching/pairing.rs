@@ -1,20 +1,46 @@
 //! Finding each saved node in the present tree. Surer signs are tried first.
 
-use super::nodes::{Item, NOBODY, Nodes, Standing};
+use super::nodes::{Item, NOBODY, Nodes};
+use crate::layout::Order;
 
 /// Each round can tell apart the like nodes of one more level of subtrees.
 const MAX_ROUNDS: usize = 32;
 
+/// What a node is known by, without a look at its surroundings.
 type Sign = fn(&Item) -> Option<[u32; 3]>;
 
-/// What a node is known by, without a look at its surroundings.
-const SIGNS: [Sign; 5] = [
-    |it| (it.label != 0).then_some([it.label, it.source, it.arm.into()]),
-    |it| (it.label != 0).then_some([it.label, 0, 0]),
-    |it| it.is_leaf.then_some([it.source, it.kind, it.arm.into()]),
-    |it| it.is_leaf.then_some([it.source, it.kind, 0]),
+const LABEL_AND_TEXT: Sign = |it| (it.label != 0).then_some([it.label, it.source, it.arm.into()]);
+const LABEL: Sign = |it| (it.label != 0).then_some([it.label, 0, 0]);
+const TEXT: Sign = |it| it.is_leaf.then_some([it.source, it.kind, 0]);
+/// Those of a leaf without a label. It may have gained one, but a leaf that has not comes first.
+const LEAF: [Sign; 4] = [
+    |it| (it.is_leaf && it.label == 0).then_some([it.source, it.kind, it.arm.into()]),
+    |it| TEXT(it).filter(|_| it.label == 0),
+    TEXT,
     |it| (it.is_leaf && it.bindings != 0).then_some([it.bindings.into(), it.kind, 0]),
 ];
+const RETUNED: [Sign; 2] = [
+    |it| (it.without_numbers != 0).then_some([it.without_numbers.into(), it.kind, it.label]),
+    |it| (it.without_literals != 0).then_some([it.without_literals.into(), it.kind, it.label]),
+];
+
+/// What two nodes must share, beside their nearest paired ancestor.
+#[derive(Clone, Copy, PartialEq)]
+enum Context {
+    /// Nothing more.
+    Ancestor,
+    /// The paired node before them, and the text of the parents that are not paired.
+    Path,
+    /// The paired node before them.
+    Before,
+    /// The paired node after them.
+    After,
+    /// That ancestor is a parallel, whose children have no order.
+    Parallel,
+}
+
+/// The ways of standing between the same neighbours.
+const GAPS: [Context; 4] = [Context::Path, Context::Before, Context::After, Context::Parallel];
 
 pub(super) struct Pairing<'a> {
     pub nodes: Nodes<'a>,
@@ -27,48 +53,88 @@ pub(super) struct Pairing<'a> {
 pub(super) struct Group<'a>(&'a [u64]);
 
 impl Group<'_> {
-    pub fn nodes(self) -> impl ExactSizeIterator<Item = u16> + Clone {
+    pub fn nodes(self) -> impl Iterator<Item = u16> {
         self.0.iter().map(|&key| key as u16)
     }
-
-    fn only(self) -> Option<u16> {
-        self.nodes().next().filter(|_| self.0.len() == 1)
-    }
-}
-
-fn mix(hash: u64, word: u32) -> u64 {
-    let mixed = (hash ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    (mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
 }
 
 pub(super) fn key(words: impl IntoIterator<Item = u32>) -> u64 {
-    words.into_iter().fold(1, mix)
+    words.into_iter().fold(1, |hash, word| {
+        let mixed = (hash ^ u64::from(word)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9)
+    })
+}
+
+/// Never 0.
+fn short_key(words: impl IntoIterator<Item = u32>) -> u32 {
+    (key(words) >> 32) as u32 | 1
+}
+
+fn pair_in_order(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
+    for (saved, present) in saved.nodes().zip(present.nodes()) {
+        if nodes.may_pair(saved, present) {
+            nodes.pair(saved, present);
+        }
+    }
+}
+
+fn pair_if_unique(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
+    if saved.0.len() + present.0.len() == 2 {
+        pair_in_order(nodes, saved, present);
+    }
+}
+
+fn pair_if_as_many(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
+    if saved.0.len() == present.0.len() {
+        pair_in_order(nodes, saved, present);
+    }
+}
+
+/// Pairs for as long as both nodes directly follow a paired leaf, as a diff takes a common prefix.
+fn pair_prefix(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
+    for (saved, present) in saved.nodes().zip(present.nodes()) {
+        let follows = |root: u16, node: u16| {
+            (root..node).rfind(|&it| nodes[it].is_leaf).is_none_or(|it| nodes[it].mate != NOBODY)
+        };
+        if !follows(0, saved) || !follows(nodes.split, present) {
+            break;
+        }
+        nodes.pair(saved, present);
+    }
 }
 
 impl Pairing<'_> {
     /// The saved nodes that are active must be marked so.
     pub fn run(&mut self) {
-        for sign in SIGNS {
-            self.pair_unique(sign);
+        self.group(|nodes, node| LABEL_AND_TEXT(&nodes[node]).map(key), pair_if_unique);
+        self.pair_labels();
+        let has_same_shape = self.nodes.has_same_shape();
+        if has_same_shape {
+            self.pair_by_position(|old, new| old.is_leaf && old.label != new.label);
         }
+        for sign in LEAF {
+            self.group(|nodes, node| sign(&nodes[node]).map(key), pair_if_unique);
+        }
+
+        // After each pass that finds something, the surer ones have more to go by.
+        let passes =
+            [Self::pair_alike, Self::pair_changed_parents, Self::pair_retuned, Self::pair_repeated];
         for _ in 0..MAX_ROUNDS {
             let before = self.unpaired();
-            self.pair_parents();
-            for sign in SIGNS {
-                self.pair_within_parents(sign);
-            }
-            if self.unpaired() == before {
+            if !passes.iter().any(|pass| {
+                pass(self);
+                self.unpaired() < before
+            }) {
                 break;
             }
         }
-        self.pair_changed_parents();
-        for sign in SIGNS {
-            self.pair_within_parents(sign);
+
+        if has_same_shape {
+            self.pair_by_position(|old, new| old.is_leaf && old.source == new.source);
+            self.mark_lookalikes(TEXT);
+            self.pair_by_position(|_, new| new.note == 0);
         }
-        self.pair_parents();
-        if self.nodes.has_same_shape() {
-            self.pair_by_position();
-        }
+        self.find_rivals();
     }
 
     fn unpaired(&self) -> usize {
@@ -97,44 +163,123 @@ impl Pairing<'_> {
         }
     }
 
-    fn pair_unique(&mut self, sign: Sign) {
+    /// The same for the nodes that share a sign and a context.
+    fn group_in(
+        &mut self,
+        context: Context,
+        sign: Sign,
+        visit: impl FnMut(&mut Nodes<'_>, Group<'_>, Group<'_>),
+    ) {
+        self.note_context(context);
+        let key = |nodes: &Nodes<'_>, node: u16| {
+            let (item, note) = (&nodes[node], nodes[node].note);
+            sign(item).filter(|_| note != 0).map(|[a, b, c]| key([a, b, c, note]))
+        };
+        self.group(key, visit);
+    }
+
+    /// Notes in each node a hash of its context, or 0 if it has none of that sort.
+    fn note_context(&mut self, context: Context) {
+        let nodes = &mut self.nodes;
+        // Both nodes of a pair go by the number of the present one.
+        let name = |nodes: &Nodes<'_>, node: u16| nodes[node].mate().map(|mate| mate.max(node));
+        for node in nodes.all() {
+            nodes[node].note = nodes[node].parent().map_or(0, |parent| {
+                let Item { note, kind, source, .. } = nodes[parent];
+                match name(nodes, parent) {
+                    Some(it) if context == Context::Parallel => {
+                        if nodes[it].order == Order::Parallel { it.into() } else { 0 }
+                    }
+                    Some(it) => it.into(),
+                    None if context == Context::Path => short_key([note, kind, source]),
+                    None => note,
+                }
+            });
+        }
+        if context == Context::Parallel {
+            return;
+        }
+        for tree in [nodes.saved(), nodes.present()] {
+            // The last paired node that was passed, and its ancestor.
+            let mut last = None;
+            for step in 0..tree.len() as u16 {
+                let node =
+                    if context == Context::After { tree.end - 1 - step } else { tree.start + step };
+                let ancestor = nodes[node].note;
+                let neighbour = last.filter(|&(_, its)| match context {
+                    Context::Ancestor => false,
+                    Context::After => its == ancestor,
+                    _ => true,
+                });
+                nodes[node].note = short_key([ancestor, neighbour.map_or(0, |(it, _)| it)]);
+                last = name(nodes, node).map(|it| (it.into(), ancestor)).or(last);
+            }
+        }
+    }
+
+    /// Notes 1 in the unpaired nodes of both trees that have a lookalike in the other.
+    fn mark_lookalikes(&mut self, sign: Sign) {
+        self.nodes.items.iter_mut().for_each(|item| item.note = 0);
         self.group(
             |nodes, node| sign(&nodes[node]).map(key),
             |nodes, saved, present| {
-                if let (Some(saved), Some(present)) = (saved.only(), present.only()) {
-                    nodes.pair(saved, present);
+                saved.nodes().chain(present.nodes()).for_each(|node| nodes[node].note = 1);
+            },
+        );
+    }
+
+    /// A label is not followed if it was handed on to another step, as renumbering does. Then its old
+    /// text stands elsewhere, and its new one is no retuning of that.
+    fn pair_labels(&mut self) {
+        self.mark_lookalikes(|it| TEXT(it).filter(|_| it.label != 0));
+        self.group(
+            |nodes, node| LABEL(&nodes[node]).map(key),
+            |nodes, saved, present| {
+                let is_handed_on = saved.nodes().zip(present.nodes()).any(|(old, new)| {
+                    let (old, new) = (&nodes[old], &nodes[new]);
+                    let is_retuned = RETUNED[1](old).is_some_and(|it| RETUNED[1](new) == Some(it));
+                    old.note == 1 && old.source != new.source && !is_retuned
+                });
+                if is_handed_on {
+                    // No later pass may follow it either.
+                    saved.nodes().for_each(|node| nodes[node].label = !nodes[node].label);
+                } else {
+                    pair_if_unique(nodes, saved, present);
                 }
             },
         );
     }
 
-    /// Pairs like nodes that have the same paired ancestor. If there are several, there must be as
-    /// many as before, each after the same paired node.
-    fn pair_within_parents(&mut self, sign: Sign) {
-        let nodes = &mut self.nodes;
-        let name = |nodes: &Nodes<'_>, node: u16| nodes[node].mate().map(|mate| mate.min(node));
-        let mut previous = NOBODY;
-        for node in nodes.all() {
-            let parent = nodes[node].parent;
-            let ancestor = if parent == NOBODY {
-                previous = NOBODY;
-                NOBODY
-            } else {
-                name(nodes, parent).unwrap_or(nodes[parent].note as u16)
-            };
-            nodes[node].note = u32::from(previous) << 16 | u32::from(ancestor);
-            previous = name(nodes, node).unwrap_or(previous);
+    fn pair_alike(&mut self) {
+        self.pair_parents();
+        for sign in [LABEL_AND_TEXT, LABEL].into_iter().chain(LEAF) {
+            self.group_in(Context::Ancestor, sign, pair_if_unique);
+            GAPS.into_iter().for_each(|gap| self.group_in(gap, sign, pair_if_as_many));
         }
-        self.group(
-            |nodes, node| Some(mix(key(sign(&nodes[node])?), nodes[node].note & 0xffff)),
-            |nodes, saved, present| {
-                let pairs = saved.nodes().zip(present.nodes());
-                let is_in_step = pairs.clone().all(|(a, b)| nodes[a].note == nodes[b].note);
-                if saved.0.len() == present.0.len() && (saved.0.len() == 1 || is_in_step) {
-                    pairs.for_each(|(saved, present)| nodes.pair(saved, present));
-                }
-            },
-        );
+    }
+
+    fn pair_retuned(&mut self) {
+        for sign in RETUNED {
+            GAPS.into_iter().for_each(|gap| self.group_in(gap, sign, pair_if_as_many));
+        }
+    }
+
+    /// Pairs like leaves of which there are more or fewer than before.
+    fn pair_repeated(&mut self) {
+        self.group_in(Context::Path, LEAF[0], pair_prefix);
+    }
+
+    fn find_rivals(&mut self) {
+        for gap in GAPS.into_iter().rev() {
+            self.group_in(
+                gap,
+                |it| it.is_leaf.then_some([0; 3]),
+                |nodes, saved, present| {
+                    let rival = present.nodes().next().unwrap_or(NOBODY);
+                    saved.nodes().for_each(|node| nodes[node].rival = rival);
+                },
+            );
+        }
     }
 
     /// Notes in each node the sum of what `weigh` gives for its paired descendants.
@@ -152,17 +297,13 @@ impl Pairing<'_> {
 
     /// Pairs nodes of one kind that have the same paired descendants, the outermost first.
     fn pair_parents(&mut self) {
-        self.sum_descendants(|saved| (mix(1, saved.into()) >> 32) as u32 | 1);
+        self.sum_descendants(|saved| short_key([saved.into()]));
         for with_source in [1, 0] {
-            self.group(
-                |nodes, node| {
-                    let Item { note, kind, source, .. } = nodes[node];
-                    (note != 0).then(|| key([note, kind, source * with_source]))
-                },
-                |nodes, saved, present| {
-                    saved.nodes().zip(present.nodes()).for_each(|(a, b)| nodes.pair(a, b));
-                },
-            );
+            let key = |nodes: &Nodes<'_>, node: u16| {
+                let Item { note, kind, source, .. } = nodes[node];
+                (note != 0).then(|| key([note, kind, source * with_source]))
+            };
+            self.group(key, pair_in_order);
         }
     }
 
@@ -173,18 +314,18 @@ impl Pairing<'_> {
         let nodes = &mut self.nodes;
         for is_active in [true, false] {
             for node in nodes.saved() {
-                let Item { mate, kind, source, note: count, standing, .. } = nodes[node];
-                if mate != NOBODY || count == 0 || (standing == Standing::Active) != is_active {
+                let Item { mate, kind, source, note: count, .. } = nodes[node];
+                if mate != NOBODY || count == 0 || nodes[node].is_active() != is_active {
                     continue;
                 }
                 let paired = nodes.branch(node).filter(|&it| nodes[it].mate != NOBODY);
-                let lead = paired.clone().find(|&it| nodes[it].standing == Standing::Active);
+                let lead = paired.clone().find(|&it| nodes[it].is_active());
                 let lead = lead.or_else(|| paired.clone().nth(count as usize / 2));
                 let found = lead.into_iter().flat_map(|lead| nodes.upwards(nodes[lead].mate));
                 let found = found
                     .filter(|&it| nodes[it].mate == NOBODY && nodes[it].kind == kind)
                     .min_by_key(|&it| (nodes[it].source != source, nodes[it].note.abs_diff(count)));
-                let Some(found) = found else { continue };
+                let Some(found) = found.filter(|&it| nodes.may_pair(node, it)) else { continue };
                 let shared = paired.filter(|&it| nodes.branch(found).contains(&nodes[it].mate));
                 if is_active || 2 * shared.count() >= count as usize {
                     nodes.pair(node, found);
@@ -193,41 +334,31 @@ impl Pairing<'_> {
         }
     }
 
-    fn pair_by_position(&mut self) {
-        let split = self.nodes.split;
-        let is_free = |nodes: &Nodes<'_>, saved: u16| {
-            nodes[saved].mate == NOBODY && nodes[saved + split].mate == NOBODY
-        };
-        // Nodes that read as they did come first, so that they are no rivals of those that changed.
-        for sign in &SIGNS[..4] {
-            for saved in self.nodes.saved() {
-                let [before, now] = [saved, saved + split].map(|node| sign(&self.nodes[node]));
-                if is_free(&self.nodes, saved) && before.is_some() && before == now {
-                    self.nodes.pair(saved, saved + split);
-                }
-            }
-        }
-        self.nodes.items.iter_mut().for_each(|item| item.note = 0);
-        for sign in [SIGNS[1], SIGNS[3]] {
-            self.group(
-                |nodes, node| sign(&nodes[node]).map(key),
-                |nodes, _, claimed| claimed.nodes().for_each(|node| nodes[node].note = 1),
-            );
-        }
-        for saved in self.nodes.saved() {
-            if is_free(&self.nodes, saved) && self.nodes[saved + split].note == 0 {
-                self.nodes.pair(saved, saved + split);
+    /// For two trees of one shape. A label may differ here, if the text does not. A control is not
+    /// the same without any of its descendants.
+    fn pair_by_position(&mut self, is_wanted: fn(&Item, &Item) -> bool) {
+        let nodes = &mut self.nodes;
+        for (saved, present) in nodes.saved().zip(nodes.present()).rev() {
+            let (old, new) = (&nodes[saved], &nodes[present]);
+            let is_same = (old.label == new.label || old.source == new.source)
+                && (old.is_leaf || nodes.overlaps(saved, present));
+            if old.mate == NOBODY && new.mate == NOBODY && is_same && is_wanted(old, new) {
+                nodes.pair(saved, present);
             }
         }
     }
 
-    /// Whether some present node that is unpaired reads like this saved one.
+    /// Whether some present node that is unpaired may be this saved one.
     pub fn has_lookalike(&self, saved: u16) -> bool {
-        let free = self.nodes.present().filter(|&node| self.nodes[node].mate == NOBODY);
-        free.into_iter().any(|node| {
-            [SIGNS[1], SIGNS[3]].iter().any(|sign| {
-                sign(&self.nodes[saved]).is_some_and(|it| sign(&self.nodes[node]) == Some(it))
-            })
+        let nodes = &self.nodes;
+        let mut free =
+            nodes.present().filter(|&it| nodes[it].mate == NOBODY && nodes.may_pair(saved, it));
+        free.any(|node| {
+            let is_shared =
+                |sign: Sign| sign(&nodes[saved]).is_some_and(|it| sign(&nodes[node]) == Some(it));
+            is_shared(LABEL)
+                || is_shared(TEXT)
+                || (node == nodes[saved].rival && is_shared(RETUNED[1]))
         })
     }
 }

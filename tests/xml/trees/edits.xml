@@ -39,6 +39,9 @@
       <Say text="{line}"/>
     </Sequence>
   </BehaviorTree>
+  <BehaviorTree ID="tuned"><SubTree ID="drive" speed="fast"/></BehaviorTree>
+  <BehaviorTree ID="retuned"><SubTree ID="drive" speed="slow"/></BehaviorTree>
+  <BehaviorTree ID="drive"><Say text="{speed}"/></BehaviorTree>
   <BehaviorTree ID="kept">
     <Sequence>
       <Count/>

@@ -1,0 +1,118 @@
+//! `OrRestart` gives up one branch, and keeps the rest.
+
+use std::fmt::Debug;
+
+use pleach::save::{OrRestart, RefusalKind};
+use pleach::{Action, tree};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::world::{Board, Step, convert, play, trees};
+
+/// Saves `old` after one tick, in the midst of a file.
+fn restarted<T>(mut old: impl Action<Board> + Serialize) -> OrRestart<T>
+where
+    OrRestart<T>: DeserializeOwned + PartialEq + Debug,
+{
+    play(&mut old, &mut Board::default(), 1);
+    let (tree, gold) = convert::<(OrRestart<T>, u32)>(&(old, 250_u32)).unwrap();
+    assert_eq!(gold, 250);
+    tree
+}
+
+#[test]
+fn what_is_outside_the_branch_goes_on() {
+    trees! { b:
+        Old {
+            Sequence {
+                Once { do b.note("hello") },
+                do b.note("claim"),
+                Finally { "fight": Sequence { do b.note("aim"), "shoot": Running }, do b.note("release") },
+            }
+        }
+        New {
+            Sequence {
+                Once { do b.note("hello") },
+                do b.note("claim"),
+                Finally { "fight": Sequence { do b.note("aim"), "throw": Success }, do b.note("release") },
+            }
+        }
+    }
+    let mut new = restarted::<New>(Old::new());
+    assert_eq!((new.branch().unwrap().label(), new.branch_count()), ("fight", 1));
+    assert_eq!(new.refusal().unwrap().as_str(), "`shoot` was running, but is gone");
+    let story = play(&mut new.tree, &mut Board::default(), 2);
+    assert_eq!(story, "aim release Success claim aim release Success");
+    assert!(restarted::<Old>(Old::new()).branch().is_none());
+}
+
+#[test]
+fn each_lane_restarts_by_itself() {
+    trees! { b:
+        Old { Parallel { do b.note("pay"), "a": run Step::new('a', 2), "b": run Step::new('b', 2), "c": Wait(9s) } }
+        New {
+            Parallel { do b.note("pay"), Timeout(1s) { "a": run Step::new('a', 1) }, "b": run Step::new('b', 2), "c": do b.note("c") }
+        }
+    }
+    let mut new = restarted::<New>(Old::new());
+    assert_eq!(new.branch_count(), 2);
+    assert_eq!(play(&mut new.tree, &mut Board::default(), 1), "a a:Success b b:Success c Success");
+}
+
+/// Has a `Step` with other fields.
+mod patched {
+    use pleach::{Action, Status};
+
+    use crate::world::{Board, trees};
+
+    #[derive(Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+    pub struct Step {
+        name: [u8; 2],
+        speed: u32,
+    }
+
+    impl Action<Board> for Step {
+        fn tick(&mut self, board: &mut Board) -> Status {
+            board.note(self.speed);
+            Status::Success
+        }
+    }
+
+    trees! { b:
+        New { Sequence { do b.note("pay"), Retry(2) { "go": run Step { name: [0; 2], speed: 7 } } } }
+    }
+}
+
+#[test]
+fn an_action_whose_fields_do_not_load_starts_again_alone() {
+    trees! { b:
+        Old { Sequence { do b.note("pay"), Retry(2) { "go": run Step::new('a', 9) } } }
+    }
+    let mut new = restarted::<patched::New>(Old::new());
+    assert_eq!(
+        (new.branch().unwrap().label(), new.refusal().unwrap().kind()),
+        ("go", RefusalKind::Value)
+    );
+    assert_eq!(play(&mut new.tree, &mut Board::default(), 1), "7 Success");
+}
+
+#[test]
+fn parameters_are_kept_when_the_root_restarts() {
+    tree! {
+        #[derive(Serialize)]
+        tree Old(_b: &mut Board, _speed: u32) { Running }
+
+        #[derive(Debug, PartialEq, Deserialize)]
+        tree New(b: &mut Board, _speed: u32) { do b.note(_speed) }
+    }
+    let mut new = restarted::<New>(Old::new(7));
+    assert_eq!(play(&mut new.tree, &mut Board::default(), 1), "7 Success");
+}
+
+#[test]
+fn a_save_from_a_later_release_gives_a_new_tree() {
+    trees! { _b: Waits { Wait(1s) } }
+    let new: OrRestart<Waits> =
+        serde_json::from_str(r#"{"format_version":99,"state":[1]}"#).unwrap();
+    assert_eq!((new.refusal().unwrap().kind(), new.tree), (RefusalKind::Version, Waits::new()));
+}
