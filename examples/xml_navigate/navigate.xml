@@ -39,7 +39,7 @@
   <BehaviorTree ID="Recover">
     <ReactiveFallback>
       <GoalWasUpdated/>
-      <RoundRobin name="recoveries" wrap_around="true">
+      <RoundRobin name="recoveries" wrap_around="false">
         <Sequence name="clear costmaps">
           <ClearCostmap which="local"/>
           <ClearCostmap which="global"/>
