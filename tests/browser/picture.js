@@ -20,7 +20,7 @@ const example = join(projectRoot, "target/debug/examples/pick_and_place");
 const arm = spawn(example, ["--live"], { stdio: ["ignore", "pipe", "inherit"] });
 try {
   const [greeting] = await once(createInterface(arm.stdout), "line");
-  const live = await browser.newPage({ viewport: { width: 1440, height: 740 } });
+  const live = await browser.newPage({ viewport: { width: 1440, height: 860 } });
   await live.goto(greeting.match(/http\S+/)[0]);
   await live.getByRole("treeitem").getByText("holding mug?").click();
   await live.getByRole("button", { name: "fails" }).click();
