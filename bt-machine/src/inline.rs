@@ -60,15 +60,25 @@ struct Inliner<'a, F> {
 impl<F: FnMut(usize, Row) -> Option<(usize, bool)>> Inliner<'_, F> {
     fn instance(&mut self, tree: usize, user: Option<Row>) -> usize {
         self.inlined.tree.skips |= self.trees[tree].skips;
-        self.inlined.instances.push(Instance { tree, user, rows: vec![0; self.trees[tree].nodes.len()] });
+        self.inlined.instances.push(Instance {
+            tree,
+            user,
+            rows: vec![0; self.trees[tree].nodes.len()],
+        });
         self.inlined.instances.len() - 1
     }
 
     fn copy(&mut self, origin: Origin) {
-        let (row, Instance { tree: index, user, .. }) = (self.inlined.tree.next_row(), &self.inlined.instances[origin.instance]);
+        let (row, Instance { tree: index, user, .. }) =
+            (self.inlined.tree.next_row(), &self.inlined.instances[origin.instance]);
         let (index, user) = (*index, *user);
         let tree = self.trees[index];
-        let own = || (tree.op(origin.row).clone(), tree.children(origin.row).map(|row| Origin { row, ..origin }).collect());
+        let own = || {
+            (
+                tree.op(origin.row).clone(),
+                tree.children(origin.row).map(|row| Origin { row, ..origin }).collect(),
+            )
+        };
         let (op, children): (_, Vec<_>) = match (tree.op(origin.row), user) {
             (Op::Use(used), _) => match (self.choose)(index, origin.row) {
                 Some((subtree, has_parameters)) => {
@@ -79,7 +89,9 @@ impl<F: FnMut(usize, Row) -> Option<(usize, bool)>> Inliner<'_, F> {
             },
             (&Op::Child(position), Some(user)) => {
                 let user = self.inlined.origins[usize::from(user)];
-                let handed = self.trees[self.inlined.instances[user.instance].tree].children(user.row).nth(position);
+                let handed = self.trees[self.inlined.instances[user.instance].tree]
+                    .children(user.row)
+                    .nth(position);
                 (Op::InlinedChild, Vec::from_iter(handed.map(|row| Origin { row, ..user })))
             }
             _ => own(),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::ids::{FunctionId, LaneId, StateId, States};
 use super::step::{Number, Step};
 use super::test::Test;
-use super::variable::{Place, Position};
+use super::variable::{Place, Position, Tally};
 use crate::tree::{Expr, Row, Status};
 
 pub struct Function {
@@ -73,11 +73,18 @@ pub enum Exit {
     ///
     /// If the choice is made on every tick, each arm has its states, and builds nothing while it runs.
     Arms(Expr, Option<Vec<States>>, Vec<Block>),
+    /// Sets the thresholds of successes and of failures for the first block. A negative one counts back
+    /// from all the children. The second is for thresholds that cannot be met, which is reported.
+    Quorum(Tally, [Number; 2], Box<[Block; 2]>),
     Restore(Box<Restore>),
     /// Calls a rule. The blocks are for true and for false. An action's status is returned.
     Rule(RuleCall, Box<[Block; 2]>),
     /// Returns the status of the action of a rule, and leaves its `offset` in the state.
-    Act { work: Expr, state: StateId, offset: u32 },
+    Act {
+        work: Expr,
+        state: StateId,
+        offset: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,10 +117,17 @@ pub enum Poll {
     /// Calls a function of this lane, or of one that is part of the present state.
     Call(FunctionId),
     /// Calls `resume` if the lane is among `states`, and else enters.
-    Either { states: States, resume: FunctionId, enter: Box<Self> },
+    Either {
+        states: States,
+        resume: FunctionId,
+        enter: Box<Self>,
+    },
     /// Calls `enter` on a new lane, while this one may be in another state. If that runs, it takes this
     /// one's place, and `halt` is called on the old one.
-    Beside { enter: FunctionId, halt: FunctionId },
+    Beside {
+        enter: FunctionId,
+        halt: FunctionId,
+    },
     /// One tick of a `logic!` tree, from its first rule.
     Rules(RuleCall),
 }
@@ -128,9 +142,16 @@ pub enum Choice {
     Call(FunctionId),
     /// The child with the highest score, or the one that runs if none beats it by the margin. Past the
     /// last if no score is above 0.
-    Best { node: Row, running: Vec<States>, has_margin: bool },
+    Best {
+        node: Row,
+        running: Vec<States>,
+        has_margin: bool,
+    },
     /// By chance. Past the last, with no draw, if all weights are 0.
-    Draw { node: Row, weights: Vec<Number> },
+    Draw {
+        node: Row,
+        weights: Vec<Number>,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -166,28 +187,5 @@ pub struct RuleCall {
 impl Block {
     pub fn is_empty(&self) -> bool {
         self.steps.is_empty() && self.exit == Exit::Next
-    }
-
-    /// Visits this block and all within it, inner ones first.
-    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Self)) {
-        for step in &mut self.steps {
-            if let Step::Nested(block) = step {
-                block.visit_mut(visit);
-            }
-        }
-        let inner: &mut [Self] = match &mut self.exit {
-            Exit::If(_, blocks) | Exit::Find(_, blocks) | Exit::Rule(_, blocks) => &mut **blocks,
-            Exit::Poll(_, _, blocks) => &mut **blocks,
-            Exit::Select(_, blocks) | Exit::Arms(_, _, blocks) => blocks,
-            Exit::Resume(cases) => {
-                cases.iter_mut().for_each(|case| case.resume.visit_mut(visit));
-                &mut []
-            }
-            // Nothing in a restoration jumps.
-            Exit::Restore(_) | Exit::Act { .. } => &mut [],
-            Exit::Next | Exit::Return(_) | Exit::Jump(_) | Exit::JumpWith(..) => &mut [],
-        };
-        inner.iter_mut().for_each(|block| block.visit_mut(visit));
-        visit(self);
     }
 }

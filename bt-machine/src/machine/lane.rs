@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
+use super::ReadyAt;
 use super::ids::{FunctionId, LaneId, StateId, States, VariableId};
 use super::step::Step;
 use super::test::Test;
 use super::variable::{Bindings, Keeper, Place, StoredWake, Timer, Watch};
-use super::ReadyAt;
 use crate::tree::{Expr, Row};
 
 /// A part of the tree in which one leaf runs at a time. The root has one, and so has each child of a
@@ -48,21 +48,35 @@ pub struct State {
 pub enum Content {
     Idle,
     /// Nothing. It needs every tick if it `polls`.
-    Pause { polls: bool },
+    Pause {
+        polls: bool,
+    },
     /// Stands for a node to whose place its keeper has come back, until the tick reaches it.
     Suspended(Keeper),
     Action(Action),
     Subtree(Subtree),
     /// An `@` node, which lies in `memory` between runs.
-    Control { memory: VariableId, lanes: Vec<LaneId>, has_ports: bool },
+    Control {
+        memory: VariableId,
+        lanes: Vec<LaneId>,
+        has_ports: bool,
+    },
     /// The lane that the tree is handed at this position.
-    Child { position: usize, keeper: Option<Keeper> },
+    Child {
+        position: usize,
+        keeper: Option<Keeper>,
+    },
     /// It holds while any of them does, and is stopped once all are.
     Lanes(Vec<LaneId>),
     /// A node that always holds, and takes each pass in a function of its own.
-    Holder { lane: LaneId, stop: FunctionId },
+    Holder {
+        lane: LaneId,
+        stop: FunctionId,
+    },
     /// The id of the running action of a `logic!` tree, whose rules have this many nodes.
-    Rules { len: u32 },
+    Rules {
+        len: u32,
+    },
     /// A loaded node whose action was not saved. If that was winding down, its interrupter still
     /// waits, and finds it gone.
     Afresh,
@@ -128,7 +142,9 @@ impl Content {
     /// The lanes that are part of the state.
     pub fn lanes(&self) -> &[LaneId] {
         match self {
-            Self::Subtree(Subtree { lanes, .. }) | Self::Control { lanes, .. } | Self::Lanes(lanes) => lanes,
+            Self::Subtree(Subtree { lanes, .. })
+            | Self::Control { lanes, .. }
+            | Self::Lanes(lanes) => lanes,
             Self::Holder { lane, .. } => std::slice::from_ref(lane),
             Self::Idle | Self::Pause { .. } | Self::Suspended(_) | Self::Action(_) => &[],
             Self::Child { .. } | Self::Rules { .. } | Self::Afresh | Self::Pending(_) => &[],

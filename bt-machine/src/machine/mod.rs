@@ -23,6 +23,7 @@ mod lane;
 mod step;
 mod test;
 mod variable;
+mod walk;
 
 pub use self::block::*;
 pub use self::ids::*;

@@ -6,9 +6,10 @@ use super::block::{Block, End};
 use super::ids::{FunctionId, LaneId, StateId, States, VariableId};
 use super::test::Test;
 use super::variable::{
-    Attempts, Bindings, Flag, Place, Position, Rounds, StoredLength, StoredWake, Tally, Timer, Verdict, Watch,
+    Attempts, Bindings, Flag, Place, Position, Rounds, StoredLength, StoredWake, Tally, Timer,
+    Verdict, Watch,
 };
-use crate::tree::{Expr, Outcome, Row, Status};
+use crate::tree::{Expr, Outcome, Role, Row, Status};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Step {
@@ -40,7 +41,11 @@ pub enum Step {
     /// Gives a lane that is no part of the present state one tick, and then halts it.
     TickOnce(LaneId),
     /// In a hook: notes the node that has ended and how, unless others are given.
-    Keep { place: Place, node: Option<Row>, how: Option<End> },
+    Keep {
+        place: Place,
+        node: Option<Row>,
+        how: Option<End>,
+    },
     /// Clears the memory of the lane that the tree is handed at this position.
     ForgetChild(usize),
 
@@ -62,8 +67,8 @@ pub enum Step {
     /// Reads the clock, for [`Instant::Noted`].
     NoteTime(Row),
     StartTimer(Timer, Instant, Length),
-    /// Sets a threshold for this tick. A negative one counts back from all the children.
-    SetThreshold(Tally, Outcome, Number),
+    /// Makes a timer one that is never up.
+    CancelTimer(Timer),
     /// Notes that the child at this position has finished, or was skipped in this tick.
     Tally(Tally, usize, Status),
 }
@@ -100,7 +105,8 @@ pub struct Stop {
 pub enum Number {
     Literal(i64),
     Computed(Expr),
-    Found,
+    /// What the enclosing [`Exit::Find`](super::Exit::Find) with this role has found.
+    Found(Role),
     Argument,
 }
 
@@ -110,7 +116,9 @@ pub enum Length {
     Computed(Expr),
     Stored(StoredLength),
     /// The milliseconds that were found.
-    Found { zero_is_endless: bool },
+    Found {
+        zero_is_endless: bool,
+    },
     /// Drawn from the first length plus or minus the second.
     Jittered(Row, Box<[Self; 2]>),
 }
@@ -138,13 +146,15 @@ pub enum Report {
     Returned(Row, Status),
     /// The nodes of a lane that went without this tick are still running.
     StillRunning(LaneId),
-    /// The values of all parameters and bindings.
-    Values,
     TimedOut(Row),
     /// The node's condition no longer holds.
     Lapsed(Row),
     /// The node changes to the branch whose row is the argument, or to none if that is its own.
     Chose(Row),
     /// The node stops its other children, since `child` has returned `status`.
-    Decided { node: Row, child: Row, status: Status },
+    Decided {
+        node: Row,
+        child: Row,
+        status: Status,
+    },
 }

@@ -4,8 +4,10 @@ use std::ops::Not;
 
 use super::ids::{FunctionId, LaneId, StateId, States, VariableId};
 use super::step::{Branch, Instant, Number, Stop};
-use super::variable::{Attempts, Bindings, Flag, Keeper, Place, Position, Rounds, Tally, Timer, Verdict, Watch};
-use crate::tree::{Expr, Row};
+use super::variable::{
+    Attempts, Bindings, Flag, Keeper, Place, Position, Rounds, Tally, Timer, Verdict, Watch,
+};
+use crate::tree::{Expr, Role, Row};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Test {
@@ -23,7 +25,7 @@ pub enum Test {
     /// Whether the keys say yes, with no fault.
     Script(Expr),
     /// Whether what was found is true.
-    Found,
+    Found(Role),
     /// Whether the bindings that were found differ from these.
     HasChanged(Bindings),
 
@@ -52,6 +54,8 @@ pub enum Test {
     /// Whether the keeper keeps the place of what it stops.
     Keeps(Keeper),
     HasPlace(Place),
+    /// Whether the subtree with this memory was stopped with its place kept.
+    IsParked(VariableId),
     /// Whether the node whose place is being restored had no result when it was stopped.
     WasHalted,
 
@@ -71,8 +75,7 @@ pub enum Test {
     Fires(Watch, Box<Self>),
     /// Whether the child at this position has finished.
     IsTallied(Tally, usize),
-    /// Whether the thresholds can be met. If not, that is reported as the node's reason.
-    HasSoundThresholds(Tally),
+    /// Asks within an [`Exit::Quorum`](super::Exit::Quorum).
     Quorum(Tally, Quorum),
 }
 

@@ -99,7 +99,8 @@ impl Variable {
     pub fn remembered_by(&self) -> Option<Row> {
         match self.lifetime {
             Lifetime::Run | Lifetime::Progress(Keeper::User) => None,
-            Lifetime::Progress(Keeper::Resumable(row) | Keeper::Subtree(row)) | Lifetime::Memory(row) => Some(row),
+            Lifetime::Progress(Keeper::Resumable(row) | Keeper::Subtree(row))
+            | Lifetime::Memory(row) => Some(row),
         }
     }
 }

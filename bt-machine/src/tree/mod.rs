@@ -73,7 +73,8 @@ impl Tree {
                 order.push(body);
             } else if !std::mem::replace(&mut seen[usize::from(body)], true) {
                 pending.push((body, true));
-                pending.extend(self.rows(body).filter_map(|row| Some((self.op(row).rule()?, false))));
+                pending
+                    .extend(self.rows(body).filter_map(|row| Some((self.op(row).rule()?, false))));
             }
         }
         order

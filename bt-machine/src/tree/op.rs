@@ -247,16 +247,22 @@ impl Op {
         let any = Results::of_any(children);
         let in_turn = |onward| any.set(onward, children.last().is_none_or(|last| last.has(onward)));
         let (order, results) = match *self {
-            Self::Condition | Self::Do | Self::Script { .. } | Self::Let(_) => (Order::Single, Results::ANY),
+            Self::Condition | Self::Do | Self::Script { .. } | Self::Let(_) => {
+                (Order::Single, Results::ANY)
+            }
             Self::Run { .. } | Self::Child(_) | Self::Word => (Order::Single, Results::ANY),
             Self::Logic(_) | Self::Rule(_) => (Order::Single, Results::ANY),
             Self::Constant(outcome) => (Order::Single, Results::only(outcome)),
             Self::Running | Self::Decide | Self::Forever => (Order::Single, Results::NONE),
             Self::Yield => (Order::Single, Results::only(Success)),
-            Self::Wait(length) => (Order::Single, Results::only(Success).with_if(Failure, length == Length::Key)),
+            Self::Wait(length) => {
+                (Order::Single, Results::only(Success).with_if(Failure, length == Length::Key))
+            }
             Self::Use(_) | Self::Custom { .. } => (Order::Lent, Results::ANY),
 
-            Self::Chain { onward, pace: Pace::Reactive, .. } => (Order::Reactive(onward), in_turn(onward)),
+            Self::Chain { onward, pace: Pace::Reactive, .. } => {
+                (Order::Reactive(onward), in_turn(onward))
+            }
             Self::Chain { onward, .. } => (Order::InTurn(onward), in_turn(onward)),
             Self::SequenceWithMemory => (Order::InTurn(Success), in_turn(Success)),
             Self::Loop(_) => (Order::InTurn(Success), any.set(Success, false)),
@@ -266,26 +272,39 @@ impl Op {
                 [main, cleanup] if cleanup.finishes() => (Order::Phases, *main),
                 _ => (Order::Phases, Results::NONE),
             },
-            Self::TryCatch { .. } | Self::IfThenElse | Self::WhileDoElse => (Order::Phases, Results::ANY),
+            Self::TryCatch { .. } | Self::IfThenElse | Self::WhileDoElse => {
+                (Order::Phases, Results::ANY)
+            }
             Self::Match { .. } => (Order::Choice, any),
             Self::Switch | Self::Utility { .. } => (Order::Choice, any.with(Failure)),
-            Self::Priority { otherwise, .. } => (Order::Choice, any.with_if(Failure, otherwise.is_none())),
-            Self::Random { ref weights } => {
-                (Order::Choice, any.with_if(Failure, weights.iter().all(|it| *it == Count::Computed)))
+            Self::Priority { otherwise, .. } => {
+                (Order::Choice, any.with_if(Failure, otherwise.is_none()))
             }
+            Self::Random { ref weights } => (
+                Order::Choice,
+                any.with_if(Failure, weights.iter().all(|it| *it == Count::Computed)),
+            ),
 
             Self::Map { success, failure } => {
                 let mapped = Results::NONE.with_if(success, any.has(Success));
                 (Order::Single, mapped.with_if(failure, any.has(Failure)))
             }
             // A count of 0 gives this result without the child.
-            Self::Counted { repeats, count } => (Order::Single, any.with_if(repeats, count == Count::Computed)),
+            Self::Counted { repeats, count } => {
+                (Order::Single, any.with_if(repeats, count == Count::Computed))
+            }
             Self::While(_) | Self::For(_) => (Order::Single, any.with(Success)),
-            Self::Guard(_) | Self::Timeout { .. } | Self::Delay(_) | Self::Cooldown(_) => (Order::Single, any.with(Failure)),
+            Self::Guard(_) | Self::Timeout { .. } | Self::Delay(_) | Self::Cooldown(_) => {
+                (Order::Single, any.with(Failure))
+            }
             Self::Resumable | Self::Forget { .. } | Self::Service { .. } => (Order::Single, any),
             Self::InlinedChild => (Order::Single, any),
-            Self::InlinedUse { has_presets, .. } => (Order::Single, any.with_if(Failure, has_presets)),
-            Self::Once { then_skip } => (Order::Single, any.with_if(Failure, then_skip == Setting::Key)),
+            Self::InlinedUse { has_presets, .. } => {
+                (Order::Single, any.with_if(Failure, has_presets))
+            }
+            Self::Once { then_skip } => {
+                (Order::Single, any.with_if(Failure, then_skip == Setting::Key))
+            }
             Self::CountedAtOnce { .. } | Self::Queue { .. } => (Order::Single, Results::ANY),
             Self::Precondition { .. } | Self::Scripted(_) => (Order::Single, Results::ANY),
         };

@@ -1,0 +1,91 @@
+//! `Finally`, the one node that goes on working while it is stopped.
+
+use crate::lower::Lowerer;
+use crate::lower::blocks::{block, branch, poll};
+use crate::lower::site::{Lowered, Site};
+use crate::machine::{
+    Block, Case, Content, End, FunctionId, Inlining, LaneId, Output, Pass, Poll, Reply, StateId,
+    Step, Test, Usage, Verdict,
+};
+use crate::tree::{Outcome, Status};
+
+/// One of the two children.
+#[derive(Clone, Copy)]
+struct Phase {
+    lane: LaneId,
+    state: StateId,
+    stop: FunctionId,
+}
+
+impl<'t> Lowerer<'t> {
+    pub(super) fn finally(&mut self, site: &Site<'t>) -> Lowered {
+        let [main, cleanup] = self.lanes(site, &site.children())[..] else {
+            return Lowered::instant(site.fail());
+        };
+        let [main, cleanup] = [(main, "Main", "stop"), (cleanup, "Cleanup", "stop_cleanup")].map(
+            |(lane, phase, verb)| {
+                let stop = self.function(site, verb, Output::Ending, Block::default());
+                Phase { lane, stop, state: self.state(site, phase, Content::Holder { lane, stop }) }
+            },
+        );
+        // What `main` came to. It has none if that was stopped.
+        let result = Verdict(self.progress(site, Usage::Result));
+
+        let clean_up = poll(Poll::Call(self.tick_of(cleanup.lane)), |status| match status {
+            Status::Running => site.running(),
+            _ => block![Step::Leave => site.succeed_if(Test::HasSucceeded(result))],
+        });
+        let clean_up = self.label(site, "clean_up", clean_up);
+        let work = poll(Poll::Call(self.tick_of(main.lane)), |status| {
+            let outcome =
+                if status == Status::Failure { Outcome::Failure } else { Outcome::Success };
+            match status {
+                Status::Running => site.running(),
+                _ => {
+                    block![Step::SetVerdict(result, outcome), Step::Take(cleanup.state) => clean_up]
+                }
+            }
+        });
+        let work = self.label(site, "resume", work);
+        self.define_stops(site, main, cleanup, result);
+
+        let cases = vec![Case::new(main.state, work), Case::new(cleanup.state, clean_up)];
+        let mut lowered =
+            Lowered::new(block![Step::Reset(result.0), Step::Take(main.state) => work], cases);
+        if let Some(suspend) = self.suspended(site, &mut lowered) {
+            let restore =
+                |phase: Phase| block![Step::Take(phase.state), self.restore_lanes(&[phase.lane])];
+            let unfinished = branch(Test::HasResult(result), restore(cleanup), restore(main));
+            self.on_restore(site, branch(Test::WasHalted, unfinished, block![suspend]));
+        }
+        lowered
+    }
+
+    fn define_stops(&mut self, site: &Site<'_>, main: Phase, cleanup: Phase, result: Verdict) {
+        let ends = |how| Block::from(Reply::Ends(how));
+        let finished = branch(Test::HasSucceeded(result), ends(End::Success), ends(End::Failure));
+        let ended = branch(Test::HasResult(result), finished, ends(End::Halted));
+        // After an unfinished `main` the clean-up is to run again, so its place is not kept.
+        let halt = branch(
+            Test::HasResult(result),
+            block![Step::PassOn(cleanup.lane)],
+            block![Step::PassWithin(cleanup.lane)],
+        );
+        let settle = branch(
+            Test::PassIs(Pass::Halt),
+            block![halt => ends(End::Halted)],
+            branch(Test::IsIdle(cleanup.lane), ended, Reply::Holds(cleanup.state)),
+        );
+        let settle = self.function(site, "settle", Output::Ending, settle);
+        self.inline(settle, Inlining::Splice);
+
+        let tick = block![Step::Call(self.tick_of(cleanup.lane)) => settle];
+        self.define(cleanup.stop, branch(Test::PassIs(Pass::Wind), tick.clone(), settle));
+        let is_left = Test::PassIs(Pass::Release).or(!Test::IsIdle(main.lane));
+        let begin = block![Step::Take(cleanup.state) => tick];
+        self.define(
+            main.stop,
+            block![Step::PassOn(main.lane) => branch(is_left, Reply::Holds(main.state), begin)],
+        );
+    }
+}

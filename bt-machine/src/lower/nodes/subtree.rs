@@ -1,0 +1,79 @@
+//! `use`, and `Child`, by which a subtree reaches the children that its `use` hands it.
+
+use crate::lower::Lowerer;
+use crate::lower::blocks::{block, branch, find};
+use crate::lower::site::{Lowered, Site};
+use crate::machine::{
+    Bindings, Block, Content, Readiness, ReadyAt, Source, Step, Subtree, Test, Usage,
+};
+use crate::tree::{Role, Use};
+
+impl<'t> Lowerer<'t> {
+    pub(super) fn subtree(&mut self, site: &Site<'t>, used: Use) -> Lowered {
+        let keeper = self.keeper(site);
+        let (memory, lent) = (self.memory(site, Usage::Memory(keeper)), self.lend(site, true));
+        let subtree =
+            Subtree { memory, keeper, lanes: lent.lanes.clone(), is_marked: site.is_interruptible };
+        let state = self.state(site, "", Content::Subtree(subtree));
+        let mut lowered = self.stored(site, state, false);
+        lowered.enter = with_presets(site, used.has_presets, lowered.enter);
+
+        // A save may have the place of a `use`, and none inside it.
+        let can_be_empty = self.options.is_loaded && site.source == Source::Own;
+        let descend = block![Step::Descend(state)];
+        let restore = match can_be_empty.then(|| self.suspended(site, &mut lowered)).flatten() {
+            Some(suspend) => branch(Test::IsParked(memory), descend, block![suspend]),
+            None => descend,
+        };
+        self.on_restore(site, restore);
+
+        let ready_at =
+            if used.has_own_clock { ReadyAt::OtherClock(memory) } else { ReadyAt::Subtree(memory) };
+        let readiness =
+            Some(Readiness { is_ready: Test::IsSubtreeReady(memory, lent.lanes), ready_at });
+        Lowered {
+            readiness,
+            is_readiness_local: used.reads_locals || lent.is_readiness_local,
+            ..lowered
+        }
+    }
+
+    pub(super) fn handed_child(&mut self, site: &Site<'_>, position: usize) -> Lowered {
+        self.machine.children = self.machine.children.max(position + 1);
+        let state = self.state(site, "", Content::Child { position, keeper: self.keeper(site) });
+        self.on_restore(site, block![Step::Descend(state)]);
+        let readiness =
+            Some(Readiness { is_ready: Test::IsChildReady(position), ready_at: ReadyAt::Unknown });
+        Lowered { readiness, ..self.stored(site, state, false) }
+    }
+
+    /// The subtree's nodes follow as the node's child, and its parameters are kept as bindings are.
+    pub(super) fn inlined_subtree(
+        &mut self,
+        site: &Site<'t>,
+        has_parameters: bool,
+        has_presets: bool,
+    ) -> Lowered {
+        let parameters = has_parameters.then(|| Bindings(self.progress(site, Usage::Parameters)));
+        let child = self.scoped(site, site.child(), parameters, |_| None);
+        if !has_parameters && !has_presets && site.source == Source::Own {
+            self.enters_first_child(site);
+        }
+        let enter = self.label(&site.child(), "enter", child.enter);
+        let enter = block![parameters.map(|parameters| Step::StoreParameters(parameters, site.source)) => enter];
+        let readiness = child.readiness.filter(|_| !child.is_readiness_local);
+        Lowered { readiness, ..Lowered::new(with_presets(site, has_presets, enter), child.cases) }
+    }
+
+    pub(super) fn inlined_child(&mut self, site: &Site<'t>) -> Lowered {
+        self.enters_first_child(site);
+        let child = self.node(&site.child());
+        // A subtree that is not inlined cannot ask when, and both must wake alike.
+        let readiness = child.readiness.map(|it| Readiness { ready_at: ReadyAt::Unknown, ..it });
+        Lowered { readiness, ..Lowered::new(child.enter, child.cases) }
+    }
+}
+
+fn with_presets(site: &Site<'_>, has_presets: bool, enter: Block) -> Block {
+    if has_presets { find(site.expr(Role::Presets), enter, site.fail()) } else { enter }
+}
