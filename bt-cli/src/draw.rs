@@ -47,7 +47,7 @@ fn shape_of(tree: &Tree, earlier: &[&'static Shape]) -> &'static Shape {
     let mut table = Table::default();
     table.node(&tree.root, 0);
     let row =
-        |(kind, text): (_, String)| Kind::__named(kind).unwrap_or(Kind::Custom).row(text.leak());
+        |(kind, text): (_, String)| Kind::__named(kind).unwrap_or(Kind::Custom).row((0, 0), text.leak());
     let rows = Vec::from_iter(table.rows.into_iter().map(row)).leak();
     let links =
         Vec::from_iter(table.links.iter().map(|&(row, tree)| link(row, earlier[tree], ()))).leak();
@@ -66,7 +66,7 @@ fn shape_of(tree: &Tree, earlier: &[&'static Shape]) -> &'static Shape {
 struct Table {
     /// The name of each node's kind, and its text.
     rows: Vec<(&'static str, String)>,
-    numbers: Vec<[u32; 10]>,
+    numbers: Vec<[u32; 9]>,
     /// Each row that uses a subtree, and the position of that subtree.
     links: Vec<(u16, usize)>,
 }
@@ -86,7 +86,7 @@ impl Table {
         let label = label.map(|label| label + ": ").unwrap_or_default();
         let line = format!("{label}{source}{arguments}");
         let end = label.len() + source.len();
-        let numbers = [parent, 0, self.links.len(), 0, 0, 0, label.len(), end, end, line.len()];
+        let numbers = [parent, 0, self.links.len(), 0, 0, label.len(), end, end, line.len()];
         self.numbers.push(numbers.map(|number| number as u32));
         self.rows.push((kind, line));
         self.rows.len() - 1

@@ -1,5 +1,4 @@
 use crate::observe::Description;
-use crate::private::Probe;
 use crate::{End, Pass, Status, Wake};
 
 /// Work that may take several ticks: what a `run` leaf holds.
@@ -94,18 +93,6 @@ pub trait Action<C: ?Sized> {
             return Some(how);
         }
         (pass == Pass::Halt || !self.holds()).then_some(End::Halted)
-    }
-
-    /// A tick as a tree makes it. It is a method of this trait so that a missing impl is one error.
-    #[doc(hidden)]
-    #[inline(always)]
-    fn __tick(&mut self, cx: &mut C, probe: impl Probe, row: u16) -> Status
-    where
-        Self: Sized,
-    {
-        let status = self.tick(cx);
-        probe.describe(row, |description| self.describe(description));
-        status
     }
 }
 

@@ -39,7 +39,7 @@ struct Lowerer<'t> {
 pub fn lower(tree: &Tree, options: Options) -> Machine {
     let machine = Machine { nodes: nodes(tree), skips: tree.skips, ..Machine::default() };
     let mut lowerer = Lowerer { tree, options, machine, kept: Vec::new(), rules: Rules::default() };
-    let keeper = (options.is_kept && tree.op(0).rule().is_none()).then_some(Keeper::User);
+    let keeper = options.is_kept.then_some(Keeper::User);
     let (_, root) = lowerer.lane(0, keeper, false, Lowerer::root);
     let mut machine = lowerer.machine;
     // An idle tree has no parameters or bindings.

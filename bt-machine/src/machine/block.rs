@@ -79,10 +79,9 @@ pub enum Exit {
     Restore(Box<Restore>),
     /// Calls a rule. The blocks are for true and for false. An action's status is returned.
     Rule(RuleCall, Box<[Block; 2]>),
-    /// Returns the status of the action of a rule, and leaves its `offset` in the state.
+    /// Returns the status of the action of a rule, with its id, counted from the root of the rule.
     Act {
         work: Expr,
-        state: StateId,
         offset: u32,
     },
 }
@@ -128,8 +127,8 @@ pub enum Poll {
         enter: FunctionId,
         halt: FunctionId,
     },
-    /// One tick of a `logic!` tree, from its first rule.
-    Rules(RuleCall),
+    /// One tick of a `logic!` tree, from its first rule. The state has the id of an action that runs.
+    Rules(RuleCall, StateId),
 }
 
 /// What gives a position.
@@ -164,7 +163,7 @@ pub struct Case {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Restore {
     pub place: Place,
-    /// The entries from this node down to the place are reported.
+    /// The entries from this node down to the place are reported, unless there are no `states`.
     pub top: Row,
     /// The state for a lane that was yet to be entered.
     pub pending: Option<StateId>,
@@ -178,9 +177,7 @@ pub struct Restore {
 pub struct RuleCall {
     pub node: Row,
     pub function: FunctionId,
-    /// The state that has the id of the action, counted from the root of the rule.
-    pub state: StateId,
-    /// The id of `node`, counted in the same way.
+    /// The id of `node`, counted from the root of its rule.
     pub offset: u32,
 }
 

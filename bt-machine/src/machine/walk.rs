@@ -87,7 +87,7 @@ impl Poll {
                 enter.add_callees(callees);
             }
             Self::Beside { enter, halt } => callees.extend([*enter, *halt]),
-            Self::Rules(call) => callees.push(call.function),
+            Self::Rules(call, _) => callees.push(call.function),
             Self::Work(_) | Self::Content(_) | Self::Suspended(_) => {}
         }
     }

@@ -16,6 +16,8 @@ pub enum Role {
     Work,
     /// Makes an action, a subtree or an `@` node.
     Build,
+    /// The part of the context that an action or a subtree is handed.
+    With,
     /// Gives a value, and matches it against the node's pattern or those of its arms.
     Pattern,
     When(u16),

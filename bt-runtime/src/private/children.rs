@@ -1,5 +1,5 @@
-use super::handed::{Handed, Order, Standing};
-use super::outcome::Outcome;
+use super::full_status::FullStatus;
+use super::lanes::{Activity, Command, Lanes};
 use super::probe::Probe;
 use super::progress::Set;
 use crate::control::Sealed;
@@ -28,19 +28,19 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
     #[inline(always)]
     pub(super) fn holds_any<C: ?Sized>(&self) -> bool
     where
-        H: Handed<C>,
+        H: Lanes<C>,
     {
-        (0..N).any(|index| self.lanes.standing(index).holds)
+        (0..N).any(|index| self.lanes.activity(index).holds)
     }
 
     #[inline(always)]
     fn stop<C: ?Sized>(&mut self, index: usize, pass: Pass, by: P, cx: &mut C)
     where
-        H: Handed<C>,
+        H: Lanes<C>,
     {
-        if self.lanes.standing(index).running {
-            self.lanes.order(index, Order::Stop(pass, by.stopper()), cx);
-            if !self.lanes.standing(index).running {
+        if self.lanes.activity(index).is_running {
+            self.lanes.command(index, Command::Stop { pass, keeps: false, by: by.stopper() }, cx);
+            if !self.lanes.activity(index).is_running {
                 self.ticked.put(N, true);
             }
         }
@@ -49,9 +49,9 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
     #[inline(always)]
     fn wind<C: ?Sized>(&mut self, index: usize, cx: &mut C)
     where
-        H: Handed<C>,
+        H: Lanes<C>,
     {
-        if self.lanes.standing(index).holds && !self.wound.has(index) {
+        if self.lanes.activity(index).holds && !self.wound.has(index) {
             self.stop(index, Pass::Wind.unless(self.ticked.has(index)), self.interrupter, cx);
             self.ticked.put(index, true);
             self.wound.put(index, true);
@@ -61,7 +61,7 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
     #[inline(always)]
     pub(super) fn stop_all<C: ?Sized>(&mut self, pass: Pass, cx: &mut C)
     where
-        H: Handed<C>,
+        H: Lanes<C>,
     {
         for index in 0..N {
             self.stop(index, pass, self.interrupter, cx);
@@ -72,7 +72,7 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
     #[inline(always)]
     pub(super) fn wind_all<C: ?Sized>(&mut self, cx: &mut C) -> bool
     where
-        H: Handed<C>,
+        H: Lanes<C>,
     {
         if self.holds_any() {
             (0..N).for_each(|index| self.wind(index, cx));
@@ -82,14 +82,14 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
 
     #[inline(always)]
     #[track_caller]
-    fn lane<C: ?Sized>(&self, index: usize) -> Standing
+    fn lane<C: ?Sized>(&self, index: usize) -> Activity
     where
-        H: Handed<C>,
+        H: Lanes<C>,
     {
         if index >= N {
             out_of_bounds(index, N);
         }
-        self.lanes.standing(index)
+        self.lanes.activity(index)
     }
 }
 
@@ -104,7 +104,7 @@ impl<H, P, const N: usize, const W: usize, const INTERRUPTED: bool> Sealed
 {
 }
 
-impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
+impl<C: ?Sized, H: Lanes<C>, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
     Children<C> for View<'_, H, P, N, W, INTERRUPTED>
 {
     #[inline(always)]
@@ -115,14 +115,14 @@ impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const IN
     #[inline(always)]
     #[track_caller]
     fn tick(&mut self, index: usize, cx: &mut C) -> Status {
-        if self.lane(index).interrupted || INTERRUPTED {
+        if self.lane(index).is_winding_down || INTERRUPTED {
             return self.wind_down(index, cx);
         }
         self.ticked.put(index, true);
-        let outcome = self.lanes.order(index, Order::Tick, cx);
-        self.skipped.put(index, outcome == Outcome::Skipped);
+        let outcome = self.lanes.command(index, Command::Tick, cx);
+        self.skipped.put(index, outcome == FullStatus::Skipped);
         let status = outcome.status();
-        if self.lanes.standing(index).holds {
+        if self.lanes.activity(index).holds {
             self.wound.put(index, false);
         }
         if status != Status::Running {
@@ -134,7 +134,7 @@ impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const IN
     #[inline]
     #[track_caller]
     fn halt(&mut self, index: usize, cx: &mut C) {
-        if self.lane(index).running {
+        if self.lane(index).is_running {
             self.stop(index, Pass::Halt, self.own, cx);
         }
     }
@@ -143,24 +143,24 @@ impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const IN
     #[track_caller]
     fn reset(&mut self, index: usize, cx: &mut C) {
         self.halt(index, cx);
-        self.lanes.order(index, Order::Forget, cx);
+        self.lanes.command(index, Command::Forget, cx);
         self.ticked.put(N, true);
     }
 
     #[inline]
     #[track_caller]
     fn wind_down(&mut self, index: usize, cx: &mut C) -> Status {
-        if self.lane(index).running {
+        if self.lane(index).is_running {
             self.stop(index, Pass::Release, self.interrupter, cx);
             self.wind(index, cx);
         }
-        if self.lanes.standing(index).running { Status::Running } else { Status::Failure }
+        if self.lanes.activity(index).is_running { Status::Running } else { Status::Failure }
     }
 
     #[inline(always)]
     #[track_caller]
     fn is_running(&self, index: usize) -> bool {
-        self.lane(index).running
+        self.lane(index).is_running
     }
 
     #[inline(always)]
@@ -172,7 +172,7 @@ impl<C: ?Sized, H: Handed<C>, P: Probe, const N: usize, const W: usize, const IN
     #[inline(always)]
     #[track_caller]
     fn was_skipped(&self, index: usize) -> bool {
-        !self.lane(index).running && self.skipped.has(index)
+        !self.lane(index).is_running && self.skipped.has(index)
     }
 
     #[inline(always)]

@@ -2,22 +2,20 @@
 
 use core::time::Duration;
 
-/// The child that a draw picks by `weights`, of which at least one is above 0.
+/// The child that a draw picks by `weights`. If all are 0, that is `N`, and nothing is drawn.
 #[inline]
-pub fn pick_weighted<const N: usize>(weights: [u32; N], draw: u32) -> usize {
+pub fn pick_weighted<const N: usize>(weights: [u32; N], draw: impl FnOnce() -> u32) -> usize {
     let total: u64 = weights.into_iter().map(u64::from).sum();
-    let ticket = ((u128::from(draw) * u128::from(total)) >> 32) as u64;
+    if total == 0 {
+        return N;
+    }
+    let ticket = ((u128::from(draw()) * u128::from(total)) >> 32) as u64;
     let mut below = 0;
     let is_picked = |weight: u32| {
         below += u64::from(weight);
         ticket < below
     };
     weights.into_iter().position(is_picked).unwrap_or(N)
-}
-
-#[inline]
-pub fn has_weight<const N: usize>(weights: [u32; N]) -> bool {
-    weights != [0; N]
 }
 
 /// The branch that a `Utility` is to run, or `N` for none. `running` marks the present one.

@@ -1,7 +1,7 @@
 //! The tree's side of an `@` node: what it does around the user's [`Control`].
 
 use super::children::View;
-use super::handed::Handed;
+use super::lanes::Lanes;
 use super::probe::Probe;
 use super::progress::{Progress, Set};
 use crate::{Control, End, Pass, Status, Wake};
@@ -49,7 +49,7 @@ pub trait ControlNode<C: ?Sized>: Sized {
         &mut self,
         pass: Option<Pass>,
         progress: &mut Progress<N, W>,
-        lanes: impl Handed<C>,
+        lanes: impl Lanes<C>,
         cx: &mut C,
         probe: impl Probe,
         row: u16,
@@ -98,7 +98,7 @@ impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
         &mut self,
         pass: Option<Pass>,
         progress: &mut Progress<N, W>,
-        lanes: impl Handed<C>,
+        lanes: impl Lanes<C>,
         cx: &mut C,
         probe: impl Probe,
         row: u16,

@@ -6,31 +6,31 @@ use core::fmt::{self, Debug};
 use core::hash::{Hash, Hasher};
 use core::ops::Range;
 
+use super::keep::{Keep, Room};
 use super::lane::Lane;
 use super::probe::Probe;
-use super::subtree::Subtree;
-use crate::Status;
+use super::subtree::{MemoryOf, Subtree, Use};
 
 macro_rules! tree_traits {
-    ($($name:ident: $derived:ident $(+ $more:ident)?;)*) => {$(
-        pub trait $name: Subtree<State: $derived, Locals: $derived, Memory: $derived> $(+ $more)? {}
+    ($($name:ident: $derived:ident $(+ $more:path)?;)*) => {$(
+        pub trait $name<K: Keep>: Subtree<State<K>: $derived, Locals<K>: $derived, Memory<K>: $derived> $(+ $more)? {}
     )*};
 }
 
 tree_traits! {
     CloneTree: Clone;
-    CopyTree: Copy;
+    CopyTree: Copy + CloneTree<K>;
     DebugTree: Debug + Scoped;
     PartialEqTree: PartialEq + Scoped;
-    EqTree: Eq;
+    EqTree: Eq + PartialEqTree<K>;
     HashTree: Hash + Scoped;
 }
 
 /// Counts and deadlines share slots, and what finished nodes left there is no part of a tree's value.
 /// So `Locals` compares parameters and bindings alone, and this gives the rest.
 pub trait Scoped: Subtree {
-    /// Each local of the run, as [`in_scope`] gives it.
-    fn scoped(state: &Self::State, locals: &Self::Locals) -> impl Fields;
+    /// Each local that is in use, with its name.
+    fn scoped<K: Keep>(state: &Self::State<K>, locals: &Self::Locals<K>) -> impl Fields;
 }
 
 pub trait Fields: PartialEq + Hash {
@@ -56,21 +56,16 @@ impl<T: PartialEq + Hash + Debug, const N: usize> Fields for [Option<(&str, T)>;
     }
 }
 
-/// A local with its name, if some node of its `scope` is active.
-pub fn in_scope<T>(
-    state: &impl Lane,
-    scope: Range<u16>,
-    name: &'static str,
-    value: T,
-) -> Option<(&'static str, T)> {
-    is_within(state, scope).then_some((name, value))
-}
-
 /// Whether some node with a row in `rows` is one at which a tick stopped.
 pub fn is_within(state: &impl Lane, rows: Range<u16>) -> bool {
     let found = Cell::new(false);
     state.report(Search { from: rows.start, to: rows.end, found: &found });
     found.get()
+}
+
+/// Whether one of the `places` is at such a node.
+pub fn is_kept_within<K: Keep>(places: &[Option<K>], rows: Range<u16>) -> bool {
+    places.iter().flatten().any(|place| rows.contains(&place.place().node))
 }
 
 #[derive(Clone, Copy)]
@@ -85,7 +80,7 @@ impl Probe for Search<'_> {
         Self { to: 0, ..self }
     }
 
-    fn leave(self, row: u16, _: u16, _: Status) {
+    fn still_running(self, row: u16, _: u16) {
         if (self.from..self.to).contains(&row) {
             self.found.set(true);
         }
@@ -93,41 +88,103 @@ impl Probe for Search<'_> {
 }
 
 /// One run of the tree `T`, to compare, hash or print.
-pub struct Run<'a, T: Subtree>(pub &'a T::State, pub &'a T::Locals);
+pub struct RunOf<'a, T: Subtree, K: Keep>(pub &'a T::State<K>, pub &'a T::Locals<K>);
 
-impl<T: PartialEqTree> Run<'_, T> {
-    pub fn equals<'a>(ours: Run<'a, T>, theirs: Run<'a, T>) -> bool {
-        ours.0 == theirs.0
-            && ours.1 == theirs.1
-            && T::scoped(ours.0, ours.1) == T::scoped(theirs.0, theirs.1)
+impl<T: PartialEqTree<K>, K: Keep> PartialEq for RunOf<'_, T, K> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+            && self.1 == other.1
+            && T::scoped(self.0, self.1) == T::scoped(other.0, other.1)
     }
 }
 
-impl<T: HashTree> Hash for Run<'_, T> {
+impl<T: HashTree<K>, K: Keep> Hash for RunOf<'_, T, K> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         (self.0, self.1, T::scoped(self.0, self.1)).hash(hasher);
     }
 }
 
-impl<T: DebugTree> Run<'_, T> {
+impl<T: DebugTree<K>, K: Keep> RunOf<'_, T, K> {
     /// Leaves out the parts that the tree does not have.
-    pub fn debug(&self, memory: Option<&T::Memory>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    pub fn debug(&self, memory: Option<&T::Memory<K>>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct(T::OUTLINE.name());
         fields.field("state", self.0);
-        if size_of::<T::Locals>() > 0 {
+        if size_of::<T::Locals<K>>() > 0 {
             fields.field("locals", self.1);
         }
         T::scoped(self.0, self.1).debug(&mut fields);
-        if let Some(memory) = memory.filter(|_| size_of::<T::Memory>() > 0) {
+        if let Some(memory) = memory.filter(|_| size_of::<T::Memory<K>>() > 0) {
             fields.field("memory", memory);
         }
         fields.finish()
     }
 }
 
-impl<T: DebugTree> Debug for Run<'_, T> {
+impl<T: Subtree, K: Keep> Use<T, K> {
+    fn run(&self) -> RunOf<'_, T, K> {
+        RunOf(&self.state, &self.locals)
+    }
+}
+
+impl<T: CloneTree<K>, K: Keep> Clone for Use<T, K> {
+    fn clone(&self) -> Self {
+        Self { state: self.state.clone(), locals: self.locals.clone() }
+    }
+}
+
+impl<T: CopyTree<K>, K: Keep> Copy for Use<T, K> {}
+
+impl<T: PartialEqTree<K>, K: Keep> PartialEq for Use<T, K> {
+    fn eq(&self, other: &Self) -> bool {
+        self.run() == other.run()
+    }
+}
+
+impl<T: HashTree<K>, K: Keep> Hash for Use<T, K> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        self.run().hash(hasher);
+    }
+}
+
+impl<T: DebugTree<K>, K: Keep> Debug for Use<T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.debug(None, f)
+        self.run().debug(None, f)
+    }
+}
+
+impl<T: Subtree, K: Keep> MemoryOf<T, K> {
+    fn run<'a>(&'a self, idle: &'a T::State<K>) -> Option<RunOf<'a, T, K>> {
+        self.parked.get().map(|locals| RunOf(idle, locals))
+    }
+}
+
+impl<T: CloneTree<K>, K: Keep> Clone for MemoryOf<T, K> {
+    fn clone(&self) -> Self {
+        Self { own: self.own.clone(), parked: Room::with(self.parked.get().cloned()) }
+    }
+}
+
+impl<T: CopyTree<K>, K: Keep> Copy for MemoryOf<T, K> where K::Room<T::Locals<K>>: Copy {}
+
+impl<T: PartialEqTree<K>, K: Keep> PartialEq for MemoryOf<T, K> {
+    fn eq(&self, other: &Self) -> bool {
+        let idle = Lane::IDLE;
+        self.own == other.own && self.run(&idle) == other.run(&idle)
+    }
+}
+
+impl<T: HashTree<K>, K: Keep> Hash for MemoryOf<T, K> {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (&self.own, self.run(&Lane::IDLE)).hash(hasher);
+    }
+}
+
+impl<T: DebugTree<K>, K: Keep> Debug for MemoryOf<T, K> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.run(&Lane::IDLE) {
+            Some(run) => run.debug(Some(&self.own), f),
+            None => self.own.fmt(f),
+        }
     }
 }
 

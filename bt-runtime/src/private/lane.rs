@@ -2,9 +2,9 @@
 
 use core::mem;
 
-use super::outcome::Outcome;
+use super::full_status::FullStatus;
+use super::mark::Mark;
 use super::probe::Probe;
-use super::stop::{Interruption, Mark};
 use crate::{End, Status, Wake};
 
 /// The row of an idle lane.
@@ -19,19 +19,11 @@ pub trait Lane: Sized {
     /// The row of the node at which the last tick stopped.
     fn node(&self) -> u16;
 
+    /// If something in it holds, who interrupts that. Where no action ever holds, the optimiser drops
+    /// every question that begins here.
     #[inline]
-    fn is_idle(&self) -> bool {
-        mem::discriminant(self) == mem::discriminant(&Self::IDLE)
-    }
-
-    #[inline]
-    fn holds(&self) -> bool {
-        false
-    }
-
-    #[inline]
-    fn mark(&self) -> Mark {
-        Mark::NONE
+    fn holder(&self) -> Option<Mark> {
+        None
     }
 
     /// Reports what runs in the lanes or the subtree of its node.
@@ -43,20 +35,40 @@ pub trait Lane: Sized {
     fn report(&self, probe: impl Probe) {
         if !self.is_idle() {
             self.report_below(probe);
-            probe.leave(self.node(), Self::ROOT, Status::Running);
+            probe.still_running(self.node(), Self::ROOT);
         }
     }
 
-    /// Whether the node at `row` waits for a holder. Asking `holds` too lets the optimiser drop the
-    /// whole question where no action ever holds.
+    #[inline]
+    fn is_idle(&self) -> bool {
+        mem::discriminant(self) == mem::discriminant(&Self::IDLE)
+    }
+
+    #[inline]
+    fn holds(&self) -> bool {
+        self.holder().is_some()
+    }
+
+    #[inline]
+    fn mark(&self) -> Mark {
+        self.holder().unwrap_or(Mark::NONE)
+    }
+
+    /// Whether the node at `row` waits for a holder.
     #[inline]
     fn waits_for(&self, row: u16) -> bool {
-        self.mark().is_by(row) && self.holds()
+        self.mark().is_by(row)
     }
 
     #[inline]
     fn is_winding_down(&self) -> bool {
-        self.mark().is_by_owner() && self.holds()
+        self.mark().is_by_owner()
+    }
+
+    /// A holder that is yet to be wound down needs a tick at once, whatever it says.
+    #[inline]
+    fn hurry(&self, wake: Wake) -> Wake {
+        if self.mark().is_pending() { Wake::POLL } else { wake }
     }
 
     /// The new state is built in here, so that a debug build gives it no room in the caller, which
@@ -97,8 +109,7 @@ lost! {
     bool = false;
     usize = usize::MAX;
     Status = Status::Failure;
-    Outcome = Outcome::Failure;
+    FullStatus = FullStatus::Failure;
     Option<End> = None;
-    Interruption = Interruption::Halted;
     Wake = Wake::POLL;
 }

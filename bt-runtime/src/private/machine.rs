@@ -4,10 +4,12 @@ use core::cell::RefCell;
 use core::iter;
 use core::time::Duration;
 
+use super::keep::Unkept;
 use super::lane::Lane;
-use super::probe::{Blind, Probe, Watching};
+use super::probe::{Blind, Probe};
 use super::stop::{Stop, halted_if};
-use super::subtree::{Call, Subtree, SubtreeFor};
+use super::subtree::{Call, New, Subtree, SubtreeFor};
+use super::watching::Watching;
 use crate::observe::{Event, Observer, Step};
 use crate::shape::{Node, NodeId};
 use crate::{End, Pass, Status, Wake};
@@ -20,16 +22,16 @@ pub struct Machine<S, L, M> {
     pub memory: M,
 }
 
-impl<S: Lane, L, M> Machine<S, L, M> {
+impl<S: Lane, L, M: New> Machine<S, L, M> {
     #[inline]
-    pub const fn new(locals: L, memory: M) -> Self {
-        Self { state: S::IDLE, locals, memory }
+    pub const fn new(locals: L) -> Self {
+        Self { state: S::IDLE, locals, memory: M::NEW }
     }
 
     #[inline(always)]
     pub fn step<T, C: ?Sized>(&mut self, step: Step, cx: &mut C) -> Status
     where
-        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+        T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,
     {
         self.probed_step::<T, C>(step, cx, Blind)
     }
@@ -42,7 +44,7 @@ impl<S: Lane, L, M> Machine<S, L, M> {
         observer: impl Observer,
     ) -> Status
     where
-        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+        T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,
     {
         observed::<T, _, _>(step, T::time(cx), observer, |probe| {
             self.probed_step::<T, C>(step, cx, probe)
@@ -52,7 +54,7 @@ impl<S: Lane, L, M> Machine<S, L, M> {
     #[inline]
     pub fn pass<T, C: ?Sized>(&mut self, pass: Pass, cx: &mut C) -> Option<End>
     where
-        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+        T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,
     {
         self.stop::<T, C>(pass, cx, Blind)
     }
@@ -65,7 +67,7 @@ impl<S: Lane, L, M> Machine<S, L, M> {
         observer: impl Observer,
     ) -> Option<End>
     where
-        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+        T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,
     {
         let step = if pass == Pass::Wind { Step::WindDown } else { Step::Halt };
         observed::<T, _, _>(step, T::time(cx), observer, |probe| self.stop::<T, C>(pass, cx, probe))
@@ -77,11 +79,13 @@ impl<S: Lane, L, M> Machine<S, L, M> {
     }
 
     #[inline]
-    pub fn wake<T: Subtree<State = S, Locals = L, Memory = M>>(&self) -> Wake {
+    pub fn wake<T: Subtree<State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>>(
+        &self,
+    ) -> Wake {
         if self.state.is_idle() {
             Wake::POLL
         } else {
-            T::needs(&self.state, &self.locals, &self.memory)
+            T::needs::<Unkept>(&self.state, &self.locals, &self.memory)
         }
     }
 
@@ -99,14 +103,14 @@ impl<S: Lane, L, M> Machine<S, L, M> {
     #[inline(always)]
     fn probed_step<T, C: ?Sized>(&mut self, step: Step, cx: &mut C, probe: impl Probe) -> Status
     where
-        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+        T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,
     {
         // A generic tree's shape, which checks the children of each `use`, is built only if named.
         let _ = const { T::OUTLINE };
         match step {
             Step::Tick if !self.state.is_winding_down() => {
                 let tick = Call::Tick(&mut self.state, &mut self.locals);
-                T::call(tick, &mut self.memory, cx, probe, &mut ()).status()
+                T::call::<Unkept>(tick, &mut self.memory, cx, probe, &mut ()).status()
             }
             Step::Tick | Step::WindDown => self.wind_down::<T, C>(cx, probe),
             Step::Halt => {
@@ -119,7 +123,7 @@ impl<S: Lane, L, M> Machine<S, L, M> {
     #[inline]
     fn wind_down<T, C: ?Sized>(&mut self, cx: &mut C, probe: impl Probe) -> Status
     where
-        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+        T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,
     {
         self.stop::<T, C>(Pass::Release, cx, probe);
         if self.state.holds() {
@@ -131,10 +135,10 @@ impl<S: Lane, L, M> Machine<S, L, M> {
     #[inline(always)]
     fn stop<T, C: ?Sized>(&mut self, pass: Pass, cx: &mut C, probe: impl Probe) -> Option<End>
     where
-        T: SubtreeFor<C, State = S, Locals = L, Memory = M>,
+        T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,
     {
-        let stop = Call::Stop(&mut self.state, &mut self.locals, Stop::by_owner(pass, 0));
-        T::call(stop, &mut self.memory, cx, probe, &mut ());
+        let stop = Call::Stop(&mut self.state, &mut self.locals, Stop::by_owner(pass, 0, false));
+        T::call::<Unkept>(stop, &mut self.memory, cx, probe, &mut ());
         halted_if(self.state.is_idle())
     }
 }

@@ -74,7 +74,7 @@ pub mod request {
     use core::time::Duration;
 
     use super::Request;
-    use crate::private::probe::Probe;
+    use crate::private::{Probe, tick_action};
     use crate::{Action, End, Pass, Status, Wake};
 
     macro_rules! requests {
@@ -99,7 +99,7 @@ pub mod request {
     requests! {
         start(&'a mut A) -> () = |it, cx, _| cx.map_or((), |cx| A::start(it.0, cx));
         tick<P>(&'a mut A, P, u16) -> (Status, Option<Duration>) = |it, cx, time| {
-            cx.map_or((Status::Failure, None), |cx| (A::__tick(it.0, cx, it.1, it.2), time(cx)))
+            cx.map_or((Status::Failure, None), |cx| (tick_action(it.0, cx, it.1, it.2), time(cx)))
         };
         end(&'a mut A, End) -> () = |it, cx, _| cx.map_or((), |cx| A::end(it.0, cx, it.1));
         interrupt_pass(&'a mut A, Pass) -> Option<End> = |it, cx, _| A::interrupt_pass(it.0, cx?, it.1);

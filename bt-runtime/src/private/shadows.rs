@@ -3,7 +3,10 @@
 //! A variable cannot have the name of a `const` or a `static` that is in scope, whatever its hygiene.
 //! Importing these hides any of the user's, and a variable may hide a function.
 
+pub use super::count::Count as _;
+pub use super::keep::Keep as _;
 pub use super::lane::Lane as _;
+pub use super::mark::StoredMark as _;
 
 macro_rules! shadows {
     ($($name:ident)*) => {$(
@@ -12,8 +15,7 @@ macro_rules! shadows {
 }
 
 shadows! {
-    action before bound branch built call children control cx derives f fields found fresh hasher holds
-    how index lanes lent locals mark memory node now observer order other outcome pass place probe
-    progress same_clock scores state status stop stopped stopper subtree subtree_locals succeeded ticked
-    ticks value wake weights
+    action argument before bound built call children command control cx f fields found fresh hasher holds how
+    index instance keys lanes lent locals mark memory node now observer other pass place places probe progress
+    quorum result same_clock scores state status stop subtree suspended t ticked value wake weights
 }

@@ -3,9 +3,10 @@
 use core::time::Duration;
 
 use super::deadline::Deadline;
-use super::handed::Handed;
+use super::full_status::FullStatus;
+use super::keep::{Keep, Room};
 use super::lane::Lane;
-use super::outcome::Outcome;
+use super::lanes::Lanes;
 use super::probe::Probe;
 use super::stop::Stop;
 use crate::Wake;
@@ -22,35 +23,41 @@ pub trait Subtree: Sized {
     #[doc(hidden)]
     type Itself;
     #[doc(hidden)]
-    type State: Lane;
+    type State<K: Keep>: Lane;
     /// Parameters, and what the active nodes keep. `use` has it in its own state, like `State`.
     #[doc(hidden)]
-    type Locals;
+    type Locals<K: Keep>;
     /// What outlives a run. `use` has it in its own memory.
     #[doc(hidden)]
-    type Memory;
+    type Memory<K: Keep>: New;
 
     #[doc(hidden)]
-    const MEMORY: Self::Memory;
-    #[doc(hidden)]
     const OUTLINE: &'static Shape;
-    /// How many children it is to be handed.
-    #[doc(hidden)]
-    const CHILDREN: usize = 0;
     #[doc(hidden)]
     const IS_TREE: bool = true;
 
     #[doc(hidden)]
-    fn into_locals(self) -> Self::Locals;
+    fn into_locals<K: Keep>(self) -> Self::Locals<K>;
 
     /// An idle tree needs nothing here: whether it is to be entered is its owner's matter.
     #[doc(hidden)]
-    fn needs(state: &Self::State, locals: &Self::Locals, memory: &Self::Memory) -> Wake;
+    fn needs<K: Keep>(
+        state: &Self::State<K>,
+        locals: &Self::Locals<K>,
+        memory: &Self::Memory<K>,
+    ) -> Wake;
+
+    /// Whether it was stopped with its place kept.
+    #[doc(hidden)]
+    #[inline]
+    fn has_place<K: Keep>(_: &Self::Locals<K>) -> bool {
+        false
+    }
 
     /// When it can start, if that is a matter of time.
     #[doc(hidden)]
     #[inline]
-    fn ready_at(_: &Self::Memory) -> Option<Deadline> {
+    fn ready_at<K: Keep>(_: &Self::Memory<K>) -> Option<Deadline> {
         None
     }
 }
@@ -64,13 +71,13 @@ pub trait Subtree: Sized {
 pub trait SubtreeFor<C: ?Sized>: Subtree {
     /// One method for every call, so that a `with` expression is written out once.
     #[doc(hidden)]
-    fn call(
-        call: Call<'_, Self>,
-        memory: &mut Self::Memory,
+    fn call<K: Keep>(
+        call: Call<'_, Self, K>,
+        memory: &mut Self::Memory<K>,
         cx: &mut C,
         probe: impl Probe,
-        children: &mut impl Handed<C>,
-    ) -> Outcome;
+        children: &mut impl Lanes<C>,
+    ) -> FullStatus;
 
     /// The time, if the context is a clock.
     #[doc(hidden)]
@@ -100,9 +107,92 @@ impl<T> Checked<true> for T {
     type Itself = T;
 }
 
-pub enum Call<'a, T: Subtree> {
-    Tick(&'a mut T::State, &'a mut T::Locals),
-    Stop(&'a mut T::State, &'a mut T::Locals, Stop),
+/// A memory in which nothing is remembered.
+pub trait New {
+    const NEW: Self;
+}
+
+impl New for () {
+    const NEW: Self = ();
+}
+
+impl<A: New, B: New> New for (A, B) {
+    const NEW: Self = (A::NEW, B::NEW);
+}
+
+pub enum Call<'a, T: Subtree, K: Keep> {
+    Tick(&'a mut T::State<K>, &'a mut T::Locals<K>),
+    Stop(&'a mut T::State<K>, &'a mut T::Locals<K>, Stop),
+    /// Goes back to the place that the locals have.
+    Restore(&'a mut T::State<K>, &'a mut T::Locals<K>),
     /// Fails if the tree could not start now.
     IsReady,
+}
+
+/// What the state of a `use` holds: one run of the subtree.
+pub struct Use<T: Subtree, K: Keep> {
+    pub state: T::State<K>,
+    pub locals: T::Locals<K>,
+}
+
+impl<T: Subtree, K: Keep> Use<T, K> {
+    #[inline]
+    pub fn new(tree: T) -> Self {
+        Self { state: Lane::IDLE, locals: tree.into_locals() }
+    }
+
+    #[inline]
+    pub fn tick(&mut self) -> Call<'_, T, K> {
+        Call::Tick(&mut self.state, &mut self.locals)
+    }
+
+    /// Hands a pass on. The subtree `keeps` its place if that reaches a `Resumable` above the `use`.
+    #[inline]
+    pub fn stop(&mut self, stop: Stop, keeps: bool) -> Call<'_, T, K> {
+        Call::Stop(&mut self.state, &mut self.locals, Stop::by_owner(stop.pass, 0, keeps))
+    }
+
+    #[inline]
+    pub fn restore(&mut self) -> Call<'_, T, K> {
+        Call::Restore(&mut self.state, &mut self.locals)
+    }
+
+    #[inline]
+    pub fn needs(&self, memory: &MemoryOf<T, K>) -> Wake {
+        T::needs(&self.state, &self.locals, &memory.own)
+    }
+}
+
+/// What a `use` has of its subtree between runs.
+pub struct MemoryOf<T: Subtree, K: Keep> {
+    pub own: T::Memory<K>,
+    /// The locals of a run that was stopped, and is to go on.
+    pub parked: K::Room<T::Locals<K>>,
+}
+
+impl<T: Subtree, K: Keep> New for MemoryOf<T, K> {
+    const NEW: Self = Self { own: New::NEW, parked: Room::EMPTY };
+}
+
+impl<T: Subtree, K: Keep> MemoryOf<T, K> {
+    /// Ends a run, and keeps it if it has a place.
+    #[inline]
+    pub fn park(&mut self, run: Use<T, K>) {
+        self.parked = Room::with(T::has_place(&run.locals).then_some(run.locals));
+    }
+
+    #[inline]
+    pub fn is_parked(&self) -> bool {
+        self.parked.get().is_some()
+    }
+
+    #[inline]
+    pub fn unpark(&mut self) -> Option<Use<T, K>> {
+        self.parked.take_out().map(|locals| Use { state: Lane::IDLE, locals })
+    }
+
+    #[inline]
+    pub fn ready_at(&self) -> Option<Deadline> {
+        T::ready_at(&self.own)
+    }
 }

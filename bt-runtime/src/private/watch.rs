@@ -1,5 +1,4 @@
 use super::deadline::Deadline;
-use super::stop::Interruption;
 use crate::Wake;
 
 /// What a `lower` guard last saw.
@@ -20,12 +19,6 @@ impl Watch {
     #[inline]
     pub fn admitting(is_ready: bool) -> Self {
         if is_ready { Self::WasTrue } else { Self::Cooling }
-    }
-
-    /// What a guard has seen once it has interrupted its own child.
-    #[inline]
-    pub fn after(interruption: Interruption) -> Self {
-        if let Interruption::Halted = interruption { Self::False } else { Self::WasFalse }
     }
 
     /// Records that the condition is true, and says whether what is watched has turned true.

@@ -1,7 +1,7 @@
 use core::{fmt, iter};
 
 use super::kind::Kind;
-use super::table::{Column, Shape};
+use super::table::{Column, Row, Shape};
 
 /// A node's position in its tree, counted depth first from 0, subtrees included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -102,8 +102,7 @@ impl Node {
 
     /// Where it is written.
     pub fn location(self) -> Location {
-        let [line, column] =
-            [Column::Line, Column::Character].map(|it| self.owner.number(self.row, it));
+        let &Row { line, column, .. } = self.owner.row(self.row);
         Location { file: self.owner.file, line, column }
     }
 

@@ -4,6 +4,7 @@
 #![allow(missing_docs)]
 
 use super::kind::Kind;
+use crate::private::FullStatus;
 
 /// The nodes of a tree, with its subtrees nested in their places of use.
 pub struct Shape {
@@ -14,11 +15,39 @@ pub struct Shape {
     numbers: &'static [u32],
     pub(crate) links: &'static [Link],
     pub(crate) len: u32,
+    /// The rows of its machine, if that has subtrees inlined. Otherwise they are its own.
+    inlined: &'static [Inlined],
+}
+
+/// A row of a machine that has subtrees inlined: the row of the `use` that it stands under, if any,
+/// its own row in that subtree, and then its [`Flow`].
+pub type Inlined = [u16; 4];
+
+/// How reports go from a row of a machine to the one above it.
+#[derive(Clone, Copy)]
+pub struct Flow {
+    pub parent: u16,
+    /// A bit for each [`FullStatus`] that the parent passes on, and then one if the two are entered together.
+    pub flags: u16,
+}
+
+impl Flow {
+    #[inline]
+    pub(crate) fn passes_on(self, status: FullStatus) -> bool {
+        self.flags >> status as u16 & 1 != 0
+    }
+
+    #[inline]
+    pub(crate) fn is_entered_with_parent(self) -> bool {
+        self.flags >> 4 != 0
+    }
 }
 
 /// One of a tree's own nodes. Rows are in depth-first order.
 pub struct Row {
     kind: Kind,
+    pub(super) line: u32,
+    pub(super) column: u32,
     /// `arm => label: source`, with the arguments after it if they are no part of it.
     text: &'static str,
 }
@@ -31,8 +60,8 @@ pub(super) enum Column {
     End,
     /// How many links belong to earlier rows.
     LinksBefore,
-    Line,
-    Character,
+    /// Those of its [`Flow`].
+    Flags,
     /// These are places in the text. The arm and the label each end where the next part starts.
     Label,
     Source,
@@ -54,9 +83,18 @@ pub struct Link {
 
 impl Kind {
     #[doc(hidden)]
-    pub const fn row(self, text: &'static str) -> Row {
-        Row { kind: self, text }
+    pub const fn row(self, (line, column): (u32, u32), text: &'static str) -> Row {
+        Row { kind: self, line, column, text }
     }
+}
+
+/// The line and the column at which it is written.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __here {
+    () => {
+        (::core::line!(), ::core::column!())
+    };
 }
 
 /// The last argument is there for its type check: that the subtree takes the children it is handed.
@@ -92,7 +130,7 @@ pub const fn shape(
         len = len.saturating_add(subtree.len);
         index += 1;
     }
-    Shape { name, file, rows, numbers, links, len }
+    Shape { name, file, rows, numbers, links, len, inlined: &[] }
 }
 
 /// The id of a row's node, were `shape` the outermost.
@@ -101,13 +139,48 @@ pub fn offset(shape: &Shape, row: u16) -> u32 {
 }
 
 impl Shape {
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn inlining(self, inlined: &'static [Inlined]) -> Self {
+        Self { inlined, ..self }
+    }
+
+    /// For a row of the machine: the tree in which it is written, the id of that tree's root, and its row there.
+    #[inline]
+    pub(crate) fn locate(&'static self, row: u16) -> (&'static Self, u32, u16) {
+        match self.inlined.get(usize::from(row)) {
+            None => (self, 0, row),
+            Some(&[u16::MAX, own, ..]) => (self, 0, own),
+            Some(&[user, own, ..]) => self.locate_below(user, own),
+        }
+    }
+
+    fn locate_below(&'static self, user: u16, own: u16) -> (&'static Self, u32, u16) {
+        let (shape, base, row) = self.locate(user);
+        (
+            shape.subtree(row).unwrap_or(shape),
+            base.saturating_add(shape.offset(row)).saturating_add(1),
+            own,
+        )
+    }
+
+    #[inline]
+    pub(crate) fn flow(&self, row: u16) -> Flow {
+        match self.inlined.get(usize::from(row)) {
+            None => {
+                Flow { parent: self.parent(row), flags: self.number(row, Column::Flags) as u16 }
+            }
+            Some(&[_, _, parent, flags]) => Flow { parent, flags },
+        }
+    }
+
+    pub(super) fn row(&self, row: u16) -> &Row {
+        &self.rows[usize::from(row)]
+    }
+
     #[inline]
     pub(super) fn number(&self, row: u16, column: Column) -> u32 {
         self.numbers[usize::from(row) * COLUMNS + column as usize]
-    }
-
-    pub(crate) fn has_row(&self, row: u16) -> bool {
-        usize::from(row) < self.rows.len()
     }
 
     pub(crate) fn kind(&self, row: u16) -> Kind {

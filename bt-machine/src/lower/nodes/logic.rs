@@ -4,13 +4,11 @@ use std::collections::BTreeMap;
 
 use crate::lower::Lowerer;
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Case, Content, Exit, FunctionId, Output, Poll, Reply, RuleCall, StateId};
+use crate::machine::{Case, Content, Exit, FunctionId, Output, Poll, Reply, RuleCall};
 use crate::tree::{Role, Row, Status};
 
 #[derive(Default)]
 pub struct Rules {
-    /// The state that has the id of the action that was reached.
-    acting: Option<StateId>,
     /// By the row of its body: each rule's function, and its number of nodes with those of the rules that it calls.
     lowered: BTreeMap<Row, (FunctionId, u32)>,
     /// By row: the id of each node, counting from its rule's root and through the rules that it calls.
@@ -18,10 +16,9 @@ pub struct Rules {
 }
 
 impl<'t> Lowerer<'t> {
-    /// The root. An action leaves its id in the state, for observers, and that stays if it runs.
+    /// The root. An action that runs leaves its id in the state, for observers.
     pub(super) fn logic(&mut self, site: &Site<'t>, first: Row) -> Lowered {
         let state = self.state(site, "", Content::Rules { len: 0 });
-        self.rules.acting = Some(state);
         for body in self.tree.callees_first(first) {
             let mut len = 0_u32;
             for row in self.tree.rows(body) {
@@ -43,7 +40,7 @@ impl<'t> Lowerer<'t> {
         }
         let tick = self
             .rule_call(site, first)
-            .map_or_else(|| site.fail(), |call| site.follow(Poll::Rules(call)));
+            .map_or_else(|| site.fail(), |call| site.follow(Poll::Rules(call, state)));
         let tick = self.label(site, "follow", tick);
         Lowered::new(tick, vec![Case::new(state, tick)])
     }
@@ -56,22 +53,14 @@ impl<'t> Lowerer<'t> {
     }
 
     pub(super) fn decide(&mut self, site: &Site<'_>) -> Lowered {
-        let act = self.rules.acting.map(|state| Exit::Act {
-            work: site.expr(Role::Work),
-            state,
-            offset: self.offset(site),
-        });
-        Lowered::instant(act.map_or_else(|| site.fail(), Into::into))
+        Lowered::instant(
+            Exit::Act { work: site.expr(Role::Work), offset: self.offset(site) }.into(),
+        )
     }
 
     fn rule_call(&self, site: &Site<'_>, body: Row) -> Option<RuleCall> {
         let &(function, _) = self.rules.lowered.get(&body)?;
-        Some(RuleCall {
-            node: site.row,
-            function,
-            state: self.rules.acting?,
-            offset: self.offset(site),
-        })
+        Some(RuleCall { node: site.row, function, offset: self.offset(site) })
     }
 
     fn offset(&self, site: &Site<'_>) -> u32 {

@@ -1,15 +1,16 @@
-use crate::Status;
+use super::stop::Ending;
+use crate::{End, Status};
 
 /// A [`Status`], or that the node was skipped. Only trees that can skip work with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum FullStatus {
     Success,
     Failure,
     Running,
     Skipped,
 }
 
-impl Outcome {
+impl FullStatus {
     /// What those who know nothing of skipping are told.
     #[inline]
     pub fn status(self) -> Status {
@@ -21,7 +22,14 @@ impl Outcome {
     }
 }
 
-impl From<Status> for Outcome {
+impl Ending for FullStatus {
+    #[inline]
+    fn ending(self) -> Option<End> {
+        self.status().end()
+    }
+}
+
+impl From<Status> for FullStatus {
     #[inline]
     fn from(status: Status) -> Self {
         match status {
@@ -32,22 +40,17 @@ impl From<Status> for Outcome {
     }
 }
 
-impl From<bool> for Outcome {
+impl From<bool> for FullStatus {
     #[inline]
     fn from(succeeded: bool) -> Self {
         Status::from(succeeded).into()
     }
 }
 
-/// What a stop answers, which nobody reads.
-impl From<()> for Outcome {
+/// What a call answers that has no result.
+impl From<()> for FullStatus {
     #[inline]
     fn from((): ()) -> Self {
         Self::Failure
     }
-}
-
-#[inline(always)]
-pub fn outcome(answer: impl Into<Outcome>) -> Outcome {
-    answer.into()
 }

@@ -1,0 +1,92 @@
+//! Lanes that a tree lends to code from elsewhere: to an `@` node, or to a subtree with a `Child`.
+
+use super::full_status::FullStatus;
+use super::lane::Lane;
+use crate::Pass;
+use crate::shape::NodeId;
+
+/// What is asked of one lane.
+#[derive(Clone, Copy)]
+pub enum Command {
+    Tick,
+    Stop {
+        pass: Pass,
+        /// Whether the lane is to keep its place.
+        keeps: bool,
+        by: Option<NodeId>,
+    },
+    /// Goes back to the place that it has kept.
+    Restore,
+    /// Clears what an idle lane remembers.
+    Forget,
+    /// Fails if the lane could not start now.
+    IsReady,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Activity {
+    pub is_running: bool,
+    pub holds: bool,
+    pub is_winding_down: bool,
+}
+
+impl Activity {
+    pub const IDLE: Self = Self { is_running: false, holds: false, is_winding_down: false };
+
+    #[inline(always)]
+    pub fn of(lane: &impl Lane) -> Self {
+        Self {
+            is_running: !lane.is_idle(),
+            holds: lane.holds(),
+            is_winding_down: lane.is_winding_down(),
+        }
+    }
+}
+
+pub trait Lanes<C: ?Sized> {
+    fn activity(&self, index: usize) -> Activity;
+    fn command(&mut self, index: usize, command: Command, cx: &mut C) -> FullStatus;
+}
+
+/// No lanes.
+impl<C: ?Sized> Lanes<C> for () {
+    fn activity(&self, _: usize) -> Activity {
+        Activity::IDLE
+    }
+
+    fn command(&mut self, _: usize, _: Command, _: &mut C) -> FullStatus {
+        FullStatus::Failure
+    }
+}
+
+struct Lent<L, A, O> {
+    lanes: L,
+    activity: A,
+    command: O,
+}
+
+/// A tuple of `lanes`, with the two `match`es that reach one by its index.
+#[inline(always)]
+pub fn lend<C: ?Sized, L>(
+    lanes: L,
+    activity: impl Fn(&L, usize) -> Activity,
+    command: impl FnMut(&mut L, usize, Command, &mut C) -> FullStatus,
+) -> impl Lanes<C> {
+    Lent { lanes, activity, command }
+}
+
+impl<C: ?Sized, L, A, O> Lanes<C> for Lent<L, A, O>
+where
+    A: Fn(&L, usize) -> Activity,
+    O: FnMut(&mut L, usize, Command, &mut C) -> FullStatus,
+{
+    #[inline(always)]
+    fn activity(&self, index: usize) -> Activity {
+        (self.activity)(&self.lanes, index)
+    }
+
+    #[inline(always)]
+    fn command(&mut self, index: usize, command: Command, cx: &mut C) -> FullStatus {
+        (self.command)(&mut self.lanes, index, command, cx)
+    }
+}

@@ -1,0 +1,27 @@
+use super::probe::Probe;
+
+/// What each function of a tree is handed beside its lane and the context.
+pub struct Tick<'a, L, M, P> {
+    pub locals: &'a mut L,
+    pub memory: &'a mut M,
+    pub probe: P,
+}
+
+impl<L, M, P: Probe> Tick<'_, L, M, P> {
+    /// For a call that comes back.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn lend(&mut self) -> Tick<'_, L, M, P> {
+        Tick { locals: self.locals, memory: self.memory, probe: self.probe }
+    }
+
+    /// For a halt or an interruption by the node at `row`.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn by(&mut self, row: u16) -> Tick<'_, L, M, P> {
+        self.with(self.probe.by(row))
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn with(&mut self, probe: P) -> Tick<'_, L, M, P> {
+        Tick { probe, ..self.lend() }
+    }
+}
