@@ -9,10 +9,10 @@ mod check;
 mod compile;
 mod emit;
 mod errors;
-mod lower;
 mod model;
 mod parse;
 mod plan;
+mod resolve;
 mod syntax;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,9 @@
 //! Questions about raw tokens that several stages ask.
 
+use std::collections::BTreeSet;
+
 use proc_macro2::{Delimiter, Group, Ident, Spacing, Span, TokenStream, TokenTree};
+use syn::ext::IdentExt;
 
 pub fn is_punct(token: &TokenTree, wanted: char) -> bool {
     matches!(token, TokenTree::Punct(punct) if punct.as_char() == wanted)
@@ -77,4 +80,39 @@ pub fn unwrapped(tokens: impl IntoIterator<Item = TokenTree>) -> Vec<TokenTree> 
         }
     }
     all
+}
+
+/// Text without the markers that editors put at the cursor. To complete a word, they expand the
+/// macro with and without one, and the two expansions must line up as far as that place.
+pub fn unmarked(text: &str) -> String {
+    text.replace("raCompletionMarker", "").replace("intellijRulezz", "")
+}
+
+pub fn spelling(name: &Ident) -> String {
+    unmarked(&name.unraw().to_string())
+}
+
+/// Each word that could be a variable, even in a format string.
+pub fn words<'a>(written: impl IntoIterator<Item = &'a TokenStream>) -> BTreeSet<String> {
+    let mut words = BTreeSet::new();
+    let mut streams: Vec<_> = written.into_iter().cloned().collect();
+    while let Some(stream) = streams.pop() {
+        let tokens = Vec::from_iter(stream);
+        for (at, token) in tokens.iter().enumerate() {
+            match token {
+                TokenTree::Group(group) => streams.push(group.stream()),
+                TokenTree::Ident(word) if !is_field(&tokens, at) => {
+                    _ = words.insert(spelling(word))
+                }
+                TokenTree::Literal(literal) => {
+                    let literal = literal.to_string();
+                    let holes = literal.split('{').skip(1).filter_map(|it| it.split('}').next());
+                    let is_break = |c: char| !unicode_ident::is_xid_continue(c);
+                    words.extend(holes.flat_map(|hole| hole.split(is_break)).map(str::to_owned));
+                }
+                _ => {}
+            }
+        }
+    }
+    words
 }

@@ -7,7 +7,7 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::quote;
 
 use crate::errors::Errors;
-use crate::syntax::{Count, Expr, Form, Length, Node, Op, Pattern, Recheck};
+use crate::syntax::{Expr, Form, Node, Op, Pattern, Role};
 use crate::tokens::{is_field, is_punct, is_word, regrouped, stream};
 
 pub fn check(root: &mut Node, errors: &mut Errors) {
@@ -28,15 +28,21 @@ struct Scope<'a> {
 impl Scope<'_> {
     /// `lent` are the untyped bindings of the arm that `node` is.
     fn visit(&mut self, node: &mut Node, lent: &[Ident]) {
-        let Expressions { building, others, binds } = expressions(&mut node.op);
-        building.into_iter().for_each(|expression| self.expression(expression, lent));
-        others.into_iter().for_each(|expression| self.expression(expression, &[]));
-        binds.inspect(|pattern| self.bind(pattern));
+        let is_match = matches!(node.op, Op::Match { .. });
+        let is_built = matches!(node.op, Op::Run { pattern: None, .. } | Op::Use(_));
+        for (&role, expression) in &mut node.code.expressions {
+            // The `wake` of a `Guard(let ..)` may mean that pattern's bindings.
+            if role != Role::Wake || is_match || node.code.patterns.is_empty() {
+                let lent = if is_built && role == Role::Build { lent } else { &[] };
+                expression.body.written_mut().iter_mut().for_each(|it| self.expression(it, lent));
+            }
+        }
+        node.code.patterns.iter().filter(|_| !is_match).for_each(|pattern| self.bind(pattern));
 
         let outer = self.bindings.len();
         for (index, child) in node.children.iter_mut().enumerate() {
-            if let Op::Match { patterns, .. } = &mut node.op {
-                let pattern = &mut patterns[index];
+            if is_match {
+                let pattern = &mut node.code.patterns[index];
                 self.bind(pattern);
                 self.guard(pattern);
                 self.visit(child, &pattern.untyped);
@@ -44,7 +50,7 @@ impl Scope<'_> {
             } else {
                 let earlier = self.bindings.len();
                 self.visit(child, &[]);
-                if !matches!(child.op, Op::Let { .. } | Op::LetRun { .. }) {
+                if !child.op.is_let() {
                     self.bindings.truncate(earlier);
                 }
             }
@@ -183,76 +189,4 @@ fn is_only_read(expression: &TokenStream, name: &Ident) -> bool {
 /// A name from a `macro_rules!` is not its caller's. Only `Debug` can tell two spans apart.
 fn same_hygiene(one: &Ident, other: &Ident) -> bool {
     format!("{:?}", one.span()) == format!("{:?}", one.span().resolved_at(other.span()))
-}
-
-#[derive(Default)]
-struct Expressions<'a> {
-    /// Those that build a `run` or a `use`.
-    building: Vec<&'a mut Expr>,
-    others: Vec<&'a mut Expr>,
-    /// For the nodes below, or for those after a `let`.
-    binds: Option<&'a Pattern>,
-}
-
-fn expressions(op: &mut Op) -> Expressions<'_> {
-    fn length(length: &mut Length) -> Option<&mut Expr> {
-        if let Length::Computed(expression) = length { Some(expression) } else { None }
-    }
-    fn count(count: &mut Count) -> Option<&mut Expr> {
-        if let Count::Computed(expression) = count { Some(expression) } else { None }
-    }
-    fn wake(recheck: &mut Option<Recheck>) -> Option<&mut Expr> {
-        recheck.as_mut()?.wake.as_mut()
-    }
-
-    let mut all = Expressions::default();
-    let Expressions { building, others, binds } = &mut all;
-    match op {
-        Op::Run(run) => {
-            building.push(&mut run.source);
-            others.extend(&mut run.with);
-        }
-        Op::Use(subtree) => {
-            building.extend(&mut subtree.source);
-            others.extend(&mut subtree.with);
-        }
-        Op::LetRun { pattern, action } => {
-            others.extend(action.with.iter_mut().chain([&mut action.source]));
-            *binds = Some(pattern);
-        }
-        Op::Let { pattern, value } | Op::For { pattern, items: value } => {
-            others.push(value);
-            *binds = Some(pattern);
-        }
-        Op::While(check) | Op::Guard(check) => {
-            // The `wake` of a `Guard(let ..)` may mean that pattern's bindings.
-            others.extend(check.wake.as_mut().filter(|_| check.pattern.is_none()));
-            others.push(&mut check.condition);
-            *binds = check.pattern.as_ref();
-        }
-        Op::Condition(only) | Op::Do(only) => others.push(only),
-        Op::Custom(custom) => others.extend(&mut custom.source),
-        Op::Forget(condition) => others.extend(condition),
-        Op::Wait(time) | Op::Timeout(time) | Op::Cooldown(time) => others.extend(length(time)),
-        Op::Counted { count: times, .. } => others.extend(count(times)),
-        Op::Random { weights } => others.extend(weights.iter_mut().filter_map(count)),
-        Op::Match { scrutinee, recheck, .. } => {
-            others.extend([scrutinee].into_iter().chain(wake(recheck)));
-        }
-        Op::Priority { conditions, recheck } => {
-            others.extend(conditions.iter_mut().flatten().chain(&mut recheck.wake));
-        }
-        Op::Utility { scores, margin, recheck } => {
-            others.extend(scores.iter_mut().chain(margin).chain(wake(recheck)));
-        }
-        Op::Service { work, every, jitter } => {
-            others.extend(jitter.iter_mut().chain([every]).filter_map(length).chain([work]));
-        }
-        Op::Child(_) | Op::Yield | Op::Constant(_) | Op::Running | Op::Xml(_) => {}
-        Op::Chain(_) | Op::Reactive(_) | Op::Loop | Op::SequenceWithMemory => {}
-        Op::Parallel(_) | Op::Finally | Op::Map { .. } | Op::Forever | Op::Resumable | Op::Once => {
-        }
-        Op::Logic | Op::Rule(_) | Op::Word(_) | Op::Decide(_) => {}
-    }
-    all
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenTree;
 
 use crate::errors::Errors;
 use crate::syntax::{MAX_DEPTH, Node, Op, Rule, Tree};
@@ -10,7 +10,8 @@ use crate::tokens::{is_punct, is_word};
 
 pub fn check_rules(rules: &mut [Rule], errors: &mut Errors) {
     let names: Vec<_> = rules.iter().map(|rule| rule.name.clone()).collect();
-    let called = |node: &Node| if let Op::Rule(index) = node.op { Some(index) } else { None };
+    let called =
+        |node: &Node| if let Op::Rule(index) = node.op { Some(index.into()) } else { None };
     let mut bodies: Vec<_> = rules.iter_mut().map(|rule| &mut rule.body).collect();
     cut_cycles(&mut bodies, &names, called, errors, |fault| match fault {
         Fault::Circle(path) => {
@@ -24,10 +25,7 @@ pub fn check_rules(rules: &mut [Rule], errors: &mut Errors) {
 pub fn check_trees(trees: &mut [Tree], errors: &mut Errors) {
     let names: Vec<_> = trees.iter().map(|tree| tree.header.name.to_string()).collect();
     let indices: BTreeMap<_, _> = names.iter().zip(0..).collect();
-    let used = |node: &Node| match &node.op {
-        Op::Use(subtree) => indices.get(&local_name(&subtree.ty)?).copied(),
-        _ => None,
-    };
+    let used = |node: &Node| indices.get(&node.local_subtree()?).copied();
     let mut roots: Vec<_> = trees.iter_mut().map(|tree| &mut tree.root).collect();
     cut_cycles(&mut roots, &names, used, errors, |fault| match fault {
         Fault::Circle(path) => format!(
@@ -37,12 +35,15 @@ pub fn check_trees(trees: &mut [Tree], errors: &mut Errors) {
     });
 }
 
-/// `Name`, from `Name`, `self::Name` or `Name::<T>`.
-fn local_name(ty: &TokenStream) -> Option<String> {
-    let path = ty.clone().into_iter().take_while(|token| !is_punct(token, '<'));
-    let mut segments =
-        path.filter(|token| matches!(token, TokenTree::Ident(_)) && !is_word(token, "self"));
-    segments.next().filter(|_| segments.next().is_none()).map(|name| name.to_string())
+impl Node {
+    /// `Name`, from a `use` of `Name`, `self::Name` or `Name::<T>`.
+    pub fn local_subtree(&self) -> Option<String> {
+        let ty = self.code.stored.clone().filter(|_| matches!(self.op, Op::Use(_)))?;
+        let path = ty.into_iter().take_while(|token| !is_punct(token, '<'));
+        let mut segments =
+            path.filter(|token| matches!(token, TokenTree::Ident(_)) && !is_word(token, "self"));
+        segments.next().filter(|_| segments.next().is_none()).map(|name| name.to_string())
+    }
 }
 
 enum Fault {
@@ -77,7 +78,7 @@ fn cut_cycles(
             let Some(cut) = target(node).and_then(|to| search.cuts.get_mut(&(from, to))) else {
                 return;
             };
-            (node.op, node.children) = (Op::FAULTY, Vec::new());
+            node.give_up();
             match cut.take() {
                 Some(Fault::TooDeep) if std::mem::replace(&mut too_deep_reported, true) => {}
                 Some(fault) => errors.at(node.span, message(fault)),

@@ -1,5 +1,7 @@
 //! An abort mode must have something to abort.
 
+use pleach_machine::tree::Pace;
+
 use crate::errors::Errors;
 use crate::syntax::{Node, Op, Outcome};
 
@@ -10,11 +12,11 @@ pub fn check(root: &mut Node, errors: &mut Errors) {
     root.visit_mut(&mut |parent| {
         let kind = parent.text.kind;
         let (misplaced, reason) = match parent.op {
-            Op::Chain(Outcome::Failure) => {
+            Op::Chain { onward: Outcome::Failure, pace: Pace::Plain, .. } => {
                 let reason = "and this is the last: move the guard before what it should interrupt";
                 (parent.children.len().saturating_sub(1), reason.to_owned())
             }
-            Op::Custom(_) => (0, format!("{MISPLACED}, not of an `@` node")),
+            Op::Custom { .. } => (0, format!("{MISPLACED}, not of an `@` node")),
             Op::Use(_) => (0, format!("{MISPLACED}, not of a `use`")),
             _ => (0, format!("{MISPLACED}, not of a `{kind}`")),
         };
@@ -33,7 +35,7 @@ fn forbid(node: &mut Node, reason: &str, errors: &mut Errors) {
             "`abort = {mode}` interrupts later children of a `Fallback`, {reason}; \
              to watch only its own child, write `abort = self`"
         );
-        errors.at(check.abort_span, message);
+        errors.at(node.code.abort_span.unwrap_or(node.span), message);
         check.lower = false;
     }
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use pleach_machine::tree::Order;
+
 use crate::errors::Errors;
 use crate::syntax::{Node, Op};
 
@@ -12,9 +14,10 @@ pub fn check(node: &mut Node, errors: &mut Errors) -> BTreeSet<usize> {
         seen.insert(position);
     }
     let parent = match node.op {
-        Op::Parallel(_) | Op::Reactive(_) => Some(format!("a `{}`", node.text.kind)),
-        Op::Custom(_) => Some("an `@` node".to_owned()),
-        Op::Use(_) => Some("a `use`".to_owned()),
+        Op::Custom { .. } => Some("an `@` node".to_owned()),
+        _ if matches!(node.op.order(), Order::SideBySide | Order::Reactive(_) | Order::Lent) => {
+            Some(format!("a `{}`", if node.text.kind == "Use" { "use" } else { node.text.kind }))
+        }
         _ => None,
     };
     for child in &mut node.children {

@@ -1,7 +1,7 @@
 //! Each parallel nests one type in another, and rustc follows nested types only so far.
 
 use crate::errors::Errors;
-use crate::syntax::{Node, Op};
+use crate::syntax::Node;
 
 const MAX_NESTED_STATES: usize = 48;
 
@@ -12,7 +12,7 @@ pub fn check(node: &mut Node, above: usize, errors: &mut Errors) {
             "parallels, `Finally`s, `@` nodes and `use`s with children nest at most {MAX_NESTED_STATES} levels deep"
         );
         errors.at(node.span, format!("{limit}; put a part behind `run .. as Box<dyn Action<_>>`"));
-        (node.op, node.children) = (Op::FAULTY, Vec::new());
+        node.give_up();
     }
     for child in &mut node.children {
         check(child, depth, errors);

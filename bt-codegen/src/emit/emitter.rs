@@ -2,24 +2,31 @@
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::quote_spanned;
-use syn::GenericParam;
-use syn::ext::IdentExt;
+use pleach_machine::machine::{Keeper, Usage, VariableId};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::{ToTokens, quote_spanned};
+use syn::{GenericParam, Generics};
 
-use crate::plan::{EnumId, Plan, StoredId, Type};
+use super::enums::{Enum, EnumId};
+use super::names::{Vocabulary, ident, part};
+use crate::plan::Plan;
+use crate::syntax::{Mode, Row, Typed};
 use crate::tokens::{first_span, last_span};
 
 pub struct Emitter<'a> {
     pub plan: &'a Plan<'a>,
     /// The path of the runtime's hidden module.
     pub private: TokenStream,
-    pub aliases: BTreeMap<String, StoredId>,
-    tree: String,
-}
-
-pub fn ident(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
+    pub vocabulary: Vocabulary,
+    /// The type parameter that says whether the tree's user keeps its place.
+    pub keep: Ident,
+    /// The tree's generics, and then that.
+    pub kept_generics: Generics,
+    /// The subtrees that have a name of their own, by their text.
+    pub aliases: BTreeMap<String, (usize, &'a TokenStream)>,
+    pub enums: BTreeMap<EnumId, Enum>,
+    /// The variables of each node.
+    variables: BTreeMap<Row, Vec<VariableId>>,
 }
 
 pub fn number(value: impl Into<u64>) -> Literal {
@@ -31,10 +38,30 @@ pub fn index(value: usize) -> Literal {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(plan: &'a Plan<'a>, private: TokenStream) -> Self {
-        let tree = plan.header.name.unraw().to_string();
-        let emitter = Self { plan, private, aliases: BTreeMap::new(), tree };
-        Self { aliases: emitter.aliased(), ..emitter }
+    pub fn new(plan: &'a Plan<'a>) -> Self {
+        let (generics, library) = (&plan.header.generics, plan.header.attributes.library.clone());
+        let library = library.unwrap_or_else(|| code!(::pleach));
+        let (private, bounds) = (code!(#library::__private), &generics.where_clause);
+        let (declared, name) = (code!(#generics #bounds), plan.header.name.to_token_stream());
+        let types = plan.parts().flat_map(|tree| tree.types());
+        let vocabulary = Vocabulary::new(&Vec::from_iter(types.chain([&declared, &name])));
+
+        let (keep, mut kept_generics) = (vocabulary.own("K"), generics.clone());
+        kept_generics.type_params_mut().for_each(|it| it.default = None);
+        kept_generics.const_params_mut().for_each(|it| it.default = None);
+        kept_generics.params.extend(syn::parse2::<GenericParam>(code!(#keep: #private::Keep)));
+
+        let mut variables = BTreeMap::<_, Vec<_>>::new();
+        plan.machine
+            .variables
+            .iter()
+            .for_each(|(id, it)| variables.entry(it.node()).or_default().push(id));
+        let (aliases, enums) = (BTreeMap::new(), BTreeMap::new());
+        let mut emitter =
+            Self { plan, private, vocabulary, keep, kept_generics, aliases, enums, variables };
+        emitter.aliases = emitter.aliased();
+        emitter.enums = emitter.stored_enums();
+        emitter
     }
 
     pub fn runtime(&self, path: &str) -> TokenStream {
@@ -42,42 +69,71 @@ impl<'a> Emitter<'a> {
         code!(#private #(::#segments)*)
     }
 
-    /// The name of one of the tree's hidden types.
     pub fn part(&self, name: &str) -> Ident {
-        ident(&format!("__{}_{name}", self.tree))
+        part(self.plan.header, name)
     }
 
-    pub fn enum_name(&self, id: EnumId) -> Ident {
-        self.part(&self.plan.enums[id].name)
-    }
-
-    pub fn ty(&self, ty: &Type) -> TokenStream {
-        match ty {
-            Type::Status => self.runtime(if self.plan.skips { "Outcome" } else { "Status" }),
-            Type::Runtime(name, arguments) if arguments.is_empty() => self.runtime(name),
-            Type::Runtime(name, arguments) => {
-                let (name, arguments) =
-                    (self.runtime(name), arguments.iter().map(|it| self.ty(it)));
-                code!(#name<#(#arguments),*>)
-            }
-            Type::Number(value) => {
-                let value = index(*value);
-                code!(#value)
-            }
-            Type::Tuple(types) => {
-                let types = types.iter().map(|ty| self.ty(ty));
-                code!((#(#types,)*))
-            }
-            Type::Enum(id) => self.generic(&self.enum_name(*id)),
-            Type::Stored(id) => self.checked(&self.plan.stored[*id].ty),
-            Type::Part(subtree, part) => self.subtree_part(*subtree, part),
+    /// The type that says whether `keeper` keeps a place.
+    pub fn keep(&self, keeper: Option<Keeper>) -> TokenStream {
+        match keeper {
+            None => self.runtime("Unkept"),
+            Some(Keeper::User) => self.keep.to_token_stream(),
+            Some(Keeper::Resumable(_) | Keeper::Subtree(_)) => self.runtime("Place"),
         }
     }
 
+    /// The same for the subtree whose `memory` this is.
+    pub fn keep_of(&self, memory: VariableId) -> TokenStream {
+        self.keep(if let Usage::Memory(keeper) = self.plan.machine.variables[memory].usage {
+            keeper
+        } else {
+            None
+        })
+    }
+
+    /// The node's variable for which `is_wanted` is true.
+    pub fn variable(&self, row: Row, is_wanted: impl Fn(Usage) -> bool) -> Option<VariableId> {
+        self.variables
+            .get(&row)?
+            .iter()
+            .copied()
+            .find(|&id| is_wanted(self.plan.machine.variables[id].usage))
+    }
+
+    /// The names that a variable holds.
+    pub fn bindings(&self, id: VariableId) -> Vec<Typed> {
+        let (plan, variable) = (self.plan, &self.plan.machine.variables[id]);
+        let row = variable.node();
+        let pattern = match variable.usage {
+            Usage::Parameters => {
+                let parameters = plan.origin(row + 1).0.syntax.header.parameters.iter().cloned();
+                return parameters
+                    .map(|it| Typed { name: it.name, ty: it.ty, mode: Mode::Copy })
+                    .collect();
+            }
+            Usage::Arm => {
+                let parent = plan.machine.node(row).parent;
+                plan.inlined
+                    .tree
+                    .children(parent)
+                    .zip(&plan.node(parent).code.patterns)
+                    .find(|it| it.0 == row)
+                    .map(|it| it.1)
+            }
+            Usage::Bound => plan.node(row).code.patterns.first(),
+            _ => None,
+        };
+        pattern.map_or_else(Vec::new, |pattern| pattern.typed.clone())
+    }
+
+    /// The type of the action, the subtree or the `@` node at `row`.
+    pub fn stored(&self, row: Row) -> TokenStream {
+        self.plan.node(row).code.stored.as_ref().map(|ty| self.checked(ty)).unwrap_or_default()
+    }
+
     /// A `use` of what is no tree is reported on its name.
-    pub fn subtree_part(&self, subtree: StoredId, part: &str) -> TokenStream {
-        let (private, subtree) = (&self.private, &self.ty(&Type::Stored(subtree)));
-        let part = Ident::new(part, last_span(subtree));
+    pub fn subtree_part(&self, subtree: &TokenStream, part: &str) -> TokenStream {
+        let (private, part) = (&self.private, Ident::new(part, last_span(subtree)));
         quote_spanned!(first_span(subtree)=> <#subtree as #private::Subtree>::#part)
     }
 
@@ -85,6 +141,22 @@ impl<'a> Emitter<'a> {
     pub fn generic(&self, name: &Ident) -> TokenStream {
         let (_, arguments, _) = self.plan.header.generics.split_for_impl();
         code!(#name #arguments)
+    }
+
+    /// The tree's generics as arguments, each with a comma.
+    pub fn arguments(&self) -> TokenStream {
+        let argument = |parameter: &GenericParam| match parameter {
+            GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => code!(#lifetime,),
+            GenericParam::Type(syn::TypeParam { ident, .. })
+            | GenericParam::Const(syn::ConstParam { ident, .. }) => code!(#ident,),
+        };
+        self.plan.header.generics.params.iter().map(argument).collect()
+    }
+
+    /// `name`, with the tree's generics and then `keep`.
+    pub fn kept(&self, name: &Ident, keep: impl ToTokens) -> TokenStream {
+        let arguments = self.arguments();
+        code!(#name<#arguments #keep>)
     }
 
     /// An `impl` for a type with the tree's generics, of a trait if one is given.
@@ -99,8 +171,15 @@ impl<'a> Emitter<'a> {
         code!(impl #generics #(#implemented for)* #name #arguments #where_clause { #items })
     }
 
+    /// What comes between the `impl` and the braces, for a type that is also generic over [`keep`](Self::keep).
+    pub fn kept_head(&self, implemented: Option<TokenStream>, name: &Ident) -> TokenStream {
+        let (generics, arguments, where_clause) = self.kept_generics.split_for_impl();
+        let implemented = implemented.into_iter();
+        code!(#generics #(#implemented for)* #name #arguments #where_clause)
+    }
+
     /// Uses each generic, without owning one: a tree is `Send` when what it stores is.
-    pub fn marker(&self) -> Option<TokenStream> {
+    pub fn marker(&self, uses_keep: bool) -> Option<TokenStream> {
         let used =
             self.plan.header.generics.params.iter().filter_map(|parameter| match parameter {
                 GenericParam::Lifetime(syn::LifetimeParam { lifetime, .. }) => {
@@ -109,7 +188,10 @@ impl<'a> Emitter<'a> {
                 GenericParam::Type(syn::TypeParam { ident, .. }) => Some(code!(*const #ident)),
                 GenericParam::Const(_) => None,
             });
-        let (used, phantom) = (Vec::from_iter(used), self.runtime("PhantomData"));
+        let (used, phantom) = (
+            Vec::from_iter(used.chain(uses_keep.then(|| self.keep.to_token_stream()))),
+            self.runtime("PhantomData"),
+        );
         (!used.is_empty()).then(|| code!(#phantom<fn() -> (#(#used,)*)>))
     }
 
@@ -119,4 +201,14 @@ impl<'a> Emitter<'a> {
         let is_private = matches!(visibility, syn::Visibility::Inherited);
         (!is_private).then(|| code!(#[doc(hidden)] #[allow(private_interfaces)] #visibility))
     }
+}
+
+/// The type of the one name, or a tuple of theirs.
+pub fn bound_type(names: &[Typed]) -> TokenStream {
+    joined(&Vec::from_iter(names.iter().map(|name| name.ty.clone())))
+}
+
+/// One as itself, and several as a tuple.
+pub fn joined(values: &[TokenStream]) -> TokenStream {
+    if let [only] = values { only.clone() } else { code!((#(#values),*)) }
 }

@@ -3,9 +3,10 @@
 use proc_macro2::{Span, TokenStream};
 use syn::Lifetime;
 
-use super::api::Owner;
 use super::context::{NamedContext, with_lifetimes};
+use super::derives::paths;
 use super::emitter::Emitter;
+use super::standard::method;
 use crate::plan::Plan;
 use crate::syntax::{Derive, Header, Trait};
 
@@ -17,7 +18,7 @@ pub fn facade(
     model: &[TokenStream],
 ) -> (TokenStream, TokenStream) {
     let library = header.attributes.library.clone().unwrap_or_else(|| code!(::pleach));
-    let emitter = Emitter::new(root, code!(__pleach));
+    let emitter = Emitter::new(root);
     let facade = Facade {
         emitter: &emitter,
         header,
@@ -61,12 +62,7 @@ struct Facade<'a> {
 impl Facade<'_> {
     fn api(&self, model: &[TokenStream]) -> TokenStream {
         let Self { emitter, header: Header { name, .. }, root, keys } = self;
-        let owner = Owner {
-            name,
-            machine: code!(self.__root.__machine),
-            tree: root.clone(),
-            cx: code!(&mut __pleach::xml::Keyed::root(cx, &mut self.keys)),
-        };
+        let handed = code!(, |self, cx| (#root, [self.__root.__machine], &mut __pleach::xml::Keyed::root(cx, &mut self.keys)));
         let new = emitter.new_method(
             |names| code!(Self { keys: #keys::__NEW, __root: <#root>::new(#(#names),*) }),
         );
@@ -77,7 +73,7 @@ impl Facade<'_> {
             const NODES: &'static [__pleach::xml::Entry] = &[#(#model),*];
         };
         let (api, xml_tree) = (
-            emitter.api_of(&owner, &new),
+            emitter.api_of(name, &new, handed),
             emitter.implement(Some(code!(__pleach::xml::XmlTree)), name, items),
         );
         code!(#api #xml_tree)
@@ -87,29 +83,27 @@ impl Facade<'_> {
     fn subtree(&self) -> TokenStream {
         let Self { emitter, header, root, keys } = self;
         let of_root = code!(<#root as __pleach::Subtree>);
+        let k = &emitter.keep;
         let items = code! {
             type Itself = Self;
-            type State = #of_root::State;
-            type Locals = #of_root::Locals;
-            type Memory = (#of_root::Memory, #keys);
-
-            const MEMORY: Self::Memory = (#of_root::MEMORY, #keys::__NEW);
+            type State<#k: __pleach::Keep> = #of_root::State<#k>;
+            type Locals<#k: __pleach::Keep> = #of_root::Locals<#k>;
+            type Memory<#k: __pleach::Keep> = (#of_root::Memory<#k>, #keys);
             const OUTLINE: &'static __pleach::Shape = #of_root::OUTLINE;
 
             #[inline]
-            fn into_locals(self) -> Self::Locals {
-                #of_root::into_locals(self.__root)
-            }
-
+            fn into_locals<#k: __pleach::Keep>(self) -> Self::Locals<#k> { #of_root::into_locals(self.__root) }
             #[inline]
-            fn needs(state: &Self::State, locals: &Self::Locals, memory: &Self::Memory) -> __pleach::Wake {
+            fn needs<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>, memory: &Self::Memory<#k>) -> __pleach::Wake {
                 #of_root::needs(state, locals, &memory.0)
             }
+            #[inline]
+            fn has_place<#k: __pleach::Keep>(locals: &Self::Locals<#k>) -> __pleach::bool { #of_root::has_place(locals) }
         };
         let subtree = emitter.implement(Some(code!(__pleach::Subtree)), &header.name, items);
         let takes =
             emitter.implement(Some(code!(__pleach::TakesChildren<0>)), &header.name, code!());
-        let layout = emitter.plan.outlines.last().and_then(|it| it.layout.as_ref()).map(|_| {
+        let layout = emitter.plan.options.is_saved.then(|| {
             let layout = code!(<#root as __pleach::save::HasLayout>::LAYOUT);
             emitter.has_layout(&header.name, [root.clone()].into_iter(), &layout)
         });
@@ -121,16 +115,17 @@ impl Facade<'_> {
             #subtree
             #takes
             #layout
+            impl __pleach::New for #keys { const NEW: Self = Self::__NEW; }
 
             impl #generics __pleach::SubtreeFor<#context> for #this #where_clause {
                 #[inline(always)]
-                fn call(
-                    call: __pleach::Call<'_, Self>,
-                    memory: &mut Self::Memory,
+                fn call<#k: __pleach::Keep>(
+                    call: __pleach::Call<'_, Self, #k>,
+                    memory: &mut Self::Memory<#k>,
                     cx: &mut #context,
                     probe: impl __pleach::Probe,
-                    _: &mut impl __pleach::Handed<#context>,
-                ) -> __pleach::Outcome {
+                    _: &mut impl __pleach::Lanes<#context>,
+                ) -> __pleach::FullStatus {
                     <#root as __pleach::xml::CallKeyed>::call_for(call, memory, cx, probe)
                 }
 
@@ -142,12 +137,12 @@ impl Facade<'_> {
     }
 
     fn derives(&self) -> TokenStream {
-        let (derives, root) = (&self.header.attributes.derives, &self.root);
+        let (derives, root, k) = (&self.header.attributes.derives, &self.root, &self.emitter.keep);
         let compares =
             |it: &Derive| matches!(it.name, Trait::Debug | Trait::PartialEq | Trait::Hash);
         let scoped = derives.iter().any(compares).then(|| {
             let items = code! {
-                fn scoped(state: &Self::State, locals: &Self::Locals) -> impl __pleach::Fields {
+                fn scoped<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>) -> impl __pleach::Fields {
                     <#root as __pleach::Scoped>::scoped(state, locals)
                 }
             };
@@ -161,58 +156,32 @@ impl Facade<'_> {
     }
 
     fn derive(&self, derived: Trait) -> TokenStream {
-        let (path, of_subtree, items) = match derived {
-            Trait::Clone => (
-                code!(::core::clone::Clone),
-                code!(CloneTree),
-                code! {
-                    fn clone(&self) -> Self {
-                        Self { keys: self.keys.clone(), __root: self.__root.clone() }
-                    }
-                },
+        let body = match derived {
+            Trait::Clone => code!(Self { keys: self.keys.clone(), __root: self.__root.clone() }),
+            Trait::Debug => code!(
+                f.debug_struct(Self::SHAPE.name())
+                    .field("keys", &self.keys)
+                    .field("root", &self.__root)
+                    .finish()
             ),
-            Trait::Copy => (code!(::core::marker::Copy), code!(CopyTree), code!()),
-            Trait::Debug => (
-                code!(::core::fmt::Debug),
-                code!(DebugTree),
-                code! {
-                    fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                        f.debug_struct(Self::SHAPE.name()).field("keys", &self.keys).field("root", &self.__root).finish()
-                    }
-                },
-            ),
-            Trait::PartialEq => (
-                code!(::core::cmp::PartialEq),
-                code!(PartialEqTree),
-                code! {
-                    fn eq(&self, other: &Self) -> __pleach::bool {
-                        self.keys == other.keys && self.__root == other.__root
-                    }
-                },
-            ),
-            Trait::Eq => (code!(::core::cmp::Eq), code!(EqTree), code!()),
-            Trait::Hash => (
-                code!(::core::hash::Hash),
-                code!(HashTree),
-                code! {
-                    fn hash<__H: ::core::hash::Hasher>(&self, hasher: &mut __H) {
-                        ::core::hash::Hash::hash(&(&self.keys, &self.__root), hasher);
-                    }
-                },
-            ),
+            Trait::PartialEq => code!(self.keys == other.keys && self.__root == other.__root),
+            Trait::Hash => code!(::core::hash::Hash::hash(&(&self.keys, &self.__root), hasher);),
+            Trait::Copy | Trait::Eq => code!(),
             // Without the feature, the root's own derive has the error.
             Trait::Serialize | Trait::Deserialize if !cfg!(feature = "serde") => return code!(),
             Trait::Serialize => return self.serialize(),
             Trait::Deserialize => return self.deserialize(),
         };
         let (root, this) = (&self.root, self.emitter.generic(&self.header.name));
-        let (generics, _, where_clause) = self.header.generics.split_for_impl();
-        let own = where_clause.iter().flat_map(|clause| &clause.predicates);
-        let bounds = code!(#(#own,)* for<'__unchecked> #root: #path + __pleach::#of_subtree);
+        let ((generics, _, where_clause), (kept, _, _)) =
+            (self.header.generics.split_for_impl(), self.emitter.kept_generics.split_for_impl());
+        let own = Vec::from_iter(where_clause.iter().flat_map(|clause| &clause.predicates));
+        let ((path, of_subtree), items, k) =
+            (paths(derived), method(derived, body), &self.emitter.keep);
         code! {
             #[automatically_derived]
-            impl #generics #path for #this where #bounds { #items }
-            impl #generics __pleach::#of_subtree for #this where #bounds {}
+            impl #generics #path for #this where #(#own,)* for<'__unchecked> #root: #path { #items }
+            impl #kept #of_subtree<#k> for #this where #(#own,)* #root: #of_subtree<#k> {}
         }
     }
 

@@ -7,36 +7,44 @@ use quote::{ToTokens, quote_spanned};
 use syn::{Expr, Member};
 
 use super::emitter::Emitter;
-use crate::plan::{Body, Expression, Name, Role, Source, StoredId};
-use crate::syntax::Form;
+use crate::syntax::{Body, Expression, Form, Name, Op};
 use crate::tokens::{contains, first_span, generated_at, is_word};
 
-impl Emitter<'_> {
+impl<'a> Emitter<'a> {
     /// A name for each subtree, which depends on a constant that only a tree has. For any other type
     /// the constant is an error, and rustc is silent about all that is built on an error.
     pub fn subtree_aliases(&self) -> impl Iterator<Item = TokenStream> {
-        self.aliases.values().map(|&id| {
-            let (alias, ty, private) = (self.alias(id), &self.plan.stored[id].ty, &self.private);
+        self.aliases.values().map(|&(position, ty)| {
+            let (alias, private) = (self.alias(position), &self.private);
             code!(type #alias = #private::Used<#ty, { <#ty as #private::Subtree>::IS_TREE }>;)
         })
     }
 
     /// The subtrees that get an alias, by their text. A constant in a type cannot depend on generics.
-    pub fn aliased(&self) -> BTreeMap<String, StoredId> {
-        let stored = self.plan.stored.iter();
-        let subtrees =
-            stored.filter(|(_, it)| it.role == Role::Subtree && !self.is_generic(&it.ty));
-        subtrees.map(|(id, it)| (it.ty.to_string(), id)).collect()
+    pub fn aliased(&self) -> BTreeMap<String, (usize, &'a TokenStream)> {
+        let nodes = self
+            .plan
+            .parts()
+            .flat_map(|tree| &tree.nodes)
+            .filter(|node| matches!(node.op, Op::Use(_)));
+        let mut aliases = BTreeMap::new();
+        for ty in
+            nodes.filter_map(|node| node.code.stored.as_ref()).filter(|ty| !self.is_generic(ty))
+        {
+            let position = aliases.len();
+            aliases.entry(ty.to_string()).or_insert((position, ty));
+        }
+        aliases
     }
 
-    fn alias(&self, id: StoredId) -> Ident {
-        self.part(&format!("Subtree{}", usize::from(id)))
+    fn alias(&self, position: usize) -> Ident {
+        self.part(&format!("Subtree{position}"))
     }
 
     /// A type of the user's, by its alias if it has one.
     pub fn checked(&self, ty: &TokenStream) -> TokenStream {
-        let Some(&id) = self.aliases.get(&ty.to_string()) else { return ty.clone() };
-        let mut alias = self.alias(id);
+        let Some(&(position, _)) = self.aliases.get(&ty.to_string()) else { return ty.clone() };
+        let mut alias = self.alias(position);
         alias.set_span(generated_at(first_span(ty)));
         alias.into_token_stream()
     }
@@ -56,14 +64,12 @@ impl Emitter<'_> {
     fn split_hint(&self, expression: &Expression) -> Option<TokenStream> {
         let context = &self.plan.header.context;
         let is_shadowed = expression.names.iter().any(|name| match name {
-            Name::Binding(local, at) => self.plan.locals[*local].bindings[*at].name == context.name,
+            Name::Binding(.., typed) => typed.name == context.name,
             Name::Untyped(name) => *name == context.name,
             Name::Parameter(_) | Name::OutOfScope(_) => false,
         });
-        let (Body::Status(Source::Expr(written))
-        | Body::Effect(written)
-        | Body::Port { part: written, .. }
-        | Body::Gateway { part: written, .. }) = &expression.body
+        let (Body::Status(written) | Body::Effect(written) | Body::Part(written)) =
+            &expression.body
         else {
             return None;
         };

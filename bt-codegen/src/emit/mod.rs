@@ -2,30 +2,30 @@
 
 /// `quote!`, with locals that the user's expressions cannot see.
 macro_rules! code {
-    ($($tokens:tt)*) => {
-        quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*)
-    };
+    ($($tokens:tt)*) => { quote::quote_spanned!(proc_macro2::Span::mixed_site()=> $($tokens)*) };
 }
 
 mod api;
-mod blocks;
 mod context;
 mod derives;
+mod drawing;
 mod emitter;
 mod enums;
 #[cfg(feature = "xml")]
 mod facade;
 mod functions;
 mod hints;
+mod identity;
 mod layout;
+mod names;
 mod records;
 mod save;
 mod shape;
 mod spans;
 mod standard;
+mod states;
 mod subtree;
 mod user_code;
-mod values;
 
 use proc_macro2::TokenStream;
 use quote::quote_spanned;
@@ -36,46 +36,29 @@ pub use self::facade::facade;
 use crate::errors::Warning;
 use crate::plan::Plan;
 
-/// All that precedes the user's expressions is the same whatever their text. To complete a word, an
-/// editor expands the macro again with a marker at the cursor, and the two must line up that far.
+/// In the order in which it is read: the struct, its states, `tick` and what that calls, the user's
+/// expressions, and then what all trees have.
 pub fn emit(plan: &Plan<'_>, warnings: &[Warning], was_repaired: bool) -> TokenStream {
-    let attributes = &plan.header.attributes;
-    let library = attributes.library.clone().unwrap_or_else(|| code!(::pleach));
-    let (outer, inner) =
-        (Emitter::new(plan, code!(#library::__private)), Emitter::new(plan, code!(__pleach)));
-    let (types, tree) =
-        (outer.enums().chain(outer.records()).chain(outer.subtree_aliases()), outer.tree_struct());
-    let (functions, user_code) = (inner.functions(), inner.user_code());
-    let (api, subtree, derives) = (inner.api(), inner.subtree(), inner.derives());
+    let (emitter, attributes) = (Emitter::new(plan), &plan.header.attributes);
+    let types = emitter.enums().chain(emitter.records()).chain(emitter.subtree_aliases());
+    let (tree, private, on_all) = (emitter.tree_struct(), &emitter.private, &attributes.on_all);
+    let (functions, user_code) = (emitter.functions(), emitter.user_code());
+    let (api, derives) = (emitter.api(), emitter.derives());
 
-    let on_all = &attributes.on_all;
     let allow_own_name = attributes.deprecated.then(|| code!(#[allow(deprecated)]));
     let allow_leftovers = was_repaired.then(|| code!(#[allow(unused)]));
     let warnings = warnings.iter().map(warning);
     code! {
+        #tree
         #(#on_all #types)*
-
-        #on_all
-        #allow_own_name
-        #allow_leftovers
+        #on_all #allow_own_name #allow_leftovers
         #[allow(clippy::ptr_arg, clippy::unnested_or_patterns, clippy::too_many_arguments, clippy::used_underscore_binding)]
         const _: () = {
-            use #library::__private as __pleach;
-            const _: () = {
-                use __pleach::shadows::*;
-                #functions
-            };
+            use #private as __pleach;
+            const _: () = { #functions };
             #user_code
-            const _: () = {
-                use __pleach::shadows::*;
-                #api
-                #subtree
-                #derives
-            };
+            const _: () = { use __pleach::shadows::*; #api #derives };
         };
-
-        #tree
-
         #(#on_all const _: () = #warnings;)*
     }
 }
@@ -83,9 +66,5 @@ pub fn emit(plan: &Plan<'_>, warnings: &[Warning], was_repaired: bool) -> TokenS
 /// Stable Rust lets a macro warn only through a lint, and this one carries a message.
 fn warning(Warning { span, message }: &Warning) -> TokenStream {
     let used = quote_spanned!(*span=> DEAD_BRANCH);
-    code!({
-        #[deprecated(note = #message)]
-        const DEAD_BRANCH: () = ();
-        #used
-    })
+    code!({ #[deprecated(note = #message)] const DEAD_BRANCH: () = (); #used })
 }

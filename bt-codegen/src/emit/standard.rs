@@ -1,189 +1,171 @@
 //! `Clone`, `Copy`, `Debug`, `PartialEq`, `Eq` and `Hash`.
+//!
+//! Each call names its field's type, so one that lacks the trait is reported where the user wrote it.
 
 use std::collections::BTreeMap;
 
-use proc_macro2::{Ident, TokenStream};
+use pleach_machine::machine::{Keeper, Lifetime};
+use proc_macro2::TokenStream;
 use quote::quote_spanned;
 
-use super::blocks::Scope;
-use super::derives::Implementer;
-use super::emitter::{Emitter, ident, number};
-use super::enums::{Declared, fields, in_order};
+use super::derives::{Implementer, Target};
+use super::emitter::{Emitter, number};
+use super::enums::{Declared, fields};
+use super::identity::purpose;
+use super::names::ident;
 use super::records::{Record, RecordField};
-use crate::plan::{Contents, Field, Type, Value};
+use super::states::Field;
+use crate::plan::Storage;
 use crate::syntax::Trait;
 use crate::tokens::{first_span, generated_at};
 
-/// One value to compare, hash or print: a field, or a subtree's state with its locals.
-enum Seen {
-    Plain { ty: TokenStream, ours: TokenStream, theirs: TokenStream },
-    Run { ours: TokenStream, theirs: TokenStream },
+/// A field, or a subtree's state with its locals, in this value and in the other.
+struct Seen {
+    ty: TokenStream,
+    ours: TokenStream,
+    theirs: TokenStream,
 }
 
 impl Emitter<'_> {
-    pub fn standard(&self, derived: Trait, implementer: &Implementer<'_>) -> TokenStream {
-        let implement = |name: &Ident, body| {
-            implementer.implement(&implementer.derived, name, method(derived, body))
-        };
-        let records = [self.locals(), self.memory()].into_iter().filter(|it| !it.fields.is_empty());
-        let records =
-            records.map(|record| implement(&record.name, self.of_record(derived, &record)));
-        let stored = self.plan.enums.iter().filter(|(_, it)| it.holds != Contents::Choice);
-        let enums = stored.flat_map(|(id, _)| self.declared(id));
-        let enums =
-            enums.map(|declared| implement(&declared.name, self.of_enum(derived, &declared)));
-        let tree = implement(&self.plan.header.name, of_tree(derived));
-        code!(#tree #(#records)* #(#enums)*)
+    pub fn standard(&self, it: &Implementer<'_>) -> TokenStream {
+        let (name, derived) = (&self.plan.header.name, it.name);
+        let implement =
+            |name, target, body| it.implement(&it.derived, name, target, method(derived, body));
+        let (records, enums) = (
+            Vec::from_iter([self.locals()].into_iter().chain(self.memory())),
+            Vec::from_iter(self.enums.keys().flat_map(|&id| self.declared(id))),
+        );
+        let records = records
+            .iter()
+            .map(|record| implement(&record.name, Target::Kept, self.of_record(derived, record)));
+        let enums = enums.iter().map(|it| {
+            implement(
+                &it.name,
+                if it.is_lane { Target::Kept } else { Target::Plain },
+                self.of_enum(derived, it),
+            )
+        });
+        let (tree, marker) = (
+            implement(name, Target::Plain, of_tree(derived)),
+            it.implement(&it.of_subtree(Some(Keeper::User)), name, Target::Subtree, code!()),
+        );
+        code!(#tree #marker #(#records)* #(#enums)*)
     }
 
-    /// The counts and deadlines that are in use, in an array for each type.
+    /// The counts, deadlines and places that are in use, in an array for each type.
     pub fn scoped(&self) -> TokenStream {
-        let mut by_type = BTreeMap::<&Type, Vec<TokenStream>>::new();
-        for (id, local) in self.plan.locals.iter() {
-            if local.remembered_by.is_none() && local.bindings.is_empty() {
-                let [start, end] = [local.scope.start, local.scope.end].map(number);
-                let (name, value) =
-                    (local.usage.name(), Scope::outside(self).value(&Value::Local(id)));
-                by_type
-                    .entry(&local.ty)
-                    .or_default()
-                    .push(code!(__pleach::in_scope(state, #start..#end, #name, #value)));
+        let (k, slots) = (&self.keep, self.plan.slots.values());
+        let places = Vec::from_iter(
+            slots
+                .filter(|it| it.storage == Storage::KeptPlace)
+                .map(|it| self.slot(it.variables[0])),
+        );
+        let mut by_type = BTreeMap::from([(
+            Storage::KeptPlace,
+            Vec::from_iter(places.iter().map(|it| code!(#it.map(|place| ("place", place))))),
+        )]);
+        for (id, variable) in
+            self.plan.machine.variables.iter().filter(|(_, it)| it.remembered_by().is_none())
+        {
+            let ([start, end], storage) =
+                ([variable.scope.start, variable.scope.end].map(number), self.storage(id));
+            let is_kept = (variable.lifetime == Lifetime::Progress(Keeper::User))
+                .then(|| code!(|| __pleach::is_kept_within(places, #start..#end)));
+            let (name, value) = (purpose(variable.usage), self.slot(id));
+            let is_set = (storage == Storage::KeptVerdict).then(|| code!(.filter(|_| #k::KEEPS)));
+            if !matches!(storage, Storage::Bindings | Storage::KeptPlace) {
+                let scoped = code!((__pleach::is_within(state, #start..#end) #is_kept).then_some((#name, #value)) #is_set);
+                by_type.entry(storage).or_default().push(scoped);
             }
         }
-        let all =
-            by_type.values().fold(code!(()), |others, locals| code!(([#(#locals),*], #others)));
-        let all = (!by_type.is_empty()).then_some(all);
-        let items = code!(fn scoped(state: &Self::State, locals: &Self::Locals) -> impl __pleach::Fields { #all });
+        let all = by_type
+            .values()
+            .filter(|it| !it.is_empty())
+            .fold(code!(()), |others, locals| code!(([#(#locals),*], #others)));
+        let items = code! {
+            fn scoped<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>) -> impl __pleach::Fields {
+                let places: &[__pleach::Option<#k>] = &[#(#places),*];
+                #all
+            }
+        };
         self.implement(Some(code!(__pleach::Scoped)), &self.plan.header.name, items)
     }
 
     fn of_record(&self, derived: Trait, record: &Record) -> TokenStream {
-        if derived == Trait::Clone {
-            let clones = record
-                .fields
-                .iter()
-                .map(|RecordField { name, ty, .. }| clone(ty, code!(&self.#name)));
-            return self.construct(record, clones);
-        }
-        let valid = || record.fields.iter().filter(|field| field.is_always_valid);
-        let seen = valid().map(|RecordField { name, ty, .. }| Seen::Plain {
+        let seen = |RecordField { name, ty, .. }: &RecordField| Seen {
             ty: ty.clone(),
             ours: code!(&self.#name),
             theirs: code!(&other.#name),
-        });
+        };
+        let valid = || record.fields.iter().filter(|field| field.is_always_valid);
         match derived {
+            Trait::Clone => {
+                self.construct(record, record.fields.iter().map(seen).map(Seen::cloned))
+            }
             Trait::Debug => {
                 let (label, labels, values) =
-                    (record.label, valid().map(|it| &it.label), seen.map(Seen::debug));
+                    (record.label, valid().map(|it| &it.label), valid().map(seen).map(Seen::debug));
                 code!(let mut fields = f.debug_struct(#label); #(fields.field(#labels, #values);)* fields.finish())
             }
-            Trait::PartialEq => all_equal(seen),
-            _ => seen.map(Seen::hash).collect(),
+            Trait::PartialEq => all_equal(valid().map(seen)),
+            _ => valid().map(seen).map(Seen::hash).collect(),
         }
     }
 
     fn of_enum(&self, derived: Trait, declared: &Declared<'_>) -> TokenStream {
         let variants = declared.variants.iter().map(|variant| {
-            let types = variant.fields.iter().map(|Field { ty, .. }| self.ty(ty)).collect();
-            (
-                ident(&variant.name),
-                Some(&variant.fields),
-                types,
-                self.seen(&variant.fields),
-                variant.name.rsplit_once('_').map_or(Some(&*variant.name), |it| Some(it.0)),
-            )
+            let label = variant.name.rsplit_once('_').map_or(&*variant.name, |it| it.0);
+            (ident(&variant.name), variant.fields.clone(), Some(label))
         });
-        let pages = declared.pages.iter().map(|(variant, page)| {
-            let ty = self.generic(page);
-            (
-                variant.clone(),
-                None,
-                vec![ty.clone()],
-                vec![Seen::Plain { ty, ours: field("ours", 0), theirs: field("theirs", 0) }],
-                None,
-            )
-        });
-        let arms = variants.chain(pages).map(|(name, own, types, seen, label): (_, _, Vec<_>, _, _)| {
-            let listed = |each: Vec<_>| match own {
-                Some(own) => in_order(own, each),
-                None => fields(each),
-            };
-            let [ours, theirs] = ["ours", "theirs"].map(|side| listed((0..types.len()).map(|at| field(side, at)).collect()));
-            let seen = seen.into_iter();
-            let body = match (derived, label) {
-                (Trait::Clone, _) => {
-                    let clones = listed(types.iter().enumerate().map(|(at, ty)| clone(ty, field("ours", at))).collect());
-                    code!(Self::#name #clones)
-                }
-                (Trait::Debug, None) => code!(::core::fmt::Debug::fmt(ours_0, f)),
-                (Trait::Debug, Some(label)) => {
-                    let values = seen.map(Seen::debug);
-                    code!(let mut fields = f.debug_tuple(#label); #(fields.field(#values);)* fields.finish())
-                }
-                (Trait::PartialEq, _) => {
-                    let equal = all_equal(seen);
-                    code!(let Self::#name #theirs = other else { return false }; #equal)
-                }
-                _ => seen.map(Seen::hash).collect(),
-            };
-            code!(Self::#name #ours => { #body })
-        });
-        let never = self.marker().map(|_| code!(Self::Never(value, _) => match *value {}));
+        let pages = declared
+            .pages
+            .iter()
+            .map(|(variant, ty)| (variant.clone(), vec![(Field::Bound, ty.clone())], None));
+        let arms = variants.chain(pages).map(|(name, types, label)| {
+        let [ours, theirs] = ["ours", "theirs"].map(|side| fields((0..types.len()).map(|at| field(side, at))));
+        let seen = self.seen(derived, &types).into_iter();
+        let body = match (derived, label) {
+            (Trait::Clone, _) => {
+                let clones = fields(seen.map(Seen::cloned));
+                code!(Self::#name #clones)
+            }
+            (Trait::Debug, None) => code!(::core::fmt::Debug::fmt(ours_0, f)),
+            (Trait::Debug, Some(label)) => {
+                let values = seen.map(Seen::debug);
+                code!(let mut fields = f.debug_tuple(#label); #(fields.field(#values);)* fields.finish())
+            }
+            (Trait::PartialEq, _) => {
+                let equal = all_equal(seen);
+                code!(let Self::#name #theirs = other else { return false }; #equal)
+            }
+            _ => seen.map(Seen::hash).collect(),
+        };
+        code!(Self::#name #ours => { #body })
+    });
+        let never =
+            declared.marker.as_ref().map(|_| code!(Self::Never(value, _) => match *value {}));
         let tag = (derived == Trait::Hash)
             .then(|| code!(::core::hash::Hash::hash(&::core::mem::discriminant(self), hasher);));
         code!(#tag match self { #(#arms)* #never })
     }
 
-    fn seen(&self, fields: &[Field]) -> Vec<Seen> {
-        let seen = fields.iter().enumerate().filter_map(|(at, Field { ty, .. })| match ty {
-            Type::Part(subtree, "State") => {
-                let subtree = self.ty(&Type::Stored(*subtree));
-                let [ours, theirs] = ["ours", "theirs"].map(|side| {
-                    let (state, locals) = (field(side, at), field(side, at + 1));
-                    code!(__pleach::Run::<#subtree>(#state, #locals))
-                });
-                Some(Seen::Run { ours, theirs })
+    /// A subtree's locals mean nothing without its state, so all but `Clone` see the two as one.
+    fn seen(&self, derived: Trait, fields: &[(Field, TokenStream)]) -> Vec<Seen> {
+        let seen = fields.iter().enumerate().filter_map(|(at, (held, ty))| match *held {
+            Field::Subtree(row, keeper) if derived != Trait::Clone => {
+                let (subtree, keep) = (self.stored(row), self.keep(keeper));
+                let [ours, theirs] =
+                    ["ours", "theirs"].map(|side| (field(side, at), field(side, at + 1)));
+                let [ours, theirs] =
+                    [ours, theirs].map(|(state, locals)| code!(&__pleach::RunOf(#state, #locals)));
+                Some(Seen { ty: code!(__pleach::RunOf<'_, #subtree, #keep>), ours, theirs })
             }
-            Type::Part(..) => None,
-            _ => Some(Seen::Plain {
-                ty: self.ty(ty),
-                ours: field("ours", at),
-                theirs: field("theirs", at),
-            }),
+            Field::SubtreeLocals if derived != Trait::Clone => None,
+            _ => {
+                Some(Seen { ty: ty.clone(), ours: field("ours", at), theirs: field("theirs", at) })
+            }
         });
         seen.collect()
-    }
-}
-
-/// A type that lacks the trait is reported where the user wrote it.
-impl Seen {
-    fn debug(self) -> TokenStream {
-        match self {
-            Self::Plain { ty, ours, .. } => {
-                code!(&__pleach::Debugged(#ours, <#ty as ::core::fmt::Debug>::fmt))
-            }
-            Self::Run { ours, .. } => code!(&#ours),
-        }
-    }
-
-    fn equal(self) -> TokenStream {
-        match self {
-            Self::Plain { ty, ours, theirs } => {
-                let [ours, theirs] =
-                    [ours, theirs].map(|it| quote_spanned!(generated_at(first_span(&ty))=> (#it)));
-                quote_spanned!(generated_at(first_span(&ty))=> <#ty as ::core::cmp::PartialEq>::eq(#ours, #theirs))
-            }
-            Self::Run { ours, theirs } => code!(__pleach::Run::equals(#ours, #theirs)),
-        }
-    }
-
-    fn hash(self) -> TokenStream {
-        match self {
-            Self::Plain { ty, ours, .. } => {
-                code!(<#ty as ::core::hash::Hash>::hash(#ours, hasher);)
-            }
-            Self::Run { ours, .. } => code!(::core::hash::Hash::hash(&#ours, hasher);),
-        }
     }
 }
 
@@ -192,8 +174,27 @@ fn field(side: &str, at: usize) -> TokenStream {
     code!(#name)
 }
 
-fn clone(ty: &TokenStream, reference: TokenStream) -> TokenStream {
-    code!(<#ty as ::core::clone::Clone>::clone(#reference))
+impl Seen {
+    fn cloned(self) -> TokenStream {
+        let Self { ty, ours, .. } = self;
+        code!(<#ty as ::core::clone::Clone>::clone(#ours))
+    }
+
+    fn debug(self) -> TokenStream {
+        let Self { ty, ours, .. } = self;
+        code!(&__pleach::Debugged(#ours, <#ty as ::core::fmt::Debug>::fmt))
+    }
+
+    fn equal(self) -> TokenStream {
+        let (span, ty) = (generated_at(first_span(&self.ty)), self.ty);
+        let [ours, theirs] = [self.ours, self.theirs].map(|it| quote_spanned!(span=> (#it)));
+        quote_spanned!(span=> <#ty as ::core::cmp::PartialEq>::eq(#ours, #theirs))
+    }
+
+    fn hash(self) -> TokenStream {
+        let Self { ty, ours, .. } = self;
+        code!(<#ty as ::core::hash::Hash>::hash(#ours, hasher);)
+    }
 }
 
 fn all_equal(seen: impl Iterator<Item = Seen>) -> TokenStream {
@@ -202,20 +203,20 @@ fn all_equal(seen: impl Iterator<Item = Seen>) -> TokenStream {
 }
 
 fn of_tree(derived: Trait) -> TokenStream {
-    let [ours, theirs] = [code!(self), code!(other)]
-        .map(|side| code!(__pleach::Run::<Self>(&#side.__machine.state, &#side.__machine.locals)));
+    let run = |side| code!(__pleach::RunOf::<Self, __pleach::Unkept>(&#side.__machine.state, &#side.__machine.locals));
+    let [ours, theirs] = [code!(self), code!(other)].map(run);
     match derived {
         Trait::Clone => code!(Self { __machine: ::core::clone::Clone::clone(&self.__machine) }),
         Trait::Debug => code!(#ours.debug(__pleach::Some(&self.__machine.memory), f)),
         Trait::PartialEq => {
-            code!(__pleach::Run::equals(#ours, #theirs) && self.__machine.memory == other.__machine.memory)
+            code!(#ours == #theirs && self.__machine.memory == other.__machine.memory)
         }
         _ => code!(::core::hash::Hash::hash(&(#ours, &self.__machine.memory), hasher);),
     }
 }
 
 /// The one method of a standard trait, if it has one.
-fn method(derived: Trait, body: TokenStream) -> TokenStream {
+pub fn method(derived: Trait, body: TokenStream) -> TokenStream {
     let signature = match derived {
         Trait::Clone => code!(clone(&self) -> Self),
         Trait::Debug => {

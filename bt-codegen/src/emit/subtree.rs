@@ -1,78 +1,77 @@
 //! The traits through which the runtime, and the trees that use this one, reach it.
 
+use pleach_machine::machine::{LaneId, Usage};
 use proc_macro2::{Span, TokenStream};
+use quote::ToTokens;
 use syn::Lifetime;
 
-use super::blocks::Scope;
 use super::context::{NamedContext, with_lifetimes};
 use super::emitter::{Emitter, index};
-use crate::plan::{EnumId, FunctionId, Type};
-use crate::syntax::xml::Keyed;
+use super::records::parameter_field;
+use crate::syntax::Keyed;
 
 impl Emitter<'_> {
     pub fn subtree(&self) -> TokenStream {
-        let (rules, parts, calls) = (self.rule_shapes(), self.parts(), self.calls());
-        let (name, children) = (&self.plan.header.name, index(self.plan.children));
+        let (rules, parts, calls) = (self.rule_shapes(), self.subtree_parts(), self.calls());
+        let (name, children) = (&self.plan.header.name, index(self.plan.machine.children));
         let takes = self.implement(Some(code!(__pleach::TakesChildren<#children>)), name, code!());
         code!(#rules #parts #calls #takes)
     }
 
-    fn interface(&self, function: FunctionId, arguments: Vec<TokenStream>) -> TokenStream {
-        Scope::outside(self).call(function, code!(state), code!(probe), arguments)
-    }
-
-    fn parts(&self) -> TokenStream {
-        let (plan, memory) = (self.plan, self.memory());
-        let initial = plan.slots_in(true).map(|slot| Scope::outside(self).value(&slot.initial));
-        let (initial, shape) = (self.construct(&memory, initial), self.tree_shape());
-        let (state, locals, memory) = (
-            self.ty(&Type::Enum(EnumId::ROOT)),
-            self.record_type(&self.locals()),
-            self.record_type(&memory),
-        );
-        let children = (plan.children > 0).then(|| index(plan.children)).into_iter();
-        let needs = self.interface(plan.interface.needs, Vec::new());
-        let ready_at = plan.interface.ready_at.map(|it| self.interface(it, Vec::new())).into_iter();
+    fn subtree_parts(&self) -> TokenStream {
+        let (plan, k, shape, record) =
+            (self.plan, &self.keep, self.tree_shape(), self.part("Locals"));
+        let [state, locals, memory] = self.parts(&k.to_token_stream());
+        let parameters = plan.header.parameters.iter().map(|it| parameter_field(&it.name));
+        let place = self
+            .variable(0, |usage| usage == Usage::Place)
+            .map(|place| self.slot(place))
+            .into_iter();
+        let ready_at = plan
+            .machine
+            .readiness
+            .as_ref()
+            .map(|it| self.ready_at(it.ready_at, true, |it| it))
+            .into_iter();
         let items = code! {
             type Itself = Self;
-            type State = #state;
-            type Locals = #locals;
-            type Memory = #memory;
-
-            const MEMORY: Self::Memory = #initial;
+            type State<#k: __pleach::Keep> = #state;
+            type Locals<#k: __pleach::Keep> = #locals;
+            type Memory<#k: __pleach::Keep> = #memory;
             const OUTLINE: &'static __pleach::Shape = #shape;
-            #(const CHILDREN: __pleach::usize = #children;)*
 
             #[inline]
-            fn into_locals(self) -> Self::Locals {
-                self.__machine.locals
+            fn into_locals<#k: __pleach::Keep>(self) -> Self::Locals<#k> {
+                #record::new(#(self.__machine.locals.#parameters),*)
             }
 
             #[inline]
-            fn needs(state: &Self::State, locals: &Self::Locals, memory: &Self::Memory) -> __pleach::Wake {
-                #needs
+            fn needs<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>, memory: &Self::Memory<#k>) -> __pleach::Wake {
+                state.wake(locals, memory)
             }
 
-            #(#[inline]
-            fn ready_at(memory: &Self::Memory) -> __pleach::Option<__pleach::Deadline> {
-                #ready_at
-            })*
+            #(#[inline] fn has_place<#k: __pleach::Keep>(locals: &Self::Locals<#k>) -> __pleach::bool { #place.is_some() })*
+            #(#[inline] fn ready_at<#k: __pleach::Keep>(memory: &Self::Memory<#k>) -> __pleach::Option<__pleach::Deadline> { #ready_at })*
         };
         self.implement(Some(code!(__pleach::Subtree)), &plan.header.name, items)
     }
 
     fn calls(&self) -> TokenStream {
-        let (header, interface) = (self.plan.header, &self.plan.interface);
+        let (header, machine, k) = (self.plan.header, &self.plan.machine, &self.keep);
         let NamedContext { ty: context, mut lifetimes } = NamedContext::new(&header.context.ty);
         lifetimes.extend(self.plan.keyed.map(|_| Lifetime::new("'__keyed", Span::mixed_site())));
         let generics = with_lifetimes(&header.generics, lifetimes);
         let ((generics, _, where_clause), tree) =
             (generics.split_for_impl(), self.generic(&header.name));
-        let (tick, stop) = (
-            self.interface(interface.tick, Vec::new()),
-            self.interface(interface.stop, vec![code!(stop)]),
-        );
-        let is_ready = interface.is_ready.map_or(code!(true), |it| self.interface(it, Vec::new()));
+
+        let around = self.surroundings();
+        let handed = code!(__pleach::Tick { locals, memory, probe }, #around);
+        let restore = machine.lanes[LaneId::ROOT].restore.map(|_| {
+            code!(__pleach::Call::Restore(state, locals) if #k::KEEPS => state.restore(#handed).into(),)
+        });
+        let is_ready = machine.readiness.as_ref().map(|_| {
+            code!(__pleach::Call::IsReady => Self::State::<#k>::is_ready(memory, probe, #around).into(),)
+        });
         // A tree that has keys gets them with its context.
         let (context, unpack, clock) = match self.plan.keyed {
             None => (context, code!(), code!(cx)),
@@ -85,18 +84,20 @@ impl Emitter<'_> {
         code! {
             impl #generics __pleach::SubtreeFor<#context> for #tree #where_clause {
                 #[inline(always)]
-                fn call(
-                    call: __pleach::Call<'_, Self>,
-                    memory: &mut Self::Memory,
+                fn call<#k: __pleach::Keep>(
+                    call: __pleach::Call<'_, Self, #k>,
+                    memory: &mut Self::Memory<#k>,
                     cx: &mut #context,
                     probe: impl __pleach::Probe,
-                    children: &mut impl __pleach::Handed<#context>,
-                ) -> __pleach::Outcome {
+                    children: &mut impl __pleach::Lanes<#context>,
+                ) -> __pleach::FullStatus {
                     #unpack
                     match call {
-                        __pleach::Call::Tick(state, locals) => __pleach::outcome(#tick),
-                        __pleach::Call::Stop(state, locals, stop) => __pleach::outcome(#stop),
-                        __pleach::Call::IsReady => __pleach::outcome(#is_ready),
+                        __pleach::Call::Tick(state, locals) => state.tick(#handed).into(),
+                        __pleach::Call::Stop(state, locals, stop) => state.stop(#handed, stop).into(),
+                        #restore
+                        #is_ready
+                        _ => __pleach::FullStatus::Success,
                     }
                 }
 

@@ -8,7 +8,7 @@ use super::cursor::Cursor;
 use super::rust::Reader;
 use super::{extent, literals};
 use crate::errors::Errors;
-use crate::syntax::{Expr, Length};
+use crate::syntax::{Body, Code, Expr, Length, Role};
 use crate::tokens::{is_group, is_punct, is_word, starts_with_pair, stream};
 
 /// The pieces between commas, each with the place where it starts. `first` measures the first.
@@ -154,10 +154,6 @@ impl<'a> Arguments<'a> {
     pub fn first_expression(&self, reader: &mut Reader<'_>) -> Expr {
         self.first().map_or_else(Expr::faulty, |first| first.expression(reader))
     }
-
-    pub fn first_length(&self, reader: &mut Reader<'_>) -> Length {
-        self.first().map_or(Length::Computed(Expr::faulty()), |first| first.length(reader))
-    }
 }
 
 impl Value<'_> {
@@ -186,19 +182,18 @@ impl Value<'_> {
         matches!(self.tokens, [only] if is_word(only, word))
     }
 
-    pub fn length(&self, reader: &mut Reader<'_>) -> Length {
-        match literals::length(self.tokens) {
-            Some(Ok(duration)) => Length::Literal(duration),
+    /// One that is no literal goes into `code`.
+    pub fn length(&self, role: Role, code: &mut Code, reader: &mut Reader<'_>) -> Length {
+        let computed = match literals::length(self.tokens) {
+            Some(Ok(duration)) => return Length::Literal(duration),
             Some(Err(message)) => {
                 self.error(message, reader.errors);
-                Length::Computed(Expr::faulty())
+                Expr::faulty()
             }
-            None => Length::Computed(reader.expression(
-                self.tokens,
-                self.span,
-                "a duration, such as `250ms`",
-            )),
-        }
+            None => reader.expression(self.tokens, self.span, "a duration, such as `250ms`"),
+        };
+        code.read(role, Body::Value(computed));
+        Length::Computed
     }
 
     pub fn error(&self, message: impl std::fmt::Display, errors: &mut Errors) {

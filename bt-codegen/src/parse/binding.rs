@@ -6,7 +6,7 @@ use super::cursor::Cursor;
 use super::rust::Reader;
 use super::scan::{self, Role};
 use super::{extent, pattern, repair};
-use crate::syntax::{Expr, Node, Op, Pattern};
+use crate::syntax::{Expr, Node, Pattern};
 use crate::tokens::{is_group, is_word, stream};
 
 /// Takes `PATTERN =`, which follows the `let` at `keyword`. Without the `=`, skips the rest.
@@ -118,8 +118,14 @@ pub fn check_places(parent: &mut Node, reader: &mut Reader<'_>) {
 
 /// Reports `node` if it is a `let`, and gives it a `Sequence` of its own.
 pub fn refuse(node: &mut Node, reader: &mut Reader<'_>) {
-    let (Op::Let { pattern, .. } | Op::LetRun { pattern, .. }) = &node.op else { return };
-    pattern.typed.iter().for_each(|binding| reader.unbind(&binding.name));
+    if !node.op.is_let() {
+        return;
+    }
+    node.code
+        .patterns
+        .iter()
+        .flat_map(|it| &it.typed)
+        .for_each(|binding| reader.unbind(&binding.name));
     let message = "a `let` belongs in a `Sequence`, a `SequenceWithMemory` or a `Loop`: \
         put it and the nodes that use it in a `Sequence { .. }`";
     reader.errors.at(node.span, message);

@@ -1,12 +1,13 @@
 //! Putting a built-in node together from its arguments and its children.
 
+use pleach_machine::tree;
 use proc_macro2::{Group, Span, TokenTree};
 
 use super::arguments::{Arguments, First, Signature};
 use super::repair::{self, faulty};
 use super::rust::Reader;
 use super::{binding, cursor, extent, scan};
-use crate::syntax::{Expr, Node, Op, Pattern, Text};
+use crate::syntax::{Body, Code, Expr, Node, Op, Pattern, Role, Text};
 use crate::tokens::is_word;
 
 /// How a built-in node is written.
@@ -57,6 +58,8 @@ pub struct Builder<'a, 'e> {
     pub written: &'a Written<'a>,
     pub arguments: Arguments<'a>,
     pub reader: &'a mut Reader<'e>,
+    /// Where the node's expressions and patterns go.
+    pub code: Code,
 }
 
 pub fn build(kind: &Kind, written: Written<'_>, text: Text, reader: &mut Reader<'_>) -> Node {
@@ -73,14 +76,12 @@ pub fn build(kind: &Kind, written: Written<'_>, text: Text, reader: &mut Reader<
         return repaired(written, reader);
     }
     let arguments = Arguments::read(signature, &tokens, written.span, reader.errors);
-    let op = (kind.op)(&mut Builder { signature, written: &written, arguments, reader });
-    // A model finds the child by this text, however the literal was spelled.
-    let text = match op {
-        Op::Child(position @ 1..) => Text { arguments: position.to_string(), ..text },
-        _ => text,
-    };
+    let mut builder =
+        Builder { signature, written: &written, arguments, reader, code: Code::default() };
+    let (op, mut code) = ((kind.op)(&mut builder), builder.code);
+
     let Some((span, message)) = wrong_children(kind, &written) else {
-        let mut node = Node { op, children: written.children, span: written.span, text };
+        let mut node = Node { op, code, children: written.children, span: written.span, text };
         binding::check_places(&mut node, reader);
         return node;
     };
@@ -91,19 +92,21 @@ pub fn build(kind: &Kind, written: Written<'_>, text: Text, reader: &mut Reader<
         _ if tokens.is_empty() || kind.children == Children::Two => {
             return repaired(written, reader);
         }
-        Op::Match { scrutinee, recheck, .. } => {
-            Op::Match { scrutinee, patterns: vec![Pattern::wildcard()], recheck }
+        Op::Match { recheck, .. } => {
+            code.patterns = vec![Pattern::wildcard()];
+            Op::Match { arms: vec![tree::Arm { binds: false, builds: false }], recheck }
         }
-        Op::Priority { recheck, .. } => Op::Priority { conditions: vec![None], recheck },
-        Op::Utility { margin, recheck, .. } => {
-            Op::Utility { scores: vec![Expr::faulty()], margin, recheck }
+        Op::Priority { recheck, .. } => Op::Priority { otherwise: Some(0), recheck },
+        Op::Utility { .. } => {
+            code.read(Role::Score(0), Body::Value(Expr::faulty()));
+            op
         }
         _ if kind.children == Children::Some => return repaired(written, reader),
         op => op,
     };
     let span = written.span;
     let child = (kind.children != Children::None).then(|| repair_children(written));
-    Node { op, children: child.into_iter().collect(), span, text }
+    Node { op, code, children: child.into_iter().collect(), span, text }
 }
 
 /// What stands in for a node that was reported.

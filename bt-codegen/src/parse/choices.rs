@@ -1,12 +1,13 @@
 //! The nodes that choose a child by what stands before its `=>`.
 
+use pleach_machine::tree;
 use proc_macro2::TokenTree;
 
 use super::arguments::Value;
 use super::builder::{Arm, Builder};
 use super::rust::Reader;
 use super::{literals, pattern};
-use crate::syntax::{Count, Expr, Op, Pattern, Recheck};
+use crate::syntax::{Body, Code, Count, Expr, Op, Pattern, Role, Waking};
 
 impl Builder<'_, '_> {
     /// Reads each child's head. A child without one is reported with `missing`, and gives `None`.
@@ -24,8 +25,14 @@ impl Builder<'_, '_> {
         })
     }
 
+    fn add_heads(&mut self, role: fn(u16) -> Role, heads: impl IntoIterator<Item = Option<Expr>>) {
+        for (position, head) in (0..).zip(heads) {
+            head.into_iter().for_each(|head| self.code.read(role(position), Body::Value(head)));
+        }
+    }
+
     /// From `abort =` and `wake =`.
-    fn recheck(&mut self, by_default: bool) -> Option<Recheck> {
+    fn recheck(&mut self, by_default: bool) -> Option<Waking> {
         let name = self.signature.name;
         let rechecks = match self.arguments.named("abort") {
             None => by_default,
@@ -44,7 +51,7 @@ impl Builder<'_, '_> {
             );
             self.reader.errors.at(wake.span, message);
         }
-        rechecks.then(|| Recheck { wake: wake.map(|wake| wake.expression(self.reader)) })
+        rechecks.then(|| self.waking())
     }
 }
 
@@ -54,22 +61,36 @@ pub fn by_pattern(builder: &mut Builder<'_, '_>) -> Op {
     let missing = Some("a child of `Match` needs a pattern: `PATTERN => node`");
     let patterns =
         builder.heads(missing, |head, reader| pattern::arm(head.tokens, head.span, reader));
-    let patterns = patterns.map(|pattern| pattern.unwrap_or_else(Pattern::wildcard)).collect();
-    Op::Match { scrutinee, patterns, recheck }
+    let patterns: Vec<_> =
+        patterns.map(|pattern| pattern.unwrap_or_else(Pattern::wildcard)).collect();
+    let arms = patterns
+        .iter()
+        .map(|it| tree::Arm { binds: !it.typed.is_empty(), builds: false })
+        .collect();
+    builder.code.patterns = patterns;
+    // A choice that is made again and again must not change anything.
+    let add = if recheck.is_some() { Code::read } else { Code::change };
+    add(&mut builder.code, Role::Pattern, Body::Choice(scrutinee));
+    Op::Match { arms, recheck }
 }
 
 pub fn priority(builder: &mut Builder<'_, '_>) -> Op {
-    let recheck = builder.recheck(true).unwrap_or(Recheck { wake: None });
+    let recheck = builder.recheck(true).unwrap_or(Waking::Poll);
     let missing =
         Some("a child of `Priority` needs a condition: `condition => node`, or `_ => node`");
     let conditions =
         builder.heads(missing, |head, reader| (!head.is("_")).then(|| head.expression(reader)));
-    let conditions = conditions.map(|condition| condition.unwrap_or(Some(Expr::faulty())));
-    Op::Priority { conditions: conditions.collect(), recheck }
+    let conditions: Vec<_> =
+        conditions.map(|condition| condition.unwrap_or(Some(Expr::faulty()))).collect();
+    let otherwise = conditions.iter().position(Option::is_none);
+    builder.add_heads(Role::When, conditions);
+    Op::Priority { otherwise, recheck }
 }
 
 pub fn utility(builder: &mut Builder<'_, '_>) -> Op {
     let margin = builder.arguments.named("margin").map(|margin| margin.expression(builder.reader));
+    let has_margin =
+        margin.map(|margin| builder.code.read(Role::Margin, Body::Value(margin))).is_some();
     let recheck = builder.recheck(true);
     let missing = Some("a child of `Utility` needs a score: `0.5 => node`");
     let scores = builder.heads(missing, |head, reader| {
@@ -82,11 +103,15 @@ pub fn utility(builder: &mut Builder<'_, '_>) -> Op {
         }
         head.expression(reader)
     });
-    Op::Utility {
-        scores: scores.map(|score| score.unwrap_or_else(Expr::faulty)).collect(),
-        margin,
-        recheck,
-    }
+    let scores: Vec<_> = scores.map(|score| score.unwrap_or_else(Expr::faulty)).collect();
+    let always_chooses = scores.iter().any(is_positive);
+    builder.add_heads(Role::Score, scores.into_iter().map(Some));
+    Op::Utility { has_margin, always_chooses, recheck }
+}
+
+fn is_positive(score: &Expr) -> bool {
+    let literal = syn::parse2::<syn::LitFloat>(score.tokens.clone());
+    literal.is_ok_and(|it| it.base10_parse().is_ok_and(|score: f32| score > 0.0))
 }
 
 pub fn random(builder: &mut Builder<'_, '_>) -> Op {
@@ -101,16 +126,19 @@ pub fn random(builder: &mut Builder<'_, '_>) -> Op {
             Some(0) => "a child of weight 0 is never chosen: remove it, or write 1 or more",
             Some(weight) if weight - 1 <= u128::from(room) => {
                 room -= (weight - 1) as u32;
-                return Count::Literal(weight as u32);
+                return (Count::Literal(weight as u32), None);
             }
             Some(_) => "the weights add up to more than `u32::MAX`: scale them down",
             None if head.is("_") || matches!(head.tokens, [] | [TokenTree::Literal(_)]) => {
                 "a weight is a `u32`: write `3 => node`"
             }
-            None => return Count::Computed(head.expression(reader)),
+            None => return (Count::Computed, Some(head.expression(reader))),
         };
         head.error(message, reader.errors);
-        Count::Literal(1)
+        (Count::Literal(1), None)
     });
-    Op::Random { weights: weights.map(|weight| weight.unwrap_or(Count::Literal(1))).collect() }
+    let (weights, computed): (_, Vec<_>) =
+        weights.map(|weight| weight.unwrap_or((Count::Literal(1), None))).unzip();
+    builder.add_heads(Role::Weight, computed);
+    Op::Random { weights }
 }

@@ -1,13 +1,45 @@
 //! The arguments of parallels, decorators and built-in leaves, checked and turned into their `Op`.
 
-use super::arguments::Signature;
+use std::time::Duration;
+
 use super::builder::Builder;
-use super::{binding, literals};
-use crate::syntax::{Check, Count, Expr, Length, Op, Outcome, Pattern, Thresholds};
+use super::{binding, literals, pattern};
+use crate::syntax::{Body, Check, Count, Expr, Length, Op, Pattern, Role, Thresholds, Waking};
+
+/// Stands in for a duration that is missing, which was reported.
+const FAULTY_LENGTH: Length = Length::Literal(Duration::MAX);
 
 impl Builder<'_, '_> {
     pub fn length(&mut self) -> Length {
-        self.arguments.first_length(self.reader)
+        let first = self.arguments.first();
+        first.map_or(FAULTY_LENGTH, |first| first.length(Role::Length, &mut self.code, self.reader))
+    }
+
+    /// The first argument, as a count of runs.
+    pub fn count(&mut self) -> Count {
+        let (name, Some(first)) = (self.signature.name, self.arguments.first()) else {
+            return Count::Literal(1);
+        };
+        let message = match literals::integer(first.tokens).map(u32::try_from) {
+            None => {
+                self.code.read(Role::Count, Body::Value(first.expression(self.reader)));
+                return Count::Computed;
+            }
+            Some(Ok(0)) => {
+                format!("`{name}(0)` would never run its child: the least is `{name}(1)`")
+            }
+            Some(Ok(count)) => return Count::Literal(count),
+            Some(Err(_)) => "a count is a `u32`; for no limit, use `Loop` or `Forever`".to_owned(),
+        };
+        first.error(message, self.reader.errors);
+        Count::Literal(1)
+    }
+
+    /// From `wake =`. Whether that reads the context is seen later.
+    pub fn waking(&mut self) -> Waking {
+        let Some(wake) = self.arguments.named("wake") else { return Waking::Poll };
+        self.code.read(Role::Wake, Body::Value(wake.expression(self.reader)));
+        Waking::Contextual
     }
 
     /// A threshold of a `Parallel`, from 1 to the number of its children.
@@ -40,23 +72,6 @@ pub fn parallel(builder: &mut Builder<'_, '_>) -> Op {
 
 pub fn first_result(background: bool) -> Op {
     Op::Parallel(Thresholds { successes: 1, failures: 1, background })
-}
-
-pub fn counted(builder: &mut Builder<'_, '_>, repeats: Outcome) -> Op {
-    let Builder { signature: Signature { name, .. }, arguments, reader, .. } = builder;
-    let count = arguments.first().and_then(|first| {
-        let message = match literals::integer(first.tokens).map(u32::try_from) {
-            None => return Some(Count::Computed(first.expression(reader))),
-            Some(Ok(0)) => {
-                format!("`{name}(0)` would never run its child: the least is `{name}(1)`")
-            }
-            Some(Ok(count)) => return Some(Count::Literal(count)),
-            Some(Err(_)) => "a count is a `u32`; for no limit, use `Loop` or `Forever`".to_owned(),
-        };
-        first.error(message, reader.errors);
-        None
-    });
-    Op::Counted { repeats, count: count.unwrap_or(Count::Literal(1)) }
 }
 
 pub fn guard(builder: &mut Builder<'_, '_>) -> Op {
@@ -93,7 +108,7 @@ fn check(builder: &mut Builder<'_, '_>, is_guard: bool) -> Check {
         ("both", true, true),
     ];
 
-    let Builder { written, arguments, reader, .. } = builder;
+    let Builder { arguments, reader, code, .. } = builder;
     let (pattern, condition) = arguments.first().map_or((None, Expr::faulty()), |first| {
         binding::condition(first.without_keyword(reader.errors), first.span, reader)
     });
@@ -106,26 +121,25 @@ fn check(builder: &mut Builder<'_, '_>, is_guard: bool) -> Check {
         ),
     };
     let own = is_guard || pattern.is_none();
-    let mut check = Check {
-        condition,
-        pattern,
-        restarts: false,
-        own,
-        lower: false,
-        abort_span: written.span,
-        wake: None,
-    };
+    let pattern = pattern.map(|pattern| pattern::add(pattern, code));
+    match pattern {
+        None => code.read(Role::Condition, Body::Value(condition)),
+        Some(_) if is_guard => code.read(Role::Pattern, Body::Find(condition)),
+        Some(_) => code.change(Role::Pattern, Body::Find(condition)),
+    }
+    let mut check = Check { pattern, restarts: false, own, lower: false, waking: Waking::Poll };
     if let Some(abort) = arguments.named("abort") {
         match modes.iter().find(|(mode, ..)| abort.is(mode)) {
             Some(&(_, own, lower)) => {
-                check = Check { own, lower, abort_span: abort.tokens[0].span(), ..check };
+                (check.own, check.lower, code.abort_span) =
+                    (own, lower, Some(abort.tokens[0].span()));
             }
             None => abort.error(expected, reader.errors),
         }
     }
     if let Some(wake) = arguments.named("wake") {
-        if check.watches() {
-            check.wake = Some(wake.expression(reader));
+        if check.own || check.lower {
+            check.waking = builder.waking();
         } else {
             let when = if own { "with `abort = none`" } else { "in `While(let ..)`" };
             reader.errors.at(wake.span, format!("{when} nothing is watched: remove `wake`"));
@@ -139,11 +153,15 @@ pub fn for_each(builder: &mut Builder<'_, '_>) -> Op {
         Some(first) => binding::items(first.tokens, first.span, builder.reader),
         None => (Pattern::wildcard(), Expr::faulty()),
     };
-    Op::For { pattern, items }
+    builder.code.read(Role::Pattern, Body::Item(items));
+    Op::For(pattern::add(pattern, &mut builder.code))
 }
 
 pub fn forget(builder: &mut Builder<'_, '_>) -> Op {
-    Op::Forget(builder.arguments.first().map(|condition| condition.expression(builder.reader)))
+    let condition = builder.arguments.first().map(|condition| condition.expression(builder.reader));
+    let condition =
+        condition.map(|condition| builder.code.change(Role::Condition, Body::Value(condition)));
+    Op::Forget { has_condition: condition.is_some() }
 }
 
 pub fn child(builder: &mut Builder<'_, '_>) -> Op {
@@ -158,16 +176,16 @@ pub fn child(builder: &mut Builder<'_, '_>) -> Op {
 }
 
 pub fn service(builder: &mut Builder<'_, '_>) -> Op {
-    let Builder { signature, written, arguments, reader } = builder;
-    let work = arguments.first_expression(reader);
-    let every = arguments.named("every").map(|every| every.length(reader));
+    let Builder { signature, written, arguments, reader, code } = builder;
+    code.change(Role::Work, Body::Effect(arguments.first_expression(reader)));
+    let every = arguments.named("every").map(|every| every.length(Role::Length, code, reader));
     if every.is_none() && !arguments.faulty && arguments.first().is_some() {
         reader
             .errors
             .at(written.span, format!("`Service` needs an interval: write `{}`", signature.usage));
     }
     let jitter = arguments.named("jitter").map(|value| {
-        let jitter = value.length(reader);
+        let jitter = value.length(Role::Jitter, code, reader);
         if let (Length::Literal(jitter), Some(Length::Literal(every))) = (&jitter, &every)
             && jitter > every
         {
@@ -179,5 +197,5 @@ pub fn service(builder: &mut Builder<'_, '_>) -> Op {
         }
         jitter
     });
-    Op::Service { work, every: every.unwrap_or(Length::Computed(Expr::faulty())), jitter }
+    Op::Service { every: every.unwrap_or(FAULTY_LENGTH), jitter }
 }

@@ -1,6 +1,7 @@
 //! The names of the built-in nodes, and what to say about a name that is none of them.
 
 use heck::ToUpperCamelCase;
+use pleach_machine::tree::{Setting, Skips};
 use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::arguments::{First, Signature, nearest};
@@ -57,12 +58,12 @@ const KINDS: &[Kind] = {
         kind("Child", "Child(0)", None, control::child).first(First::Optional),
         kind("Wait", "Wait(250ms)", None, |b| Op::Wait(b.length())).taking("a duration"),
 
-        kind("Sequence", "Sequence { a, b }", Some, |_| Op::Chain(Success)),
-        kind("Fallback", "Fallback { a, b }", Some, |_| Op::Chain(Failure)),
-        kind("ReactiveSequence", "ReactiveSequence { a, b }", Some, |_| Op::Reactive(Success)),
-        kind("ReactiveFallback", "ReactiveFallback { a, b }", Some, |_| Op::Reactive(Failure)),
+        kind("Sequence", "Sequence { a, b }", Some, |_| Op::chain(Success)),
+        kind("Fallback", "Fallback { a, b }", Some, |_| Op::chain(Failure)),
+        kind("ReactiveSequence", "ReactiveSequence { a, b }", Some, |_| Op::reactive(Success)),
+        kind("ReactiveFallback", "ReactiveFallback { a, b }", Some, |_| Op::reactive(Failure)),
         kind("SequenceWithMemory", "SequenceWithMemory { a, b }", Some, |_| Op::SequenceWithMemory),
-        kind("Loop", "Loop { a, b }", Some, |_| Op::Loop),
+        kind("Loop", "Loop { a, b }", Some, |_| Op::Loop(Skips::None)),
         kind("Parallel", "Parallel(success = 2, failure = 1) { a, b }", Some, control::parallel)
             .options(&["success", "failure"]),
         kind("Race", "Race { a, b }", Some, |_| control::first_result(false)),
@@ -79,12 +80,12 @@ const KINDS: &[Kind] = {
         kind("Invert", "Invert { node }", One, |_| Op::Map { success: Failure, failure: Success }),
         kind("ForceSuccess", "ForceSuccess { node }", One, |_| Op::Map { success: Success, failure: Success }),
         kind("ForceFailure", "ForceFailure { node }", One, |_| Op::Map { success: Failure, failure: Failure }),
-        kind("Retry", "Retry(3) { node }", One, |b| control::counted(b, Failure)).taking("a count"),
-        kind("Repeat", "Repeat(3) { node }", One, |b| control::counted(b, Success)).taking("a count"),
+        kind("Retry", "Retry(3) { node }", One, |b| Op::Counted { repeats: Failure, count: b.count() }).taking("a count"),
+        kind("Repeat", "Repeat(3) { node }", One, |b| Op::Counted { repeats: Success, count: b.count() }).taking("a count"),
         kind("Forever", "Forever { node }", One, |_| Op::Forever),
-        kind("Timeout", "Timeout(2s) { node }", One, |b| Op::Timeout(b.length())).taking("a duration"),
+        kind("Timeout", "Timeout(2s) { node }", One, |b| Op::Timeout { length: b.length(), is_strict: false }).taking("a duration"),
         kind("Cooldown", "Cooldown(2s) { node }", One, |b| Op::Cooldown(b.length())).taking("a duration"),
-        kind("Once", "Once { node }", One, |_| Op::Once),
+        kind("Once", "Once { node }", One, |_| Op::Once { then_skip: Setting::Fixed(false) }),
         kind("Resumable", "Resumable { node }", One, |_| Op::Resumable),
         kind("Forget", "Forget(condition) { node }", One, control::forget).first(First::Optional),
         kind("For", "For(name: Type in items) { node }", One, control::for_each).first(First::Items),

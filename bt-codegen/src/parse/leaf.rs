@@ -7,26 +7,34 @@ use super::cursor::{self, Cursor};
 use super::limits::LONGEST_RUN;
 use super::repair::faulty;
 use super::rust::Reader;
-use super::{arguments, binding, extent, scan, text};
-use crate::syntax::{Expr, Form, Node, Op, Stored, Text};
+use super::{arguments, binding, extent, pattern, scan, text};
+use crate::syntax::{Body, Code, Expr, Form, Node, Op, Role, Text};
 use crate::tokens::{is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream};
 
 /// Gives `None`, and takes nothing, if no leaf's keyword comes next.
 pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
     let (start, span) = (*cursor, cursor.span());
+    let mut code = Code::default();
     let (kind, op) = if cursor.word("if").is_some() {
-        ("If", condition(cursor, span, reader).map(Op::Condition))
+        let condition =
+            condition(cursor, span, reader).map(|it| code.read(Role::Condition, Body::Value(it)));
+        ("If", condition.map(|()| Op::Condition))
     } else if cursor.word("do").is_some() {
-        ("Do", Some(Op::Do(expression(cursor, span, "an expression after `do`", reader))))
+        code.change(
+            Role::Work,
+            Body::Status(expression(cursor, span, "an expression after `do`", reader)),
+        );
+        ("Do", Some(Op::Do))
     } else if !is_receiver(cursor.rest()) && cursor.word("run").is_some() {
-        ("Run", run(cursor, span, reader).map(Op::Run))
+        let has_with = run(cursor, span, &mut code, reader);
+        ("Run", has_with.map(|has_with| Op::Run { pattern: None, has_with, has_ports: false }))
     } else if cursor.word("let").is_some() {
-        ("Let", bound(cursor, span, reader))
+        ("Let", bound(cursor, span, &mut code, reader))
     } else {
         return None;
     };
     let text = described(kind, cursor.since(start));
-    Some(op.map_or(faulty(span), |op| Node { op, children: Vec::new(), span, text }))
+    Some(op.map_or(faulty(span), |op| Node { code, ..Node::new(op, span, text) }))
 }
 
 /// The text of a leaf that is `written` as a keyword and more.
@@ -37,8 +45,13 @@ pub fn described(kind: &'static str, written: &[TokenTree]) -> Text {
 }
 
 /// What follows a `let`.
-fn bound(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Option<Op> {
-    let pattern = binding::head(cursor, span, reader)?;
+fn bound(
+    cursor: &mut Cursor<'_>,
+    span: Span,
+    code: &mut Code,
+    reader: &mut Reader<'_>,
+) -> Option<Op> {
+    let pattern = pattern::add(binding::head(cursor, span, reader)?, code);
     // Before an operator, `run` is a variable.
     let names_action = match cursor.rest().get(1) {
         Some(TokenTree::Punct(_)) => {
@@ -46,14 +59,17 @@ fn bound(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Option
         }
         next => next.is_some_and(|next| !is_word(next, "as")),
     };
-    if names_action && let Some(keyword) = cursor.word("run") {
-        let Some(action) = run(cursor, keyword, reader) else {
-            return Some(Op::Let { pattern, value: Expr::faulty() });
-        };
-        return Some(Op::LetRun { pattern, action });
-    }
-    let value = binding::value(cursor.take(extent::expression(cursor.rest())), span, reader);
-    Some(Op::Let { pattern, value })
+    let value = if names_action && let Some(keyword) = cursor.word("run") {
+        if let Some(has_with) = run(cursor, keyword, code, reader) {
+            code.read(Role::Pattern, Body::Product);
+            return Some(Op::Run { pattern: Some(pattern), has_with, has_ports: false });
+        }
+        Expr::faulty()
+    } else {
+        binding::value(cursor.take(extent::expression(cursor.rest())), span, reader)
+    };
+    code.change(Role::Pattern, Body::Find(value));
+    Some(Op::Let(pattern))
 }
 
 /// The `with` of a `use`. One that has children is reported.
@@ -108,7 +124,7 @@ pub fn constructed(
     span: Span,
     what: &str,
     reader: &mut Reader<'_>,
-) -> Option<Stored<Vec<Expr>>> {
+) -> Option<Code> {
     let mut path = Adapter::new(None).adapt(cursor.take(scan::path(cursor.rest())));
     let list = cursor.group(Delimiter::Parenthesis);
     if path.is_empty() {
@@ -127,7 +143,9 @@ pub fn constructed(
     let source = arguments::split(&tokens, extent::expression, reader.errors)
         .map(|(argument, span)| reader.expression(argument, span, "an argument"))
         .collect();
-    Some(Stored { ty: reader.stored_type(&path, span)?, source, with: None })
+    let mut code = Code { stored: Some(reader.stored_type(&path, span)?), ..Code::default() };
+    code.read(Role::Build, Body::New(source));
+    Some(code)
 }
 
 /// `run` is no keyword of Rust's, so a context may have that name.
@@ -159,7 +177,13 @@ fn condition(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Op
     None
 }
 
-fn run(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Option<Stored<Expr>> {
+/// Says whether the leaf has a `with`.
+fn run(
+    cursor: &mut Cursor<'_>,
+    span: Span,
+    code: &mut Code,
+    reader: &mut Reader<'_>,
+) -> Option<bool> {
     let tokens = &match cursor.take(extent::expression(cursor.rest())) {
         // A whole `macro_rules!` fragment, which may have the `as`.
         [TokenTree::Group(whole)] if whole.delimiter() == Delimiter::None => {
@@ -187,7 +211,9 @@ fn run(cursor: &mut Cursor<'_>, span: Span, reader: &mut Reader<'_>) -> Option<S
             reader.stored_type(ty, span)?
         }
     };
-    Some(Stored { ty, source, with })
+    code.stored = Some(ty);
+    code.read(Role::Build, Body::Value(source));
+    Some(with.map(|part| code.change(Role::With, Body::Part(part))).is_some())
 }
 
 fn with(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Expr> {

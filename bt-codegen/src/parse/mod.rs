@@ -83,13 +83,8 @@ fn tree(
     let end = body.map(Group::span).or(header.last().map(TokenTree::span))?;
     let mut reader = Reader { errors, own_type: None, unbound: BTreeSet::new() };
     let header = header::parse(header, end, &mut reader)?;
-    let mut tree = Tree {
-        root: faulty(header.name.span()),
-        rules: Vec::new(),
-        keyed: None,
-        extras: Default::default(),
-        header,
-    };
+    let mut tree =
+        Tree { root: faulty(header.name.span()), rules: Vec::new(), keyed: None, header };
     let Some(body) = body else {
         reader.errors.at(end, "expected the tree's body after this, in braces: `{ .. }`");
         return Some(tree);

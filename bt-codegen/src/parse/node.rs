@@ -8,7 +8,7 @@ use super::limits::Budget;
 use super::repair::{self, faulty};
 use super::rust::Reader;
 use super::{binding, extent, kinds, leaf, literals, scan, stray, text};
-use crate::syntax::{Node, Op, Stored, Text};
+use crate::syntax::{Body, Node, Op, Role, Text};
 use crate::tokens::{is_group, is_punct, starts_with_pair, stream};
 
 pub fn root(body: &Group, reader: &mut Reader<'_>) -> Node {
@@ -64,13 +64,9 @@ impl Parser<'_, '_> {
             };
             node.text.arm = arm.as_ref().map(|arm| text::source(&arm.tokens));
             let last = cursor.since(start).last();
-            let ends_in_rust = match &node.op {
-                Op::Condition(_) | Op::Do(_) | Op::Run(_) | Op::Let { .. } | Op::LetRun { .. } => {
-                    true
-                }
-                Op::Use(subtree) => subtree.with.is_some(),
-                _ => false,
-            };
+            let ends_in_rust =
+                matches!(node.op, Op::Condition | Op::Do | Op::Run { .. } | Op::Let(_))
+                    || node.code.part().is_some();
             let closed = !ends_in_rust && last.is_some_and(|last| is_group(last, Delimiter::Brace));
             self.comma(&mut cursor, last, closed && heads != Heads::Patterns, heads);
             nodes.push(node);
@@ -219,29 +215,30 @@ impl Parser<'_, '_> {
     }
 
     fn custom(&mut self, cursor: &mut Cursor<'_>, start: Cursor<'_>, at: Span) -> Node {
-        let stored = leaf::constructed(cursor, at, "the node's type after `@`", self.reader);
+        let code = leaf::constructed(cursor, at, "the node's type after `@`", self.reader);
         let arguments = match cursor.since(start).last() {
             Some(TokenTree::Group(group)) => Some(group),
             _ => None,
         };
         let text = described("Custom", cursor.since(start), arguments);
         let (children, _) = self.below(cursor.group(Delimiter::Brace), Heads::None);
-        let Some(stored) = stored else { return faulty(at) };
-        let mut node = Node { op: Op::Custom(stored), children, span: at, text };
+        let Some(code) = code else { return faulty(at) };
+        let mut node = Node { op: Op::Custom { has_ports: false }, code, children, span: at, text };
         binding::check_places(&mut node, self.reader);
         node
     }
 
     fn subtree(&mut self, cursor: &mut Cursor<'_>, start: Cursor<'_>, span: Span) -> Node {
-        let stored = leaf::constructed(cursor, span, "the name of a tree after `use`", self.reader);
+        let code = leaf::constructed(cursor, span, "the name of a tree after `use`", self.reader);
         let head = cursor.since(start);
         let braces = cursor.group(Delimiter::Brace);
         let (children, _) = self.below(braces, Heads::None);
         let with = leaf::subtree_port(cursor, !children.is_empty(), self.reader);
         let text =
             leaf::described("Use", if braces.is_some() { head } else { cursor.since(start) });
-        let (Some(stored), Ok(with)) = (stored, with) else { return faulty(span) };
-        let mut node = Node { op: Op::Use(Stored { with, ..stored }), children, span, text };
+        let (Some(mut code), Ok(with)) = (code, with) else { return faulty(span) };
+        with.into_iter().for_each(|part| code.change(Role::With, Body::Part(part)));
+        let mut node = Node { op: Op::Use(Default::default()), code, children, span, text };
         binding::check_places(&mut node, self.reader);
         node
     }

@@ -1,13 +1,14 @@
 //! Patterns, in which a name may have a type.
 
-use proc_macro2::{Delimiter, Ident, Span, TokenTree};
+use pleach_machine::tree;
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use syn::parse::ParseStream;
 use syn::{Expr, Pat, Token};
 
 use super::limits::is_shallow;
 use super::rust::{self, Reader};
 use super::{repair, scan, typed};
-use crate::syntax::Pattern;
+use crate::syntax::{Code, Pattern};
 use crate::tokens::{is_capitalised, is_punct, is_word, stream};
 
 /// That of an arm of a `Match`, which may have a guard, and names without types.
@@ -40,6 +41,27 @@ pub fn stored(tokens: &[TokenTree], span: Span, reader: &mut Reader<'_>) -> Patt
         reader.unbind(&name);
     }
     pattern
+}
+
+/// Makes it a node's own pattern, and gives what the machine knows of it.
+pub fn add(pattern: Pattern, code: &mut Code) -> tree::Pattern {
+    let is_irrefutable = is_irrefutable(&pattern.tokens, &pattern);
+    let binds = !pattern.typed.is_empty();
+    code.patterns = vec![pattern];
+    tree::Pattern { binds, is_irrefutable }
+}
+
+/// Whether `tokens` are bindings, `_` and tuples alone. A path could be one variant of several.
+fn is_irrefutable(tokens: &TokenStream, pattern: &Pattern) -> bool {
+    tokens.clone().into_iter().all(|token| match token {
+        TokenTree::Group(group) => {
+            matches!(group.delimiter(), Delimiter::Parenthesis | Delimiter::None)
+                && is_irrefutable(&group.stream(), pattern)
+        }
+        TokenTree::Ident(word) => word == "_" || pattern.typed.iter().any(|it| it.name == word),
+        TokenTree::Punct(punct) => matches!(punct.as_char(), ',' | '&' | '.'),
+        TokenTree::Literal(_) => false,
+    })
 }
 
 /// A `let` needs parentheses around `A | B`. The `match` that it becomes would be warned of them.

@@ -9,7 +9,7 @@ use crate::tokens::{is_punct, regrouped};
 /// Stands in for a node that was reported.
 pub fn faulty(span: Span) -> Node {
     let text = Text { kind: "Failure", ..Text::default() };
-    Node { op: Op::FAULTY, children: Vec::new(), span, text }
+    Node::new(Op::FAULTY, span, text)
 }
 
 /// Keeps the children of a node that was reported, so that their expressions are still checked.
@@ -19,7 +19,7 @@ pub fn sequence(mut children: Vec<Node>, span: Span) -> Node {
             check.lower = false;
         }
     }
-    Node { op: Op::Chain(Outcome::Success), children, ..faulty(span) }
+    Node { op: Op::chain(Outcome::Success), children, ..faulty(span) }
 }
 
 /// Puts a word after each `.` or `::` that has none, as there is while an editor offers completions.

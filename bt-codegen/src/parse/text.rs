@@ -3,7 +3,7 @@
 use proc_macro2::{Delimiter, Group, TokenTree};
 
 use super::scan::{self, Lexeme, Role};
-use crate::tokens::unwrapped;
+use crate::tokens::{unmarked, unwrapped};
 
 const LONGEST: usize = 120;
 
@@ -35,7 +35,7 @@ fn write(tokens: &[TokenTree], text: &mut String) {
         }
         match &tokens[at] {
             TokenTree::Group(group) => write_group(group, text),
-            _ => text.push_str(&spelling),
+            _ => text.push_str(&unmarked(&spelling)),
         }
         if matches!(role, Role::Keyword | Role::Infix | Role::Divider) {
             text.push(' ');

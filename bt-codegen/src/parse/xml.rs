@@ -65,7 +65,7 @@ fn read_leaf(tokens: &TokenStream, reader: &mut Reader<'_>) -> Node {
         reader
             .errors
             .over(tokens, "only a leaf can stand here; put this in a `tree!`, and `use` that");
-        (node.op, node.children) = (Op::FAULTY, Vec::new());
+        node.give_up();
     }
     node
 }

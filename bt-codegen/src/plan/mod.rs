@@ -1,75 +1,84 @@
-//! A tree as a machine: its states, its locals, and the code that steps it.
-//!
-//! `lower` makes every decision and writes it down here. `emit` prints it, and finds no kind of
-//! node in it.
+//! A tree's machine, with the user's Rust that it names and the room that its variables get.
 
-mod build;
-mod code;
-mod data;
-mod expression;
-mod ids;
-mod outline;
-mod saved;
-mod usage;
-mod walk;
+mod inlining;
+mod numbered;
+mod slots;
 
-pub use self::build::*;
-pub use self::code::*;
-pub use self::data::*;
-pub use self::expression::*;
-pub use self::ids::*;
-pub use self::outline::*;
-pub use self::saved::*;
-pub use self::usage::Usage;
-pub use self::walk::{Part, PartMut};
-use crate::syntax::Header;
-use crate::syntax::xml::Keyed;
+use pleach_machine::machine::{Machine, Table, VariableId};
+use pleach_machine::tree::Expr;
+use pleach_machine::{Inlined, Options, lower};
+
+pub use self::numbered::Numbered;
+pub use self::slots::{Slot, SlotId, Storage};
+use crate::syntax::{Expression, Header, Keyed, Node, Row, Trait, Tree};
 
 pub struct Plan<'t> {
     pub header: &'t Header,
-    /// Those of any rules, callees first, and last the tree's own.
-    pub outlines: Vec<Outline<'t>>,
-    /// The tree in lines of text.
-    pub drawing: Vec<String>,
-    pub stored: Table<Stored, StoredId>,
-    /// The first is the tree's state.
-    pub enums: Table<Enum, EnumId>,
-    pub locals: Table<Local, LocalId>,
-    pub slots: Table<Slot, SlotId>,
-    pub expressions: Table<Expression, ExpressionId>,
-    pub functions: Table<Function, FunctionId>,
-    pub interface: Interface,
-    /// How many children the tree is to be handed.
-    pub children: usize,
-    /// Whether a node can be skipped, which takes a fourth result.
-    pub skips: bool,
-    /// If it is handed keys beside its context.
     pub keyed: Option<&'t Keyed>,
+    /// The tree as it is written.
+    pub own: &'t Numbered<'t>,
+    /// All the trees of the macro call.
+    trees: &'t [Numbered<'t>],
+    /// The machine's rows.
+    pub inlined: Inlined,
+    pub options: Options,
+    pub machine: Machine,
+    pub slots: Table<Slot, SlotId>,
+    pub slot_of: Table<SlotId, VariableId>,
 }
 
-/// What the runtime, and a tree that uses this one, can ask of it.
-#[derive(Default)]
-pub struct Interface {
-    pub tick: FunctionId,
-    pub stop: FunctionId,
-    pub needs: FunctionId,
-    /// Whether the tree could start now. Without it, it always can.
-    pub is_ready: Option<FunctionId>,
-    /// When it can, as an `Option<Deadline>`.
-    pub ready_at: Option<FunctionId>,
+pub fn number(trees: &[Tree]) -> Vec<Numbered<'_>> {
+    trees.iter().map(Numbered::new).collect()
 }
 
-impl Plan<'_> {
-    pub fn variant(&self, id: VariantId) -> &Variant {
-        &self.enums[id.of].variants[id.index]
+/// Nothing is inlined into a tree that `is_faulty`, so that each mistake is reported once.
+pub fn plan<'t>(trees: &'t [Numbered<'t>], is_faulty: bool) -> impl Iterator<Item = Plan<'t>> {
+    trees.iter().zip(inlining::inline_all(trees, !is_faulty)).map(move |(own, inlined)| {
+        let (header, keyed, options) =
+            (&own.syntax.header, own.syntax.keyed.as_ref(), options(&own.syntax.header));
+        let machine = lower(&inlined.tree, options);
+        let (slots, slot_of) = slots::allocate(&machine);
+        Plan { header, keyed, own, trees, inlined, options, machine, slots, slot_of }
+    })
+}
+
+fn options(header: &Header) -> Options {
+    let derives = |name| {
+        cfg!(feature = "serde") && header.attributes.derives.iter().any(|it| it.name == name)
+    };
+    let is_loaded = derives(Trait::Deserialize);
+    Options { is_kept: true, is_saved: is_loaded || derives(Trait::Serialize), is_loaded }
+}
+
+impl<'t> Plan<'t> {
+    /// The tree in which a row of the machine is written, and its row there.
+    pub fn origin(&self, row: Row) -> (&'t Numbered<'t>, Row) {
+        let origin = self.inlined.origins[usize::from(row)];
+        (&self.trees[self.inlined.instances[origin.instance].tree], origin.row)
     }
 
-    pub fn slot_of(&self, local: LocalId) -> &Slot {
-        &self.slots[self.locals[local].slot]
+    pub fn node(&self, row: Row) -> &'t Node {
+        let (tree, row) = self.origin(row);
+        tree.nodes[usize::from(row)]
     }
 
-    /// The slots that a run has, or else those that outlive it.
-    pub fn slots_in(&self, remembered: bool) -> impl Iterator<Item = &Slot> + Clone {
-        self.slots.values().filter(move |slot| slot.is_remembered == remembered)
+    pub fn expression(&self, Expr { node, role }: Expr) -> Option<&'t Expression> {
+        self.node(node).code.expressions.get(&role)
+    }
+
+    /// The machine's row for `own`, of the same tree in the same place of use as `row`.
+    pub fn beside(&self, row: Row, own: Row) -> Row {
+        self.inlined.instances[self.inlined.origins[usize::from(row)].instance].rows
+            [usize::from(own)]
+    }
+
+    /// The `use` that has inlined the tree in which `row` is written.
+    pub fn user(&self, row: Row) -> Option<Row> {
+        self.inlined.instances[self.inlined.origins[usize::from(row)].instance].user
+    }
+
+    /// The trees that have a part in the machine.
+    pub fn parts(&self) -> impl Iterator<Item = &'t Numbered<'t>> {
+        self.inlined.instances.iter().map(|instance| &self.trees[instance.tree])
     }
 }

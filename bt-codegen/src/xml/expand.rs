@@ -18,7 +18,7 @@ use crate::errors::Errors;
 use crate::parse::xml::{Input, inputs};
 use crate::syntax::Binding;
 use crate::xml::type_text;
-use crate::{check, emit, lower};
+use crate::{check, emit, plan, resolve};
 
 pub fn compile(input: TokenStream, files: &dyn Files) -> TokenStream {
     let mut errors = Errors::default();
@@ -52,13 +52,15 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
     let Translation { mut trees, items, model } =
         translation.unwrap_or_else(|| faulty(&input, &errors.first()));
     check::check(&mut trees, errors);
-    let plans: Vec<_> = trees.iter().map(lower::lower).collect();
+    trees.iter_mut().for_each(resolve::resolve);
+    let trees = plan::number(&trees);
+    let plans = Vec::from_iter(plan::plan(&trees, is_faulty));
     let hidden = TokenStream::from_iter(plans.iter().map(|plan| emit::emit(plan, &[], is_faulty)));
     let Some((public, facade)) = plans.last().map(|root| emit::facade(root, &input.header, &model))
     else {
         return TokenStream::new();
     };
-    let models = crate::model::model_of_hidden(&input.header, trees, is_faulty);
+    let models = crate::model::model_of_hidden(&input.header, &trees, is_faulty);
 
     // rustc tells cargo of each file that is included, which is what makes an edit rebuild the crate.
     let paths = project.sources.0.iter().filter_map(|source| source.identity.to_str());

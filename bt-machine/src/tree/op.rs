@@ -319,6 +319,11 @@ impl Op {
         if let Self::Guard(check) | Self::While(check) = self { Some(check) } else { None }
     }
 
+    /// Whether a child may have a state enum of its own.
+    pub fn has_lanes(&self) -> bool {
+        self.order().has_lanes() && *self != Self::IfThenElse
+    }
+
     /// The body of the rule that it calls.
     pub fn rule(&self) -> Option<Row> {
         if let Self::Logic(body) | Self::Rule(body) = *self { Some(body) } else { None }
@@ -331,7 +336,7 @@ impl Op {
 }
 
 impl Order {
-    /// Whether a child may have a state enum of its own.
+    /// Whether its children may run in lanes.
     pub fn has_lanes(self) -> bool {
         matches!(self, Self::SideBySide | Self::Phases | Self::Lent)
     }

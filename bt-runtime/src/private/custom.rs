@@ -12,6 +12,12 @@ pub fn is_a_tick(pass: Option<Pass>) -> bool {
     matches!(pass, None | Some(Pass::Wind))
 }
 
+/// The status of a tick in which an `@` node ends as `how` says.
+#[inline(always)]
+pub fn status_of(how: Option<End>) -> Status {
+    how.map_or(Status::Running, |how| Status::from(how == End::Success))
+}
+
 /// What an `@` node must be: any [`Control`].
 // Generated code reaches a `Control` only through this trait, so a missing one is reported once.
 #[diagnostic::on_unimplemented(

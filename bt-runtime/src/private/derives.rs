@@ -9,7 +9,7 @@ use core::ops::Range;
 use super::keep::{Keep, Room};
 use super::lane::Lane;
 use super::probe::Probe;
-use super::subtree::{MemoryOf, Subtree, Use};
+use super::subtree::{Parked, Subtree};
 
 macro_rules! tree_traits {
     ($($name:ident: $derived:ident $(+ $more:path)?;)*) => {$(
@@ -120,71 +120,41 @@ impl<T: DebugTree<K>, K: Keep> RunOf<'_, T, K> {
     }
 }
 
-impl<T: Subtree, K: Keep> Use<T, K> {
-    fn run(&self) -> RunOf<'_, T, K> {
-        RunOf(&self.state, &self.locals)
-    }
-}
-
-impl<T: CloneTree<K>, K: Keep> Clone for Use<T, K> {
-    fn clone(&self) -> Self {
-        Self { state: self.state.clone(), locals: self.locals.clone() }
-    }
-}
-
-impl<T: CopyTree<K>, K: Keep> Copy for Use<T, K> {}
-
-impl<T: PartialEqTree<K>, K: Keep> PartialEq for Use<T, K> {
-    fn eq(&self, other: &Self) -> bool {
-        self.run() == other.run()
-    }
-}
-
-impl<T: HashTree<K>, K: Keep> Hash for Use<T, K> {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.run().hash(hasher);
-    }
-}
-
-impl<T: DebugTree<K>, K: Keep> Debug for Use<T, K> {
+impl<T: DebugTree<K>, K: Keep> Debug for RunOf<'_, T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.run().debug(None, f)
+        self.debug(None, f)
     }
 }
 
-impl<T: Subtree, K: Keep> MemoryOf<T, K> {
+impl<T: Subtree, K: Keep> Parked<T, K> {
     fn run<'a>(&'a self, idle: &'a T::State<K>) -> Option<RunOf<'a, T, K>> {
-        self.parked.get().map(|locals| RunOf(idle, locals))
+        self.0.get().map(|locals| RunOf(idle, locals))
     }
 }
 
-impl<T: CloneTree<K>, K: Keep> Clone for MemoryOf<T, K> {
+impl<T: CloneTree<K>, K: Keep> Clone for Parked<T, K> {
     fn clone(&self) -> Self {
-        Self { own: self.own.clone(), parked: Room::with(self.parked.get().cloned()) }
+        Self(Room::with(self.0.get().cloned()))
     }
 }
 
-impl<T: CopyTree<K>, K: Keep> Copy for MemoryOf<T, K> where K::Room<T::Locals<K>>: Copy {}
+impl<T: CopyTree<K>, K: Keep> Copy for Parked<T, K> where K::Room<T::Locals<K>>: Copy {}
 
-impl<T: PartialEqTree<K>, K: Keep> PartialEq for MemoryOf<T, K> {
+impl<T: PartialEqTree<K>, K: Keep> PartialEq for Parked<T, K> {
     fn eq(&self, other: &Self) -> bool {
-        let idle = Lane::IDLE;
-        self.own == other.own && self.run(&idle) == other.run(&idle)
+        self.run(&Lane::IDLE) == other.run(&Lane::IDLE)
     }
 }
 
-impl<T: HashTree<K>, K: Keep> Hash for MemoryOf<T, K> {
+impl<T: HashTree<K>, K: Keep> Hash for Parked<T, K> {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (&self.own, self.run(&Lane::IDLE)).hash(hasher);
+        self.run(&Lane::IDLE).hash(hasher);
     }
 }
 
-impl<T: DebugTree<K>, K: Keep> Debug for MemoryOf<T, K> {
+impl<T: DebugTree<K>, K: Keep> Debug for Parked<T, K> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.run(&Lane::IDLE) {
-            Some(run) => run.debug(Some(&self.own), f),
-            None => self.own.fmt(f),
-        }
+        self.run(&Lane::IDLE).fmt(f)
     }
 }
 

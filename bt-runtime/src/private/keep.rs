@@ -73,6 +73,12 @@ pub fn keep<K: Keep>(place: &mut Option<K>, node: u16, how: End) {
     *place = K::at(Place { node, how });
 }
 
+/// The result of a parallel that waits for a holder, which takes room only where places are kept.
+#[inline]
+pub fn kept_verdict<K: Keep>(has_succeeded: bool) -> Option<K> {
+    K::at(Place { node: 0, how: if has_succeeded { End::Success } else { End::Failure } })
+}
+
 /// A node to which its keeper has come back, and which the tick has yet to reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Suspended<K>(pub K);

@@ -5,6 +5,7 @@ use core::mem;
 use super::full_status::FullStatus;
 use super::mark::Mark;
 use super::probe::Probe;
+use super::stop::Ending;
 use crate::{End, Status, Wake};
 
 /// The row of an idle lane.
@@ -81,6 +82,15 @@ pub trait Lane: Sized {
     #[inline]
     fn leave(&mut self) {
         *self = Self::IDLE;
+    }
+
+    /// Leaves if `result` is an end, and gives it back.
+    #[inline]
+    fn leave_after<E: Ending>(&mut self, result: E) -> E {
+        if result.ending().is_some() {
+            self.leave();
+        }
+        result
     }
 
     #[inline]

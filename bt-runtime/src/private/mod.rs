@@ -33,7 +33,6 @@ mod watching;
 pub use core::cmp::PartialEq;
 pub use core::convert::Infallible;
 pub use core::marker::{PhantomData, Sized};
-pub use core::matches;
 pub use core::mem::{replace, swap};
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f32, u8, u16, u32, usize};
@@ -41,7 +40,7 @@ pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
 
 pub use self::choose::{jitter, pick, pick_best, pick_weighted};
-pub use self::custom::{ControlNode, is_a_tick};
+pub use self::custom::{ControlNode, is_a_tick, status_of};
 pub use self::deadline::Deadline;
 pub use self::derives::*;
 pub use self::expression::{
@@ -50,7 +49,7 @@ pub use self::expression::{
 };
 pub use self::fields::{Context, SplitBorrow};
 pub use self::full_status::FullStatus;
-pub use self::keep::{Keep, Place, Room, Suspended, Unkept, keep};
+pub use self::keep::{Keep, Place, Room, Suspended, Unkept, keep, kept_verdict};
 pub use self::lane::{Lane, Lost, NO_NODE};
 pub use self::lanes::{Activity, Command, Lanes, lend};
 pub use self::leaf::{Leaf, Run, tick_action};
@@ -62,7 +61,9 @@ pub use self::probe::{Blind, Probe, SKIPPED};
 pub use self::progress::Progress;
 pub use self::rule::{Ruling, widened};
 pub use self::stop::{Ending, Stop, halted_if};
-pub use self::subtree::{Call, MemoryOf, New, Subtree, SubtreeFor, TakesChildren, Use, Used};
+pub use self::subtree::{
+    Call, LocalsOf, MemoryOf, New, Parked, StateOf, Subtree, SubtreeFor, TakesChildren, Used, renew,
+};
 pub use self::tick::Tick;
 pub use self::watch::Watch;
 pub use self::watching::{Rows, Watching};

@@ -64,6 +64,13 @@ impl Stop {
         Self { pass, ..self }
     }
 
+    /// For a subtree, which `keeps` its place if this reaches a `Resumable` above the `use`.
+    #[inline]
+    #[must_use]
+    pub fn in_subtree(self, keeps: bool) -> Self {
+        Self::by_owner(self.pass, 0, keeps)
+    }
+
     /// This pass, as one that reaches no node outside the lane whose root is at `top`.
     #[inline]
     #[must_use]

@@ -116,6 +116,15 @@ impl New for () {
     const NEW: Self = ();
 }
 
+impl<T> New for Option<T> {
+    const NEW: Self = None;
+}
+
+#[inline]
+pub fn renew<T: New>(value: &mut T) {
+    *value = T::NEW;
+}
+
 impl<A: New, B: New> New for (A, B) {
     const NEW: Self = (A::NEW, B::NEW);
 }
@@ -129,70 +138,32 @@ pub enum Call<'a, T: Subtree, K: Keep> {
     IsReady,
 }
 
-/// What the state of a `use` holds: one run of the subtree.
-pub struct Use<T: Subtree, K: Keep> {
-    pub state: T::State<K>,
-    pub locals: T::Locals<K>,
+// A `use` has these side by side, since rustc follows nested types only so far.
+pub type StateOf<T, K> = <T as Subtree>::State<K>;
+pub type LocalsOf<T, K> = <T as Subtree>::Locals<K>;
+pub type MemoryOf<T, K> = <T as Subtree>::Memory<K>;
+
+/// The locals of a subtree that was stopped, and is to go on.
+pub struct Parked<T: Subtree, K: Keep>(pub K::Room<T::Locals<K>>);
+
+impl<T: Subtree, K: Keep> New for Parked<T, K> {
+    const NEW: Self = Self(Room::EMPTY);
 }
 
-impl<T: Subtree, K: Keep> Use<T, K> {
-    #[inline]
-    pub fn new(tree: T) -> Self {
-        Self { state: Lane::IDLE, locals: tree.into_locals() }
-    }
-
-    #[inline]
-    pub fn tick(&mut self) -> Call<'_, T, K> {
-        Call::Tick(&mut self.state, &mut self.locals)
-    }
-
-    /// Hands a pass on. The subtree `keeps` its place if that reaches a `Resumable` above the `use`.
-    #[inline]
-    pub fn stop(&mut self, stop: Stop, keeps: bool) -> Call<'_, T, K> {
-        Call::Stop(&mut self.state, &mut self.locals, Stop::by_owner(stop.pass, 0, keeps))
-    }
-
-    #[inline]
-    pub fn restore(&mut self) -> Call<'_, T, K> {
-        Call::Restore(&mut self.state, &mut self.locals)
-    }
-
-    #[inline]
-    pub fn needs(&self, memory: &MemoryOf<T, K>) -> Wake {
-        T::needs(&self.state, &self.locals, &memory.own)
-    }
-}
-
-/// What a `use` has of its subtree between runs.
-pub struct MemoryOf<T: Subtree, K: Keep> {
-    pub own: T::Memory<K>,
-    /// The locals of a run that was stopped, and is to go on.
-    pub parked: K::Room<T::Locals<K>>,
-}
-
-impl<T: Subtree, K: Keep> New for MemoryOf<T, K> {
-    const NEW: Self = Self { own: New::NEW, parked: Room::EMPTY };
-}
-
-impl<T: Subtree, K: Keep> MemoryOf<T, K> {
+impl<T: Subtree, K: Keep> Parked<T, K> {
     /// Ends a run, and keeps it if it has a place.
     #[inline]
-    pub fn park(&mut self, run: Use<T, K>) {
-        self.parked = Room::with(T::has_place(&run.locals).then_some(run.locals));
+    pub fn put(&mut self, locals: T::Locals<K>) {
+        self.0 = Room::with(T::has_place(&locals).then_some(locals));
     }
 
     #[inline]
-    pub fn is_parked(&self) -> bool {
-        self.parked.get().is_some()
+    pub fn is_some(&self) -> bool {
+        self.0.get().is_some()
     }
 
     #[inline]
-    pub fn unpark(&mut self) -> Option<Use<T, K>> {
-        self.parked.take_out().map(|locals| Use { state: Lane::IDLE, locals })
-    }
-
-    #[inline]
-    pub fn ready_at(&self) -> Option<Deadline> {
-        T::ready_at(&self.own)
+    pub fn take(&mut self) -> Option<T::Locals<K>> {
+        self.0.take_out()
     }
 }

@@ -3,7 +3,7 @@
 //! Each `BehaviorTree` becomes a hidden tree, whose context is a [`Keyed`]. The public struct has
 //! the keys and the hidden root.
 
-use pleach_runtime::private::{Call, Outcome, Probe, Subtree, SubtreeFor};
+use pleach_runtime::private::{Call, FullStatus, Keep, Probe, Subtree, SubtreeFor};
 
 pub struct Keyed<'a, C: ?Sized, K> {
     pub cx: &'a mut C,
@@ -22,14 +22,14 @@ impl<'a, C: ?Sized, K> Keyed<'a, C, K> {
 /// A trait, so that generated code can name the tree and leave the rest to inference.
 pub trait CallKeyed: Subtree {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn call<'a, C: ?Sized, K>(
-        call: Call<'_, Self>,
-        memory: &mut Self::Memory,
+    fn call<'a, C: ?Sized, K, R: Keep>(
+        call: Call<'_, Self, R>,
+        memory: &mut Self::Memory<R>,
         cx: &'a mut C,
         probe: impl Probe,
         keys: &'a mut K,
         at: usize,
-    ) -> Outcome
+    ) -> FullStatus
     where
         Self: SubtreeFor<Keyed<'a, C, K>>,
     {
@@ -38,22 +38,23 @@ pub trait CallKeyed: Subtree {
 
     /// Answers a `use` of the public tree `P`, of which this is the root.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn call_for<'a, P, C: ?Sized, K>(
-        call: Call<'_, P>,
-        (memory, keys): &'a mut (Self::Memory, K),
+    fn call_for<'a, P, C: ?Sized, K, R: Keep>(
+        call: Call<'_, P, R>,
+        (memory, keys): &'a mut (Self::Memory<R>, K),
         cx: &'a mut C,
         probe: impl Probe,
-    ) -> Outcome
+    ) -> FullStatus
     where
-        P: Subtree<State = Self::State, Locals = Self::Locals>,
+        P: Subtree<State<R> = Self::State<R>, Locals<R> = Self::Locals<R>>,
         Self: SubtreeFor<Keyed<'a, C, K>>,
     {
         let call = match call {
             Call::Tick(state, locals) => Call::Tick(state, locals),
             Call::Stop(state, locals, stop) => Call::Stop(state, locals, stop),
+            Call::Restore(state, locals) => Call::Restore(state, locals),
             Call::IsReady => Call::IsReady,
         };
-        <Self as CallKeyed>::call(call, memory, cx, probe, keys, 0).status().into()
+        <Self as CallKeyed>::call::<C, K, R>(call, memory, cx, probe, keys, 0).status().into()
     }
 }
 

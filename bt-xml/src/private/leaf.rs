@@ -6,7 +6,7 @@ use super::holder::Holder;
 use super::wiring::Wiring;
 use crate::node::XmlNode;
 use pleach_runtime::observe::Description;
-use pleach_runtime::private::Probe;
+use pleach_runtime::private::{Probe, tick_action};
 use pleach_runtime::{Action, End, Pass, Status, Wake};
 
 /// A [`Bound`] leaf with the keys that it is wired to, and the number of its tree's use.
@@ -37,7 +37,7 @@ impl<C: ?Sized, N: Action<C>> Leaf<C> for N {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn tick(mut leaf: impl Ports<Self>, cx: &mut C, probe: impl Probe, row: u16) -> Status {
-        let status = leaf.tick(|node| node.__tick(cx, probe, row));
+        let status = leaf.tick(|node| tick_action(node, cx, probe, row));
         probe.describe(row, |description| leaf.describe(description, status.is_none()));
         status.unwrap_or(Status::Failure)
     }

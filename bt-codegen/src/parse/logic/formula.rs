@@ -11,7 +11,7 @@ use crate::errors::Errors;
 use crate::parse::limits::Budget;
 use crate::parse::{cursor, literals, scan, text};
 use crate::syntax::Outcome::{Failure, Success};
-use crate::syntax::{Node, Op, Outcome, Text};
+use crate::syntax::{Body, Node, Op, Outcome, Role, Row, Text};
 
 /// Each method gives `None` after it has reported a mistake.
 pub struct Formulas<'a> {
@@ -96,10 +96,12 @@ impl<'a> Formulas<'a> {
         self.next += 1;
         match symbol {
             Symbol::Word(word) => match self.rules.get(&word) {
-                Some(&index) => self.node(Op::Rule(index), "Rule", word, span, Vec::new()),
+                Some(&index) => self.node(Op::Rule(index as Row), "Rule", word, span, Vec::new()),
                 None => {
                     let method = self.method(&word, at)?;
-                    self.node(Op::Word(method), "If", word, span, Vec::new())
+                    let mut node = self.node(Op::Word, "If", word, span, Vec::new())?;
+                    node.code.change(Role::Condition, Body::Word(method));
+                    Some(node)
                 }
             },
             Symbol::Sign('!') => {
@@ -143,7 +145,9 @@ impl<'a> Formulas<'a> {
                 .fail_at(open, &format!("this `[` needs its `]` after one word: `[{word}]`"));
         }
         let method = self.method(&word, open + 1)?;
-        self.node(Op::Decide(method), "Do", format!("[{word}]"), span, Vec::new())
+        let mut node = self.node(Op::Decide, "Do", format!("[{word}]"), span, Vec::new())?;
+        node.code.change(Role::Work, Body::Decision(method));
+        Some(node)
     }
 
     fn method(&mut self, word: &str, at: usize) -> Option<Ident> {
@@ -167,7 +171,7 @@ impl<'a> Formulas<'a> {
     fn chain(&mut self, goes_on: Outcome, children: Vec<Node>, span: Span) -> Option<Node> {
         let (kind, source) =
             if goes_on == Success { ("Sequence", "and") } else { ("Fallback", "or") };
-        self.node(Op::Chain(goes_on), kind, source.to_owned(), span, children)
+        self.node(Op::chain(goes_on), kind, source.to_owned(), span, children)
     }
 
     fn node(
@@ -179,12 +183,9 @@ impl<'a> Formulas<'a> {
         children: Vec<Node>,
     ) -> Option<Node> {
         let text = Text { kind, source: text::cut(&source), ..Text::default() };
-        self.budget.admits(self.depth, span, self.errors).then_some(Node {
-            op,
-            children,
-            span,
-            text,
-        })
+        self.budget
+            .admits(self.depth, span, self.errors)
+            .then(|| Node { children, ..Node::new(op, span, text) })
     }
 
     fn nested(

@@ -50,7 +50,7 @@ pub fn parse(body: &Group, tree: &mut Tree, errors: &mut Errors) {
     }
     if let (Some(&(name, _)), false) = (written.first(), budget.spent) {
         let text = Text { kind: "Rule", source: name.unraw().to_string(), ..Text::default() };
-        tree.root = Node { op: Op::Logic, children: Vec::new(), span: name.span(), text };
+        tree.root = Node::new(Op::Logic(0), name.span(), text);
         tree.rules = rules;
     }
 }

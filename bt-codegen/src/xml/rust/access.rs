@@ -12,8 +12,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 
 use super::names::{Ability, Names};
 use super::store::{self, Owner, Store, range};
-use crate::plan::Row;
 use crate::syntax::Derive;
+use crate::syntax::Row;
 
 /// Writes the methods of the struct of keys, and all that they need.
 pub struct Writer<'a> {

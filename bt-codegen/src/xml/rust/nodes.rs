@@ -1,7 +1,9 @@
 //! Nodes of the model as nodes of the syntax that all languages share.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
+use pleach_machine::tree::{self, Setting, Skips, Status};
 use pleach_xml_reader::caption::Caption;
 use pleach_xml_reader::keys;
 use pleach_xml_reader::model::{Hook, Kind, Node, Pace, Subtree, Verdict};
@@ -10,9 +12,9 @@ use proc_macro2::TokenStream;
 
 use super::access::{Uses, Writer};
 use crate::parse::xml::leaf;
-use crate::plan::Row;
-use crate::syntax::xml::{self, Bound, Method, Op as Xml, Scope, Scripts, Setting};
-use crate::syntax::{self, Op, Origin, Outcome, Stored, Text, Thresholds};
+use crate::syntax::{
+    self, Body, Code, Length, Op, Origin, Outcome, Role, Row, Text, Thresholds, Wiring,
+};
 
 /// Translates one tree, after all that it uses.
 pub struct Translator<'w, 'a> {
@@ -28,25 +30,46 @@ pub struct Translator<'w, 'a> {
     pub next_row: Row,
 }
 
-impl From<Verdict> for xml::Verdict {
-    fn from(verdict: Verdict) -> Self {
-        match verdict {
-            Verdict::Success => Self::Success,
-            Verdict::Failure => Self::Failure,
-            Verdict::Skipped => Self::Skipped,
-            Verdict::Running => Self::Running,
-        }
+/// A method of the tree's keys, by its name.
+pub struct Method(pub String);
+
+/// A node of the user's.
+pub struct Bound {
+    pub node: TokenStream,
+    /// The runtime's type that binds it to its attributes.
+    pub ty: TokenStream,
+    /// Where a leaf is kept in the first use of its tree.
+    pub first_slot: usize,
+}
+
+fn status(verdict: Verdict) -> Status {
+    match verdict {
+        Verdict::Success => Status::Success,
+        Verdict::Failure => Status::Failure,
+        Verdict::Skipped => Status::Skipped,
+        Verdict::Running => Status::Running,
     }
 }
 
-impl From<Pace> for xml::Pace {
-    fn from(pace: Pace) -> Self {
-        match pace {
-            Pace::Plain => Self::Plain,
-            Pace::Async => Self::Async,
-            Pace::Memory => Self::Memory,
-            Pace::Reactive => Self::Reactive,
-        }
+fn pace(pace: Pace) -> tree::Pace {
+    match pace {
+        Pace::Plain => tree::Pace::Plain,
+        Pace::Async => tree::Pace::Async,
+        Pace::Memory => tree::Pace::Memory,
+        Pace::Reactive => tree::Pace::Reactive,
+    }
+}
+
+fn hook(hook: Hook) -> tree::Hook {
+    match hook {
+        Hook::FailureIf => tree::Hook::FailureIf,
+        Hook::SuccessIf => tree::Hook::SuccessIf,
+        Hook::SkipIf => tree::Hook::SkipIf,
+        Hook::While => tree::Hook::While,
+        Hook::OnHalted => tree::Hook::OnHalted,
+        Hook::OnSuccess => tree::Hook::OnSuccess,
+        Hook::OnFailure => tree::Hook::OnFailure,
+        Hook::Post => tree::Hook::Post,
     }
 }
 
@@ -65,16 +88,18 @@ impl<'a> Translator<'_, 'a> {
         self.uses.row = row;
         let span = self.writer.names.span;
         let mut text = self.text(node, Caption::of(node));
+        let mut code = Code::default();
         let op = match self.leaves.get(&node.id).filter(|_| matches!(node.kind, Kind::Own(_))) {
             Some(tokens) => {
                 let leaf = leaf(tokens);
                 (text.kind, text.label) = (leaf.text.kind, text.label.or(leaf.text.label));
+                code = leaf.code;
                 leaf.op
             }
-            None => self.op(node, &skipping),
+            None => self.op(node, &skipping, &mut code),
         };
         let skips = self.can_skip(node, &skipping);
-        let bare = syntax::Node { op, children, span, text };
+        let bare = syntax::Node { op, code, children, span, text };
         let Some(text) = Caption::of_scripts(node).map(|it| self.text(node, it)) else {
             self.skips |= skips;
             return (bare, skips);
@@ -85,9 +110,15 @@ impl<'a> Translator<'_, 'a> {
                 .iter()
                 .any(|(hook, _)| matches!(hook, Hook::SkipIf | Hook::While | Hook::OnlyIf));
         self.skips |= skips;
+        let mut code = Code::default();
+        let hooks = node.hooks.iter().map(|(name, script)| {
+            self.method(Role::Hook(hook(*name)), script, &mut code);
+            hook(*name)
+        });
         (
             syntax::Node {
-                op: Op::Xml(Xml::Scripted(self.scripts(node))),
+                op: Op::Scripted(hooks.collect()),
+                code,
                 children: vec![bare],
                 span,
                 text,
@@ -128,126 +159,134 @@ impl<'a> Translator<'_, 'a> {
     }
 
     /// Where `tree!` has a node that does the same, it is that.
-    fn op(&mut self, node: &'a Node, skipping: &[bool]) -> Op {
-        let (is_plain, skips) = (!skipping.contains(&true), self.can_skip(node, skipping));
-        Op::Xml(match &node.kind {
-            &Kind::Chain { goes_on, pace: Pace::Plain } if is_plain => {
-                return Op::Chain(outcome(goes_on));
+    fn op(&mut self, node: &'a Node, skipping: &[bool], code: &mut Code) -> Op {
+        let skips = match self.can_skip(node, skipping) {
+            true => Skips::All,
+            false if skipping.contains(&true) => Skips::Some,
+            false => Skips::None,
+        };
+        match node.kind {
+            Kind::Chain { goes_on, pace: given } => {
+                Op::Chain { onward: outcome(goes_on), pace: pace(given), skips }
             }
-            &Kind::Chain { goes_on, pace: Pace::Reactive } if is_plain => {
-                return Op::Reactive(outcome(goes_on));
+            Kind::Map { success, failure } => {
+                Op::Map { success: outcome(success), failure: outcome(failure) }
             }
-            &Kind::Map { success, failure } => {
-                return Op::Map { success: outcome(success), failure: outcome(failure) };
-            }
-            &Kind::Always(verdict) => return Op::Constant(outcome(verdict)),
-            Kind::Subtree(subtree) => return self.subtree(node, subtree),
-            Kind::Faulty | Kind::Finally { .. } => return Op::FAULTY,
-
-            &Kind::Chain { goes_on, pace } => {
-                Xml::Chain { onward: goes_on.into(), pace: pace.into(), skips }
-            }
-            Kind::Parallel { successes, failures } => {
-                let (successes, failures) = (self.setting(successes), self.setting(failures));
-                if let Some(thresholds) =
-                    thresholds(&successes, &failures, skipping.len()).filter(|_| is_plain)
+            Kind::Always(verdict) => Op::Constant(outcome(verdict)),
+            Kind::Subtree(ref subtree) => self.subtree(node, subtree, code),
+            Kind::Faulty | Kind::Finally { .. } => Op::FAULTY,
+            Kind::Parallel { ref successes, ref failures } => {
+                let (successes, failures) = (
+                    self.setting(Role::Successes, successes, code),
+                    self.setting(Role::Failures, failures, code),
+                );
+                if let Some(thresholds) = thresholds(&successes, &failures, skipping.len())
+                    .filter(|_| skips == Skips::None)
                 {
                     return Op::Parallel(thresholds);
                 }
                 self.skips = true;
-                Xml::Parallel { successes: Some(successes), failures }
+                Op::Quorum { successes: Some(successes), failures }
             }
-            Kind::ParallelAll { failures } => {
+            Kind::ParallelAll { ref failures } => {
                 self.skips = true;
-                Xml::Parallel { successes: None, failures: self.setting(failures) }
+                Op::Quorum {
+                    successes: None,
+                    failures: self.setting(Role::Failures, failures, code),
+                }
             }
-            Kind::IfThenElse => Xml::IfThenElse,
-            Kind::WhileDoElse => Xml::WhileDoElse,
-            Kind::TryCatch { on_halt } => Xml::TryCatch { on_halt: self.setting(on_halt), skips },
-            Kind::Switch(choice) => Xml::Switch(self.method(choice)),
-
-            Kind::Counted { repeats, count } => {
-                Xml::Counted { repeats: (*repeats).into(), count: self.setting(count) }
+            Kind::IfThenElse => Op::IfThenElse,
+            Kind::WhileDoElse => Op::WhileDoElse,
+            Kind::TryCatch { ref on_halt } => {
+                Op::TryCatch { on_halt: self.setting(Role::Flag, on_halt, code), skips }
             }
-            Kind::KeepRunningUntilFailure => Xml::KeepRunningUntilFailure,
-            Kind::RunOnce { then_skip } => Xml::RunOnce { then_skip: self.setting(then_skip) },
-            Kind::Timeout(length) => Xml::Timeout(self.setting(length)),
-            Kind::Delay(length) => Xml::Delay(self.setting(length)),
-            Kind::Sleep(length) => Xml::Sleep(self.setting(length)),
-            Kind::Precondition { condition, otherwise } => Xml::Precondition {
-                condition: self.method(condition),
-                otherwise: (*otherwise).into(),
+            Kind::Switch(ref choice) => {
+                self.method(Role::Case, choice, code);
+                Op::Switch
+            }
+            Kind::Counted { repeats, ref count } => Op::CountedAtOnce {
+                repeats: outcome(repeats),
+                count: self.setting(Role::Count, count, code),
             },
-            Kind::Loop { next, if_empty } => {
-                Xml::Loop { next: self.method(next), if_empty: (*if_empty).into() }
+            Kind::KeepRunningUntilFailure => Op::Loop(skips),
+            Kind::RunOnce { ref then_skip } => {
+                Op::Once { then_skip: self.setting(Role::Flag, then_skip, code) }
             }
-
-            Kind::Test(test) => Xml::Test(self.method(test)),
-            Kind::Own(ports) => {
-                let bound: Bound = self.writer.bind(&self.uses, node, ports);
-                if node.children.is_empty() { Xml::Action(bound) } else { Xml::Control(bound) }
+            Kind::Timeout(operation::Setting::Fixed(0)) => {
+                Op::Timeout { length: Length::Literal(Duration::MAX), is_strict: true }
             }
-        })
+            Kind::Timeout(ref length) => {
+                Op::Timeout { length: self.length(length, code), is_strict: true }
+            }
+            Kind::Delay(ref length) => Op::Delay(self.length(length, code)),
+            Kind::Sleep(ref length) => Op::Wait(self.length(length, code)),
+            Kind::Precondition { ref condition, otherwise } => {
+                self.method(Role::Condition, condition, code);
+                Op::Precondition { otherwise: status(otherwise) }
+            }
+            Kind::Loop { ref next, if_empty } => {
+                self.method(Role::Item, next, code);
+                Op::Queue { if_empty: status(if_empty) }
+            }
+            Kind::Test(ref test) => {
+                self.method(Role::Script, test, code);
+                Op::Script { is_condition: Caption::of(node).kind == "If" }
+            }
+            Kind::Own(ref ports) => {
+                let Bound { node: own, ty, first_slot } = self.writer.bind(&self.uses, node, ports);
+                (code.stored, code.wiring) =
+                    (Some(ty), Some(Wiring { node: own, offset: first_slot }));
+                if node.children.is_empty() {
+                    Op::Run { pattern: None, has_with: false, has_ports: true }
+                } else {
+                    Op::Custom { has_ports: true }
+                }
+            }
+        }
     }
 
-    fn subtree(&mut self, node: &Node, subtree: &'a Subtree) -> Op {
+    fn subtree(&mut self, node: &Node, subtree: &'a Subtree, code: &mut Code) -> Op {
         let first_use = self.writer.keys.scopes.first_instance(node.place);
         let inner = Uses::new(subtree.tree, first_use..first_use + self.uses.len());
         let has_presets = matches!(&subtree.preset, Operation::Preset(ports) if !ports.is_empty());
-        let presets = has_presets.then(|| self.writer.operation(&inner, &subtree.preset));
+        if has_presets {
+            code.read(Role::Presets, Body::Keys(self.writer.operation(&inner, &subtree.preset).0));
+        }
         for (user, instance) in self.uses.scopes().zip(first_use..) {
             let scope = keys::Scope { tree: subtree.tree, instance };
             self.writer.store.users.insert(scope, (user, self.uses.row));
         }
-        let used = Stored {
-            ty: self.subtrees[subtree.tree].0.clone(),
-            source: self.arguments.to_vec(),
-            with: None,
-        };
-        Op::Xml(Xml::Subtree(used, Scope { first_use, presets }))
+        code.read(Role::Build, Body::New(self.arguments.to_vec()));
+        (code.stored, code.wiring) = (
+            Some(self.subtrees[subtree.tree].0.clone()),
+            Some(Wiring { offset: first_use, ..Wiring::default() }),
+        );
+        Op::Use(tree::Use { has_presets, ..tree::Use::default() })
     }
 
-    fn scripts(&mut self, node: &'a Node) -> Scripts {
-        let mut scripts = Scripts::default();
-        let mut watched = None;
-        for (hook, operation) in &node.hooks {
-            if matches!(hook, Hook::OnlyIf | Hook::OnStart) {
-                // `_while` comes before these, so it is asked here too.
-                let lapsed = watched.take().map(|it| (it, xml::Verdict::Skipped));
-                let refusal = if *hook == Hook::OnlyIf {
-                    xml::Verdict::Skipped
-                } else {
-                    xml::Verdict::Failure
-                };
-                for (asked, verdict) in lapsed.into_iter().chain([(operation, refusal)]) {
-                    scripts.on_entry.push((self.writer.negated(&self.uses, asked), verdict));
-                }
-                continue;
-            }
-            let script = self.method(operation);
-            match hook {
-                Hook::FailureIf => scripts.on_entry.push((script, xml::Verdict::Failure)),
-                Hook::SuccessIf => scripts.on_entry.push((script, xml::Verdict::Success)),
-                Hook::SkipIf => scripts.on_entry.push((script, xml::Verdict::Skipped)),
-                Hook::While => (scripts.watched, watched) = (Some(script), Some(operation)),
-                Hook::OnlyIf | Hook::OnStart => {}
-                Hook::OnHalted => scripts.on_halted = Some(script),
-                Hook::OnSuccess => scripts.on_success = Some(script),
-                Hook::OnFailure => scripts.on_failure = Some(script),
-                Hook::Post => scripts.post = Some(script),
-            }
-        }
-        scripts
+    fn method(&mut self, role: Role, operation: &'a Operation, code: &mut Code) {
+        code.read(role, Body::Keys(self.writer.operation(&self.uses, operation).0));
     }
 
-    fn method(&mut self, operation: &'a Operation) -> Method {
-        self.writer.operation(&self.uses, operation)
-    }
-
-    fn setting<T: Copy>(&mut self, setting: &'a operation::Setting<T>) -> Setting<T> {
+    fn setting<T: Copy>(
+        &mut self,
+        role: Role,
+        setting: &'a operation::Setting<T>,
+        code: &mut Code,
+    ) -> Setting<T> {
         match setting {
             operation::Setting::Fixed(value) => Setting::Fixed(*value),
-            operation::Setting::Key(input) => Setting::Key(self.method(input)),
+            operation::Setting::Key(input) => {
+                self.method(role, input, code);
+                Setting::Key
+            }
+        }
+    }
+
+    fn length(&mut self, length: &'a operation::Setting<u32>, code: &mut Code) -> Length {
+        match self.setting(Role::Length, length, code) {
+            Setting::Fixed(millis) => Length::Literal(Duration::from_millis(millis.into())),
+            Setting::Key => Length::Key,
         }
     }
 }
@@ -261,7 +300,7 @@ fn thresholds(
     let count = |setting: &Setting<i32>| match *setting {
         Setting::Fixed(count @ ..0) => (children + 1).checked_sub(count.unsigned_abs() as usize),
         Setting::Fixed(count) => Some(count as usize),
-        Setting::Key(_) => None,
+        Setting::Key => None,
     };
     let (successes, failures) =
         (count(successes).filter(|&it| it > 0)?, count(failures).filter(|&it| it > 0)?);

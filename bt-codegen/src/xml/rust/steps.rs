@@ -13,7 +13,7 @@ use super::literal;
 use super::names::Ability;
 use super::store::{self, in_row};
 use super::types::plain_type;
-use crate::syntax::xml::Method;
+use super::nodes::Method;
 
 impl<'a> Writer<'a> {
     pub fn operation(&mut self, uses: &Uses, operation: &'a Operation) -> Method {

@@ -12,7 +12,7 @@ use quote::{format_ident, quote};
 use syn::Index;
 
 use super::names::Names;
-use crate::plan::Row as Position;
+use crate::syntax::Row as Position;
 
 pub struct Store {
     /// By slot.

@@ -14,8 +14,7 @@ use super::access::Writer;
 use super::names::Names;
 use super::nodes::Translator;
 use crate::parse::xml::{Input, Meaning};
-use crate::syntax::xml::{Extras, Keyed, Method};
-use crate::syntax::{self, Attributes, Binding, Expr, Form, Header, Op, Text, Tree};
+use crate::syntax::{self, Attributes, Binding, Expr, Form, Header, Keyed, Op, Text, Tree};
 
 pub struct Translation {
     /// The root is the last.
@@ -70,13 +69,13 @@ pub fn translate<'a>(
         let keyed = Keyed {
             name: if is_root { header.name.unraw().to_string() } else { tree.id.clone() },
             keys: quote!(__Keys),
+            skips,
+            sets_parameters: sets_parameters.map(|name| name.to_string()),
         };
-        let extras =
-            Extras { skips, sets_parameters: sets_parameters.map(|name| Method(name.to_string())) };
         let header = hidden(header, index, if is_root { &header.parameters } else { &handed_on });
         let (name, (_, generics, _)) = (&header.name, header.generics.split_for_impl());
         subtrees.push((quote!(#name #generics), can_skip));
-        trees.push(Tree { header, root, rules: Vec::new(), keyed: Some(keyed), extras });
+        trees.push(Tree { header, root, rules: Vec::new(), keyed: Some(keyed) });
     }
 
     let own = || project.nodes().filter(|node| matches!(node.kind, Kind::Own(_)));
@@ -96,19 +95,18 @@ pub fn translate<'a>(
 /// every use of them. rustc prints it only once.
 pub fn faulty(input: &Input, error: &TokenStream) -> Translation {
     let (header, span) = (&input.header, input.span);
-    let root = syntax::Node {
-        op: Op::FAULTY,
-        children: Vec::new(),
-        span,
-        text: Text { kind: "Failure", ..Text::default() },
+    let root = syntax::Node::new(Op::FAULTY, span, Text { kind: "Failure", ..Text::default() });
+    let keyed = Keyed {
+        name: header.name.to_string(),
+        keys: quote!(__Keys),
+        skips: false,
+        sets_parameters: None,
     };
-    let keyed = Keyed { name: header.name.to_string(), keys: quote!(__Keys) };
     let tree = Tree {
         header: hidden(header, 0, &header.parameters),
         root,
         rules: Vec::new(),
         keyed: Some(keyed),
-        extras: Extras::default(),
     };
     Translation { trees: vec![tree], items: quote!(type __Keys = #error;), model: Vec::new() }
 }

@@ -10,7 +10,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::access::{Uses, Writer};
 use super::store::in_row;
-use crate::syntax::xml::Bound;
+use super::nodes::Bound;
 use crate::tokens::is_word;
 
 impl<'a> Writer<'a> {

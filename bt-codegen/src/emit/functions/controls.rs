@@ -1,0 +1,100 @@
+//! Calls on an `@` node. The runtime's `ControlNode` has the rules; this gives it the children.
+
+use pleach_machine::machine::{Content, LaneId, StateId, VariableId};
+use proc_macro2::TokenStream;
+
+use super::{Printed, Printer};
+use crate::emit::emitter::index;
+use crate::emit::states::Field;
+use crate::syntax::Row;
+
+impl Printer<'_> {
+    pub(super) fn control(&self, row: Row, method: &str) -> TokenStream {
+        self.as_trait(self.emitter.stored(row), code!(ControlNode), method)
+    }
+
+    /// Leaves it in `control`.
+    pub(super) fn start_control(
+        &self,
+        row: Row,
+        memory: VariableId,
+        built: TokenStream,
+        has_ports: bool,
+    ) -> TokenStream {
+        let (kept, start) = (self.variable(memory), self.control(row, "start"));
+        let build = if has_ports {
+            let prepared =
+                self.checked(row, at!(self; __pleach::xml::prepare(&mut #kept, keys, instance)));
+            at!(self; if #prepared.is_none() { return false; })
+        } else {
+            at!(self; if #kept.is_none() { #kept = Some(#built); })
+        };
+        at!(self; #build let Some(control) = #start(&mut #kept, cx) else { return Lost::LOST };)
+    }
+
+    pub(super) fn end_control(
+        &self,
+        state: StateId,
+        memory: VariableId,
+        has_ports: bool,
+    ) -> TokenStream {
+        let (kept, end) = (self.variable(memory), self.control(self.content(state).0, "end"));
+        let end = at!(self; #end(control, &mut #kept, cx, how));
+        if has_ports {
+            at!(self; control.before_call(keys, instance); #end; __pleach::xml::ended(&mut #kept, keys, instance);)
+        } else {
+            end
+        }
+    }
+
+    pub(super) fn step_control(&mut self, state: StateId) -> Printed {
+        let (row, &Content::Control { ref lanes, has_ports, .. }) = self.content(state) else {
+            return Printed::new(code!(), None, code!());
+        };
+        let (fields, children, at) = (self.fields(state), self.lent(lanes), self.row(row));
+        let [step, describe] = ["step", "describe"].map(|method| self.control(row, method));
+        let (before, after) = has_ports
+            .then(|| {
+                (
+                    at!(self; control.before_step(keys, instance);),
+                    at!(self; let how = control.after_step(keys, instance, how);),
+                )
+            })
+            .unzip();
+        let unheard =
+            lanes.iter().enumerate().filter(|(_, lane)| self.emitter.has_enum(**lane)).map(
+                |(position, &lane)| {
+                    let (position, lane) = (index(position), self.field(Field::Lane(lane)));
+                    at!(self; if progress.passed_over(#position) { #lane.report(probe); })
+                },
+            );
+        let body = at! {self;
+            let #fields = self else { return Lost::LOST };
+            let probe = t.probe;
+            #before
+            let how = #step(control, pass, progress, #children, cx, probe, #at);
+            #after
+            if __pleach::is_a_tick(pass) { #(#unheard)* #describe(control, probe, #at); }
+            how
+        };
+        Printed::new(
+            at!(self; pass: __pleach::Option<__pleach::Pass>),
+            Some(code!(__pleach::Option<End>)),
+            body,
+        )
+        .always_inlined()
+    }
+
+    pub(super) fn wake_of_control(&self, row: Row, lanes: &[LaneId]) -> TokenStream {
+        let is_idle = |&lane: &LaneId| match self
+            .emitter
+            .has_enum(lane)
+            .then(|| self.field(Field::Lane(lane)))
+        {
+            Some(lane) => at!(self; #lane.is_idle()),
+            None => code!(true),
+        };
+        let (wake, idle) = (self.control(row, "wake"), lanes.iter().map(is_idle));
+        at!(self; #wake(control, progress, [#(#idle),*], mark.get().is_set()))
+    }
+}

@@ -1,0 +1,86 @@
+//! The instructions that give a status.
+
+use pleach_machine::machine::{FunctionId, Poll, RuleCall, StateId};
+use proc_macro2::TokenStream;
+
+use super::{Printed, Printer, Routine};
+use crate::syntax::Row;
+
+impl Printer<'_> {
+    /// With a `row`, the status is reported as that node's.
+    pub(super) fn poll(&mut self, poll: &Poll, row: Option<Row>) -> TokenStream {
+        let status = match *poll {
+            Poll::Work(work) => self.widened(self.evaluate(work)),
+            Poll::Content(state) => self.tick_content(state),
+            Poll::Suspended(state) => {
+                self.open(state);
+                let this = self.this();
+                self.before(at!(self; let status = suspended.status(); #this.leave();));
+                self.widened(at!(self; status))
+            }
+            Poll::Call(function) => self.call(Routine::Function(function), code!()),
+            Poll::Either { ref states, resume, ref enter } => {
+                let (is_active, resume, enter) = (
+                    self.is_among(states).code(),
+                    self.call(Routine::Function(resume), code!()),
+                    self.poll(enter, None),
+                );
+                self.before(at!(self; let status = if #is_active { #resume } else { #enter };));
+                at!(self; status)
+            }
+            Poll::Beside { enter, halt } => self.call(Routine::Displace(enter, halt), code!()),
+            Poll::Rules(call, state) => self.follow_rules(call, state),
+        };
+        row.map(|row| self.row(row))
+            .map_or(status.clone(), |row| at!(self; t.probe.leave(#row, #status)))
+    }
+
+    /// A `Status` as the type that the tree's functions give.
+    pub(super) fn widened(&self, status: TokenStream) -> TokenStream {
+        if self.plan.machine.skips { at!(self; FullStatus::from(#status)) } else { status }
+    }
+
+    /// The same for a `FullStatus`.
+    pub(super) fn narrowed(&self, status: TokenStream) -> TokenStream {
+        if self.plan.machine.skips { status } else { at!(self; #status.status()) }
+    }
+
+    pub(super) fn displace(&mut self, enter: FunctionId, halt: FunctionId) -> Printed {
+        let (t, running) = (self.lend(), self.status(pleach_machine::tree::Status::Running));
+        let enter = self.call_on(Some(at!(self; fresh)), Routine::Function(enter), t, code!());
+        let halt =
+            self.call_on(Some(at!(self; fresh)), Routine::Function(halt), at!(self; t), code!());
+        let body = at! {self;
+            let mut fresh = Self::IDLE;
+            let status = #enter;
+            if status == #running {
+                __pleach::swap(self, &mut fresh);
+                #halt;
+            }
+            status
+        };
+        Printed::new(code!(), Some(self.status_type()), body).always_inlined()
+    }
+
+    pub(super) fn call_rule(&mut self, call: RuleCall) -> TokenStream {
+        let row = self.row(call.node);
+        self.frame.lends = true;
+        self.call_with(
+            Routine::Function(call.function),
+            at!(self; t.with(t.probe.subtree(#row))),
+            code!(),
+        )
+    }
+
+    fn follow_rules(&mut self, call: RuleCall, state: StateId) -> TokenStream {
+        let (ruling, acting, ty) =
+            (self.call_rule(call), self.fields(state), &self.emitter.variant(state).fields[0].1);
+        let taken = self.emitter.filled(state, |_| at!(self; action as #ty));
+        self.before(at! {self;
+            let before = if let #acting = self { Some(__pleach::widened(action)) } else { None };
+            let (status, action) = #ruling.conclude(before, t.probe);
+            *self = if let Some(action) = action { #taken } else { Self::Idle };
+        });
+        at!(self; status)
+    }
+}

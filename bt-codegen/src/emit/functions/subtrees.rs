@@ -1,0 +1,231 @@
+//! Calls on a subtree, and on the lanes that are lent to one or to an `@` node.
+
+use pleach_machine::machine::{
+    Bindings, Content, Keeper, LaneId, ReadyAt, StateId, Subtree, Test, VariableId,
+};
+use pleach_machine::tree::{Expr, Role};
+use proc_macro2::TokenStream;
+
+use super::{Printed, Printer, Routine};
+use crate::emit::emitter::{index, joined};
+use crate::emit::records::parameter_field;
+use crate::emit::states::Field;
+
+impl Printer<'_> {
+    /// Hands the subtree in `state` a `Call`. Through a `with`, the status comes with the time on its clock.
+    pub(super) fn call_subtree(&mut self, state: StateId, call: TokenStream) -> TokenStream {
+        let Content::Subtree(Subtree { memory, lanes, .. }) = self.content(state).1 else {
+            return code!();
+        };
+        self.open(state);
+        let children = (!lanes.is_empty()).then(|| self.lent(lanes));
+        self.call_tree(*memory, call, children)
+    }
+
+    pub(super) fn parked(&self, memory: VariableId) -> Option<TokenStream> {
+        self.emitter.parked(memory).map(|parked| self.of_tick(parked))
+    }
+
+    /// `call` is a variant of `Call`.
+    fn call_tree(
+        &self,
+        memory: VariableId,
+        call: TokenStream,
+        children: Option<TokenStream>,
+    ) -> TokenStream {
+        let keep = self.emitter.keep_of(memory);
+        let call = at!(self; Call::<_, #keep>::#call);
+        let (row, memory, probe) =
+            (self.plan.machine.variables[memory].node(), self.variable(memory), self.probe());
+        let (node, ty, at) = (self.plan.node(row), self.emitter.stored(row), self.row(row));
+        if node.code.part().is_some() {
+            return self.evaluate_with(
+                Expr { node: row, role: Role::With },
+                at!(self; #call, &mut #memory, #probe.subtree(#at)),
+            );
+        }
+        if node.code.wiring.is_some() {
+            let (ty, instance) = (self.users(ty), self.instance(row));
+            return at!(self; <#ty as __pleach::xml::CallKeyed>::call(#call, &mut #memory, cx, #probe.subtree(#at), keys, #instance));
+        }
+        let method = self.as_trait(
+            self.emitter.subtree_part(&ty, "Itself"),
+            code!(__pleach::SubtreeFor),
+            "call",
+        );
+        let Some(children) = children else {
+            return at!(self; #method(#call, &mut #memory, cx, #probe.subtree(#at), &mut ()));
+        };
+        // The children need this tree's memory, so the subtree's is taken out of it for the call.
+        at! {self; ({
+            let mut lent = __pleach::replace(&mut #memory, __pleach::New::NEW);
+            let status = #method(#call, &mut lent, cx, #probe.subtree(#at), &mut #children);
+            #memory = lent;
+            status
+        })}
+    }
+
+    pub(super) fn stop_subtree(&mut self, state: StateId, subtree: &Subtree) -> TokenStream {
+        let keeps = self.keeps(subtree.keeper);
+        let (call, how) = (
+            self.call_subtree(
+                state,
+                at!(self; Stop(subtree, subtree_locals, stop.in_subtree(#keeps))),
+            ),
+            at!(self; __pleach::halted_if(subtree.is_idle())),
+        );
+        if subtree.is_marked {
+            at!(self; #call; stop.mark(mark, #how))
+        } else {
+            at!(self; #call; #how)
+        }
+    }
+
+    pub(super) fn stop_child(&mut self, position: usize, keeper: Option<Keeper>) -> TokenStream {
+        let (position, keeps) = (index(position), self.keeps(keeper));
+        at! {self;
+            children.command(#position, Command::Stop { pass: stop.pass, keeps: #keeps, by: t.probe.stopper() }, cx);
+            *holds = children.activity(#position).holds;
+            stop.mark(mark, __pleach::halted_if(!children.activity(#position).is_running))
+        }
+    }
+
+    fn keeps(&mut self, keeper: Option<Keeper>) -> TokenStream {
+        self.test(&keeper.map_or(Test::Always(false), Test::Keeps)).code()
+    }
+
+    pub(super) fn descend(&mut self, state: StateId) -> Printed {
+        let taken = self.emitter.filled(state, |field| self.initial_field(field));
+        let body = match *self.content(state).1 {
+            Content::Subtree(Subtree { memory, .. }) => {
+                let parked = self.parked(memory);
+                let restore = self.with_prelude(|printer| {
+                    printer.call_subtree(state, at!(printer; Restore(subtree, subtree_locals)))
+                });
+                at!(self; let Some(subtree_locals) = #parked.take() else { return }; *self = #taken; #restore;)
+            }
+            Content::Child { position, .. } => {
+                let position = index(position);
+                at!(self; *self = #taken; children.command(#position, Command::Restore, cx);)
+            }
+            _ => code!(),
+        };
+        Printed::new(code!(), None, body)
+    }
+
+    pub(super) fn is_subtree_ready(&mut self, memory: VariableId, lanes: &[LaneId]) -> TokenStream {
+        // The children are idle, and can only be asked whether they are ready.
+        let children = (!lanes.is_empty()).then(|| {
+            let answers = Vec::from_iter(
+                lanes.iter().map(|&lane| self.test(&self.plan.machine.lanes[lane].is_ready).code()),
+            );
+            self.lend_by_index(
+                code!(),
+                Vec::new(),
+                answers.into_iter().map(|it| at!(self; FullStatus::from(#it))).collect(),
+            )
+        });
+        let (answer, ready_at) = (
+            self.call_tree(memory, at!(self; IsReady), children),
+            self.emitter.ready_at(ReadyAt::Subtree(memory), false, |it| self.of_tick(it)),
+        );
+        match self.plan.node(self.plan.machine.variables[memory].node()).code.part() {
+            // The `with` is not evaluated for a subtree that can always start.
+            Some(_) => at!(self; #ready_at.is_none() || #answer.0 == FullStatus::Success),
+            None => at!(self; #answer == FullStatus::Success),
+        }
+    }
+
+    pub(super) fn is_ready(&mut self) -> Printed {
+        let is_ready =
+            self.plan.machine.readiness.as_ref().map(|it| self.test(&it.is_ready).code());
+        Printed::new(code!(), Some(code!(__pleach::bool)), code!(#is_ready))
+    }
+
+    /// Builds a subtree that is inlined, for the sake of its parameters.
+    pub(super) fn store_parameters(&mut self, variable: VariableId) -> Printed {
+        let (parameters, built) = self.built(self.plan.machine.variables[variable].node());
+        let fields =
+            self.emitter.bindings(variable).into_iter().map(|it| parameter_field(&it.name));
+        let (bound, store) = (
+            joined(&Vec::from_iter(fields.map(|field| at!(self; locals.#field)))),
+            self.store(Bindings(variable)),
+        );
+        Printed::new(
+            parameters,
+            None,
+            at!(self; let locals = (#built).__machine.locals; let bound = #bound; #store),
+        )
+    }
+
+    /// The runtime's `Lanes`, once their parent's state is opened.
+    pub(super) fn lent(&mut self, lanes: &[LaneId]) -> TokenStream {
+        let (mut stored, mut activities, mut commands) = (Vec::new(), Vec::new(), Vec::new());
+        for &lane in lanes {
+            let receiver = self
+                .emitter
+                .has_enum(lane)
+                .then(|| index(stored.len()))
+                .map(|position| at!(self; lanes.#position));
+            stored.extend(receiver.as_ref().map(|_| self.field(Field::Lane(lane))));
+            activities.push(
+                receiver
+                    .as_ref()
+                    .map_or(at!(self; Activity::IDLE), |lane| at!(self; Activity::of(#lane))),
+            );
+            let t = self.lend();
+            commands.push(self.call_on(receiver, Routine::Command(lane), t, at!(self; command)));
+        }
+        self.lend_by_index(at!(self; #(&mut *#stored,)*), activities, commands)
+    }
+
+    fn lend_by_index(
+        &self,
+        lanes: TokenStream,
+        activities: Vec<TokenStream>,
+        commands: Vec<TokenStream>,
+    ) -> TokenStream {
+        let [activities, commands] = [activities, commands].map(|arms| {
+            let positions = (0..arms.len()).map(index);
+            at!(self; #(#positions => #arms,)*)
+        });
+        at! {self;
+            __pleach::lend(
+                (#lanes),
+                |lanes, index| match index { #activities _ => Activity::IDLE },
+                |lanes, index, command, cx| match index { #commands _ => FullStatus::Failure },
+            )
+        }
+    }
+
+    pub(super) fn command(&mut self, id: LaneId) -> Printed {
+        let lane = &self.plan.machine.lanes[id];
+        let (tick, root) = (
+            self.call_with(Routine::Function(lane.tick), at!(self; t), code!()),
+            self.row(lane.root),
+        );
+        let stop = self.emitter.has_enum(id).then(|| {
+            self.frame.lends = true;
+            self.call_with(
+                Routine::Stop(id),
+                at!(self; t.with(t.probe.by_stopper(by))),
+                at!(self; Stop::by_owner(pass, #root, keeps)),
+            )
+        });
+        let restore = lane
+            .restore
+            .map(|restore| self.call_with(Routine::Function(restore), at!(self; t), code!()));
+        let (forget, is_ready) = (self.steps(&lane.forget), self.test(&lane.is_ready).code());
+        let body = at! {self;
+            match command {
+                Command::Tick => return #tick.into(),
+                Command::IsReady => return FullStatus::from(#is_ready),
+                Command::Stop { pass, keeps, by } => { #stop }
+                Command::Restore => { #restore }
+                Command::Forget => { #forget }
+            }
+            FullStatus::Failure
+        };
+        Printed::new(at!(self; command: Command), Some(code!(FullStatus)), body).always_inlined()
+    }
+}
