@@ -27,7 +27,10 @@ impl Place<'_> {
             Kind::Subtree { argument, .. } => {
                 self.slot.replace(Some(Value::Number(self.count(argument, cx))));
             }
-            Kind::Child(_) => self.children.push(self.benches[0].take().expect("one at a time")),
+            Kind::Child(_) => {
+                self.children.push(self.benches[0].take().expect("one at a time"));
+                self.children[0].give_up_place();
+            }
             Kind::Retry(times) | Kind::Repeat(times) => self.run.count = self.count(times, cx),
             Kind::SequenceWithMemory => self.run.at = self.memory.at,
             Kind::Resumable => self.children[0].resume(cx),

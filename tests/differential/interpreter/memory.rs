@@ -6,17 +6,19 @@ use pleach::observe::Event;
 
 use super::place::{Memory, Run};
 use super::{Context, Place};
-use crate::trees::{Binding, Count, Kind};
+use crate::trees::{Binding, Count, Kind, Link};
 
 impl Place<'_> {
     /// Whether a `Resumable` above keeps nothing of what is inside this node.
     pub(super) fn restarts_when_resumed(&self) -> bool {
         match self.node.kind {
-            Kind::Subtree { .. } | Kind::Child(_) | Kind::Custom(_) | Kind::Resumable => true,
+            Kind::Subtree { link, .. } => link != Link::Use,
+            Kind::Custom(_) | Kind::Resumable => true,
+            Kind::Child(_) => false,
             // An untyped binding is not stored, so its leaf cannot be built again without it.
             Kind::Match { binding: None, .. } => matches!(
                 self.children[self.run.at].node.kind,
-                Kind::Subtree { argument: Count::Named(Binding::UNTYPED), .. }
+                Kind::Subtree { argument: Count::Named(Binding::UNTYPED), link: Link::Run | Link::Boxed, .. }
             ),
             _ => self.children.is_empty(),
         }
@@ -46,6 +48,9 @@ impl Place<'_> {
             if let Kind::Cooldown(span) = self.node.kind {
                 self.run.cooldown = Some(self.time(span, cx));
             }
+            if let Kind::Child(_) = self.node.kind {
+                self.children.extend(self.benches[0].take());
+            }
             self.children.iter_mut().for_each(|child| child.resume(cx));
         }
     }
@@ -62,6 +67,16 @@ impl Place<'_> {
     pub(super) fn drop_lets(&self, from: usize) {
         let is_let = |child: &&Self| matches!(child.node.kind, Kind::Let { .. });
         self.children.iter().skip(from).filter(is_let).for_each(|child| drop(child.slot.take()));
+    }
+
+    /// A handed child that is entered afresh gives up the place that another `Child` has kept.
+    pub(super) fn give_up_place(&mut self) {
+        if mem::take(&mut self.suspended) {
+            self.end_run();
+            if !self.restarts_when_resumed() {
+                self.children.iter_mut().for_each(Self::give_up_place);
+            }
+        }
     }
 
     /// For a node that is not running.

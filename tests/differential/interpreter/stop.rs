@@ -135,7 +135,9 @@ impl Place<'_> {
     fn below(&self, stop: Stop) -> Stop {
         let keeps = matches!(self.node.kind, Kind::Resumable)
             || (stop.keeps && !self.restarts_when_resumed());
-        Stop { keeps, ..stop }
+        // A logic tree begins at its first rule in every tick, so it has no place.
+        let is_logic = self.children.first().is_some_and(|it| matches!(it.node.kind, Kind::Rule(_)));
+        Stop { keeps: keeps && !is_logic, ..stop }
     }
 
     fn leave(&mut self, how: End, cx: &mut Context) {

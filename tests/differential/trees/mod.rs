@@ -16,6 +16,8 @@ pub struct Case {
     pub size: usize,
     /// Whether the trees derive serde's traits.
     pub saves: bool,
+    /// Whether its trees stand in one `tree!`, where they can.
+    pub shares_a_call: bool,
     /// In a wide tree, what most nodes must answer for a tick to get far: success or failure.
     pub onward: Option<bool>,
 }

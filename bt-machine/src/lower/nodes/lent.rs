@@ -1,9 +1,9 @@
 //! `@` nodes, and lanes that are lent to code from elsewhere: to such a node, or to a subtree.
 
 use crate::lower::Lowerer;
-use crate::lower::blocks::block;
+use crate::lower::blocks::{block, when};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Content, Keeper, LaneId, Lifetime, Test, Usage};
+use crate::machine::{Content, Keeper, LaneId, Lifetime, Step, Test, Usage};
 
 pub struct Lent {
     pub lanes: Vec<LaneId>,
@@ -57,11 +57,10 @@ impl<'t> Lowerer<'t> {
                 cleared,
             );
         }
-        // The subtree may have entered afresh, and left the places of an earlier run where they were.
-        let places = self.resets(since, |it| {
-            it.lifetime == Lifetime::Progress(keeper) && it.usage == Usage::Place
-        });
-        lowered.enter = block![places => lowered.enter];
+        // Another `Child` for the same position may have kept a place, which this run gives up.
+        let stale = self.resets(since, |it| it.lifetime == Lifetime::Progress(keeper));
+        let give_up = root.kept.map(|kept| self.place(kept)).map(|place| when(Test::HasPlace(place), block![Step::Reset(place.0), stale]));
+        lowered.enter = block![give_up => lowered.enter];
         lowered
     }
 }

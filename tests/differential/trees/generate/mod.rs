@@ -27,7 +27,7 @@ impl Case {
         let palette = (0..3 + seed as usize % 9).map(recipe).collect();
         // Serde for two formats takes longer to build than all the rest of a tree.
         let saves = cfg!(feature = "serde") && seed.is_multiple_of(4) && onward.is_none();
-        let case = Self { trees: Vec::new(), size: 0, saves, onward };
+        let case = Self { trees: Vec::new(), size: 0, saves, shares_a_call: seed % 4 != 3, onward };
         let scope = vec![Binding::PARAMETER];
         let mut grower =
             Grower { rng, palette, is_advanced, case, scope, borrows: false, to_hand: 0, depth: 0 };

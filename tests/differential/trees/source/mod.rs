@@ -16,18 +16,22 @@ impl Display for Case {
 
 impl Case {
     pub fn write(&self, f: &mut impl fmt::Write, derives: &str) -> fmt::Result {
+        // Subtrees of the same macro call are inlined, unless the tree is saved.
+        let is_joined = |index: usize| self.shares_a_call && index > 0 && self.trees.get(index - 1..=index).is_some_and(|pair| pair.iter().all(|it| it.rules.is_empty()));
         for (index, tree) in self.trees.iter().enumerate() {
             let is_root = index + 1 == self.trees.len();
             let name = if is_root { "Root".to_owned() } else { format!("Sub{index}") };
             let context = if tree.borrows { "View<'_>" } else { "World" };
-            writeln!(f, "{}! {{", if tree.rules.is_empty() { "tree" } else { "logic" })?;
+            if !is_joined(index) {
+                writeln!(f, "{}! {{", if tree.rules.is_empty() { "tree" } else { "logic" })?;
+            }
             writeln!(f, "    #[derive({derives})]")?;
             writeln!(f, "    pub tree {name}(w: &mut {context}, n: u32) {{")?;
             if tree.rules.is_empty() {
                 Printer { case: self, tree }.node(f, &tree.root, "", 2)?;
             }
             logic::rules(f, &tree.rules)?;
-            writeln!(f, "    }}\n}}")?;
+            writeln!(f, "    }}{}", if is_joined(index + 1) { "" } else { "\n}" })?;
         }
         if self.trees.iter().any(|tree| !tree.rules.is_empty()) {
             writeln!(f, "impl<C: Stage> Words for C {{}}\ntrait Words: Stage {{")?;
