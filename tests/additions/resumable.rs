@@ -187,7 +187,7 @@ fn what_a_holder_produced_while_winding_down_is_kept() {
 }
 
 #[test]
-fn a_subtree_starts_afresh() {
+fn a_subtree_goes_on_where_it_was() {
     tree! {
         tree Root(w: &mut World) {
             Resumable { Sequence { run Act::new("a", "S"), use Plain } }
@@ -201,6 +201,40 @@ fn a_subtree_starts_afresh() {
             "start a, tick a, succeeded a, start b, tick b, succeeded b, start c, tick c",
             Running,
         )
+        .halt("halted c")
+        .tick("start c, tick c", Running);
+}
+
+#[test]
+fn the_place_is_kept_through_subtrees_from_elsewhere_with_their_parameters_and_counts() {
+    tree! { tree Steps(w: &mut World, name: &'static str) { Repeat(2) { Sequence { Child, run Act::new(name, "RS") } } } }
+    tree! { tree Outer(w: &mut World) { use Steps("b") { Sequence { run Act::new("a", "S"), run Act::new("x", "RS") } } } }
+    tree! { tree Root(w: &mut World) { Resumable { use Outer } } }
+
+    Rig::new(Root::new())
+        .tick("start a, tick a, succeeded a, start x, tick x", Running)
+        .halt("halted x")
+        .tick("start x, tick x", Running)
+        .tick("tick x, succeeded x, start b, tick b", Running)
+        .halt("halted b")
+        .tick("start b, tick b", Running)
+        .tick("tick b, succeeded b", Running)
+        .tick("start a, tick a, succeeded a, start x, tick x", Running)
+        .tick("tick x, succeeded x, start b, tick b", Running)
+        .halt("halted b")
+        .tick("start b, tick b", Running)
+        .tick("tick b, succeeded b", Success);
+}
+
+#[test]
+fn a_tree_that_is_run_starts_afresh() {
+    tree! {
+        tree Root(w: &mut World) { Resumable { run Plain::new() } }
+        tree Plain(w: &mut World) { Sequence { run Act::new("b", "S"), run Act::new("c", "R") } }
+    }
+
+    Rig::new(Root::new())
+        .tick("start b, tick b, succeeded b, start c, tick c", Running)
         .halt("halted c")
         .tick("start b, tick b, succeeded b, start c, tick c", Running);
 }
@@ -224,7 +258,7 @@ fn a_subtree_with_its_own_resumable_resumes() {
 }
 
 #[test]
-fn a_handed_child_starts_afresh() {
+fn a_handed_child_goes_on_where_it_was() {
     tree! {
         tree Root(w: &mut World) {
             use Resuming { Sequence { run Act::new("b", "S"), run Act::new("c", "R") } }
@@ -239,7 +273,7 @@ fn a_handed_child_starts_afresh() {
             Running,
         )
         .halt("halted c")
-        .tick("start b, tick b, succeeded b, start c, tick c", Running);
+        .tick("start c, tick c", Running);
 }
 
 #[test]

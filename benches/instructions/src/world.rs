@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use pleach::{Action, Clock, End, Status};
+use pleach::{Action, Clock, End, Rng, Status};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct World {
@@ -83,6 +83,13 @@ impl Clock for World {
     #[inline]
     fn now(&self) -> Duration {
         self.now
+    }
+}
+
+impl Rng for World {
+    #[inline]
+    fn next_u32(&mut self) -> u32 {
+        self.frame.wrapping_mul(0x9e37_79b9)
     }
 }
 

@@ -65,7 +65,7 @@ fn can_inline(user: &Numbered<'_>, row: Row, subtree: &Numbered<'_>) -> bool {
         (&user.syntax.header, &subtree.syntax.header, user.nodes[usize::from(row)]);
     let is_plain = inner.generics.params.is_empty()
         && subtree.bodies.is_empty()
-        && subtree.syntax.keyed.is_none();
+        && subtree.syntax.keyed.is_some() == node.code.wiring.is_some();
     let attributes = inner.attributes.on_all.to_string();
     let mut children = Vec::from_iter(
         subtree

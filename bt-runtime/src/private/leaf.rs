@@ -19,7 +19,12 @@ impl<A, K: Keep> Run<A, K> {
     /// Whether the action is to be built again before it is ticked.
     #[inline]
     pub fn is_unstarted(&self) -> bool {
-        matches!(self, Self::Suspended(suspended) if suspended.status() == Status::Running)
+        #[cold]
+        #[inline]
+        fn is_halted(suspended: Suspended<impl Keep>) -> bool {
+            suspended.status() == Status::Running
+        }
+        matches!(*self, Self::Suspended(suspended) if is_halted(suspended))
     }
 
     #[inline]

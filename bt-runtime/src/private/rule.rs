@@ -4,13 +4,15 @@ use super::lane::Lost;
 use super::probe::Probe;
 use crate::Status;
 
-/// What a rule comes to.
+/// What a rule comes to. One that reaches an action, which ends the tick, has its status, and its id
+/// counted from the root of the rule.
 #[derive(Clone, Copy)]
 pub enum Ruling {
     True,
     False,
-    /// It reached an action, which ends the tick. The action's id counts from the root of the rule.
-    Acted(Status, u32),
+    Success(u32),
+    Failure(u32),
+    Running(u32),
 }
 
 impl Lost for Ruling {
@@ -18,19 +20,34 @@ impl Lost for Ruling {
 }
 
 impl Ruling {
+    #[inline]
+    pub fn acted(status: Status, action: u32) -> Self {
+        match status {
+            Status::Success => Self::Success(action),
+            Status::Failure => Self::Failure(action),
+            Status::Running => Self::Running(action),
+        }
+    }
+
     /// For the caller of a rule, whose node with the id `offset` has called it.
     #[inline]
-    pub fn acted_below(offset: u32, status: Status, action: u32) -> Self {
-        Self::Acted(status, action.wrapping_add(offset).wrapping_add(1))
+    #[must_use]
+    pub fn below(mut self, offset: u32) -> Self {
+        if let Self::Success(action) | Self::Failure(action) | Self::Running(action) = &mut self {
+            *action = action.wrapping_add(offset).wrapping_add(1);
+        }
+        self
     }
 
     /// The tree's status, and the id of the action if that goes on running. `before` is the one that ran.
     #[inline]
     pub fn conclude(self, before: Option<u32>, probe: impl Probe) -> (Status, Option<u32>) {
-        let (status, action) = match self {
+        let (status, action) = match self.below(0) {
             Self::True => (Status::Success, None),
             Self::False => (Status::Failure, None),
-            Self::Acted(status, action) => (status, Some(action.wrapping_add(1))),
+            Self::Success(action) => (Status::Success, Some(action)),
+            Self::Failure(action) => (Status::Failure, Some(action)),
+            Self::Running(action) => (Status::Running, Some(action)),
         };
         probe.by(0).moved(before, action);
         action.inspect(|&action| probe.acted(action, status));

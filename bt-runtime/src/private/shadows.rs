@@ -20,5 +20,5 @@ macro_rules! shadows {
 shadows! {
     action argument before bound built by call children command control cx f fields found fresh hasher holds how
     index instance keeps keys lanes lent locals mark memory node now observer other pass place places probe progress
-    quorum result same_clock scores state status stop subtree subtree_locals successes suspended t ticked value wake weights
+    quorum result ruling same_clock scores state status stop subtree subtree_locals successes suspended t ticked value wake weights
 }

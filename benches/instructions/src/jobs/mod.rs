@@ -1,6 +1,8 @@
 //! Each file has trees of one family, and the machines that one would write in their place.
 
+mod composed;
 mod custom;
+mod decorators;
 mod logic;
 mod missions;
 mod parallel;
@@ -12,7 +14,7 @@ mod xml;
 use crate::job::Job;
 
 /// Each table's jobs, after what they are measured against.
-pub const TABLES: [(&str, &[Job]); 2] = [("By hand", BY_HAND), ("In `tree!`", xml::JOBS)];
+pub const TABLES: [(&str, &[Job]); 3] = [("By hand", BY_HAND), ("By hand", COMPOSED), ("In `tree!`", xml::JOBS)];
 
 const BY_HAND: &[Job] = &[
     sequential::ARM,
@@ -34,4 +36,15 @@ const BY_HAND: &[Job] = &[
     custom::ROTA,
     custom::RECOVERY,
     logic::SURVIVOR,
+];
+
+const COMPOSED: &[Job] = &[
+    composed::NESTED,
+    composed::HANDED,
+    composed::FAR,
+    composed::REMEDIES,
+    decorators::FINALLY,
+    decorators::UTILITY,
+    decorators::RANDOM,
+    decorators::MEMORY,
 ];

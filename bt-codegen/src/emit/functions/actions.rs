@@ -51,8 +51,8 @@ impl Printer<'_> {
         action: TokenStream,
         arguments: TokenStream,
     ) -> TokenStream {
-        let leaf = self.leaf(row, method);
-        at!(self; #leaf(__pleach::xml::Wire(#action, keys, instance), cx, #arguments))
+        let (leaf, instance) = (self.leaf(row, method), self.instance(row));
+        at!(self; #leaf(__pleach::xml::Wire(#action, keys, #instance), cx, #arguments))
     }
 
     /// Leaves it in `action`.
@@ -67,8 +67,9 @@ impl Printer<'_> {
                 at!(self; let mut action = #built; #start;)
             }
             (row, Route::Ports) => {
-                let (ty, slot) = (self.users(self.emitter.stored(row)), self.instance(row));
-                let built = self.checked(row, at!(self; <#ty>::leaf(keys, instance, #slot)));
+                let (ty, slot) = (self.users(self.emitter.stored(row)), self.offset_instance(row));
+                let instance = self.instance(row);
+ let built = self.checked(row, at!(self; <#ty>::leaf(keys, #instance, #slot)));
                 let start = self.wired(row, "start", at!(self; &mut action), code!());
                 at!(self; let Some(mut action) = #built else { return false }; #start;)
             }
@@ -107,7 +108,7 @@ impl Printer<'_> {
             }
             (row, Route::With) => self.request(row, "end", at!(self; &mut action, how)),
             (row, Route::Ports) => {
-                let slot = self.instance(row);
+                let slot = self.offset_instance(row);
                 self.wired(row, "end", at!(self; &mut action), at!(self; how, #slot))
             }
         }

@@ -21,10 +21,10 @@ impl Printer<'_> {
         built: TokenStream,
         has_ports: bool,
     ) -> TokenStream {
-        let (kept, start) = (self.variable(memory), self.control(row, "start"));
+        let (kept, start, instance) = (self.variable(memory), self.control(row, "start"), self.instance(row));
         let build = if has_ports {
             let prepared =
-                self.checked(row, at!(self; __pleach::xml::prepare(&mut #kept, keys, instance)));
+                self.checked(row, at!(self; __pleach::xml::prepare(&mut #kept, keys, #instance)));
             at!(self; if #prepared.is_none() { return false; })
         } else {
             at!(self; if #kept.is_none() { #kept = Some(#built); })
@@ -38,10 +38,11 @@ impl Printer<'_> {
         memory: VariableId,
         has_ports: bool,
     ) -> TokenStream {
-        let (kept, end) = (self.variable(memory), self.control(self.content(state).0, "end"));
+        let row = self.content(state).0;
+ let (kept, end, instance) = (self.variable(memory), self.control(row, "end"), self.instance(row));
         let end = at!(self; #end(control, &mut #kept, cx, how));
         if has_ports {
-            at!(self; control.before_call(keys, instance); #end; __pleach::xml::ended(&mut #kept, keys, instance);)
+            at!(self; control.before_call(keys, #instance); #end; __pleach::xml::ended(&mut #kept, keys, #instance);)
         } else {
             end
         }
@@ -51,13 +52,13 @@ impl Printer<'_> {
         let (row, &Content::Control { ref lanes, has_ports, .. }) = self.content(state) else {
             return Printed::new(code!(), None, code!());
         };
-        let (fields, children, at) = (self.fields(state), self.lent(lanes), self.row(row));
+        let (fields, children, at, instance) = (self.fields(state), self.lent(lanes), self.row(row), self.instance(row));
         let [step, describe] = ["step", "describe"].map(|method| self.control(row, method));
         let (before, after) = has_ports
             .then(|| {
                 (
-                    at!(self; control.before_step(keys, instance);),
-                    at!(self; let how = control.after_step(keys, instance, how);),
+                    at!(self; control.before_step(keys, #instance);),
+                    at!(self; let how = control.after_step(keys, #instance, how);),
                 )
             })
             .unzip();

@@ -112,8 +112,8 @@ impl Printer<'_> {
                 let (ruling, offset) = (self.call_rule(call), number(call.offset));
                 let [yes, no] = blocks.each_ref().map(|block| self.arm(block, position));
                 let acted =
-                    self.give(at!(self; Ruling::acted_below(#offset, status, action)), position);
-                return at!(self; match #ruling { Ruling::True => #yes, Ruling::False => #no, Ruling::Acted(status, action) => #acted });
+                    self.give(at!(self; ruling.below(#offset)), position);
+                return at!(self; match #ruling { Ruling::True => #yes, Ruling::False => #no, ruling => #acted });
             }
 
             Exit::Resume(_) => at!(self; Lost::LOST),
@@ -133,7 +133,7 @@ impl Printer<'_> {
             }
             Exit::Act { work, offset } => {
                 let (status, offset) = (self.evaluate(work), number(offset));
-                at!(self; Ruling::Acted(#status, #offset))
+                at!(self; Ruling::acted(#status, #offset))
             }
         };
         self.give(value, position)

@@ -155,11 +155,12 @@ impl Emitter<'_> {
             GenericParam::Const(syn::ConstParam { ident, ty, .. }) => code!(const #ident: #ty),
         });
         let ([tick, short], code, k) =
-            (["Tick", "Code"].map(|name| self.vocabulary.own(name)), self.part("Code"), &self.keep);
+            (["Tick", "Code"].map(|name| self.vocabulary.own(name)), self.generic(&self.part("Code")), &self.keep);
+let parameters = Vec::from_iter(parameters);
         let ([_, locals, memory], probe) =
             (self.parts(&k.to_token_stream()), self.vocabulary.own("P"));
         code! {
-            use #code as #short;
+            type #short<#(#parameters),*> = #code;
             type #tick<'__t, #(#parameters,)* #k, #probe> = __pleach::Tick<'__t, #locals, #memory, #probe>;
         }
     }

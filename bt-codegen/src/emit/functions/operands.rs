@@ -135,7 +135,7 @@ impl Printer<'_> {
 
     fn ask_keys(&self, expr: Expr, method: &str, round: Option<TokenStream>) -> TokenStream {
         let instance =
-            if expr.role == Role::Presets { self.instance(expr.node) } else { at!(self; instance) };
+            if expr.role == Role::Presets { self.offset_instance(expr.node) } else { self.instance(expr.node) };
         let arguments = match expr.role {
             Role::Item => Vec::from_iter(round),
             Role::Parameters => {
@@ -157,16 +157,16 @@ impl Printer<'_> {
         self.checked(expr.node, at!(self; keys.#method(#instance #(, #arguments)*)))
     }
 
-    /// The number of this use of the tree, plus the node's offset.
+    /// The number of this use of the tree in which `row` is written.
     pub(super) fn instance(&self, row: Row) -> TokenStream {
-        let offset = self
-            .plan
-            .node(row)
-            .code
-            .wiring
-            .iter()
-            .filter(|it| it.offset > 0)
-            .map(|it| index(it.offset));
+        self.plan.user(row).map_or(at!(self; instance), |user| self.offset_instance(user))
+    }
+
+    /// The same, plus the node's offset.
+    pub(super) fn offset_instance(&self, row: Row) -> TokenStream {
+        let rows = std::iter::successors(Some(row), |&row| self.plan.user(row));
+        let offset = rows.filter_map(|row| self.plan.node(row).code.wiring.as_ref()).map(|it| it.offset).sum();
+        let offset = (offset > 0).then(|| index(offset)).into_iter();
         at!(self; instance #(+ #offset)*)
     }
 

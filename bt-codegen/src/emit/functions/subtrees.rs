@@ -45,7 +45,7 @@ impl Printer<'_> {
             );
         }
         if node.code.wiring.is_some() {
-            let (ty, instance) = (self.users(ty), self.instance(row));
+            let (ty, instance) = (self.users(ty), self.offset_instance(row));
             return at!(self; <#ty as __pleach::xml::CallKeyed>::call(#call, &mut #memory, cx, #probe.subtree(#at), keys, #instance));
         }
         let method = self.as_trait(

@@ -3,7 +3,7 @@
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Action, Case, Content, Poll, Product, Source, StateId, Step, Test};
+use crate::machine::{Action, Case, Content, Keeper, Poll, Product, Source, StateId, Step, Test};
 use crate::tree::Pattern;
 
 impl Lowerer<'_> {
@@ -17,7 +17,8 @@ impl Lowerer<'_> {
         let keeper = self.keeper(site);
         let product =
             pattern.map(|pattern| Product { bindings: self.bindings(site, pattern), keeper });
-        let suspends_for = keeper.filter(|_| product.is_none() && !has_with && !has_ports);
+        // Most trees are never kept by their users, so they get no further state for that.
+        let suspends_for = keeper.filter(|&it| it == Keeper::User && product.is_none() && !has_with && !has_ports);
         let state =
             self.state(site, "", Content::Action(Action { has_ports, product, suspends_for }));
 
