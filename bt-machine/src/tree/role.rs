@@ -54,6 +54,8 @@ pub enum Hook {
     SuccessIf,
     SkipIf,
     While,
+    OnlyIf,
+    OnStart,
     OnHalted,
     OnSuccess,
     OnFailure,

@@ -66,6 +66,8 @@ fn hook(hook: Hook) -> tree::Hook {
         Hook::SuccessIf => tree::Hook::SuccessIf,
         Hook::SkipIf => tree::Hook::SkipIf,
         Hook::While => tree::Hook::While,
+        Hook::OnlyIf => tree::Hook::OnlyIf,
+        Hook::OnStart => tree::Hook::OnStart,
         Hook::OnHalted => tree::Hook::OnHalted,
         Hook::OnSuccess => tree::Hook::OnSuccess,
         Hook::OnFailure => tree::Hook::OnFailure,

@@ -21,14 +21,6 @@ impl<'a> Writer<'a> {
         self.reporting(uses, operation, method)
     }
 
-    /// Gives the opposite of the operation's reply.
-    pub fn negated(&mut self, uses: &Uses, operation: &'a Operation) -> Method {
-        let step = self.step(uses, operation);
-        let method =
-            self.method(quote!(), quote!(__xml::bool), quote!(__xml::Ok(!self.#step(__at)?)));
-        self.reporting(uses, operation, method)
-    }
-
     /// If the operation writes keys, a method whose reply can also show them to an observer.
     fn reporting(&mut self, uses: &Uses, operation: &'a Operation, method: Ident) -> Method {
         let written = operation.written();

@@ -59,7 +59,8 @@ impl<'t> Lowerer<'t> {
                 Hook::FailureIf => (failed.into(), NEXT.into()),
                 Hook::SuccessIf => (succeeded.into(), NEXT.into()),
                 Hook::SkipIf => (site.finish(Status::Skipped), NEXT.into()),
-                Hook::While => (NEXT.into(), site.finish(Status::Skipped)),
+                Hook::While | Hook::OnlyIf => (NEXT.into(), site.finish(Status::Skipped)),
+                Hook::OnStart => (NEXT.into(), failed.into()),
                 Hook::OnHalted | Hook::OnSuccess | Hook::OnFailure | Hook::Post => return None,
             };
             Some(ask(site.expr(Role::Hook(hook)), yes, no, failed))
