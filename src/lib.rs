@@ -99,6 +99,9 @@ pub use pleach_runtime::{
 #[cfg(feature = "serde")]
 #[doc(inline)]
 pub use pleach_save::{self as save, save_afresh};
+#[cfg(feature = "verify")]
+#[doc(inline)]
+pub use pleach_verify as verify;
 
 #[cfg(feature = "std")]
 mod bell;
@@ -108,8 +111,6 @@ pub mod drive;
 pub mod goal;
 pub mod nodes;
 pub mod observe;
-#[cfg(feature = "verify")]
-pub mod verify;
 #[cfg(any(feature = "std", feature = "firmware"))]
 pub mod work;
 #[cfg(feature = "xml")]

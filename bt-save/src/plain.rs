@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use pleach_runtime::private::{Deadline, NO_NODE, Place, Progress, Watch};
+use pleach_runtime::private::{ChildSet, Deadline, NO_NODE, Place, Progress, Watch};
 use pleach_runtime::{End, Wake};
 
 pub type Words<'a> = &'a mut dyn Iterator<Item = u32>;

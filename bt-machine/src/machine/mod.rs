@@ -86,10 +86,12 @@ pub enum ReadyAt {
 }
 
 impl Machine {
+    #[inline]
     pub fn node(&self, row: Row) -> &Node {
         &self.nodes[usize::from(row)]
     }
 
+    #[inline]
     pub fn state(&self, id: StateId) -> &State {
         &self.lanes[id.lane].states[id.index]
     }

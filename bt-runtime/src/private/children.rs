@@ -1,7 +1,7 @@
 use super::full_status::FullStatus;
 use super::lanes::{Activity, Command, Lanes};
 use super::probe::Probe;
-use super::progress::Set;
+use super::progress::ChildSet;
 use crate::control::Sealed;
 
 use crate::{Children, Pass, Status};
@@ -10,27 +10,25 @@ use crate::{Children, Pass, Status};
 ///
 /// Whether the node is `INTERRUPTED` is part of the type, and a plain tick's probes have no size. So
 /// a `Control` that is not inlined is handed little more than the lanes.
-pub(super) struct View<'a, H, P, const N: usize, const W: usize, const INTERRUPTED: bool> {
+pub(super) struct View<'a, H, P, S: ChildSet, const INTERRUPTED: bool> {
     pub(super) lanes: H,
-    pub(super) ticked: &'a mut Set<W>,
+    pub(super) ticked: &'a mut S,
     /// The holders that have been wound down since their last tick.
-    pub(super) wound: Set<W>,
+    pub(super) wound: S,
     /// Those whose last tick in this call was skipped.
-    pub(super) skipped: Set<W>,
+    pub(super) skipped: S,
     /// For stops by the `@` node, and by the node that interrupts it.
     pub(super) own: P,
     pub(super) interrupter: P,
 }
 
-impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
-    View<'_, H, P, N, W, INTERRUPTED>
-{
+impl<H, P: Probe, S: ChildSet, const INTERRUPTED: bool> View<'_, H, P, S, INTERRUPTED> {
     #[inline(always)]
     pub(super) fn holds_any<C: ?Sized>(&self) -> bool
     where
         H: Lanes<C>,
     {
-        (0..N).any(|index| self.lanes.activity(index).holds)
+        (0..self.ticked.children()).any(|index| self.lanes.activity(index).holds)
     }
 
     #[inline(always)]
@@ -41,7 +39,7 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
         if self.lanes.activity(index).is_running {
             self.lanes.command(index, Command::Stop { pass, keeps: false, by: by.stopper() }, cx);
             if !self.lanes.activity(index).is_running {
-                self.ticked.put(N, true);
+                self.ticked.put(self.ticked.children(), true);
             }
         }
     }
@@ -63,7 +61,7 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
     where
         H: Lanes<C>,
     {
-        for index in 0..N {
+        for index in 0..self.ticked.children() {
             self.stop(index, pass, self.interrupter, cx);
         }
     }
@@ -75,7 +73,7 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
         H: Lanes<C>,
     {
         if self.holds_any() {
-            (0..N).for_each(|index| self.wind(index, cx));
+            (0..self.ticked.children()).for_each(|index| self.wind(index, cx));
         }
         self.holds_any()
     }
@@ -86,8 +84,8 @@ impl<H, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
     where
         H: Lanes<C>,
     {
-        if index >= N {
-            out_of_bounds(index, N);
+        if index >= self.ticked.children() {
+            out_of_bounds(index, self.ticked.children());
         }
         self.lanes.activity(index)
     }
@@ -99,17 +97,14 @@ fn out_of_bounds(index: usize, len: usize) -> ! {
     panic!("child index out of bounds: the len is {len} but the index is {index}")
 }
 
-impl<H, P, const N: usize, const W: usize, const INTERRUPTED: bool> Sealed
-    for View<'_, H, P, N, W, INTERRUPTED>
-{
-}
+impl<H, P, S: ChildSet, const INTERRUPTED: bool> Sealed for View<'_, H, P, S, INTERRUPTED> {}
 
-impl<C: ?Sized, H: Lanes<C>, P: Probe, const N: usize, const W: usize, const INTERRUPTED: bool>
-    Children<C> for View<'_, H, P, N, W, INTERRUPTED>
+impl<C: ?Sized, H: Lanes<C>, P: Probe, S: ChildSet, const INTERRUPTED: bool> Children<C>
+    for View<'_, H, P, S, INTERRUPTED>
 {
     #[inline(always)]
     fn len(&self) -> usize {
-        N
+        self.ticked.children()
     }
 
     #[inline(always)]
@@ -126,7 +121,7 @@ impl<C: ?Sized, H: Lanes<C>, P: Probe, const N: usize, const W: usize, const INT
             self.wound.put(index, false);
         }
         if status != Status::Running {
-            self.ticked.put(N, true);
+            self.ticked.put(self.ticked.children(), true);
         }
         status
     }
@@ -144,7 +139,7 @@ impl<C: ?Sized, H: Lanes<C>, P: Probe, const N: usize, const W: usize, const INT
     fn reset(&mut self, index: usize, cx: &mut C) {
         self.halt(index, cx);
         self.lanes.command(index, Command::Forget, cx);
-        self.ticked.put(N, true);
+        self.ticked.put(self.ticked.children(), true);
     }
 
     #[inline]

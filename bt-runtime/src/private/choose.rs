@@ -2,12 +2,16 @@
 
 use core::time::Duration;
 
-/// The child that a draw picks by `weights`. If all are 0, that is `N`, and nothing is drawn.
+/// The child that a draw picks by `weights`. If all are 0, that is past the last, and nothing is drawn.
 #[inline]
-pub fn pick_weighted<const N: usize>(weights: [u32; N], draw: impl FnOnce() -> u32) -> usize {
-    let total: u64 = weights.into_iter().map(u64::from).sum();
+pub fn pick_weighted(
+    weights: impl IntoIterator<Item = u32, IntoIter: ExactSizeIterator + Clone>,
+    draw: impl FnOnce() -> u32,
+) -> usize {
+    let mut weights = weights.into_iter();
+    let (none, total) = (weights.len(), weights.clone().map(u64::from).sum::<u64>());
     if total == 0 {
-        return N;
+        return none;
     }
     let ticket = ((u128::from(draw()) * u128::from(total)) >> 32) as u64;
     let mut below = 0;
@@ -15,14 +19,19 @@ pub fn pick_weighted<const N: usize>(weights: [u32; N], draw: impl FnOnce() -> u
         below += u64::from(weight);
         ticket < below
     };
-    weights.into_iter().position(is_picked).unwrap_or(N)
+    weights.position(is_picked).unwrap_or(none)
 }
 
-/// The branch that a `Utility` is to run, or `N` for none. `running` marks the present one.
+/// The branch that a `Utility` is to run, or past the last for none. `running` marks the present one.
 #[inline]
-pub fn pick_best<const N: usize>(scores: [f32; N], running: [bool; N], margin: f32) -> usize {
-    let (mut best, mut present) = ((N, 0.0), None);
-    for (index, (score, is_running)) in scores.into_iter().zip(running).enumerate() {
+pub fn pick_best(
+    scores: impl IntoIterator<Item = f32, IntoIter: ExactSizeIterator>,
+    running: impl IntoIterator<Item = bool>,
+    margin: f32,
+) -> usize {
+    let scores = scores.into_iter();
+    let (mut best, mut present) = ((scores.len(), 0.0), None);
+    for (index, (score, is_running)) in scores.zip(running).enumerate() {
         if score > best.1 {
             best = (index, score);
         }

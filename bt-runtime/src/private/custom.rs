@@ -3,7 +3,7 @@
 use super::children::View;
 use super::lanes::Lanes;
 use super::probe::Probe;
-use super::progress::{Progress, Set};
+use super::progress::{ChildSet, Progress, Set};
 use crate::{Control, End, Pass, Status, Wake};
 
 /// Whether time passes for an `@` node in a step with this `pass`.
@@ -95,8 +95,14 @@ impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
         if progress.succeeded.is_some() {
             return Wake::NEVER;
         }
-        let is_restless = Control::holds(self) || (!interrupted && progress.is_restless(idle));
-        Control::wake(self).unwrap_or(if is_restless { Wake::POLL } else { Wake::NEVER })
+        let ticked = |index| progress.ticked.has(index);
+        control_wake(
+            Control::wake(self),
+            Control::holds(self),
+            interrupted,
+            ticked,
+            idle.into_iter(),
+        )
     }
 
     #[inline(always)]
@@ -114,41 +120,71 @@ impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
             assert!(fits, "an `@` node has a number of children that its `CHILDREN` rules out");
         }
         let Progress { ticked, succeeded } = progress;
-        if is_a_tick(pass) {
-            *ticked = Set::EMPTY;
-        }
-        let (own, wound, skipped) = (probe.by(row), Set::EMPTY, Set::EMPTY);
-        let result = |status: Status| status.end().map(|how| how == End::Success);
+        step_control(self, pass, (ticked, succeeded), [Set::EMPTY; 2], lanes, cx, (probe, row))
+    }
+}
 
-        let is_held = if let Some(pass) = pass {
-            let mut children =
-                View::<_, _, N, W, true> { lanes, ticked, wound, skipped, own, interrupter: probe };
-            match pass {
-                Pass::Halt | Pass::Release => children.stop_all(pass, cx),
-                Pass::Wind if succeeded.is_none() => {
-                    *succeeded = result(Control::wind_down(self, cx, &mut children));
-                }
-                Pass::Wind | Pass::Wait => {}
+/// When an `@` node that has no result yet needs a tick. It has said `own`.
+#[inline]
+pub fn control_wake(
+    own: Option<Wake>,
+    holds: bool,
+    interrupted: bool,
+    ticked: impl Fn(usize) -> bool,
+    idle: impl ExactSizeIterator<Item = bool> + Clone,
+) -> Wake {
+    // Whether the last tick did more than resume the children that still run.
+    let is_restless = ticked(idle.len())
+        || idle.clone().all(|idle| idle)
+        || idle.enumerate().any(|(index, idle)| idle == ticked(index));
+    own.unwrap_or(if holds || (!interrupted && is_restless) { Wake::POLL } else { Wake::NEVER })
+}
+
+/// [`ControlNode::step`] for any number of children. It works in two sets, which must be empty.
+#[inline(always)]
+pub fn step_control<C: ?Sized, S: ChildSet>(
+    control: &mut impl Control<C>,
+    pass: Option<Pass>,
+    (ticked, succeeded): (&mut S, &mut Option<bool>),
+    [wound, skipped]: [S; 2],
+    lanes: impl Lanes<C>,
+    cx: &mut C,
+    (probe, row): (impl Probe, u16),
+) -> Option<End> {
+    if is_a_tick(pass) {
+        ticked.clear();
+    }
+    let own = probe.by(row);
+    let result = |status: Status| status.end().map(|how| how == End::Success);
+
+    let is_held = if let Some(pass) = pass {
+        let mut children =
+            View::<_, _, _, true> { lanes, ticked, wound, skipped, own, interrupter: probe };
+        match pass {
+            Pass::Halt | Pass::Release => children.stop_all(pass, cx),
+            Pass::Wind if succeeded.is_none() => {
+                *succeeded = result(Control::wind_down(control, cx, &mut children));
             }
-            match pass {
-                Pass::Halt => return Some(End::Halted),
-                Pass::Release => children.holds_any(),
-                Pass::Wind | Pass::Wait => children.wind_all(cx),
-            }
-        } else {
-            let mut children =
-                View::<_, _, N, W, false> { lanes, ticked, wound, skipped, own, interrupter: own };
-            // A result waits only for a holder, so where none can be, this test folds away.
-            if succeeded.is_none() || !children.holds_any() {
-                *succeeded = Some(result(Control::tick(self, cx, &mut children))?);
-            }
-            children.stop_all(Pass::Release, cx);
-            children.wind_all(cx)
-        };
-        match *succeeded {
-            _ if is_held => None,
-            Some(succeeded) => Status::from(succeeded).end(),
-            None => (!Control::holds(self)).then_some(End::Halted),
+            Pass::Wind | Pass::Wait => {}
         }
+        match pass {
+            Pass::Halt => return Some(End::Halted),
+            Pass::Release => children.holds_any(),
+            Pass::Wind | Pass::Wait => children.wind_all(cx),
+        }
+    } else {
+        let mut children =
+            View::<_, _, _, false> { lanes, ticked, wound, skipped, own, interrupter: own };
+        // A result waits only for a holder, so where none can be, this test folds away.
+        if succeeded.is_none() || !children.holds_any() {
+            *succeeded = Some(result(Control::tick(control, cx, &mut children))?);
+        }
+        children.stop_all(Pass::Release, cx);
+        children.wind_all(cx)
+    };
+    match *succeeded {
+        _ if is_held => None,
+        Some(succeeded) => Status::from(succeeded).end(),
+        None => (!Control::holds(control)).then_some(End::Halted),
     }
 }

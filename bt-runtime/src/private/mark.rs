@@ -3,7 +3,7 @@
 /// The action's state keeps this, so that a tree whose actions never hold has nothing to look at.
 ///
 /// Above two flags lies the interrupter's row plus 2, or 1 for the lane's owner, or 0 for nobody.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mark(pub u32);
 
 impl Mark {

@@ -40,7 +40,8 @@ pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
 
 pub use self::choose::{jitter, pick, pick_best, pick_weighted};
-pub use self::custom::{ControlNode, is_a_tick, status_of};
+pub use self::count::Count;
+pub use self::custom::{ControlNode, control_wake, is_a_tick, status_of, step_control};
 pub use self::deadline::Deadline;
 pub use self::derives::*;
 pub use self::expression::{
@@ -58,7 +59,7 @@ pub use self::mark::{Mark, StoredMark};
 pub use self::port::{Port, Request, compare_clocks, on_clock, request};
 pub use self::printing::{Printed, Reason, Time};
 pub use self::probe::{Blind, Probe, SKIPPED};
-pub use self::progress::Progress;
+pub use self::progress::{ChildSet, Progress};
 pub use self::rule::{Ruling, widened};
 pub use self::stop::{Ending, Stop, halted_if};
 pub use self::subtree::{

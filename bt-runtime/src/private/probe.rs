@@ -3,6 +3,8 @@
 //! A report names a node by its row in the machine. A `Sequence` has no code of its own, so the probe
 //! fills in the nodes that only pass an entry or a result on.
 
+use core::fmt::Display;
+
 use super::full_status::FullStatus;
 use super::stop::Stop;
 use crate::observe::Description;
@@ -85,7 +87,7 @@ pub trait Probe: Copy {
 
     /// The scores of the children of the node at `row`.
     #[inline]
-    fn scored(self, row: u16, scores: &[f32]) {}
+    fn scored(self, row: u16, scores: impl IntoIterator<Item: Display>) {}
 
     /// A logic tree's `action` gives `status`, and so does each of its ancestors below the root.
     #[inline]

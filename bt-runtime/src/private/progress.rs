@@ -1,17 +1,38 @@
-/// A set of the children of an `@` node, in `W` bytes. The bit after the last child's is a flag.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Set<const W: usize>(pub(crate) [u8; W]);
+/// A set of the children of an `@` node. The position after the last child's is a flag.
+pub trait ChildSet {
+    /// How many children the node has.
+    fn children(&self) -> usize;
+    fn has(&self, index: usize) -> bool;
+    fn put(&mut self, index: usize, present: bool);
+    fn clear(&mut self);
+}
 
-impl<const W: usize> Set<W> {
+/// That of a compiled tree, for `N` children in `W` bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Set<const N: usize, const W: usize>(pub(crate) [u8; W]);
+
+impl<const N: usize, const W: usize> Set<N, W> {
     pub(crate) const EMPTY: Self = Self([0; W]);
+}
+
+impl<const N: usize, const W: usize> ChildSet for Set<N, W> {
+    #[inline(always)]
+    fn children(&self) -> usize {
+        N
+    }
 
     #[inline(always)]
-    pub fn has(&self, index: usize) -> bool {
+    fn clear(&mut self) {
+        *self = Self::EMPTY;
+    }
+
+    #[inline(always)]
+    fn has(&self, index: usize) -> bool {
         self.0.get(index / 8).is_some_and(|byte| byte >> (index % 8) & 1 != 0)
     }
 
     #[inline(always)]
-    pub fn put(&mut self, index: usize, present: bool) {
+    fn put(&mut self, index: usize, present: bool) {
         if let Some(byte) = self.0.get_mut(index / 8) {
             let bit = 1 << (index % 8);
             *byte = if present { *byte | bit } else { *byte & !bit };
@@ -23,7 +44,7 @@ impl<const W: usize> Set<W> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Progress<const N: usize, const W: usize> {
     /// The children that the last tick reached. The flag says that one of them stopped.
-    pub ticked: Set<W>,
+    pub ticked: Set<N, W>,
     /// The node's result, while a child holds it back.
     pub succeeded: Option<bool>,
 }
@@ -35,13 +56,5 @@ impl<const N: usize, const W: usize> Progress<N, W> {
     #[inline]
     pub fn passed_over(&self, index: usize) -> bool {
         !self.ticked.has(index)
-    }
-
-    /// Whether the last tick did more than resume the children that still run.
-    #[inline]
-    pub(crate) fn is_restless(&self, idle: [bool; N]) -> bool {
-        self.ticked.has(N)
-            || idle == [true; N]
-            || idle.into_iter().enumerate().any(|(index, idle)| idle == self.ticked.has(index))
     }
 }

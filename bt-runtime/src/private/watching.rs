@@ -1,6 +1,7 @@
 //! The probe of an observed tick, which turns rows into nodes and reports into events.
 
 use core::cell::RefCell;
+use core::fmt::Display;
 use core::iter;
 
 use super::full_status::FullStatus;
@@ -223,10 +224,10 @@ impl<O: Observer, R: Rows> Probe for Watching<'_, O, R> {
         self.cause(row, Cause::Returned(self.rows.id(child), status));
     }
 
-    fn scored(self, row: u16, scores: &[f32]) {
-        for (score, child) in scores.iter().zip(self.node(row).into_iter().flat_map(Node::children))
+    fn scored(self, row: u16, scores: impl IntoIterator<Item: Display>) {
+        for (score, child) in scores.into_iter().zip(self.node(row).into_iter().flat_map(Node::children))
         {
-            self.tell(|observer| observer.value(child.id(), "score", score));
+            self.tell(|observer| observer.value(child.id(), "score", &score));
         }
     }
 

@@ -11,11 +11,13 @@ pub struct NodeId(pub(crate) u32);
 
 impl NodeId {
     /// The id at this position.
+    #[inline]
     pub const fn new(index: u32) -> Self {
         Self(index)
     }
 
     /// The position, for indexing a table of nodes.
+    #[inline]
     pub const fn index(self) -> usize {
         self.0 as usize
     }

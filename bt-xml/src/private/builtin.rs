@@ -46,6 +46,18 @@ impl<const N: usize> Tally<N> {
     }
 }
 
+/// How many of a parallel's children have succeeded, and how many have failed.
+pub trait Counts {
+    fn counts(&self) -> [u16; 2];
+}
+
+impl<const N: usize> Counts for Tally<N> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn counts(&self) -> [u16; 2] {
+        [self.successes, self.failures]
+    }
+}
+
 /// The thresholds of a parallel, and how many children this tick has skipped.
 pub struct Quorum {
     children: u16,
@@ -80,8 +92,8 @@ impl Quorum {
 
     /// Whether a `Parallel` has succeeded, once that is decided.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn verdict<const N: usize>(&self, tally: &Tally<N>) -> Option<bool> {
-        let Tally { successes, failures, .. } = *tally;
+    pub fn verdict(&self, tally: &impl Counts) -> Option<bool> {
+        let [successes, failures] = tally.counts();
         let skipped = if self.counts_skips { self.skipped } else { 0 };
         if successes.saturating_add(skipped) >= self.successes {
             return Some(true);
@@ -91,8 +103,8 @@ impl Quorum {
 
     /// The same for a `ParallelAll`.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn verdict_of_all<const N: usize>(&self, tally: &Tally<N>) -> Option<bool> {
-        let Tally { successes, failures, .. } = *tally;
+    pub fn verdict_of_all(&self, tally: &impl Counts) -> Option<bool> {
+        let [successes, failures] = tally.counts();
         let is_over = successes.saturating_add(failures) >= self.children - self.skipped;
         is_over.then_some(failures < self.failures)
     }

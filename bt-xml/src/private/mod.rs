@@ -45,7 +45,7 @@ pub use pleach_runtime::observe::Description;
 pub use pleach_save::private as save;
 
 pub use self::bound::Bound;
-pub use self::builtin::{Quorum, Tally, has_round, millis, time_limit};
+pub use self::builtin::{Counts, Quorum, Tally, has_round, millis, time_limit};
 pub use self::check::*;
 pub use self::constant::{Constant, Opaque, family_by_tag};
 pub use self::control::{ended, prepare};

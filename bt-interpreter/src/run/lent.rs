@@ -1,0 +1,105 @@
+//! The children of an `@` node or of a `use`, as that reaches them.
+
+use pleach_machine::machine::{LaneId, VariableId};
+use pleach_machine::tree::Row;
+use pleach_runtime::private::{
+    Activity, ChildSet, Command, FullStatus, Lanes, Probe, is_a_tick, step_control,
+};
+use pleach_runtime::{Control, End, Pass};
+
+use super::Run;
+use crate::state::{has_bit, put_bit, set_words};
+use crate::{Host, State, Value, View};
+
+pub struct Lent<'a, H, P> {
+    pub host: &'a mut H,
+    /// That of the node whose children these are.
+    pub row: Row,
+    pub probe: P,
+    state: State<'a, &'a mut [u32]>,
+    memory: VariableId,
+    lanes: &'a [LaneId],
+}
+
+impl<'a, H: Host, P: Probe> Lent<'a, H, P> {
+    pub(super) fn new(
+        state: State<'a, &'a mut [u32]>,
+        host: &'a mut H,
+        memory: VariableId,
+        lanes: &'a [LaneId],
+        probe: P,
+    ) -> Self {
+        let row = state.program.machine.variables[memory].node();
+        Self { host, row, probe, state, memory, lanes }
+    }
+
+    /// One tick of `control`, or one `pass` of a stop. Says how it ends, if it is time.
+    pub fn step(
+        &mut self,
+        control: &mut impl Control<H::Context>,
+        pass: Option<Pass>,
+        cx: &mut H::Context,
+    ) -> Option<End> {
+        let Self { row, probe, memory, lanes, .. } = *self;
+        // The sets are taken from the end of the words, so a node further down takes others.
+        let (program, len) = (self.state.program, set_words(lanes.len()));
+        let (words, sets) = self.state.words.split_at_mut(self.state.words.len() - 3 * len);
+        let mut state = State { program, words };
+        sets.fill(0);
+        let (ticked, sets) = sets.split_at_mut(len);
+        let (wound, skipped) = sets.split_at_mut(len);
+        ticked.copy_from_slice(&state.variable(memory)[2..]);
+        let mut succeeded = Value::read(&state.variable(memory)[1..]);
+
+        let [mut ticked, wound, skipped] =
+            [ticked, wound, skipped].map(|words| Set { words, children: lanes.len() });
+        let children =
+            Lent { host: &mut *self.host, row, probe, state: state.lend(), memory, lanes };
+        let progress = (&mut ticked, &mut succeeded);
+        let how =
+            step_control(control, pass, progress, [wound, skipped], children, cx, (probe, row));
+        succeeded.write(&mut state.variable_mut(memory)[1..]);
+        state.variable_mut(memory)[2..].copy_from_slice(ticked.words);
+
+        if probe.is_observed() && is_a_tick(pass) {
+            let view = View { state: state.shared(), host: self.host };
+            let passed_over = lanes.iter().enumerate().filter(|&(index, _)| !ticked.has(index));
+            passed_over.for_each(|(_, &lane)| view.report(lane, probe));
+        }
+        how
+    }
+}
+
+impl<H: Host, P: Probe> Lanes<H::Context> for Lent<'_, H, P> {
+    fn activity(&self, index: usize) -> Activity {
+        View { state: self.state.shared(), host: self.host }.activity(self.lanes[index])
+    }
+
+    fn command(&mut self, index: usize, command: Command, cx: &mut H::Context) -> FullStatus {
+        let mut run = Run { state: self.state.lend(), host: self.host, cx };
+        run.command_lane(self.lanes[index], command, self.probe)
+    }
+}
+
+struct Set<'a> {
+    words: &'a mut [u32],
+    children: usize,
+}
+
+impl ChildSet for Set<'_> {
+    fn children(&self) -> usize {
+        self.children
+    }
+
+    fn has(&self, index: usize) -> bool {
+        has_bit(self.words, index)
+    }
+
+    fn put(&mut self, index: usize, present: bool) {
+        put_bit(self.words, index, present);
+    }
+
+    fn clear(&mut self) {
+        self.words.fill(0);
+    }
+}

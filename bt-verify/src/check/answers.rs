@@ -1,0 +1,191 @@
+//! All that a leaf, a condition, a count or a clock could say. The likeliest answer is the first.
+
+use std::mem;
+use std::time::Duration;
+
+use pleach_interpreter::Posture;
+use pleach_runtime::Status;
+use pleach_runtime::observe::{Cause, Event, Observer};
+use pleach_runtime::private::{Deadline, FullStatus, SKIPPED};
+use pleach_runtime::shape::{Kind, NodeId};
+
+use super::explorer::{Explorer, Purpose};
+use super::journal::Fact;
+use super::monitor::Signal;
+use crate::link::PartId;
+use crate::stage::{Act, Branches, PartCall, Reply, StateId, World};
+
+/// The clock stands still, so that deadlines do not make states differ.
+const NOW: Duration = Duration::from_secs(1);
+
+impl Explorer<'_> {
+    fn reply(&self, node: NodeId, fits: impl Fn(&Reply) -> bool) -> Reply {
+        let mut replies = self.setting.freedoms[node.index()].replies.iter().copied().filter(&fits);
+        let answer = self.pick(node, replies.clone().count());
+        replies.nth(answer).expect("the assumptions leave each node an answer")
+    }
+
+    fn either(&self, node: NodeId, likelier: bool) -> bool {
+        likelier == (self.pick(node, 2) == 0)
+    }
+
+    fn kind(&self, node: NodeId) -> Kind {
+        self.setting.layout.node(node).kind()
+    }
+
+    fn signal(&self, node: NodeId, signal: Signal) {
+        let way = &mut *self.way.borrow_mut();
+        way.effect = way.effect.then(self.setting.monitor.effect(node, signal));
+    }
+
+    fn tell_monitor(&self, node: NodeId, event: Event, is_wound: bool, is_skipped: bool) {
+        if matches!(event, Event::Returned(_)) && !is_wound {
+            self.signal(node, Signal::Ticked);
+        }
+        if event == Event::Returned(Status::Success) && !is_skipped {
+            self.signal(node, Signal::Succeeded);
+        }
+        let signal = match event {
+            Event::Entered => Signal::Entered,
+            Event::Returned(Status::Running) | Event::Held { .. } => Signal::Runs,
+            _ => Signal::Stopped,
+        };
+        self.signal(node, signal);
+    }
+}
+
+impl World for Explorer<'_> {
+    fn act(&self, leaf: NodeId, act: Act) -> Reply {
+        let reply = self.reply(leaf, |reply| act != Act::Do || !reply.holds);
+        self.way.borrow_mut().wound = (act == Act::WindDown).then_some(leaf);
+        reply
+    }
+
+    fn is_true(&self, node: NodeId) -> bool {
+        let is_true = self.reply(node, |it| it.status != Status::Running).status == Status::Success;
+        if is_true
+            && self.setting.monitor.is_named(node)
+            && matches!(self.kind(node), Kind::Guard | Kind::While)
+        {
+            self.signal(node, Signal::Admits);
+        }
+        is_true
+    }
+
+    fn is_faulty(&self, node: NodeId) -> bool {
+        self.setting.freedoms[node.index()].may_fault && self.either(node, false)
+    }
+
+    fn arm(&self, node: NodeId, choices: usize) -> usize {
+        self.pick(node, choices)
+    }
+
+    /// With two values, the next can always be the same or another.
+    fn value(&self, guard: NodeId) -> u32 {
+        self.pick(guard, 2) as u32
+    }
+
+    fn count(&self, node: NodeId) -> u32 {
+        self.either(node, true).into()
+    }
+
+    fn has_more(&self, node: NodeId) -> bool {
+        self.either(node, false)
+    }
+
+    fn has_item(&self, node: NodeId, _: u32) -> bool {
+        self.either(node, true)
+    }
+
+    fn counts_rounds(&self) -> bool {
+        false
+    }
+
+    fn length(&self, _: NodeId) -> Duration {
+        NOW
+    }
+
+    fn now(&self) -> Duration {
+        NOW
+    }
+
+    fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool {
+        match self.kind(node) {
+            _ if deadline == Deadline::PAST => true,
+            // Its work is no node, so when that is done makes no difference.
+            Kind::Service => false,
+            Kind::Timeout => {
+                self.setting.freedoms[node.index()].may_expire && self.either(node, false)
+            }
+            _ => self.either(node, true),
+        }
+    }
+
+    fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply {
+        let reply = self.steer_anyhow(node, act, branches);
+        self.way.borrow_mut().wound = (act == Act::WindDown).then_some(node);
+        reply
+    }
+
+    fn call(&self, call: PartCall<'_>) -> FullStatus {
+        self.call_part(call)
+    }
+
+    fn posture(&self, part: PartId, state: StateId) -> Posture {
+        match (self.setting.tables[part].get(), &self.purpose) {
+            (None, _) | (_, Purpose::Film(_)) => self.stage.posture(part, state),
+            (Some(table), _) => table.rows[state as usize].posture,
+        }
+    }
+
+    fn begin_rules(&self, root: NodeId) {
+        let Self { setting, .. } = self;
+        let named = setting.monitor.named.iter().filter(|&&id| setting.layout.contains(root, id));
+        named.for_each(|&id| self.signal(id, Signal::Stopped));
+    }
+
+    fn report(&self, part: PartId, state: StateId) {
+        if let Purpose::Film(_) = self.purpose {
+            self.stage.report(self.setting.layout, self, part, state);
+        }
+    }
+
+    fn forgotten(&self, node: NodeId, child: usize) {
+        let user = self.setting.layout.parent(node).unwrap_or(node);
+        self.way.borrow_mut().journal.note(user, Fact::Forgot(node, child as u16));
+    }
+
+    fn skip(&self, node: NodeId) {
+        self.way.borrow_mut().is_skipping = true;
+        if let Purpose::Film(film) = &self.purpose {
+            film.recorder.borrow_mut().value(node, SKIPPED, &true);
+        }
+    }
+
+    fn hear(&self, node: NodeId, event: Event) {
+        let setting = self.setting;
+        let mut way = self.way.borrow_mut();
+        way.journal.hear(setting.layout, node, event, setting.leaves_traces[node.index()].get());
+        match &self.purpose {
+            Purpose::Search => {}
+            Purpose::Film(film) => film.recorder.borrow_mut().event(node, event),
+            Purpose::Follow(expected) if Purpose::is_compared(event) => {
+                way.is_dropped |= expected.get(way.matched) != Some(&(node, event));
+                way.matched += 1;
+            }
+            Purpose::Follow(_) => {}
+        }
+        let is_wound = way.wound.take_if(|wound| *wound == node).is_some();
+        let is_skipped = mem::take(&mut way.is_skipping);
+        drop(way);
+        if setting.monitor.is_named(node) {
+            self.tell_monitor(node, event, is_wound, is_skipped);
+        }
+    }
+
+    fn cause(&self, node: NodeId, cause: Cause) {
+        if let Purpose::Film(film) = &self.purpose {
+            film.recorder.borrow_mut().cause(node, cause);
+        }
+    }
+}

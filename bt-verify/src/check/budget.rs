@@ -1,0 +1,65 @@
+//! Keeping a search within its limits.
+
+use std::cell::Cell;
+use std::time::Instant;
+
+use crate::limits::{Effort, Limit, Limits};
+
+/// Steps between two looks at the clock.
+const STRIDE: u64 = 64;
+
+pub struct Budget {
+    limits: Cell<Option<Limits>>,
+    started: Instant,
+    effort: Cell<Effort>,
+    /// What is taken now. The effort has the most.
+    bytes: Cell<usize>,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Self {
+        let limits = Cell::new(Some(limits));
+        Self { limits, started: Instant::now(), effort: Cell::default(), bytes: Cell::new(0) }
+    }
+
+    /// Once the verdict is known, writing its run down is not to fail.
+    pub fn lift(&self) {
+        self.limits.set(None);
+    }
+
+    pub fn take(&self, states: usize, bytes: usize) {
+        self.bytes.update(|taken| taken + bytes);
+        self.effort.update(|mut effort| {
+            effort.states += states;
+            effort.bytes = effort.bytes.max(self.bytes.get());
+            effort
+        });
+    }
+
+    pub fn give_back(&self, bytes: usize) {
+        self.bytes.update(|taken| taken - bytes);
+    }
+
+    pub fn give_back_all(&self) {
+        self.bytes.set(0);
+    }
+
+    pub fn step(&self) -> Result<(), Limit> {
+        let mut effort = self.effort.get();
+        effort.steps += 1;
+        self.effort.set(effort);
+        if effort.steps % STRIDE == 1 { self.check() } else { self.allow(effort) }
+    }
+
+    pub fn check(&self) -> Result<(), Limit> {
+        self.allow(self.effort())
+    }
+
+    pub fn effort(&self) -> Effort {
+        Effort { time: self.started.elapsed(), ..self.effort.get() }
+    }
+
+    fn allow(&self, effort: Effort) -> Result<(), Limit> {
+        self.limits.get().map_or(Ok(()), |limits| limits.allow(effort))
+    }
+}

@@ -1,0 +1,257 @@
+//! Running a model in every way, and running it again in one.
+
+use std::cell::{Cell, RefCell};
+use std::mem;
+use std::ops::ControlFlow;
+
+use pleach_observe::{Recorder, Trace};
+use pleach_runtime::Status;
+use pleach_runtime::observe::{Event, Observer, Step};
+use pleach_runtime::private::FullStatus;
+use pleach_runtime::shape::NodeId;
+use rustc_hash::FxHashSet;
+
+use super::choices::{Answers, Choices};
+use super::journal::{Entry, Fact, Journal};
+use super::monitor::Effect;
+use super::setting::Setting;
+use super::table::{Bound, Label, Move, Table};
+use crate::limits::Limit;
+use crate::link::PartId;
+use crate::stage::{PartCall, Request, Stage, StateId};
+
+/// One way through a step.
+pub struct Way {
+    choices: Choices,
+    pub journal: Journal,
+    pub effect: Effect,
+    /// It has joined one that was followed before, or has left the run that it was to follow.
+    pub is_dropped: bool,
+    /// The leaf or `@` node that has just been wound down.
+    pub wound: Option<NodeId>,
+    /// Whether the next event is of a node that is skipped.
+    pub is_skipping: bool,
+    /// How many of the expected events have come.
+    pub matched: usize,
+}
+
+/// What else a step is run for than its outcome.
+pub enum Purpose<'a> {
+    Search,
+    /// To record it, by running the parts for which the search had tables.
+    Film(Box<Film<'a>>),
+    /// To see whether it can have these events.
+    Follow(Vec<(NodeId, Event)>),
+}
+
+impl Purpose<'_> {
+    /// What is running follows from the other events.
+    pub fn is_compared(event: Event) -> bool {
+        !matches!(event, Event::Returned(Status::Running) | Event::Held { .. })
+    }
+}
+
+pub struct Film<'a> {
+    pub recorder: RefCell<Recorder>,
+    searcher: &'a Explorer<'a>,
+    /// For each part, the searcher's state that stands for the present one.
+    twins: Vec<Cell<StateId>>,
+}
+
+/// A point within a step: the journal, the effect so far, and how many expected events have come.
+type Point = (Box<[Entry]>, Effect, usize);
+
+pub struct Explorer<'a> {
+    pub setting: &'a Setting<'a>,
+    pub stage: Stage,
+    pub way: RefCell<Way>,
+    pub purpose: Purpose<'a>,
+    /// Which moves of the tables it takes.
+    pub bound: Cell<Bound>,
+    /// Where the ways through this step have been.
+    seen: RefCell<FxHashSet<Point>>,
+    seen_bytes: Cell<usize>,
+}
+
+impl<'a> Explorer<'a> {
+    pub fn new(setting: &'a Setting<'a>) -> Self {
+        let way = Way {
+            choices: Choices::all(),
+            journal: Journal::default(),
+            effect: Effect::NONE,
+            is_dropped: false,
+            wound: None,
+            is_skipping: false,
+            matched: 0,
+        };
+        Self {
+            setting,
+            stage: Stage::new(setting.layout),
+            way: RefCell::new(way),
+            purpose: Purpose::Search,
+            bound: Cell::new(Bound::Upper),
+            seen: RefCell::default(),
+            seen_bytes: Cell::new(0),
+        }
+    }
+
+    /// Runs `step` in each way, and shows `visit` what came of it, until that has what it wants.
+    pub fn each_way<T, B>(
+        &self,
+        step: impl Fn() -> T,
+        mut visit: impl FnMut(T, Effect) -> ControlFlow<B>,
+    ) -> Result<Option<B>, Limit> {
+        let budget = self.setting.budget;
+        self.way.borrow_mut().choices = Choices::all();
+        *self.seen.borrow_mut() = FxHashSet::default();
+        self.seen_bytes.set(0);
+        let (mut found, mut scratch) = (None, 0);
+        while found.is_none() && self.begin_way() {
+            let (states, bytes) = self.stage.size();
+            let outcome = step();
+            let way = self.way.borrow();
+            let grown = way.choices.bytes() + self.seen_bytes.get() - scratch;
+            scratch += grown;
+            budget.take(self.stage.size().0 - states, self.stage.size().1 - bytes + grown);
+            if !way.is_dropped {
+                found = visit(outcome, way.effect).break_value();
+            }
+            budget.step()?;
+        }
+        budget.give_back(scratch);
+        Ok(found)
+    }
+
+    /// A step of the whole model, which has no table.
+    pub fn step(&self, state: &mut StateId, step: Step) {
+        self.stage.step(self.setting.layout, self, state, step);
+    }
+
+    pub fn is_running(&self, state: StateId) -> bool {
+        self.stage.posture(0, state).is_running
+    }
+
+    fn begin_way(&self) -> bool {
+        let way = &mut *self.way.borrow_mut();
+        way.journal.clear();
+        (way.effect, way.is_dropped, way.wound, way.matched) = (Effect::NONE, false, None, 0);
+        way.choices.advance()
+    }
+
+    /// The answers of the way that `visit` is being shown.
+    pub fn answers(&self) -> Answers {
+        self.way.borrow().choices.answers()
+    }
+
+    /// [`each_way`](Self::each_way), for a request to one part.
+    pub fn each_move<B>(
+        &self,
+        part: PartId,
+        from: StateId,
+        request: Request,
+        mut visit: impl FnMut(Move) -> ControlFlow<B>,
+    ) -> Result<Option<B>, Limit> {
+        let step = || {
+            let mut state = from;
+            let call =
+                PartCall { part, request, state: &mut state, stopper: None, handed: &mut () };
+            (self.stage.call(self.setting.layout, self, call), state)
+        };
+        self.each_way(step, |(outcome, to), effect| {
+            visit(Move { label: Label::new(self.bound.get(), request, outcome, effect), to })
+        })
+    }
+
+    /// One of `0..count`, for a question of this node's.
+    pub fn pick(&self, node: NodeId, count: usize) -> usize {
+        if count == 1 {
+            return 0;
+        }
+        let way = &mut *self.way.borrow_mut();
+        if way.choices.is_open() && !way.is_dropped {
+            let point = (Box::from(&way.journal.entries[..]), way.effect, way.matched);
+            let bytes = size_of_val(&point) + size_of_val(&*point.0);
+            if self.seen.borrow_mut().insert(point) {
+                self.seen_bytes.update(|seen| seen + bytes);
+                way.choices.fork(count);
+            } else {
+                way.is_dropped = true;
+            }
+        }
+        let answer = way.choices.answer();
+        way.journal.note(node, Fact::Answer(answer as u32));
+        answer
+    }
+
+    /// Hands a request to a part's table, or to its code if it has none.
+    pub fn call_part(&self, call: PartCall<'_>) -> FullStatus {
+        let PartCall { part, request, state, stopper, handed } = call;
+        let (layout, placed) = (self.setting.layout, &self.setting.layout.parts[part]);
+        let floor = self.way.borrow_mut().journal.open();
+        let call = PartCall { part, request, state: &mut *state, stopper, handed };
+        let outcome = match (self.setting.tables[part].get(), &self.purpose) {
+            (None, _) => self.stage.call(layout, self, call),
+            (Some(table), Purpose::Film(film)) => self.act_out(table, film, call),
+            (Some(table), _) => {
+                let chosen = self.pick_move(part, table, *state, request);
+                *state = chosen.to;
+                let way = &mut *self.way.borrow_mut();
+                way.effect = way.effect.then(chosen.label.effect);
+                chosen.label.outcome()
+            }
+        };
+        let journal = &mut self.way.borrow_mut().journal;
+        journal.close(floor, placed.takes_children());
+        journal.leave(placed.first, part, *state, outcome as u8);
+        outcome
+    }
+
+    fn pick_move(&self, part: PartId, table: &Table, class: StateId, request: Request) -> Move {
+        let moves = table.rows[class as usize].moves_for(self.bound.get(), request);
+        moves[self.pick(self.setting.layout.parts[part].first, moves.len())]
+    }
+
+    /// Runs a part's code with answers that make the move which the search took from its table.
+    fn act_out(&self, table: &Table, film: &Film<'_>, call: PartCall<'_>) -> FullStatus {
+        let twin = &film.twins[call.part];
+        if *call.state == 0 {
+            twin.set(0);
+        }
+        let wanted =
+            self.pick_move(call.part, table, table.classes[twin.get() as usize], call.request);
+        let found = film.searcher.each_move(call.part, twin.get(), call.request, |found| {
+            if found.label == wanted.label && table.classes[found.to as usize] == wanted.to {
+                return ControlFlow::Break((film.searcher.answers(), found.to));
+            }
+            ControlFlow::Continue(())
+        });
+        let (answers, to) = found.ok().flatten().expect("each state of a class has all its moves");
+        twin.set(to);
+
+        let outer = mem::replace(&mut self.way.borrow_mut().choices, Choices::only(answers));
+        let reply = self.stage.call(self.setting.layout, self, call);
+        self.way.borrow_mut().choices = outer;
+        reply
+    }
+
+    /// The trace of steps that this explorer has found.
+    pub fn film(&'a self, steps: &[(Step, Answers)]) -> Trace {
+        let layout = self.setting.layout;
+        let twins = vec![Cell::new(0); layout.parts.len()];
+        let film = Box::new(Film { recorder: RefCell::default(), searcher: self, twins });
+        let camera = Self { purpose: Purpose::Film(film), ..Self::new(self.setting) };
+        let Purpose::Film(film) = &camera.purpose else { unreachable!("it was just set") };
+
+        let mut state = 0;
+        // A halt of an idle tree shows the recorder the nodes, and is no tick.
+        for (step, answers) in [(Step::Halt, Answers::new())].iter().chain(steps) {
+            camera.way.borrow_mut().choices = Choices::only(answers.clone());
+            film.recorder.borrow_mut().begin(layout.shape, *step);
+            if camera.is_running(state) || *step != Step::Halt {
+                camera.step(&mut state, *step);
+            }
+            film.recorder.borrow_mut().end();
+        }
+        film.recorder.borrow().trace()
+    }
+}

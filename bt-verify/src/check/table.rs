@@ -1,0 +1,127 @@
+//! What a part can do, as its user and the rule see it.
+
+use pleach_interpreter::Posture;
+use pleach_runtime::Pass;
+use pleach_runtime::private::FullStatus;
+
+use super::monitor::Effect;
+use crate::stage::{Request, StateId};
+
+pub const REQUESTS: [Request; 12] = [
+    Request::Tick,
+    Request::IsReady,
+    Request::Stop(Pass::Halt, false),
+    Request::Stop(Pass::Release, false),
+    Request::Stop(Pass::Wind, false),
+    Request::Stop(Pass::Wait, false),
+    Request::Stop(Pass::Halt, true),
+    Request::Stop(Pass::Release, true),
+    Request::Stop(Pass::Wind, true),
+    Request::Stop(Pass::Wait, true),
+    Request::Restore,
+    Request::Abandon,
+];
+
+const OUTCOMES: [FullStatus; 4] =
+    [FullStatus::Success, FullStatus::Failure, FullStatus::Running, FullStatus::Skipped];
+
+/// Which moves of a table are meant.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Bound {
+    /// All that a state of the row may make.
+    Upper,
+    /// Some that each state of the row can make. Only a table of [`Detail::Bounds`] has these.
+    Lower,
+}
+
+/// What a table keeps of a part.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// Each series of labels, with its length.
+    Runs,
+    /// That, and all that is possible from each state.
+    States,
+    /// Less than that, and more: enough to show that each state can finish, but not that one cannot.
+    Bounds,
+}
+
+/// All of a move that can be seen from outside.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Label {
+    pub bound: Bound,
+    request: u8,
+    outcome: u8,
+    pub effect: Effect,
+}
+
+impl Label {
+    pub fn new(bound: Bound, request: Request, outcome: FullStatus, effect: Effect) -> Self {
+        Self {
+            bound,
+            request: position(&REQUESTS, request),
+            outcome: position(&OUTCOMES, outcome),
+            effect,
+        }
+    }
+
+    pub fn outcome(self) -> FullStatus {
+        OUTCOMES[usize::from(self.outcome)]
+    }
+}
+
+fn position<T: PartialEq>(all: &[T], one: T) -> u8 {
+    all.iter().position(|it| *it == one).expect("the list is complete") as u8
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Move {
+    pub label: Label,
+    pub to: StateId,
+}
+
+#[derive(Clone)]
+pub struct Row {
+    pub posture: Posture,
+    /// By bound, then in the order of [`REQUESTS`], and then the plainest first.
+    pub moves: Vec<Move>,
+}
+
+impl Row {
+    pub fn moves_for(&self, bound: Bound, request: Request) -> &[Move] {
+        let wanted = (bound, position(&REQUESTS, request));
+        let from = self.moves.partition_point(|it| (it.label.bound, it.label.request) < wanted);
+        let to = self.moves.partition_point(|it| (it.label.bound, it.label.request) <= wanted);
+        &self.moves[from..to]
+    }
+}
+
+pub struct Table {
+    /// One for each class of states. The first is that of a part that is as new.
+    pub rows: Vec<Row>,
+    /// The class of each of the part's own states.
+    pub classes: Vec<StateId>,
+}
+
+impl Table {
+    /// Whether a run of the part can make a difference to the next. A place that its user keeps
+    /// is the user's memory.
+    pub fn remembers(&self) -> bool {
+        self.rows[1..].iter().any(|row| !row.posture.is_running && !row.posture.is_parked)
+    }
+}
+
+/// Whether a part can be asked this. One that is winding down gets no more ticks, and one that is
+/// parked is first restored or abandoned.
+pub fn fits(request: Request, posture: Posture, is_kept: bool) -> bool {
+    match request {
+        Request::Tick => !posture.is_winding_down() && !posture.is_parked,
+        Request::IsReady => true,
+        Request::Stop(_, keeps) => is_kept || !keeps,
+        Request::Restore => is_kept && !posture.is_running,
+        Request::Abandon => posture.is_parked,
+    }
+}
+
+pub fn bytes_of(rows: &[Row]) -> usize {
+    rows.iter().map(|row| size_of::<Row>() + row.moves.len() * size_of::<Move>()).sum()
+}

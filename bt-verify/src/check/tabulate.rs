@@ -1,0 +1,78 @@
+//! Exploring each part alone, the innermost first.
+
+use std::ops::ControlFlow;
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::bisimulation::minimize;
+use super::explorer::Explorer;
+use super::simulation::{prune, weaken};
+use super::table::{Bound, Detail, Move, REQUESTS, Row, Table, bytes_of, fits};
+use crate::limits::Limit;
+use crate::link::PartId;
+use crate::stage::StateId;
+
+/// The root is left to the search itself, which may stop early, and a part that is handed children
+/// means nothing without them.
+pub fn tabulate(explorer: &Explorer<'_>) -> Result<(), Limit> {
+    let setting = explorer.setting;
+    for (id, part) in setting.layout.parts.iter().enumerate().rev() {
+        let mut remembers = setting.trace_memories(id);
+        if setting.reduces && id > 0 && !part.takes_children() {
+            let table = table_of(explorer, id)?;
+            remembers = table.remembers();
+            setting.tables[id].get_or_init(|| table);
+        }
+        setting.remembers[id].set(remembers);
+    }
+    Ok(())
+}
+
+fn table_of(explorer: &Explorer<'_>, part: PartId) -> Result<Table, Limit> {
+    let (budget, detail) = (explorer.setting.budget, explorer.setting.detail);
+    let bounds: &[_] =
+        if detail == Detail::Bounds { &[Bound::Upper, Bound::Lower] } else { &[Bound::Upper] };
+    let mut states = Vec::<Row>::new();
+    for &bound in bounds {
+        explorer.bound.set(bound);
+        let mut next = 0;
+        while next < explorer.stage.states_of(part) {
+            let posture = explorer.stage.posture(part, next as StateId);
+            let moves = moves_from(explorer, part, next as StateId)?;
+            budget.take(0, size_of_val(&moves[..]));
+            if next == states.len() {
+                budget.take(0, size_of::<Row>());
+                states.push(Row { posture, moves: Vec::new() });
+            }
+            states[next].moves.extend(moves);
+            next += 1;
+        }
+    }
+    explorer.bound.set(Bound::Upper);
+
+    // The signatures are a copy of the moves.
+    budget.take(0, bytes_of(&states));
+    let mut table = minimize(&states, budget)?;
+    budget.give_back(2 * bytes_of(&states));
+    match detail {
+        Detail::Runs => prune(&mut table.rows, budget)?,
+        Detail::States => {}
+        Detail::Bounds => weaken(&mut table.rows, budget)?,
+    }
+    budget.take(0, bytes_of(&table.rows) + size_of_val(&table.classes[..]));
+    Ok(table)
+}
+
+fn moves_from(explorer: &Explorer<'_>, part: PartId, from: StateId) -> Result<Vec<Move>, Limit> {
+    let posture = explorer.stage.posture(part, from);
+    let is_kept = explorer.setting.layout.parts[part].is_kept;
+    let mut moves = IndexSet::<Move, FxBuildHasher>::default();
+    for request in REQUESTS.into_iter().filter(|&request| fits(request, posture, is_kept)) {
+        explorer.each_move(part, from, request, |found| {
+            moves.insert(found);
+            ControlFlow::<()>::Continue(())
+        })?;
+    }
+    Ok(moves.into_iter().collect())
+}

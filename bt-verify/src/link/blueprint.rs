@@ -1,0 +1,31 @@
+//! What the compiler says of a model.
+
+#![allow(missing_docs)]
+
+use pleach_runtime::shape::Shape;
+
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no model",
+    label = "a tree with a model needs one of each subtree",
+    note = "add `#[derive(Model)]` to `{Self}`",
+    note = "a subtree from another crate needs it outside `cfg(test)`: put it behind a feature"
+)]
+pub trait Modelled {
+    #[doc(hidden)]
+    fn blueprint() -> Blueprint;
+}
+
+/// One tree, without its subtrees.
+pub struct Blueprint {
+    pub shape: &'static Shape,
+    /// Its [`Tree`](pleach_machine::tree::Tree), as postcard writes it.
+    pub tree: &'static [u8],
+    /// One for each `use`, in order.
+    pub subtrees: Vec<fn() -> Blueprint>,
+}
+
+impl Blueprint {
+    pub fn new(shape: &'static Shape, tree: &'static [u8], subtrees: &[fn() -> Self]) -> Self {
+        Self { shape, tree, subtrees: subtrees.into() }
+    }
+}

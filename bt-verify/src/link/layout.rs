@@ -1,0 +1,113 @@
+//! A whole model: its nodes, and a part for each piece in each place of use.
+
+use std::iter;
+
+use pleach_runtime::shape::{Kind, Node, NodeId, Shape};
+
+use super::blueprint::Blueprint;
+use super::part::{Part, parts};
+
+const MOST_NODES: usize = 1 << 20;
+
+pub struct Layout {
+    pub shape: &'static Shape,
+    nodes: Vec<Entry>,
+    /// The first has the root.
+    pub parts: Vec<Part>,
+}
+
+struct Entry {
+    node: Node,
+    parent: Option<NodeId>,
+    /// The id after that of its last descendant.
+    end: usize,
+}
+
+impl Layout {
+    #[track_caller]
+    pub fn new(blueprint: Blueprint) -> Self {
+        let (shape, count) = (blueprint.shape, blueprint.shape.node_count());
+        assert!(
+            count <= MOST_NODES,
+            "`{}` has {count} nodes with its subtrees, and a model can have {MOST_NODES}",
+            shape.name()
+        );
+        let entry = |node: Node| Entry { node, parent: node.parent().map(Node::id), end: 0 };
+        let mut nodes = Vec::from_iter(shape.nodes().map(entry));
+        for index in (0..count).rev() {
+            let end = nodes[index].end.max(index + 1);
+            nodes[index].end = end;
+            if let Some(parent) = nodes[index].parent {
+                nodes[parent.index()].end = nodes[parent.index()].end.max(end);
+            }
+        }
+
+        let mut layout = Self { shape, nodes, parts: Vec::new() };
+        layout.parts = parts(&layout, blueprint);
+        layout
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId::new)
+    }
+
+    /// A value for each node.
+    pub fn for_each_node<T: Clone>(&self, value: T) -> Vec<T> {
+        vec![value; self.nodes.len()]
+    }
+
+    pub fn node(&self, id: NodeId) -> Node {
+        self.nodes[id.index()].node
+    }
+
+    pub fn parent(&self, id: NodeId) -> Option<NodeId> {
+        self.nodes[id.index()].parent
+    }
+
+    /// The node itself, and those above it.
+    pub fn upward(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
+        iter::successors(Some(id), |&id| self.parent(id))
+    }
+
+    /// The node itself, and those below it.
+    pub fn downward(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        (id.index() as u32..self.nodes[id.index()].end as u32).map(NodeId::new)
+    }
+
+    pub fn contains(&self, outer: NodeId, inner: NodeId) -> bool {
+        (outer.index()..self.nodes[outer.index()].end).contains(&inner.index())
+    }
+
+    pub fn is_leaf(&self, id: NodeId) -> bool {
+        self.nodes[id.index()].end == id.index() + 1 && self.node(id).kind() != Kind::Child
+    }
+
+    /// Whether `inner` can run within a tick of `outer`: below it, or through a `Child` there.
+    pub fn encloses(&self, outer: NodeId, inner: NodeId) -> bool {
+        self.contains(outer, inner) || self.handed_within(outer).any(|it| self.encloses(it, inner))
+    }
+
+    /// The nodes outside `outer` that a `Child` at or below it stands for.
+    pub fn handed_within(&self, outer: NodeId) -> impl Iterator<Item = NodeId> {
+        let handed = self.downward(outer).filter_map(|id| self.handed(id));
+        handed.filter(move |&child| !self.contains(outer, child))
+    }
+
+    /// The node that a `Child` stands for.
+    fn handed(&self, id: NodeId) -> Option<NodeId> {
+        let node = Some(self.node(id)).filter(|node| node.kind() == Kind::Child)?;
+        let index = node.arguments().parse().unwrap_or(0);
+        let is_root = |&id: &NodeId| {
+            let is_first_below = |parent: NodeId| parent.index() + 1 == id.index();
+            self.parent(id)
+                .is_some_and(|it| is_first_below(it) && self.node(it).kind() == Kind::Use)
+        };
+        let user = self.parent(self.upward(id).find(is_root)?)?;
+        self.node(user).children().nth(index + 1).map(Node::id)
+    }
+
+    /// The `logic!` tree that a node is written in, if it is.
+    pub fn rules_around(&self, id: NodeId) -> Option<&Part> {
+        self.parts.iter().find(|part| part.has_rules() && self.contains(part.first, id))
+    }
+}

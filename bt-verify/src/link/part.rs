@@ -1,0 +1,151 @@
+//! Placing each piece where it is used.
+
+use std::rc::Rc;
+
+use pleach_interpreter::Program;
+use pleach_machine::machine::{Content, Keeper};
+use pleach_machine::tree::{Row, Tree};
+use pleach_machine::{Options, lower};
+use pleach_runtime::private::offset;
+use pleach_runtime::shape::{Kind, NodeId};
+use rustc_hash::FxHashMap;
+
+use super::blueprint::Blueprint;
+use super::cut::{Link, Piece, cut, remembering};
+use super::layout::Layout;
+
+/// A position among the parts of a model. Each comes after the one that uses it.
+pub type PartId = usize;
+
+pub struct Part {
+    pub piece: Rc<Piece>,
+    pub program: Rc<Program>,
+    /// The id of the root of the tree that it was cut from.
+    pub base: u32,
+    /// For each row, how far its id lies after that of its tree's root, or of its rule's.
+    pub offsets: Vec<u32>,
+    /// For each row, the part that it uses.
+    pub links: Vec<Option<PartId>>,
+    /// The first of its outermost nodes, which are siblings.
+    pub first: NodeId,
+    /// Whether its user can keep its place.
+    pub is_kept: bool,
+}
+
+/// A part that is yet to be placed.
+#[derive(Clone)]
+struct Wanted {
+    blueprint: Rc<Blueprint>,
+    piece: usize,
+    base: u32,
+    is_kept: bool,
+}
+
+/// The first has the root. A tree is cut and lowered once, however often it is used.
+pub fn parts(layout: &Layout, root: Blueprint) -> Vec<Part> {
+    let (mut pieces, mut programs) = (FxHashMap::default(), FxHashMap::default());
+    let mut wanted = vec![Wanted { blueprint: Rc::new(root), piece: 0, base: 0, is_kept: false }];
+    let mut parts = Vec::new();
+    while let Some(Wanted { blueprint, piece, base, is_kept }) = wanted.get(parts.len()).cloned() {
+        let of_tree = pieces.entry(blueprint.tree.as_ptr_range()).or_insert_with(|| {
+            let tree = postcard::from_bytes(blueprint.tree).expect("the macro has written a tree");
+            Vec::from_iter(cut(tree).into_iter().map(Rc::new))
+        });
+        let piece = Rc::clone(&of_tree[piece]);
+        let program =
+            Rc::clone(programs.entry((Rc::as_ptr(&piece), is_kept)).or_insert_with(|| {
+                Rc::new(Program::new(lower(&piece.tree, Options { is_kept, ..Options::default() })))
+            }));
+        let offsets = match piece.tree.op(0).rule() {
+            Some(first) => offsets_in_rules(&piece.tree, first),
+            None => piece.origins.iter().map(|it| offset(blueprint.shape, it.row)).collect(),
+        };
+        let (first, links) = (NodeId::new(base + offsets[0]), Vec::new());
+        let mut part = Part { piece, program, base, offsets, links, first, is_kept };
+
+        for (origin, is_kept) in part.piece.origins.iter().zip(part.kept_subtrees(layout)) {
+            part.links.push(origin.link.map(|_| wanted.len()));
+            wanted.extend(origin.link.map(|link| match link {
+                Link::Piece(piece) => Wanted { blueprint: blueprint.clone(), piece, base, is_kept },
+                Link::Subtree(position) => {
+                    let base = base + offset(blueprint.shape, origin.row) + 1;
+                    Wanted {
+                        blueprint: Rc::new(blueprint.subtrees[position]()),
+                        piece: 0,
+                        base,
+                        is_kept,
+                    }
+                }
+            }));
+        }
+        parts.push(part);
+    }
+    parts
+}
+
+/// A rule's nodes count wherever it is called.
+fn offsets_in_rules(tree: &Tree, first: Row) -> Vec<u32> {
+    let (mut offsets, mut sizes) = (vec![0; tree.nodes.len()], vec![0; tree.nodes.len()]);
+    for body in tree.callees_first(first) {
+        for row in tree.rows(body) {
+            offsets[usize::from(row)] = sizes[usize::from(body)];
+            sizes[usize::from(body)] +=
+                1 + tree.op(row).rule().map_or(0, |it| sizes[usize::from(it)]);
+        }
+    }
+    offsets
+}
+
+impl Part {
+    /// The node at a row that is in no rule.
+    pub fn node(&self, row: Row) -> NodeId {
+        NodeId::new(self.base + self.offsets[usize::from(row)])
+    }
+
+    pub fn takes_children(&self) -> bool {
+        self.program.machine().children > 0
+    }
+
+    /// Whether it is a `logic!` tree.
+    pub fn has_rules(&self) -> bool {
+        self.piece.tree.op(0).rule().is_some()
+    }
+
+    /// Its own nodes that keep something between runs.
+    pub fn remembering(&self) -> impl Iterator<Item = NodeId> {
+        remembering(self.program.machine()).map(|row| self.node(row))
+    }
+
+    /// Those that keep something until their parent has finished. What a `let` binds is not followed.
+    pub fn lingering(&self) -> impl Iterator<Item = NodeId> {
+        let machine = self.program.machine();
+        let variables = machine.variables.values().filter(|it| !it.usage.is_bindings());
+        variables
+            .filter(|it| it.scope.end > machine.node(it.node()).end)
+            .map(|it| self.node(it.node()))
+    }
+
+    /// For each row, whether it is a subtree whose place may be kept.
+    fn kept_subtrees(&self, layout: &Layout) -> Vec<bool> {
+        let machine = self.program.machine();
+        let mut keepers = vec![None; machine.nodes.len()];
+        for state in machine.lanes.values().flat_map(|lane| &lane.states) {
+            if let Content::Subtree(subtree) = &state.content {
+                keepers[usize::from(state.node)] = subtree.keeper;
+            }
+        }
+        let mut kept = Vec::new();
+        for keeper in keepers {
+            kept.push(keeper.is_some_and(|keeper| match keeper {
+                Keeper::Resumable(_) | Keeper::User => true,
+                Keeper::Subtree(child) => {
+                    let user = machine.node(child).parent;
+                    let mut below = layout.downward(self.node(user));
+                    kept[usize::from(user)]
+                        || below.any(|id| layout.node(id).kind() == Kind::Resumable)
+                }
+            }));
+        }
+        kept
+    }
+}

@@ -1,0 +1,106 @@
+use std::fmt::{self, Debug, Formatter};
+use std::rc::Rc;
+
+use pleach_observe::Trace;
+
+use super::assumption::{Assumption, Freedom};
+use super::check::{self, Inquiry};
+use super::limits::Limits;
+use super::rehearsal::Rehearsal;
+use super::rule::Rule;
+use super::verdict::Verdict;
+use crate::link::{Blueprint, Layout};
+
+/// A tree's logic, without its context and its actions. `Name::model()` gives it.
+///
+/// # Panics
+///
+/// Each method that is given a node's name panics if the tree has no such node, or several. The
+/// message lists the names that come nearest.
+#[derive(Clone)]
+#[must_use]
+pub struct Model {
+    layout: Rc<Layout>,
+    freedoms: Vec<Freedom>,
+    limits: Limits,
+    reduces: bool,
+}
+
+impl Model {
+    #[track_caller]
+    pub(super) fn new(blueprint: Blueprint) -> Self {
+        let layout = Rc::new(Layout::new(blueprint));
+        let freedoms = layout.for_each_node(Freedom::default());
+        Self { layout, freedoms, limits: Limits::default(), reduces: true }
+    }
+
+    /// An idle tree, to script and tick. It takes no notice of assumptions.
+    pub fn rehearse(&self) -> Rehearsal {
+        Rehearsal::new(Rc::clone(&self.layout))
+    }
+
+    /// Leaves the runs that go against `assumption` out of every check.
+    ///
+    /// # Panics
+    ///
+    /// If it does not fit that kind of node, or contradicts an earlier one.
+    #[track_caller]
+    pub fn assume(mut self, assumption: Assumption) -> Self {
+        assumption.narrow(&self.layout, &mut self.freedoms);
+        self
+    }
+
+    /// Sets how much each check may take.
+    pub fn within(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// Tries every run of the tree, with every answer that its leaves, conditions, choices and
+    /// clocks could give.
+    #[track_caller]
+    pub fn check(&self, rule: Rule) -> Verdict {
+        check::decide(self.inquiry(), &rule)
+    }
+
+    /// [`check`](Self::check), for a test.
+    ///
+    /// # Panics
+    ///
+    /// Unless the rule holds. The message says what went wrong, and shows the run.
+    #[track_caller]
+    pub fn assert(&self, rule: Rule) -> &Self {
+        let verdict = check::decide(self.inquiry(), &rule);
+        assert!(
+            verdict.holds(),
+            "in `{}`, the rule \"{rule}\" is {verdict}",
+            self.layout.shape.name()
+        );
+        self
+    }
+
+    /// Searches the states as they are, which is slow. The library's tests compare both ways.
+    #[doc(hidden)]
+    pub fn unreduced(self) -> Self {
+        Self { reduces: false, ..self }
+    }
+
+    /// The first tick of a real tree's `trace` that the model cannot make, for the same tests.
+    #[doc(hidden)]
+    pub fn first_impossible_tick(&self, trace: &Trace) -> Result<Option<u64>, super::Limit> {
+        check::first_impossible_tick(self.inquiry(), trace)
+    }
+
+    fn inquiry(&self) -> Inquiry<'_> {
+        let Self { layout, freedoms, limits, reduces } = self;
+        Inquiry { layout, freedoms, limits: *limits, reduces: *reduces }
+    }
+}
+
+impl Debug for Model {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Model")
+            .field("shape", self.layout.shape)
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,91 @@
+//! Finding nodes by their labels.
+
+use pleach_runtime::shape::{Kind, NodeId, Role};
+
+use crate::link::Layout;
+
+/// The most names that a message lists.
+const MOST_LISTED: usize = 5;
+
+/// The node that `name` stands for. A word or a rule of a `logic!` tree stands for all its uses.
+///
+/// # Panics
+///
+/// If there is no such node, or more than one.
+#[track_caller]
+pub fn find(layout: &Layout, name: &str) -> Vec<NodeId> {
+    let tree = layout.shape.name();
+    let found = matches(layout, name);
+    if found.is_empty() {
+        panic!("`{tree}` has no node called {name:?}. The nearest are {}", nearest(layout, name));
+    }
+    if !is_one_node(layout, &found) {
+        let places = found.iter().take(MOST_LISTED).map(|&id| {
+            let location = layout.node(id).location();
+            match unique_name(layout, id) {
+                Some(name) => format!("\n  {name:?}, at {location}"),
+                None => format!("\n  the one at {location}, once it has a label of its own"),
+            }
+        });
+        let (count, places) = (found.len(), String::from_iter(places));
+        panic!("`{tree}` has {count} nodes called {name:?}. Name one as \"outer/inner\":{places}");
+    }
+    found
+}
+
+fn matches(layout: &Layout, name: &str) -> Vec<NodeId> {
+    let exact = Vec::from_iter(layout.ids().filter(|&id| layout.node(id).label() == name));
+    if !exact.is_empty() {
+        return exact;
+    }
+    layout.ids().filter(|&id| is_called(layout, id, name)).collect()
+}
+
+/// Whether `name` is the node's label, after those of any of its ancestors.
+fn is_called(layout: &Layout, id: NodeId, name: &str) -> bool {
+    let Some(mut outer) = name.strip_suffix(layout.node(id).label()) else { return false };
+    for above in layout.upward(id).skip(1) {
+        let rest =
+            outer.strip_suffix('/').and_then(|it| it.strip_suffix(layout.node(above).label()));
+        outer = rest.filter(|rest| rest.is_empty() || rest.ends_with('/')).unwrap_or(outer);
+    }
+    outer.is_empty()
+}
+
+fn is_one_node(layout: &Layout, found: &[NodeId]) -> bool {
+    let is_word = |&id: &NodeId| {
+        let kind = layout.node(id).kind();
+        kind == Kind::Rule || matches!(kind.role(), Role::Condition | Role::Action)
+    };
+    let in_one_tree = |first| found.iter().all(|&id| layout.contains(first, id));
+    found.len() == 1
+        || found.iter().all(is_word)
+            && layout.rules_around(found[0]).is_some_and(|part| in_one_tree(part.first))
+}
+
+/// The shortest name that tells a node from the others of its label.
+fn unique_name(layout: &Layout, id: NodeId) -> Option<String> {
+    let label = |id| layout.node(id).label();
+    let mut names = Vec::from_iter(
+        layout.upward(id).skip(1).map(|above| format!("{}/{}", label(above), label(id))),
+    );
+    let mut path = vec![label(id)];
+    for above in layout.upward(id).skip(1) {
+        path.insert(0, label(above));
+    }
+    names.push(path.join("/"));
+    names.into_iter().find(|name| matches(layout, name) == [id])
+}
+
+fn nearest(layout: &Layout, name: &str) -> String {
+    let mut labels = Vec::from_iter(layout.ids().map(|id| layout.node(id).label()));
+    labels.sort_unstable();
+    labels.dedup();
+    let inner = name.rsplit('/').next().unwrap_or(name);
+    let likeness =
+        |label: &str| strsim::jaro_winkler(label, name).max(strsim::jaro_winkler(label, inner));
+    let mut ranked = Vec::from_iter(labels.into_iter().map(|label| (likeness(label), label)));
+    ranked.sort_by(|one, other| other.0.total_cmp(&one.0));
+    let quoted = ranked.iter().take(MOST_LISTED).map(|(_, label)| format!("{label:?}"));
+    Vec::from_iter(quoted).join(", ")
+}

@@ -1,0 +1,79 @@
+use std::fmt::{self, Display, Formatter};
+
+use pleach_observe::private::Printable;
+
+/// Something that is to be true of every run of a tree, from idle to its result.
+///
+/// Nodes are named by label, or as `"outer/inner"` where a label occurs twice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rule {
+    pub(super) claim: Claim,
+    pub(super) a: Option<String>,
+    pub(super) b: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Claim {
+    OnlyAfter,
+    OnlyWhile,
+    NeverTogether,
+    FollowedBy,
+    Reachable,
+    CanFinish,
+}
+
+impl Rule {
+    /// `a` is entered only if `b` has succeeded before, in the same run.
+    pub fn only_after(a: impl Into<String>, b: impl Into<String>) -> Self {
+        Self { claim: Claim::OnlyAfter, a: Some(a.into()), b: Some(b.into()) }
+    }
+
+    /// `a` is ticked only in a tick in which `b` has succeeded before it or, if `b` is a `Guard` or
+    /// a `While`, in which its condition was true. Winding down does not count as a tick of `a`.
+    pub fn only_while(a: impl Into<String>, b: impl Into<String>) -> Self {
+        Self { claim: Claim::OnlyWhile, a: Some(a.into()), b: Some(b.into()) }
+    }
+
+    /// No tick ends with both running. A node that is winding down is running.
+    pub fn never_together(a: impl Into<String>, b: impl Into<String>) -> Self {
+        Self { claim: Claim::NeverTogether, a: Some(a.into()), b: Some(b.into()) }
+    }
+
+    /// Once `a` has succeeded, `b` is entered before the root finishes.
+    ///
+    /// A run that the program halts or winds down is not judged.
+    pub fn followed_by(a: impl Into<String>, b: impl Into<String>) -> Self {
+        Self { claim: Claim::FollowedBy, a: Some(a.into()), b: Some(b.into()) }
+    }
+
+    /// In some run, `a` is entered. Where none does, the verdict's trace has no ticks.
+    pub fn reachable(a: impl Into<String>) -> Self {
+        Self { claim: Claim::Reachable, a: Some(a.into()), b: None }
+    }
+
+    /// From every state, some series of ticks gives the root a result.
+    ///
+    /// A run that the program halts or winds down is not judged.
+    pub fn can_finish() -> Self {
+        Self { claim: Claim::CanFinish, a: None, b: None }
+    }
+
+    /// Both names, to print.
+    pub(super) fn names(&self) -> [impl Display; 2] {
+        [&self.a, &self.b].map(|name| Printable(name.as_deref().unwrap_or_default()))
+    }
+}
+
+impl Display for Rule {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let [a, b] = self.names();
+        match self.claim {
+            Claim::OnlyAfter => write!(f, "`{a}` only after `{b}`"),
+            Claim::OnlyWhile => write!(f, "`{a}` only while `{b}`"),
+            Claim::NeverTogether => write!(f, "`{a}` never together with `{b}`"),
+            Claim::FollowedBy => write!(f, "`{a}` is followed by `{b}`"),
+            Claim::Reachable => write!(f, "`{a}` is reachable"),
+            Claim::CanFinish => f.write_str("the tree can finish"),
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The world of a rehearsal.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use pleach_interpreter::Posture;
+use pleach_observe::Recorder;
+use pleach_runtime::Status;
+use pleach_runtime::observe::{Cause, Event, Observer, Step};
+use pleach_runtime::private::{Deadline, FullStatus, SKIPPED};
+use pleach_runtime::shape::{Kind, NodeId};
+
+use crate::link::{Layout, PartId};
+use crate::stage::{Act, Branches, PartCall, Reply, Stage, StateId, World};
+
+pub struct Script {
+    pub layout: Rc<Layout>,
+    stage: Stage,
+    state: StateId,
+    /// One for each node.
+    pub cues: Vec<Cue>,
+    pub now: Duration,
+    pub recorder: RefCell<Recorder>,
+    /// Those of the latest step.
+    pub events: RefCell<Vec<(NodeId, Event)>>,
+}
+
+/// What one node is to answer.
+#[derive(Clone, Default)]
+pub struct Cue {
+    /// The uses of one word in a `logic!` tree share theirs.
+    pub results: Rc<RefCell<VecDeque<Status>>>,
+    pub holds: bool,
+    pub arm: usize,
+    pub changes: u32,
+    pub count: Option<u32>,
+    pub length: Option<Duration>,
+}
+
+impl Script {
+    pub fn new(layout: Rc<Layout>) -> Self {
+        Self {
+            stage: Stage::new(&layout),
+            state: 0,
+            cues: layout.for_each_node(Cue::default()),
+            now: Duration::ZERO,
+            recorder: RefCell::default(),
+            events: RefCell::default(),
+            layout,
+        }
+    }
+
+    pub fn step(&mut self, step: Step) -> Status {
+        self.events.get_mut().clear();
+        let recorder = self.recorder.get_mut();
+        recorder.begin(self.layout.shape, step);
+        if step != Step::Halt {
+            recorder.time(self.now);
+        }
+        let mut state = self.state;
+        let status = self.stage.step(&self.layout, self, &mut state, step);
+        self.state = state;
+        self.recorder.get_mut().end();
+        status
+    }
+
+    /// The node's next result, if it has a script. The last one repeats.
+    fn next(&self, node: NodeId) -> Option<Status> {
+        let mut results = self.cues[node.index()].results.borrow_mut();
+        if results.len() > 1 { results.pop_front() } else { results.front().copied() }
+    }
+
+    fn reply(&self, node: NodeId, status: Status) -> Reply {
+        Reply { status, holds: status == Status::Running && self.cues[node.index()].holds }
+    }
+}
+
+impl World for Script {
+    fn act(&self, leaf: NodeId, _: Act) -> Reply {
+        self.reply(leaf, self.next(leaf).unwrap_or(Status::Success))
+    }
+
+    #[track_caller]
+    fn is_true(&self, node: NodeId) -> bool {
+        let (status, label) = (self.next(node), self.layout.node(node).label());
+        assert!(status != Some(Status::Running), "{label:?} is true or false, and cannot run");
+        status != Some(Status::Failure)
+    }
+
+    /// Only a script that is a leaf can be made to fail.
+    fn is_faulty(&self, node: NodeId) -> bool {
+        self.layout.node(node).kind() == Kind::Do && !self.is_true(node)
+    }
+
+    fn arm(&self, node: NodeId, choices: usize) -> usize {
+        self.cues[node.index()].arm.min(choices - 1)
+    }
+
+    fn value(&self, guard: NodeId) -> u32 {
+        self.cues[guard.index()].changes
+    }
+
+    fn count(&self, node: NodeId) -> u32 {
+        self.cues[node.index()].count.unwrap_or(1)
+    }
+
+    fn has_item(&self, node: NodeId, round: u32) -> bool {
+        round < self.count(node)
+    }
+
+    fn counts_rounds(&self) -> bool {
+        true
+    }
+
+    fn length(&self, node: NodeId) -> Duration {
+        self.cues[node.index()].length.unwrap_or(Duration::from_secs(1))
+    }
+
+    fn now(&self) -> Duration {
+        self.now
+    }
+
+    fn has_passed(&self, _: NodeId, deadline: Deadline) -> bool {
+        deadline.has_passed(self.now)
+    }
+
+    fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply {
+        let status = match self.next(node) {
+            Some(status) => status,
+            None if act == Act::WindDown => Status::Running,
+            None => branches.in_order(Status::Success),
+        };
+        self.reply(node, status)
+    }
+
+    fn call(&self, call: PartCall<'_>) -> FullStatus {
+        self.stage.call(&self.layout, self, call)
+    }
+
+    fn posture(&self, part: PartId, state: StateId) -> Posture {
+        self.stage.posture(part, state)
+    }
+
+    fn report(&self, part: PartId, state: StateId) {
+        self.stage.report(&self.layout, self, part, state);
+    }
+
+    fn skip(&self, node: NodeId) {
+        self.recorder.borrow_mut().value(node, SKIPPED, &true);
+    }
+
+    fn hear(&self, node: NodeId, event: Event) {
+        self.events.borrow_mut().push((node, event));
+        self.recorder.borrow_mut().event(node, event);
+    }
+
+    fn cause(&self, node: NodeId, cause: Cause) {
+        self.recorder.borrow_mut().cause(node, cause);
+    }
+}

@@ -1,0 +1,83 @@
+//! What a model asks in place of matching a pattern, reading its keys, or choosing.
+
+use pleach_machine::tree::{Count, Expr, Hook, Op, Role, Row};
+
+use super::stand_in::StandIn;
+
+impl StandIn<'_> {
+    /// Whether the child at `position` is the one to choose. They are looked at in order, so the first
+    /// asks for all.
+    pub(super) fn is_chosen(&mut self, row: Row, position: u16) -> bool {
+        if position == 0 {
+            let children = self.part.piece.tree.children(row).count();
+            let choices = match self.part.piece.tree.op(row) {
+                Op::Priority { otherwise: Some(position), .. } => position + 1,
+                Op::Utility { always_chooses: true, .. } => children,
+                Op::Random { weights } if weights.iter().any(|it| *it != Count::Computed) => {
+                    children
+                }
+                _ => children + 1,
+            };
+            self.arm = self.world.arm(self.part.node(row), choices);
+        }
+        self.arm == usize::from(position)
+    }
+
+    /// `None` is a pattern that does not match, or a fault.
+    pub(super) fn found(&self, Expr { node: row, role }: Expr, round: u32) -> Option<i64> {
+        let (world, node, op) = (self.world, self.part.node(row), self.part.piece.tree.op(row));
+        let children = || self.part.piece.tree.children(row).count();
+        let arm = |choices| world.arm(node, choices) as i64;
+        let unless_faulty = |answer: &dyn Fn() -> i64| (!world.is_faulty(node)).then(answer);
+        match role {
+            Role::Pattern => match op {
+                Op::Let(pattern) if pattern.is_irrefutable => Some(0),
+                Op::For(_) => world.has_item(node, round).then_some(0),
+                Op::Match { .. } => Some(arm(children())),
+                Op::Guard(it) if it.restarts && it.pattern.is_some_and(|it| it.binds) => {
+                    world.is_true(node).then(|| world.value(node).into())
+                }
+                _ => world.is_true(node).then_some(0),
+            },
+            // A leaf's faults are failures like any other.
+            Role::Script if *op == (Op::Script { is_condition: true }) => {
+                Some(world.is_true(node).into())
+            }
+            Role::Script | Role::Presets | Role::Parameters => unless_faulty(&|| 1),
+            Role::Hook(
+                Hook::OnStart | Hook::OnHalted | Hook::OnSuccess | Hook::OnFailure | Hook::Post,
+            ) => unless_faulty(&|| 1),
+            // Their node counts as true while it lets its child run.
+            Role::Hook(Hook::FailureIf | Hook::SuccessIf | Hook::SkipIf) => {
+                unless_faulty(&|| (!world.is_true(node)).into())
+            }
+            Role::Hook(Hook::While | Hook::OnlyIf) | Role::Condition | Role::Flag => {
+                unless_faulty(&|| world.is_true(node).into())
+            }
+            Role::Length => {
+                unless_faulty(&|| world.length(node).as_millis().min(u32::MAX.into()) as i64)
+            }
+            Role::Count => unless_faulty(&|| i32::try_from(world.count(node)).unwrap_or(-1).into()),
+            Role::Item => unless_faulty(&|| world.has_item(node, round).into()),
+            Role::Case => Some(arm(children())),
+            // Any threshold, counted from either end. The first is all.
+            Role::Successes => unless_faulty(&|| {
+                let range = children() as i64 + 1;
+                match arm(2 * range as usize) {
+                    back if back < range => -1 - back,
+                    count => count - range,
+                }
+            }),
+            // Any threshold. The first is 1.
+            Role::Failures => {
+                unless_faulty(&|| (arm(children() + 1) + 1) % (children() as i64 + 1))
+            }
+            Role::Work | Role::Build | Role::With | Role::Wake | Role::Jitter | Role::Margin => {
+                unreachable!("a machine does not find a {role:?}")
+            }
+            Role::When(_) | Role::Score(_) | Role::Weight(_) => {
+                unreachable!("a machine does not find a {role:?}")
+            }
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! What a model has in place of the user's expressions, actions, `@` nodes and subtrees.
+
+use std::time::Duration;
+
+use pleach_interpreter::{Host, Lent, Posture};
+use pleach_machine::machine::Usage;
+use pleach_machine::tree::{Count, Expr, Role, Row};
+use pleach_runtime::private::{Activity, Command, Deadline, FullStatus, Lanes, Probe};
+use pleach_runtime::shape::NodeId;
+use pleach_runtime::{Action, Children, Control, End, Pass, Status, Wake};
+
+use super::world::{Act, Branches, PartCall, Reply, Request, World};
+use crate::link::{Part, PartId};
+
+/// In a check, a count above this is not counted: any round may be the last.
+const MOST_COUNTED: u32 = 8;
+
+pub struct StandIn<'a> {
+    pub(super) world: &'a dyn World,
+    pub(super) part: &'a Part,
+    handed: &'a mut dyn Lanes<()>,
+    /// The answer that the conditions, scores or weights of one choice share.
+    pub(super) arm: usize,
+}
+
+impl<'a> StandIn<'a> {
+    pub fn new(world: &'a dyn World, part: &'a Part, handed: &'a mut dyn Lanes<()>) -> Self {
+        Self { world, part, handed, arm: 0 }
+    }
+
+    /// A rule is lowered once for all its uses, so the probe says where a word is.
+    fn node(&self, expr: Expr, probe: impl Probe) -> NodeId {
+        probe.by(expr.node).stopper().unwrap_or(self.part.first)
+    }
+
+    fn link(&self, row: Row) -> PartId {
+        self.part.links[usize::from(row)].expect("each `use` is linked")
+    }
+
+    fn actor<'w>(&self, row: Row, word: &'w mut u32) -> Actor<'a, 'w> {
+        Actor { world: self.world, node: self.part.node(row), word }
+    }
+}
+
+/// A model is ticked in every round, and has no values but those of guards that restart.
+impl Host for StandIn<'_> {
+    type Context = ();
+
+    fn condition(&mut self, expr: Expr, (): &mut (), probe: impl Probe) -> bool {
+        let Role::When(position) = expr.role else {
+            return self.world.is_true(self.node(expr, probe));
+        };
+        self.is_chosen(expr.node, position)
+    }
+
+    fn work(&mut self, expr: Expr, (): &mut (), probe: impl Probe) -> Status {
+        self.world.act(self.node(expr, probe), Act::Do).status
+    }
+
+    fn perform(&mut self, _: Expr, (): &mut (), _: impl Probe) {}
+
+    fn find(&mut self, expr: Expr, round: u32, (): &mut (), _: impl Probe) -> Option<i64> {
+        self.found(expr, round)
+    }
+
+    fn count(&mut self, expr: Expr, (): &mut ()) -> u32 {
+        self.world.count(self.part.node(expr.node))
+    }
+
+    fn weight(&mut self, expr: Expr, _: Option<u32>, (): &mut ()) -> u32 {
+        matches!(expr.role, Role::Weight(position) if self.is_chosen(expr.node, position)).into()
+    }
+
+    fn score(&mut self, expr: Expr, (): &mut ()) -> f32 {
+        matches!(expr.role, Role::Score(position) if self.is_chosen(expr.node, position)).into()
+    }
+
+    fn length(&mut self, expr: Expr, (): &mut ()) -> Duration {
+        self.world.length(self.part.node(expr.node))
+    }
+
+    fn wake_by(&self, _: Expr, _: Option<&()>) -> Wake {
+        Wake::POLL
+    }
+
+    fn now(&self, (): &()) -> Duration {
+        self.world.now()
+    }
+
+    /// The middle leaves an interval without jitter, and only one weight is ever above 0.
+    fn draw(&mut self, (): &mut ()) -> u32 {
+        1 << 31
+    }
+
+    fn has_passed(&mut self, row: Row, deadline: Deadline, _: Duration) -> bool {
+        self.world.has_passed(self.part.node(row), deadline)
+    }
+
+    fn is_counted(&self, usage: Usage) -> bool {
+        use Count::Literal;
+        matches!(
+            usage,
+            Usage::Attempts(Literal(..=MOST_COUNTED)) | Usage::Rounds(Literal(..=MOST_COUNTED))
+        ) || self.world.counts_rounds()
+    }
+
+    fn has_more(&mut self, row: Row) -> bool {
+        self.world.has_more(self.part.node(row))
+    }
+
+    /// A key that is unset fails the node as the node itself could.
+    fn start(&mut self, _: Row, _: &mut u32, (): &mut (), _: impl Probe) -> bool {
+        true
+    }
+
+    fn end(&mut self, _: Row, word: &mut u32, _: End, (): &mut ()) {
+        *word = 0;
+    }
+
+    fn holds(&self, _: Row, word: u32) -> bool {
+        word & 1 != 0
+    }
+
+    fn wake(&self, _: Row, _: u32) -> Option<Wake> {
+        Some(Wake::POLL)
+    }
+
+    fn forget(&mut self, _: Row) {}
+
+    fn tick(&mut self, row: Row, word: &mut u32, (): &mut (), _: impl Probe) -> Status {
+        Action::tick(&mut self.actor(row, word), &mut ())
+    }
+
+    fn pass(&mut self, row: Row, word: &mut u32, pass: Pass, (): &mut ()) -> Option<End> {
+        self.actor(row, word).interrupt_pass(&mut (), pass)
+    }
+
+    /// So does a product that does not match.
+    fn product(&mut self, _: Row) -> Option<u32> {
+        Some(0)
+    }
+
+    fn step(
+        mut children: Lent<'_, Self, impl Probe>,
+        word: &mut u32,
+        pass: Option<Pass>,
+        (): &mut (),
+    ) -> Option<End> {
+        children.step(&mut children.host.actor(children.row, word), pass, &mut ())
+    }
+
+    fn call(
+        mut children: Lent<'_, Self, impl Probe>,
+        state: &mut u32,
+        command: Command,
+        (): &mut (),
+    ) -> FullStatus {
+        let (request, stopper) = match command {
+            Command::Tick => (Request::Tick, None),
+            Command::IsReady => (Request::IsReady, None),
+            Command::Stop { pass, keeps, by } => (Request::Stop(pass, keeps), by),
+            Command::Restore => (Request::Restore, None),
+            Command::Forget => unreachable!("a subtree is forgotten with its word"),
+        };
+        let (world, part) = (children.host.world, children.host.link(children.row));
+        world.call(PartCall { part, request, state, stopper, handed: &mut children })
+    }
+
+    fn posture(&self, row: Row, state: u32) -> Posture {
+        self.world.posture(self.link(row), state)
+    }
+
+    fn abandon(&mut self, row: Row, state: &mut u32) {
+        let (part, request) = (self.link(row), Request::Abandon);
+        self.world.call(PartCall { part, request, state, stopper: None, handed: &mut () });
+    }
+
+    fn ready_at(&self, _: Row, _: u32) -> Option<Deadline> {
+        None
+    }
+
+    fn report(&self, row: Row, state: u32, _: impl Probe) {
+        self.world.report(self.link(row), state);
+    }
+
+    fn activity(&self, position: usize) -> Activity {
+        self.handed.activity(position)
+    }
+
+    fn command(&mut self, position: usize, command: Command, (): &mut ()) -> FullStatus {
+        if let Command::Forget = command {
+            self.world.forgotten(self.part.first, position);
+        }
+        self.handed.command(position, command, &mut ())
+    }
+}
+
+/// An action or an `@` node. The lowest bit of its word says whether it holds, and the others have its
+/// position among its children.
+struct Actor<'a, 'w> {
+    world: &'a dyn World,
+    node: NodeId,
+    word: &'w mut u32,
+}
+
+impl Actor<'_, '_> {
+    fn note(&mut self, reply: Reply, position: usize) -> Status {
+        *self.word = (position as u32) << 1 | u32::from(reply.holds);
+        reply.status
+    }
+
+    fn steer(&mut self, act: Act, children: &mut dyn Children<()>) -> Status {
+        let position = &mut (*self.word as usize >> 1);
+        let reply = self.world.steer(self.node, act, Branches { children, position });
+        self.note(reply, *position)
+    }
+}
+
+impl Action<()> for Actor<'_, '_> {
+    fn tick(&mut self, (): &mut ()) -> Status {
+        self.note(self.world.act(self.node, Act::Tick), 0)
+    }
+
+    fn holds(&self) -> bool {
+        *self.word & 1 != 0
+    }
+
+    fn wind_down(&mut self, (): &mut ()) -> Status {
+        self.note(self.world.act(self.node, Act::WindDown), 0)
+    }
+}
+
+impl Control<()> for Actor<'_, '_> {
+    fn tick(&mut self, (): &mut (), children: &mut impl Children<()>) -> Status {
+        self.steer(Act::Tick, children)
+    }
+
+    fn holds(&self) -> bool {
+        Action::holds(self)
+    }
+
+    fn wind_down(&mut self, (): &mut (), children: &mut impl Children<()>) -> Status {
+        self.steer(Act::WindDown, children)
+    }
+}

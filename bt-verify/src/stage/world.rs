@@ -1,0 +1,114 @@
+//! What a model asks of whoever runs it.
+
+use std::time::Duration;
+
+use pleach_interpreter::Posture;
+use pleach_runtime::observe::{Cause, Event};
+use pleach_runtime::private::{Deadline, FullStatus, Lanes};
+use pleach_runtime::shape::NodeId;
+use pleach_runtime::{Children, Pass, Status};
+
+use crate::link::PartId;
+
+/// Stands for all that a part keeps. 0 is a part that is as new.
+pub type StateId = u32;
+
+/// Stands in for the context, the actions and the `@` nodes. Each question names its node.
+pub trait World {
+    fn act(&self, leaf: NodeId, act: Act) -> Reply;
+    /// For an `if`, a `let`, a `Guard`, a `While` or a `Forget`.
+    fn is_true(&self, node: NodeId) -> bool;
+    /// Whether a key that a node from XML reads is unset, or has a value that does not fit.
+    fn is_faulty(&self, node: NodeId) -> bool;
+    /// One of `0..choices`. A position past the last arm is none of them.
+    fn arm(&self, node: NodeId, choices: usize) -> usize;
+    /// What a guard that restarts on a change has bound.
+    fn value(&self, guard: NodeId) -> u32;
+    /// A count that is computed.
+    fn count(&self, node: NodeId) -> u32;
+    /// Whether large and computed counts, and the round of a `For`, move on with each round.
+    fn counts_rounds(&self) -> bool;
+    /// Whether a count allows another round, if they do not.
+    fn has_more(&self, _node: NodeId) -> bool {
+        false
+    }
+    fn has_item(&self, node: NodeId, round: u32) -> bool;
+    fn length(&self, node: NodeId) -> Duration;
+    fn now(&self) -> Duration;
+    fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool;
+    /// One tick of an `@` node.
+    fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply;
+
+    /// Hands `request` to a part, and moves its `state` on.
+    fn call(&self, call: PartCall<'_>) -> FullStatus;
+    fn posture(&self, part: PartId, state: StateId) -> Posture;
+    /// A `logic!` tree is called. Of the path that it leaves, it reports only the action.
+    fn begin_rules(&self, _root: NodeId) {}
+    /// A part is running, but this tick has passed it over.
+    fn report(&self, part: PartId, state: StateId);
+    /// The part that begins at `node` has cleared what one of its handed children remembers.
+    fn forgotten(&self, _node: NodeId, _child: usize) {}
+    /// The success that is about to be heard of is a skip.
+    fn skip(&self, node: NodeId);
+    fn hear(&self, node: NodeId, event: Event);
+    fn cause(&self, _node: NodeId, _cause: Cause) {}
+}
+
+/// What a leaf or an `@` node is asked to do.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Act {
+    /// Evaluate a `do`, which cannot hold.
+    Do,
+    Tick,
+    WindDown,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Reply {
+    pub status: Status,
+    pub holds: bool,
+}
+
+impl From<Status> for Reply {
+    fn from(status: Status) -> Self {
+        Self { status, holds: false }
+    }
+}
+
+pub struct PartCall<'a> {
+    pub part: PartId,
+    pub request: Request,
+    pub state: &'a mut StateId,
+    /// The node that stops it.
+    pub stopper: Option<NodeId>,
+    pub handed: &'a mut dyn Lanes<()>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Request {
+    Tick,
+    IsReady,
+    /// Says whether the part keeps its place.
+    Stop(Pass, bool),
+    Restore,
+    Abandon,
+}
+
+/// The children of an `@` node, with the position that it keeps among them during a run.
+pub struct Branches<'a> {
+    pub children: &'a mut dyn Children<()>,
+    pub position: &'a mut usize,
+}
+
+impl Branches<'_> {
+    /// Ticks the children in order, for as long as they give `goes_on`.
+    pub fn in_order(self, goes_on: Status) -> Status {
+        while *self.position < self.children.len() {
+            match self.children.tick(*self.position, &mut ()) {
+                status if status == goes_on => *self.position += 1,
+                status => return status,
+            }
+        }
+        goes_on
+    }
+}

@@ -1,0 +1,68 @@
+use std::fmt::{self, Display, Formatter};
+
+use pleach_observe::Trace;
+
+use super::limits::{Effort, Limit};
+
+/// What [`Model::check`](super::Model::check) found. Printed, a broken one shows its run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use = "a verdict does not fail a test: use `Model::assert`, or ask whether it `holds`"]
+pub enum Verdict {
+    /// The rule is true of the model.
+    #[non_exhaustive]
+    Holds {
+        /// What it took to know.
+        effort: Effort,
+    },
+    /// The rule is false of the model.
+    #[non_exhaustive]
+    Broken {
+        /// A shortest run that breaks it, after any earlier runs that it needs.
+        trace: Trace,
+        /// What went wrong, and in which tick.
+        sentence: String,
+        /// What it took to know.
+        effort: Effort,
+    },
+    /// The model is too large to decide it.
+    #[non_exhaustive]
+    Unknown {
+        /// What stopped the search.
+        limit: Limit,
+        /// How far it got.
+        effort: Effort,
+    },
+}
+
+impl Verdict {
+    /// Whether it is [`Holds`](Self::Holds). It is `false` for a rule that was not decided.
+    pub fn holds(&self) -> bool {
+        matches!(self, Self::Holds { .. })
+    }
+
+    /// What the check took, whatever came of it.
+    pub fn effort(&self) -> Effort {
+        let (Self::Holds { effort } | Self::Broken { effort, .. } | Self::Unknown { effort, .. }) =
+            self;
+        *effort
+    }
+}
+
+impl Display for Verdict {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Holds { .. } => f.write_str("holds"),
+            Self::Broken { trace, sentence, .. } if trace.ticks().is_empty() => {
+                write!(f, "broken: {sentence}")
+            }
+            Self::Broken { trace, sentence, .. } => {
+                write!(f, "broken: {sentence}\n\n{}", trace.timeline())
+            }
+            Self::Unknown { limit, .. } => write!(
+                f,
+                "not decided within {limit}: raise the `Limits`, assume more, or check a subtree"
+            ),
+        }
+    }
+}
