@@ -192,7 +192,7 @@ impl Assembler<'_> {
                 let next = [&Poll::Call(resume), enter].map(|poll| self.poll(poll, row, next));
                 return self.branch(&Test::IsAmong(states.clone()), next);
             }
-            Poll::Content(id) => {
+            Poll::Content(id) | Poll::Entry(id) => {
                 let State { node, content, .. } = self.machine.state(id);
                 matches!(content, Content::Action(Action { product: None, suspends_for: None, .. }))
                     .then_some(Instruction::Tick(id.lane, *node, next))

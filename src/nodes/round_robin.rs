@@ -9,7 +9,7 @@ use crate::{Children, Control, Status, Wake};
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct RoundRobin {
-    pub(crate) next: usize,
+    pub(crate) next: u16,
 }
 
 impl RoundRobin {
@@ -22,9 +22,9 @@ impl RoundRobin {
 impl<C: ?Sized> Control<C> for RoundRobin {
     #[inline]
     fn tick(&mut self, cx: &mut C, children: &mut impl Children<C>) -> Status {
-        while self.next < children.len() {
-            let status = children.tick(self.next, cx);
-            self.next += usize::from(status != Status::Running);
+        while usize::from(self.next) < children.len() {
+            let status = children.tick(self.next.into(), cx);
+            self.next += u16::from(status != Status::Running);
             if status != Status::Failure {
                 return status;
             }

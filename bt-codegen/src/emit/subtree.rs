@@ -93,7 +93,8 @@ impl Emitter<'_> {
                 ) -> __pleach::FullStatus {
                     #unpack
                     match call {
-                        __pleach::Call::Tick(state, locals) => state.tick(#handed).into(),
+                        __pleach::Call::Enter(state, locals) if !probe.is_observed() => state.enter(#handed).into(),
+                        __pleach::Call::Enter(state, locals) | __pleach::Call::Tick(state, locals) => state.tick(#handed).into(),
                         __pleach::Call::Stop(state, locals, stop) => state.stop(#handed, stop).into(),
                         #restore
                         #is_ready

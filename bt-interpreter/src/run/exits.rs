@@ -194,7 +194,7 @@ impl<H: Host> Run<'_, H> {
     fn poll(&mut self, poll: &Poll, probe: impl Probe) -> FullStatus {
         match poll {
             Poll::Work(expr) => self.host.work(*expr, self.cx, probe).into(),
-            Poll::Content(state) => self.tick_content(*state, probe),
+            Poll::Content(state) | Poll::Entry(state) => self.tick_content(*state, probe),
             Poll::Suspended(state) => self.wake_suspended(*state).into(),
             Poll::Call(function) => self.call(*function, probe).status(),
             Poll::Either { states, resume, .. } if self.state.is_among(states) => {

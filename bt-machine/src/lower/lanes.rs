@@ -7,7 +7,7 @@ use super::Lowerer;
 use super::blocks::{block, dispatch, when};
 use super::site::{Lowered, Site};
 use crate::machine::{
-    Block, Case, Content, FunctionId, Hook, Keeper, Lane, LaneId, Need, Output, State, StateId,
+    Block, Case, Content, FunctionId, Hook, Inlining, Keeper, Lane, LaneId, Need, Output, State, StateId,
     States, Step, Test, Wake,
 };
 use crate::tree::{Row, Status};
@@ -26,6 +26,10 @@ impl<'t> Lowerer<'t> {
         let [tick, resume] = ["tick", "resume"]
             .map(|verb| self.function(&site, verb, Output::Status, Block::default()));
         let enter = self.declare(&site, "enter");
+        if id == LaneId::ROOT {
+            // A `use` calls it too.
+            self.inline(enter, Inlining::Hint);
+        }
         let states = vec![State { node: root, phase: "", content: Content::Idle }];
         let (hooks, needs, forget, is_ready) = (Vec::new(), Vec::new(), Vec::new(), Test::TRUE);
         let (parent, restore) = (None, None);

@@ -110,6 +110,9 @@ pub enum Poll {
     /// Ticks the action, subtree, `@` node or child in the state. With a result it is ended, and the
     /// lane is idle.
     Content(StateId),
+    /// The same for the first tick of a subtree. With a way of its own, entering leaves resuming a
+    /// single caller, into which the optimiser inlines it whatever its size.
+    Entry(StateId),
     /// Leaves a suspended state, and gives the result that its node came to as it wound down. Without
     /// one it gives `Running`.
     Suspended(StateId),

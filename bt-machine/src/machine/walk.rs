@@ -88,7 +88,7 @@ impl Poll {
             }
             Self::Beside { enter, halt } => callees.extend([*enter, *halt]),
             Self::Rules(call, _) => callees.push(call.function),
-            Self::Work(_) | Self::Content(_) | Self::Suspended(_) => {}
+            Self::Work(_) | Self::Content(_) | Self::Entry(_) | Self::Suspended(_) => {}
         }
     }
 }

@@ -17,6 +17,9 @@ pub trait Lane: Sized {
     /// The row of its outermost node.
     const ROOT: u16 = 0;
 
+    /// `IDLE`, of which only the tag is written. A copy of the constant would fill every byte.
+    fn idle() -> Self;
+
     /// The row of the node at which the last tick stopped.
     fn node(&self) -> u16;
 
@@ -81,7 +84,7 @@ pub trait Lane: Sized {
 
     #[inline]
     fn leave(&mut self) {
-        *self = Self::IDLE;
+        *self = Self::idle();
     }
 
     /// Leaves if `result` is an end, and gives it back.
@@ -96,7 +99,7 @@ pub trait Lane: Sized {
     #[inline]
     #[must_use]
     fn take(&mut self) -> Self {
-        mem::replace(self, Self::IDLE)
+        mem::replace(self, Self::idle())
     }
 }
 

@@ -120,7 +120,9 @@ impl<S: Lane, L, M: New> Machine<S, L, M> {
         }
     }
 
-    #[inline]
+    // Out of line, it leaves a tick no registers to save.
+    #[cold]
+    #[inline(never)]
     fn wind_down<T, C: ?Sized>(&mut self, cx: &mut C, probe: impl Probe) -> Status
     where
         T: SubtreeFor<C, State<Unkept> = S, Locals<Unkept> = L, Memory<Unkept> = M>,

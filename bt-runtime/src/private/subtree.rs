@@ -131,6 +131,8 @@ impl<A: New, B: New> New for (A, B) {
 
 pub enum Call<'a, T: Subtree, K: Keep> {
     Tick(&'a mut T::State<K>, &'a mut T::Locals<K>),
+    /// A tick of a tree that is known to be idle.
+    Enter(&'a mut T::State<K>, &'a mut T::Locals<K>),
     Stop(&'a mut T::State<K>, &'a mut T::Locals<K>, Stop),
     /// Goes back to the place that the locals have.
     Restore(&'a mut T::State<K>, &'a mut T::Locals<K>),

@@ -50,6 +50,7 @@ pub trait CallKeyed: Subtree {
     {
         let call = match call {
             Call::Tick(state, locals) => Call::Tick(state, locals),
+            Call::Enter(state, locals) => Call::Enter(state, locals),
             Call::Stop(state, locals, stop) => Call::Stop(state, locals, stop),
             Call::Restore(state, locals) => Call::Restore(state, locals),
             Call::IsReady => Call::IsReady,

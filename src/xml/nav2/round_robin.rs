@@ -47,18 +47,18 @@ impl Passed {
     #[inline]
     fn go_round<C: ?Sized>(
         &mut self,
-        next: &mut usize,
+        next: &mut u16,
         wraps: bool,
         cx: &mut C,
         children: &mut impl Children<C>,
     ) -> Option<Status> {
         while self.all() < children.len() {
-            let turn = if *next < children.len() { *next } else { 0 };
-            let status = children.tick(turn, cx);
-            *next = turn + usize::from(status != Status::Running);
-            let is_over = !wraps && *next == children.len();
-            if status == Status::Failure || children.was_skipped(turn) {
-                self.add(children.was_skipped(turn));
+            let turn = if usize::from(*next) < children.len() { *next } else { 0 };
+            let status = children.tick(turn.into(), cx);
+            *next = turn + u16::from(status != Status::Running);
+            let is_over = !wraps && usize::from(*next) == children.len();
+            if status == Status::Failure || children.was_skipped(turn.into()) {
+                self.add(children.was_skipped(turn.into()));
             } else if !is_over {
                 return Some(status);
             }

@@ -7,6 +7,7 @@ use quote::quote_spanned;
 
 use super::{Printed, Printer, Routine};
 use crate::emit::emitter::index;
+use crate::emit::names::ident;
 use crate::emit::states::Field;
 use crate::resolve::is_view;
 use crate::syntax::Row;
@@ -60,7 +61,8 @@ impl<'a> Printer<'a> {
     }
 
     /// Gives the status, once the state has been left if that is a result.
-    pub(super) fn tick_content(&mut self, state: StateId) -> TokenStream {
+    /// A subtree gets the `Call` of this name.
+    pub(super) fn tick_content(&mut self, state: StateId, call: &str) -> TokenStream {
         let (row, content) = self.content(state);
         let status = match *content {
             Content::Action(ref action) => {
@@ -84,7 +86,8 @@ impl<'a> Printer<'a> {
                 return self.narrowed(status);
             }
             _ => {
-                let status = self.call_subtree(state, at!(self; Tick(subtree, subtree_locals)));
+                let call = ident(call);
+let status = self.call_subtree(state, at!(self; #call(subtree, subtree_locals)));
                 self.narrowed(self.compare_clocks(row, status))
             }
         };
@@ -176,7 +179,7 @@ impl<'a> Printer<'a> {
     pub(super) fn as_trait(&self, ty: TokenStream, path: TokenStream, method: &str) -> TokenStream {
         let (span, context) =
             (generated_at(first_span(&ty)), self.users(self.plan.header.context.ty.clone()));
-        let (ty, method) = (self.users(ty), crate::emit::names::ident(method));
+        let (ty, method) = (self.users(ty), ident(method));
         quote_spanned!(span=> <#ty as #path<#context>>::#method)
     }
 

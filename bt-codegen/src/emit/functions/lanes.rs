@@ -86,6 +86,8 @@ impl Printer<'_> {
             });
         at! {self;
             const IDLE: Self = Self::Idle;
+            #[inline]
+            fn idle() -> Self { Self::Idle }
             #(const ROOT: __pleach::u16 = #root;)*
             #[inline]
             fn node(&self) -> __pleach::u16 { match self { #(#nodes)* _ => __pleach::NO_NODE } }

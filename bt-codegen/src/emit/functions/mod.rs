@@ -113,6 +113,7 @@ impl Emitter<'_> {
         let root = &plan.machine.lanes[LaneId::ROOT];
         let entries = [
             Routine::Function(root.tick),
+Routine::Function(root.enter),
             Routine::Stop(LaneId::ROOT),
             Routine::Wake(LaneId::ROOT),
         ];

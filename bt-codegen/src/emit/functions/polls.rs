@@ -11,7 +11,8 @@ impl Printer<'_> {
     pub(super) fn poll(&mut self, poll: &Poll, row: Option<Row>) -> TokenStream {
         let status = match *poll {
             Poll::Work(work) => self.widened(self.evaluate(work)),
-            Poll::Content(state) => self.tick_content(state),
+            Poll::Content(state) => self.tick_content(state, "Tick"),
+Poll::Entry(state) => self.tick_content(state, "Enter"),
             Poll::Suspended(state) => {
                 self.open(state);
                 let this = self.this();
@@ -51,7 +52,7 @@ impl Printer<'_> {
         let halt =
             self.call_on(Some(at!(self; fresh)), Routine::Function(halt), at!(self; t), code!());
         let body = at! {self;
-            let mut fresh = Self::IDLE;
+            let mut fresh = Self::idle();
             let status = #enter;
             if status == #running {
                 __pleach::swap(self, &mut fresh);

@@ -221,7 +221,7 @@ impl Printer<'_> {
             Field::Holds => code!(false),
             Field::Progress => at!(self; __pleach::Progress::START),
             Field::Suspended => at!(self; __pleach::Suspended::at(place)),
-            Field::Lane(_) | Field::Subtree(..) => at!(self; __pleach::Lane::IDLE),
+            Field::Lane(_) | Field::Subtree(..) => at!(self; __pleach::Lane::idle()),
             Field::Run | Field::Action | Field::SubtreeLocals | Field::Control | Field::Bound => {
                 self.field(field)
             }

@@ -46,7 +46,7 @@ impl Printer<'_> {
             t,
             at!(self; Stop::by_owner(__pleach::Pass::Halt, #root, false)),
         );
-        at!(self; let mut fresh = <#ty as __pleach::Lane>::IDLE; #tick; #halt;)
+        at!(self; let mut fresh = <#ty as __pleach::Lane>::idle(); #tick; #halt;)
     }
 
     pub(super) fn interrupts(&mut self, branch: &Branch, stop: Stop, ticked: Number) -> Truth {
@@ -85,7 +85,7 @@ impl Printer<'_> {
             at!(self; stop: Stop, ticked: __pleach::bool),
             Some(code!(__pleach::bool)),
             at!(self; #holding #halt; true),
-        )
+        ).always_inlined()
     }
 
     /// One pass over a lane. A halt by one node `among` a few states has only their code, and is small

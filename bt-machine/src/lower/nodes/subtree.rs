@@ -4,7 +4,7 @@ use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, find};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
-    Bindings, Block, Content, Readiness, ReadyAt, Source, Step, Subtree, Test, Usage,
+    Bindings, Block, Content, Poll, Readiness, ReadyAt, Source, Step, Subtree, Test, Usage,
 };
 use crate::tree::{Role, Use};
 
@@ -16,7 +16,8 @@ impl<'t> Lowerer<'t> {
             Subtree { memory, keeper, lanes: lent.lanes.clone(), is_marked: site.is_interruptible };
         let state = self.state(site, "", Content::Subtree(subtree));
         let mut lowered = self.stored(site, state, false);
-        lowered.enter = with_presets(site, used.has_presets, lowered.enter);
+        let enter = block![Step::Start(state, site.source) => site.follow(Poll::Entry(state))];
+        lowered.enter = with_presets(site, used.has_presets, enter);
 
         // A save may have the place of a `use`, and none inside it.
         let can_be_empty = self.options.is_loaded && site.source == Source::Own;
