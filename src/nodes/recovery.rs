@@ -1,4 +1,5 @@
 use core::ops::RangeInclusive;
+use core::sync::atomic::{Ordering, compiler_fence};
 
 use crate::observe::Description;
 use crate::{Children, Control, Status, Wake};
@@ -64,6 +65,8 @@ impl<C: ?Sized> Control<C> for Recovery {
                 Status::Success => self.used = self.used.saturating_add(1),
                 status => return status,
             }
+            // No instruction. It keeps the optimiser from loading, on every tick, all that a retry needs.
+            compiler_fence(Ordering::SeqCst);
         }
     }
 

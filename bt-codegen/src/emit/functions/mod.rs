@@ -60,7 +60,8 @@ enum Routine {
     Stop(LaneId),
     /// A halt by the node at this row, of a lane that is in one of these states.
     Halt(Row, States),
-    Interrupt(LaneId),
+    /// The node and the states are given if they are known.
+    Interrupt(LaneId, Option<(Row, States)>),
     Wake(LaneId),
     IsReady,
 }
@@ -198,7 +199,8 @@ impl Printer<'_> {
             Routine::Command(lane) => of_lane(lane, "command"),
             Routine::Stop(lane) => of_lane(lane, "stop"),
             Routine::Halt(row, ref states) => (states.lane, row, "halt"),
-            Routine::Interrupt(lane) => of_lane(lane, "interrupt"),
+            Routine::Interrupt(lane, None) => of_lane(lane, "interrupt"),
+Routine::Interrupt(lane, Some((row, _))) => (lane, row, "interrupt"),
             Routine::Wake(lane) => of_lane(lane, "wake"),
             Routine::IsReady => of_lane(LaneId::ROOT, "is_ready"),
         }
@@ -215,7 +217,7 @@ impl Printer<'_> {
             Routine::Settle(_)
             | Routine::Command(_)
             | Routine::Stop(_)
-            | Routine::Interrupt(_)
+            | Routine::Interrupt(_, None)
             | Routine::Wake(_)
             | Routine::IsReady => true,
             _ => false,
@@ -286,7 +288,7 @@ impl Printer<'_> {
             Routine::Command(lane) => self.command(lane),
             Routine::Stop(lane) => self.stop_pass(lane, None),
             Routine::Halt(row, ref states) => self.stop_pass(states.lane, Some((row, states))),
-            Routine::Interrupt(_) => self.interrupt(),
+            Routine::Interrupt(_, ref among) => self.interrupt(among.clone()),
             Routine::Wake(lane) => self.wake(lane),
             Routine::IsReady => self.is_ready(),
         };

@@ -50,9 +50,13 @@ impl Printer<'_> {
     }
 
     pub(super) fn interrupts(&mut self, branch: &Branch, stop: Stop, ticked: Number) -> Truth {
-        let ((t, stop), count) = (self.stop_by(stop), self.number(ticked));
+        let (by, (t, stop), count) = (stop.by, self.stop_by(stop), self.number(ticked));
         let (lane, arguments) = match *branch {
-            Branch::Lanes(state) => (state.lane, at!(self; #stop.after_lanes(#count), false)),
+            Branch::Lanes(state) => {
+                let routine = Routine::Interrupt(state.lane, Some((by, state.into())));
+                let arguments = at!(self; #stop.after_lanes(#count), false);
+                return Truth::Code(self.call_with(routine, t, arguments));
+            }
             Branch::Lane(lane) | Branch::Among(States { lane, .. })
                 if ticked == Number::Literal(0) =>
             {
@@ -63,21 +67,21 @@ impl Printer<'_> {
             }
         };
         if self.emitter.has_enum(lane) {
-            Truth::Code(self.call_with(Routine::Interrupt(lane), t, arguments))
+            Truth::Code(self.call_with(Routine::Interrupt(lane, None), t, arguments))
         } else {
             Truth::Known(true)
         }
     }
 
     /// Says whether the lane is idle. `ticked` says that it has had this tick.
-    pub(super) fn interrupt(&mut self) -> Printed {
+    pub(super) fn interrupt(&mut self, among: Option<(Row, States)>) -> Printed {
         let passes = [
             code!(stop.with(__pleach::Pass::Release)),
             code!(stop.with(__pleach::Pass::Wind).after(ticked)),
-            code!(stop),
         ];
-        let [release, wind, halt] =
-            passes.map(|stop| self.call(Routine::Stop(self.frame.lane), stop));
+        let whole = Routine::Stop(self.frame.lane);
+        let [release, wind] = passes.map(|stop| self.call(whole.clone(), stop));
+        let halt = self.call(among.map_or(whole, |(by, states)| Routine::Halt(by, states)), code!(stop));
         let holding = self
             .can_hold(self.frame.lane)
             .then(|| at!(self; if self.holds() { #release; #wind; return self.is_idle(); }));

@@ -193,6 +193,7 @@ impl Printer<'_> {
             __pleach::lend(
                 (#lanes),
                 |lanes, index| match index { #activities _ => Activity::IDLE },
+                #[cfg_attr(not(debug_assertions), inline(always))]
                 |lanes, index, command, cx| match index { #commands _ => FullStatus::Failure },
             )
         }

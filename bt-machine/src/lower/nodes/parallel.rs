@@ -4,7 +4,7 @@ use crate::lower::Lowerer;
 use crate::lower::blocks::{NEXT, block, branch, poll, when};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
-    Block, Branch, Case, Content, Exit, FunctionId, LaneId, Number, Poll, Position, Report,
+    Block, Branch, Case, Content, Exit, FunctionId, Inlining, LaneId, Number, Poll, Position, Report,
     StateId, Step, Stop, Test, Usage, Verdict, Wake,
 };
 use crate::tree::{Outcome, Status, Thresholds};
@@ -97,7 +97,10 @@ impl<'t> Lowerer<'t> {
                     verdict.map(|verdict| Step::SetVerdict(verdict, outcome))
                     => branch(are_gone, block![Step::Leave => site.finish(outcome)], site.running())
                 ];
-                self.function_of_number(site, verb, site.output, body)
+                let conclusion = self.function_of_number(site, verb, site.output, body);
+                // Inlined, little is left of the stop. The optimiser sees that by itself only for two lanes.
+                let is_forced = (3..=4).contains(&lanes.len());
+                self.inline(conclusion, if is_forced { Inlining::Always } else { Inlining::Hint })
             });
         Fork { state, conclusions, verdict }
     }
