@@ -1,7 +1,7 @@
 //! Fitting the tree's own values to the nodes that it has now, and checking that nothing is missing.
 
 use crate::draft::{Parts, is_unentered};
-use crate::layout::Local;
+use crate::layout::{Keeper, Local};
 use crate::matching::Matches;
 use crate::node::Node;
 use crate::parallel::Tally;
@@ -23,13 +23,13 @@ pub(crate) struct Checker<'a, 'm> {
 
 /// Whether a node that is active is at a loss without this local.
 pub(crate) fn is_essential(local: &Local) -> bool {
-    use Purpose::{Failures, IsFresh, Jitter, Successes, Thresholds, Wake, Watch};
+    use Purpose::{Failures, IsFresh, Jitter, Place, Successes, Thresholds, Verdict, Wake, Watch};
 
     let has_a_default = matches!(
         local.purpose,
-        Wake | Watch | Jitter | Successes | Failures | Thresholds | IsFresh
+        Wake | Watch | Jitter | IsFresh | Place | Verdict | Successes | Failures | Thresholds
     );
-    local.keeper.is_none() && local.names.is_empty() && local.literal.is_none() && !has_a_default
+    !local.is_remembered() && local.names.is_empty() && local.literal.is_none() && !has_a_default
 }
 
 /// Whether the interrupter that a mark names can wait for `holder`.
@@ -113,7 +113,9 @@ impl<'a, 'm> Checker<'a, 'm> {
                 [self.counts.1[usize::from(purpose == Purpose::Failures)]] = take(words)?;
                 Ok(())
             }
-            Purpose::Thresholds | Purpose::Tally if self.matches.restarted(node).is_some() => {
+            Purpose::Thresholds | Purpose::Tally | Purpose::Holds
+                if self.matches.restarted(node).is_some() =>
+            {
                 Ok(())
             }
             Purpose::Thresholds | Purpose::Tally
@@ -129,9 +131,8 @@ impl<'a, 'm> Checker<'a, 'm> {
                 let tally =
                     Tally { children, thresholds: [successes, failures], counts: self.counts.1 };
                 tally.load(parts, self.matches, node).or_else(|refusal| {
-                    let keeper = node.local(purpose).and_then(|(_, local)| local.keeper);
-                    let keeper = keeper.filter(|_| !parts.is_active(node));
-                    self.fault(parts, keeper.map_or(node, |row| node.at(row)), refusal)
+                    let keeper = node.place_keeper().filter(|_| !parts.is_active(node));
+                    self.fault(parts, keeper.unwrap_or(node), refusal)
                 })
             }
             _ => parts.read(node, purpose, words),
@@ -185,10 +186,10 @@ impl<'a, 'm> Checker<'a, 'm> {
             let can_return =
                 if is_pending == 0 { node.facts().is_place } else { lane.row == node.row };
             // The lane's owner has its place already, unless it still waits for a holder.
-            let owner = lane.parent().filter(|owner| owner.row != keeper.row);
+            let owner = lane.parent().filter(|owner| owner.number() != keeper.number());
             can_return
-                && keeper.is_beside(node)
-                && place.keeper == Some(keeper.row)
+                && lane.keeper(place).is_some_and(|it| it.number() == keeper.number())
+                && parts.get::<1>(lane, Purpose::Place).is_some()
                 && owner.is_none_or(|owner| parts.is_kept_at(owner) || parts.is_active(owner))
                 && !parts.has_place(lane)
         });
@@ -245,14 +246,17 @@ impl<'a, 'm> Checker<'a, 'm> {
     }
 
     fn places(&self, parts: &mut dyn Parts<'_>, root: Node) -> Result<(), (Node, Refusal)> {
-        for local in if root.owner.has_places { root.owner.locals } else { &[] } {
+        for local in if root.has_places() { root.owner.locals } else { &[] } {
             let node = root.at(local.scope.start);
             if let Some(subtree) = node.subtree_root().filter(|_| local.purpose == Purpose::Memory)
             {
                 self.places(parts, subtree)?;
-            } else if let Some((point, keeper)) = parts.kept_point(node, local).zip(local.keeper) {
-                let needs = self.needs(parts, point, local.keeper, local.purpose == Purpose::Next);
-                needs.map_err(|(_, refusal)| (root.at(keeper), refusal))?;
+            } else if let Some((point, keeper)) =
+                parts.kept_point(node, local).zip(node.keeper(local))
+            {
+                let needs =
+                    self.needs(parts, point, Some(local.keeper), local.purpose == Purpose::Next);
+                needs.map_err(|(_, refusal)| (keeper, refusal))?;
             }
         }
         Ok(())
@@ -264,14 +268,15 @@ impl<'a, 'm> Checker<'a, 'm> {
         &self,
         parts: &mut dyn Parts<'_>,
         point: Node,
-        keeper: Option<u16>,
+        keeper: Option<Keeper>,
         is_unentered: bool,
     ) -> Result<(), (Node, Refusal)> {
         for (index, local) in point.owner.locals.iter().enumerate() {
             let (node, is_own) = (point.at(local.scope.start), local.scope.start == point.row);
-            let is_alive = (local.scope.start..local.needed_until).contains(&point.row)
+            let is_alive = local.scope.contains(&point.row)
+                && point.row < local.needed_until
                 && !(is_own && is_unentered && local.purpose != Purpose::Arm);
-            if !is_alive || (keeper.is_some() && local.keeper != keeper) {
+            if !is_alive || keeper.is_some_and(|it| it != local.keeper) {
                 continue;
             }
             let (record, is_edited) = (self.matches.of(node), self.matches.is_edited);
@@ -285,7 +290,7 @@ impl<'a, 'm> Checker<'a, 'm> {
                 Purpose::Attempts if parts.get(node, Purpose::Attempts) == Some([0]) => true,
                 // A guard that is new has not seen its condition turn true.
                 Purpose::Watch => {
-                    let is_unseen = local.keeper.is_none() || self.matches.is_new(node);
+                    let is_unseen = !local.is_remembered() || self.matches.is_new(node);
                     is_edited
                         && !record.has_watch
                         && is_unseen
@@ -294,7 +299,7 @@ impl<'a, 'm> Checker<'a, 'm> {
                 // Only a deadline is kept through an edit. An interval comes from the new tree.
                 purpose => match local.literal {
                     Some(literal) => parts.set(node, purpose, &literal).is_err(),
-                    None if self.matches.is_too_large() => false,
+                    None if keeper.is_some() || self.matches.is_too_large() => false,
                     None => is_essential(local) && usize::from(record.loaded) < essentials(),
                 },
             };

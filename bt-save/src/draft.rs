@@ -5,7 +5,7 @@ use core::ops::Range;
 use serde::Deserializer;
 use serde::de::Visitor;
 
-use super::layout::Local;
+use super::layout::{Keeper, Local};
 use super::loader::{DeserializeTree, Loader, Part, Request};
 use super::named::{Form, Source};
 use super::plain::{Plain, Words, words};
@@ -14,22 +14,25 @@ use super::refusal::Refusal;
 use super::restart::Restart;
 use crate::node::Node;
 use crate::purpose::Purpose;
-use pleach_runtime::private::{Lane, Machine, Mark, Place, Subtree};
+use pleach_runtime::private::{Lane, Machine, Mark, NO_NODE, New, Subtree, Unkept};
 
 /// The state of a node that the next tick enters.
 pub(super) const AFRESH: &str = "Afresh";
 /// The state of a parallel's child that is new since the parallel was entered.
 pub(super) const PENDING: &str = "Pending";
 
+/// The state of a node to which a `Resumable` has come back.
+pub(super) const SUSPENDED: &str = "Suspended";
+
 pub(super) fn is_unentered(phase: &str) -> bool {
     phase == AFRESH || phase == PENDING
 }
 
 pub(super) struct Draft<T: Subtree> {
-    state: T::State,
+    state: T::State<Unkept>,
     /// `None` until the parameters are read.
-    locals: Option<T::Locals>,
-    memory: T::Memory,
+    locals: Option<T::Locals<Unkept>>,
+    memory: T::Memory<Unkept>,
     pub policy: Policy,
     /// Why the tree as a whole does not load.
     pub refusal: Option<Refusal>,
@@ -41,7 +44,7 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
         Self {
             state: Lane::IDLE,
             locals: None,
-            memory: T::MEMORY,
+            memory: New::NEW,
             policy,
             refusal: None,
             restart: None,
@@ -71,14 +74,20 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
         let root = T::LAYOUT.root();
         let mut loader =
             Loader { root, target, request, source: source.take(), visit, outcome: None };
-        let is_remembered = match request {
-            Request::Local(index) => target.owner.locals[index].keeper.is_some(),
-            request => matches!(request, Request::Cell(..)),
+        // What a subtree's user keeps lies with the subtree's run, or else with its memory.
+        let (is_running, is_remembered) = match request {
+            Request::Local(index) => {
+                let local = &target.owner.locals[index];
+                (!local.is_remembered(), local.keeper != Keeper::Nobody)
+            }
+            Request::Cell(..) | Request::Park => (false, true),
+            _ => (true, false),
         };
+        if let Some(locals) = self.locals.as_mut().filter(|_| is_running) {
+            loader.run::<T, Unkept>(&mut self.state, locals, &mut self.memory);
+        }
         if is_remembered {
-            loader.memory::<T>(&mut self.memory);
-        } else if let Some(locals) = &mut self.locals {
-            loader.run::<T>(&mut self.state, locals, &mut self.memory);
+            loader.memory::<T, Unkept>(&mut self.memory);
         }
         *source = loader.source;
         loader.outcome
@@ -94,7 +103,7 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
 
     /// A tree that has nothing of this one but its parameters.
     pub fn into_new(self) -> Option<T> {
-        Self { state: Lane::IDLE, memory: T::MEMORY, ..self }.finish()
+        Self { state: Lane::IDLE, memory: New::NEW, ..self }.finish()
     }
 }
 
@@ -199,7 +208,7 @@ impl dyn Parts<'_> + '_ {
     }
 
     pub fn has_place(&mut self, lane: Node) -> bool {
-        self.get(lane, Purpose::Place).is_some_and(|[row]| row != Place::NONE.node.into())
+        self.get(lane, Purpose::Place).is_some_and(|[row]| row != NO_NODE.into())
     }
 
     /// Whether a `Resumable` goes on at this very node.
@@ -212,7 +221,8 @@ impl dyn Parts<'_> + '_ {
     pub fn kept_point(&mut self, node: Node, local: &Local) -> Option<Node> {
         let [number] = local.purpose.is_place().then(|| self.get(node, local.purpose))??;
         if local.purpose == Purpose::Place {
-            node.checked_at(number)
+            // Lanes that never run together may share a slot.
+            node.checked_at(number).filter(|it| local.scope.contains(&it.row))
         } else {
             node.children().nth(number as usize)
         }
@@ -220,14 +230,15 @@ impl dyn Parts<'_> + '_ {
 
     /// Whether a node that needs `local` is active, or has its place kept.
     pub fn is_alive(&mut self, node: Node, local: &Local) -> bool {
-        let is_kept = |keeper| {
-            let others = node.owner.locals.iter().filter(|other| other.keeper == Some(keeper));
-            others
-                .filter_map(|other| self.kept_point(node.at(other.scope.start), other))
-                .any(|point| local.scope.contains(&point.row))
-        };
-        local.keeper.is_some_and(is_kept)
-            || self.first_stop(node.span(local.scope.clone())).is_some()
+        if self.first_stop(node.span(local.scope.clone())).is_some() {
+            return true;
+        }
+        let others = if node.has_places() { node.owner.locals } else { &[] };
+        let others =
+            others.iter().filter(|it| it.keeper == local.keeper && it.keeper != Keeper::Nobody);
+        others
+            .filter_map(|it| self.kept_point(node.at(it.scope.start), it))
+            .any(|it| local.scope.contains(&it.row))
     }
 }
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer};
 
 use crate::check::{Checker, is_essential};
 use crate::draft::{AFRESH, Draft, Parts};
+use crate::layout::Keeper;
 use crate::loader::{DeserializeTree, Part, Request};
 use crate::matching::{Matches, Outline, format_2};
 use crate::named::{Form, Source};
@@ -110,6 +111,7 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
             (Some(purpose @ (Purpose::Key | Purpose::OwnKey | Purpose::Kept)), _) => {
                 self.cell(purpose, node, &mut entry)?;
             }
+            (Some(Purpose::Parked), _) => self.park(node, &mut entry)?,
             (Some(purpose), _) => self.local(saved, node, purpose, &mut entry)?,
         }
         while entry.next_element::<IgnoredAny>()?.is_some() {}
@@ -156,6 +158,27 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         }
         if let Some(branch) = self.checker.matches.dropped(saved) {
             self.checker.enter_afresh(self.draft, branch);
+        } else if let Some(node) = node.filter(|&it| self.checker.matches.of(it).is_retuned) {
+            let parts: &mut dyn Parts<'de> = self.draft;
+            parts.set(node, Purpose::Stale, &true).map_err(raise)?;
+        }
+        Ok(())
+    }
+
+    fn park<A: SeqAccess<'de>>(
+        &mut self,
+        user: Option<Node>,
+        entry: &mut A,
+    ) -> Result<(), A::Error> {
+        let parts: &mut dyn Parts<'de> = self.draft;
+        let user = user.filter(|&it| parts.is_kept_at(it));
+        let Some((node, keeper)) = user.and_then(|it| it.subtree_root().zip(it.place_keeper()))
+        else {
+            return Ok(());
+        };
+        let value = Value { draft: &mut *self.draft, node, request: Request::Park };
+        if let Err(refusal) = required(entry.next_element_seed(value)?)? {
+            self.checker.refuse(self.draft, keeper, refusal);
         }
         Ok(())
     }
@@ -214,7 +237,8 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         let local = node.filter(|_| !is_link).and_then(|node| Some((node, node.local(purpose)?)));
         if let Some((node, (index, local))) = local {
             // The slot of a local that is not alive may be another's.
-            let is_lasting = local.keeper == Some(node.row) && !matches!(purpose, Bound | Arm);
+            let is_lasting =
+                local.keeper == Keeper::Node(node.row) && !matches!(purpose, Bound | Arm);
             if purpose == Memory || !(is_lasting || parts.is_alive(node, local)) {
                 return Ok(());
             }

@@ -81,9 +81,9 @@ impl<'de, T: DeserializeTree<'de>> Deserialize<'de> for OrRestart<T> {
             return Ok(Self { restart: draft.restart.take(), tree: required(draft.finish())? });
         };
         let values = MapDeserializer::<_, Refusal>::new(iter::empty::<((), ())>());
-        let tree = draft
-            .into_new()
-            .or_else(|| T::from_parameters(Source { values, form: Form::Named }).ok());
+        let tree = draft.into_new().or_else(|| {
+            <T as DeserializeTree<'de>>::from_parameters(Source { values, form: Form::Named }).ok()
+        });
         let tree = tree.ok_or_else(|| raise(refusal.clone()))?;
         Ok(Self {
             tree,

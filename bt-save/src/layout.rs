@@ -94,8 +94,7 @@ pub struct Local {
     pub purpose: Purpose,
     /// It is alive while any of these nodes is active. The first is its own.
     pub scope: Range<u16>,
-    /// The node by which it outlives a run.
-    pub keeper: Option<u16>,
+    pub keeper: Keeper,
     /// The limit of a count.
     pub most: u32,
     /// The value of a duration that is written as a literal.
@@ -104,6 +103,33 @@ pub struct Local {
     pub names: &'static [&'static str],
     /// From this row on, nothing reads it any more.
     pub needed_until: u16,
+}
+
+impl Local {
+    pub const PLAIN: Self = Self {
+        purpose: Purpose::State,
+        scope: 0..0,
+        keeper: Keeper::Nobody,
+        most: u32::MAX,
+        literal: None,
+        names: &[],
+        needed_until: u16::MAX,
+    };
+
+    /// Whether it lies in the tree's memory, and not with the locals of a run.
+    pub(crate) fn is_remembered(&self) -> bool {
+        matches!(self.keeper, Keeper::Node(_))
+    }
+}
+
+/// Who keeps a local beyond a run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Keeper {
+    Nobody,
+    /// Its own node, a `Resumable`, or the `use` that its branch is handed to.
+    Node(u16),
+    /// Whoever keeps the place of the `use` of this tree.
+    User,
 }
 
 /// A subtree or a rule, nested under a row.

@@ -78,7 +78,7 @@ pub use self::{afresh::Afresh, fallback::OrIdle, fallback::OrRestart};
 /// What generated code and the other packages of pleach call.
 #[doc(hidden)]
 pub mod private {
-    pub use super::layout::{Facts, HasLayout, Layout, Link, Local, Order, Positions};
+    pub use super::layout::{Facts, HasLayout, Keeper, Layout, Link, Local, Order, Positions};
     pub use super::matching::{Matches, Outline, Record};
     pub use super::node::Node;
     pub use super::point::Point;
@@ -87,7 +87,7 @@ pub mod private {
     pub use {
         super::afresh::{is_afresh, never_loaded},
         super::keys::{Cell, Home, Users},
-        super::loader::{DeserializeTree, LoadKeys, LoadLane, Loader},
+        super::loader::{DeserializeTree, LoadKeys, LoadLane, Loader, MachineOf},
         super::named::{Named, One, SaveFields, Source},
         super::plain::{Blank, Plain, Words},
         super::read::load_tree,

@@ -2,20 +2,29 @@
 
 use serde::{Deserialize, Deserializer};
 
+use super::draft::SUSPENDED;
 use super::layout::HasLayout;
 use super::named::{Form, LoadFields, Source};
-use super::plain::Plain;
+use super::plain::{Kept, Plain, Verdict};
 use crate::node::Node;
 use crate::purpose::Purpose;
-use pleach_runtime::private::{Lane, Machine, Subtree};
+use pleach_runtime::private::{
+    Keep, Lane, LocalsOf, Machine, MemoryOf, Parked, Place, Room, Run, StateOf, Subtree, Suspended,
+    Unkept,
+};
+
+/// The parts of a tree that stands by itself.
+pub type MachineOf<T> = Machine<StateOf<T, Unkept>, LocalsOf<T, Unkept>, MemoryOf<T, Unkept>>;
 
 #[diagnostic::on_unimplemented(
     message = "add `#[derive(Deserialize)]` to the tree `{Self}`",
     label = "it is loaded here"
 )]
-pub trait DeserializeTree<'de>: HasLayout + Subtree<State: LoadLane<'de, Self::Memory>> {
+pub trait DeserializeTree<'de, K: Keep = Unkept>:
+    HasLayout + Subtree<State<K>: LoadLane<'de, MemoryOf<Self, K>>>
+{
     #[doc(hidden)]
-    fn from_machine(machine: Machine<Self::State, Self::Locals, Self::Memory>) -> Self;
+    fn from_machine(machine: MachineOf<Self>) -> Self;
 
     #[doc(hidden)]
     fn from_parameters<D: Deserializer<'de>>(source: Source<D>) -> Result<Self, D::Error>;
@@ -23,7 +32,7 @@ pub trait DeserializeTree<'de>: HasLayout + Subtree<State: LoadLane<'de, Self::M
     /// `index` is a position among the locals of the tree's layout.
     #[doc(hidden)]
     fn load_local<D: Deserializer<'de>>(
-        _: &mut Self::Locals,
+        _: &mut Self::Locals<K>,
         _index: usize,
         _: &mut Loader<'_, 'de, D>,
     ) {
@@ -31,14 +40,14 @@ pub trait DeserializeTree<'de>: HasLayout + Subtree<State: LoadLane<'de, Self::M
 
     #[doc(hidden)]
     fn load_memory<D: Deserializer<'de>>(
-        _: &mut Self::Memory,
+        _: &mut Self::Memory<K>,
         _index: usize,
         _: &mut Loader<'_, 'de, D>,
     ) {
     }
 
     #[doc(hidden)]
-    fn load_keys<D: Deserializer<'de>>(_: &mut Self::Memory, _: &mut Loader<'_, 'de, D>) {}
+    fn load_keys<D: Deserializer<'de>>(_: &mut Self::Memory<K>, _: &mut Loader<'_, 'de, D>) {}
 }
 
 /// The keys of a tree from XML.
@@ -60,6 +69,8 @@ pub(super) enum Request<'a> {
     Enter(&'a str),
     /// Makes the lane idle that stands in the node's branch.
     Leave,
+    /// Parks the subtree that has the node as its root, or with nothing to read, forgets it.
+    Park,
     /// Reaches a field of the node's state.
     Field(Purpose),
     /// Reaches the local at this position.
@@ -93,11 +104,11 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         self.root.is_beside(self.target)
     }
 
-    pub(super) fn run<T: DeserializeTree<'de>>(
+    pub(super) fn run<T: DeserializeTree<'de, K>, K: Keep>(
         &mut self,
-        state: &mut T::State,
-        locals: &mut T::Locals,
-        memory: &mut T::Memory,
+        state: &mut T::State<K>,
+        locals: &mut T::Locals<K>,
+        memory: &mut T::Memory<K>,
     ) {
         match self.request {
             Request::Local(index) if self.has_arrived() => T::load_local(locals, index, self),
@@ -105,7 +116,10 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         }
     }
 
-    pub(super) fn memory<T: DeserializeTree<'de>>(&mut self, memory: &mut T::Memory) {
+    pub(super) fn memory<T: DeserializeTree<'de, K>, K: Keep>(
+        &mut self,
+        memory: &mut T::Memory<K>,
+    ) {
         T::load_keys(memory, self);
         if self.has_arrived() {
             if let Request::Local(index) = self.request {
@@ -158,10 +172,33 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         }
     }
 
-    pub fn enter_subtree<L, T: DeserializeTree<'de>>(
+    pub fn enter_leaf<L, T: Deserialize<'de>, K: Keep>(
         &mut self,
         lane: &mut L,
-        state: impl FnOnce(T::Locals) -> L,
+        phase: &str,
+        state: impl FnOnce(Run<T, K>) -> L,
+    ) {
+        match phase {
+            "" => self.enter_with(lane, |action| state(Run::Live(action))),
+            SUSPENDED => self.enter_suspended(lane, |it| state(Run::Suspended(it))),
+            _ => {}
+        }
+    }
+
+    pub fn enter_suspended<L, K: Keep>(
+        &mut self,
+        lane: &mut L,
+        state: impl FnOnce(Suspended<K>) -> L,
+    ) {
+        if let Some(place) = K::at(Place::PENDING) {
+            self.enter(lane, || state(Suspended::at(place)));
+        }
+    }
+
+    pub fn enter_subtree<L, T: DeserializeTree<'de, K>, K: Keep>(
+        &mut self,
+        lane: &mut L,
+        state: impl FnOnce(T::Locals<K>) -> L,
     ) {
         self.read(|source| {
             T::from_parameters(source).map(|tree| *lane = state(tree.into_locals()))
@@ -189,12 +226,12 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         }
     }
 
-    pub fn subtree<T: DeserializeTree<'de>>(
+    pub fn subtree<T: DeserializeTree<'de, K>, K: Keep>(
         &mut self,
         row: u16,
-        state: &mut T::State,
-        locals: &mut T::Locals,
-        memory: &mut T::Memory,
+        state: &mut T::State<K>,
+        locals: &mut T::Locals<K>,
+        memory: &mut T::Memory<K>,
     ) {
         let outer = self.root;
         let is_on_the_way = |root: &Node| {
@@ -202,9 +239,27 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         };
         if let Some(root) = outer.at(row).subtree_root().filter(is_on_the_way) {
             self.root = root;
-            self.run::<T>(state, locals, memory);
+            self.run::<T, K>(state, locals, memory);
             self.root = outer;
         }
+    }
+
+    pub fn leaf<T, K: Keep>(&mut self, row: u16, run: &mut Run<T, K>) {
+        if let Run::Suspended(suspended) = run {
+            self.field(row, Purpose::How, suspended);
+        }
+    }
+
+    pub fn place<K: Keep>(&mut self, slot: &mut Option<K>) {
+        let mut place = Kept(*slot);
+        self.plain(&mut place);
+        *slot = place.0;
+    }
+
+    pub fn verdict<K: Keep>(&mut self, slot: &mut Option<K>) {
+        let mut verdict = Verdict(*slot);
+        self.plain(&mut verdict);
+        *slot = verdict.0;
     }
 
     pub fn plain(&mut self, value: &mut dyn Plain) {
@@ -236,7 +291,22 @@ impl<'a, 'de, D: Deserializer<'de>> Loader<'a, 'de, D> {
         });
     }
 
-    pub fn subtree_memory<T: DeserializeTree<'de>>(&mut self, memory: &mut T::Memory) {
-        self.memory::<T>(memory);
+    pub fn subtree_memory<T: DeserializeTree<'de, K>, K: Keep>(
+        &mut self,
+        memory: &mut T::Memory<K>,
+        parked: &mut Parked<T, K>,
+    ) {
+        match (self.has_arrived().then_some(self.request), parked.0.get_mut()) {
+            (Some(Request::Local(index)), Some(locals)) => T::load_local(locals, index, self),
+            (Some(Request::Park), _) => {
+                parked.0 = Room::EMPTY;
+                self.read(|source| {
+                    T::from_parameters(source)
+                        .map(|tree| parked.0 = Room::with(Some(tree.into_locals())))
+                });
+            }
+            _ => {}
+        }
+        self.memory::<T, K>(memory);
     }
 }

@@ -6,7 +6,7 @@ use core::ops::Range;
 use pleach_runtime::private::offset;
 use pleach_runtime::shape::{self, NodeId};
 
-use crate::layout::{Facts, Layout, Local};
+use crate::layout::{Facts, Keeper, Layout, Local};
 use crate::purpose::Purpose;
 
 #[derive(Clone, Copy)]
@@ -132,6 +132,26 @@ impl Node {
     /// The root of the nearest lane around it whose place is kept, and that place.
     pub(crate) fn lane_with_place(self) -> Option<(Self, &'static Local)> {
         self.upwards().find_map(|lane| Some((lane, lane.local(Purpose::Place)?.1)))
+    }
+
+    /// The node that keeps one of this node's locals, in this tree or in one that uses it.
+    pub(crate) fn keeper(self, local: &Local) -> Option<Self> {
+        match local.keeper {
+            Keeper::Nobody => None,
+            Keeper::Node(row) => Some(self.at(row)),
+            Keeper::User => self.at(0).parent()?.place_keeper(),
+        }
+    }
+
+    /// The node that keeps its place. An `@` node keeps none of its children's.
+    pub(crate) fn place_keeper(self) -> Option<Self> {
+        let (lane, place) = self.lane_with_place()?;
+        let mut between = self.upwards().skip(1).take_while(|it| it.row >= lane.row);
+        lane.keeper(place).filter(|_| !between.any(|it| it.facts().delegates))
+    }
+
+    pub(crate) fn has_places(self) -> bool {
+        self.outermost.has_places
     }
 
     /// Its own local for a `purpose`, and the position of that.

@@ -54,7 +54,7 @@ impl Tally {
             if begins && is_running {
                 Refusal::unless(parts.enter(child, PENDING) || parts.is_active(child))?;
             } else if begins && !parts.has_place(child) {
-                parts.set(child, Purpose::Place, &Place::PENDING)?;
+                parts.set(child, Purpose::Place, &[Place::PENDING.node.into(), 0])?;
             }
             let runs = if is_running { parts.is_active(child) } else { parts.has_place(child) };
             *if runs { &mut running } else { &mut finished } += 1;

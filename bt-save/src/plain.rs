@@ -2,7 +2,9 @@
 
 use core::time::Duration;
 
-use pleach_runtime::private::{ChildSet, Deadline, NO_NODE, Place, Progress, Watch};
+use pleach_runtime::private::{
+    ChildSet, Deadline, Keep, NO_NODE, Place, Progress, Suspended, Watch, kept_verdict,
+};
 use pleach_runtime::{End, Wake};
 
 pub type Words<'a> = &'a mut dyn Iterator<Item = u32>;
@@ -134,21 +136,50 @@ impl Plain for Wake {
     }
 }
 
-impl Plain for Place {
+/// A lane's place.
+pub(super) struct Kept<K>(pub Option<K>);
+
+impl<K: Keep> Plain for Kept<K> {
     fn write(&self, put: &mut dyn FnMut(u32)) {
-        put(self.node.into());
-        self.how.write(put);
+        let Place { node, how } =
+            self.0.map_or(Place { node: NO_NODE, how: End::Halted }, K::place);
+        put(node.into());
+        how.write(put);
     }
 
     fn read(&mut self, words: Words<'_>) -> Option<()> {
-        self.node.read(words)?;
-        self.how.read(words)
+        let mut place = Place::PENDING;
+        place.node.read(words)?;
+        place.how.read(words)?;
+        self.0 = if place.node == NO_NODE { None } else { Some(K::at(place)?) };
+        Some(())
     }
 }
 
-pub(super) fn kept_row(place: &dyn Plain) -> Option<u16> {
-    let [row] = words(place);
-    Some(row as u16).filter(|&row| row != NO_NODE)
+impl<K: Keep> Plain for Suspended<K> {
+    fn write(&self, put: &mut dyn FnMut(u32)) {
+        self.0.place().how.write(put);
+    }
+
+    fn read(&mut self, words: Words<'_>) -> Option<()> {
+        let mut place = self.0.place();
+        place.how.read(words)?;
+        K::at(place).map(|place| self.0 = place)
+    }
+}
+
+/// A parallel's result, which takes room only where places are kept. It is saved as any other result.
+pub(super) struct Verdict<K>(pub Option<K>);
+
+impl<K: Keep> Plain for Verdict<K> {
+    fn write(&self, put: &mut dyn FnMut(u32)) {
+        self.0.map(|it| it.place().how == End::Success).write(put);
+    }
+
+    fn read(&mut self, words: Words<'_>) -> Option<()> {
+        let mut verdict = None::<bool>;
+        verdict.read(words).map(|()| self.0 = verdict.and_then(kept_verdict))
+    }
 }
 
 /// Its result, whether a child stopped in the last tick, and then the children which that reached.

@@ -36,6 +36,8 @@ purposes! {
     Action = "acts",
     Progress = "progress",
     Holds = "holds",
+    /// A running `@` node is not kept after this run, since its arguments have changed.
+    Stale = "stale",
     How = "how",
     SameClock = "same_clock",
 
@@ -64,6 +66,9 @@ purposes! {
     IsFresh = "is_fresh",
     Memory = "memory",
     Control = "control",
+
+    /// The parameters of a subtree whose place is kept.
+    Parked = "parked",
 
     /// A key of the subtree that a node from XML uses.
     Key = "key",

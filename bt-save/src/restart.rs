@@ -2,12 +2,12 @@
 
 use crate::check::{Checker, can_interrupt};
 use crate::draft::{AFRESH, PENDING, Parts};
-use crate::layout::Positions;
+use crate::layout::{Keeper, Local};
 use crate::loader::Request;
 use crate::node::Node;
 use crate::purpose::Purpose;
 use crate::refusal::Refusal;
-use pleach_runtime::private::Place;
+use pleach_runtime::private::NO_NODE;
 use pleach_runtime::shape;
 
 /// The first branch that was restarted and why, and how many there were.
@@ -36,9 +36,11 @@ impl Checker<'_, '_> {
         }
         if self.may_restart {
             for node in branch.numbers().filter_map(|number| branch.numbered(number)) {
-                let keeper = node.local(Purpose::Place).and_then(|(_, place)| place.keeper);
-                if keeper.is_some_and(|row| branch.contains(node.at(row))) {
-                    let _ = parts.set(node, Purpose::Place, &Place::NONE);
+                if node.place_keeper().is_some_and(|keeper| branch.contains(keeper)) {
+                    let _ = parts.set(node, Purpose::Place, &[NO_NODE.into(), 0]);
+                    if let Some(root) = node.subtree_root() {
+                        parts.reach(root, Request::Park, &mut |_| {});
+                    }
                 }
             }
             if branch.facts().remembers_child {
@@ -63,21 +65,23 @@ impl Checker<'_, '_> {
         for node in branch.ancestry() {
             self.matches.restart(node);
             parts.reach(node, Request::Leave, &mut |_| {});
-            let Some(parent) = node.parent() else { break };
-            if parts.enter(node, AFRESH) || parts.enter(node, PENDING) {
+            if node.number() == 0 {
+                break;
+            }
+            // A keeper that stopped such a node now would come back to it as if it had been entered.
+            let is_progress = |it: &Local| {
+                it.purpose != Purpose::Place
+                    && ![Keeper::Nobody, Keeper::Node(node.row)].contains(&it.keeper)
+            };
+            let can_wait = node.place_keeper().is_none()
+                || node.children().next().is_none()
+                || !node.locals().any(|(_, it)| is_progress(it));
+            if (can_wait && parts.enter(node, AFRESH)) || parts.enter(node, PENDING) {
                 // Whoever was interrupting the branch still is.
                 let mark = mark.filter(|&it| {
                     it.row().is_some() && node.is_beside(branch) && can_interrupt(it, node)
                 });
                 let _ = mark.map(|mark| parts.set(node, Purpose::Mark, &mark.0));
-                break;
-            }
-            // These parents enter a child that they find idle.
-            let facts = parent.facts();
-            let is_entered = parts
-                .first_stop(parent.numbers())
-                .is_some_and(|(it, _)| it.number() == parent.number());
-            if is_entered && facts.positions != Positions::Free && facts.counted == 0 {
                 break;
             }
         }

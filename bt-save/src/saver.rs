@@ -6,33 +6,40 @@ use core::ops::Range;
 use serde::Serialize;
 
 use super::afresh::is_afresh;
-use super::draft::AFRESH;
-use super::layout::{HasLayout, Local};
+use super::draft::{AFRESH, SUSPENDED};
+use super::layout::{HasLayout, Keeper, Local};
+use super::loader::MachineOf;
 use super::named::{Named, SaveFields};
-use super::plain::{Plain, kept_row, words};
+use super::plain::{Plain, Verdict, words};
 use super::point::Point;
 use super::write::Entry;
 use crate::node::Node;
 use crate::purpose::Purpose;
-use pleach_runtime::private::{Lane, Mark, Place, Subtree, is_within};
+use pleach_runtime::private::{
+    Keep, Lane, Mark, Parked, Place, Room, Run, Subtree, Unkept, is_within,
+};
 
 #[diagnostic::on_unimplemented(
     message = "add `#[derive(Serialize)]` to the subtree `{Self}`",
     label = "the tree that uses it derives that"
 )]
-pub trait SerializeTree: HasLayout + Subtree<State: SaveLane> {
+pub trait SerializeTree<K: Keep = Unkept>: HasLayout + Subtree<State<K>: SaveLane> {
     #[doc(hidden)]
-    fn parameters(locals: &Self::Locals) -> Named<impl SaveFields>;
+    fn parameters(locals: &Self::Locals<K>) -> Named<impl SaveFields>;
+
+    /// Whether the tree's user keeps a place at one of these nodes.
+    #[doc(hidden)]
+    fn is_kept_within(locals: &Self::Locals<K>, rows: Range<u16>) -> bool;
 
     /// `index` is a position among the locals of the tree's layout.
     #[doc(hidden)]
-    fn save_local(_: &Self::Locals, _index: usize, _: &mut Saver<'_, impl Output>) {}
+    fn save_local(_: &Self::Locals<K>, _index: usize, _: &mut Saver<'_, impl Output>) {}
 
     #[doc(hidden)]
-    fn save_memory(_: &Self::Memory, _index: usize, _: &mut Saver<'_, impl Output>) {}
+    fn save_memory(_: &Self::Memory<K>, _index: usize, _: &mut Saver<'_, impl Output>) {}
 
     #[doc(hidden)]
-    fn keys(_: &Self::Memory) -> &impl SaveKeys {
+    fn keys(_: &Self::Memory<K>) -> &impl SaveKeys {
         &()
     }
 }
@@ -75,47 +82,58 @@ pub struct Saver<'a, O> {
 
 /// Walks a whole tree.
 pub(super) fn save<T: SerializeTree>(
-    (state, locals, memory): (&T::State, &T::Locals, &T::Memory),
+    machine: &MachineOf<T>,
     keys: &impl SaveKeys,
     output: &mut impl Output,
 ) {
+    let root = T::LAYOUT.root();
     for round in [Round::States, Round::Places, Round::Locals] {
-        let mut saver = Saver { output, round, node: T::LAYOUT.root(), local: None, top: 0 };
-        saver.run::<T>(state, locals);
-        saver.memory::<T>(memory);
-        saver.keys(T::LAYOUT.root(), keys);
+        if round != Round::Places || root.has_places() {
+            let mut saver = Saver { output, round, node: root, local: None, top: 0 };
+            saver.run::<T, Unkept>(&machine.state, &machine.locals);
+            saver.memory::<T, Unkept>(&machine.memory);
+            saver.keys(root, keys);
+        }
     }
 }
 
 impl<O: Output> Saver<'_, O> {
-    fn run<T: SerializeTree>(&mut self, state: &T::State, locals: &T::Locals) {
+    fn is_due(&self, local: &Local) -> bool {
+        self.round == if local.purpose.is_place() { Round::Places } else { Round::Locals }
+    }
+
+    fn run<T: SerializeTree<K>, K: Keep>(&mut self, state: &T::State<K>, locals: &T::Locals<K>) {
         let root = self.node;
-        if self.round != Round::Places {
-            self.lane(state);
+        self.lane(state);
+        let is_wanted = self.round == Round::Locals || (K::KEEPS && self.round == Round::Places);
+        if !is_wanted || (state.is_idle() && !K::KEEPS) {
+            return;
         }
-        if self.round == Round::Locals && !state.is_idle() {
-            let is_alive = |scope: &Range<u16>| is_within(state, scope.clone());
-            for (index, local) in root.owner.locals.iter().enumerate() {
-                if local.keeper.is_none() && is_alive(&local.scope) && self.turn_to(root, local) {
-                    T::save_local(locals, index, self);
-                }
+        for (index, local) in root.owner.locals.iter().enumerate() {
+            // A lane has its place for as long as its owner has one.
+            let owner = root.at(local.scope.start).upwards().nth(1).unwrap_or(root);
+            let rows =
+                if local.purpose == Purpose::Place { owner.rows() } else { local.scope.clone() };
+            let is_alive = || {
+                is_within(state, rows.clone())
+                    || (local.keeper == Keeper::User && T::is_kept_within(locals, rows))
+            };
+            if !local.is_remembered()
+                && self.is_due(local)
+                && is_alive()
+                && self.turn_to(root, local)
+            {
+                T::save_local(locals, index, self);
             }
         }
     }
 
-    fn memory<T: SerializeTree>(&mut self, memory: &T::Memory) {
+    fn memory<T: SerializeTree<K>, K: Keep>(&mut self, memory: &T::Memory<K>) {
         let root = self.node.at(0);
-        let is_wanted = match self.round {
-            Round::States => false,
-            Round::Places => root.owner.has_places,
-            Round::Locals => size_of::<T::Memory>() > 0,
-        };
-        let locals = if is_wanted { root.owner.locals } else { &[] };
-        for (index, local) in locals.iter().enumerate() {
-            let is_place = local.purpose.is_place();
-            let is_due =
-                local.purpose == Purpose::Memory || is_place == (self.round == Round::Places);
-            if local.keeper.is_some() && is_due && self.turn_to(root, local) {
+        let is_wanted = self.round != Round::States && size_of::<T::Memory<K>>() > 0;
+        for (index, local) in if is_wanted { root.owner.locals } else { &[] }.iter().enumerate() {
+            let is_due = local.purpose == Purpose::Memory || self.is_due(local);
+            if local.is_remembered() && is_due && self.turn_to(root, local) {
                 T::save_memory(memory, index, self);
             }
         }
@@ -175,62 +193,86 @@ impl<O: Output> Saver<'_, O> {
         self.stop(row, phase, None::<&()>, mark);
     }
 
-    pub fn state_with<T: Serialize>(&mut self, row: u16, phase: &str, mark: Mark, value: &T) {
+    /// The state of an action or an `@` node.
+    pub fn value<T: Serialize>(&mut self, row: u16, mark: Mark, holds: bool, value: &T) {
         if self.round == Round::States && is_afresh(value) {
             self.state(row, AFRESH, mark);
+            if holds {
+                self.words(self.node, Purpose::Holds, &true);
+            }
         } else {
-            self.stop(row, phase, Some(value), mark);
+            self.stop(row, "", Some(value), mark);
         }
     }
 
-    pub fn subtree<T: SerializeTree>(
+    pub fn leaf<T: Serialize, K: Keep>(
         &mut self,
         row: u16,
-        phase: &str,
         mark: Mark,
-        state: &T::State,
-        locals: &T::Locals,
+        holds: bool,
+        run: &Run<T, K>,
     ) {
-        self.stop(row, phase, Some(&T::parameters(locals)), mark);
+        match run {
+            Run::Live(action) => self.value(row, mark, holds, action),
+            Run::Suspended(suspended) => {
+                self.state(row, SUSPENDED, mark);
+                self.field(Purpose::How, suspended);
+            }
+        }
+    }
+
+    pub fn subtree<T: SerializeTree<K>, K: Keep>(
+        &mut self,
+        row: u16,
+        mark: Mark,
+        state: &T::State<K>,
+        locals: &T::Locals<K>,
+    ) {
+        self.stop(row, "", Some(&T::parameters(locals)), mark);
         let node = self.node;
         if let Some(root) = node.subtree_root() {
             self.node = root;
-            self.run::<T>(state, locals);
+            self.run::<T, K>(state, locals);
         }
         self.node = node;
     }
 
     pub fn field(&mut self, purpose: Purpose, value: &dyn Plain) {
-        if self.round != Round::States || purpose == Purpose::Mark {
-            return;
-        }
-        if purpose != Purpose::Action {
-            return self.words(self.node, purpose, value);
-        }
-        let [offset] = words(value);
-        if let Some(action) = self.node.numbered(self.node.base.saturating_add(offset)) {
-            self.output.put(Entry::new(action, Purpose::Action).named(action.label()));
+        match (self.round, purpose, words(value)) {
+            (Round::Places | Round::Locals, ..)
+            | (_, Purpose::Mark, _)
+            | (_, Purpose::Stale, [0]) => {}
+            (_, Purpose::Action, [offset]) => {
+                if let Some(action) = self.node.numbered(self.node.base.saturating_add(offset)) {
+                    self.output.put(Entry::new(action, purpose).named(action.label()));
+                }
+            }
+            _ => self.words(self.node, purpose, value),
         }
     }
 
     pub fn plain(&mut self, value: &dyn Plain) {
-        let Some(local) = self.local else { return };
-        let keeper = self.node.at(local.keeper.unwrap_or(0));
-        match local.purpose {
-            Purpose::Place => {
-                let Some(row) = kept_row(value) else { return };
-                let (is_pending, [_, how]) = (row == Place::PENDING.node, words(value));
-                let node = if is_pending { self.node } else { self.node.at(row) };
-                self.point(Point::Kept(keeper.number(), node.number()), node, self.node.row);
-                self.words(node, Purpose::Place, &[keeper.number(), how, is_pending.into()]);
-            }
-            Purpose::Next => {
-                let [next] = words(value);
-                let Some(child) = keeper.children().nth(next as usize) else { return };
-                self.output.point(Point::Next(keeper.number(), child.number()));
-                self.words(keeper, Purpose::Next, value);
-            }
-            purpose => self.words(self.node, purpose, value),
+        let (Some(local), node) = (self.local, self.node) else { return };
+        if local.purpose == Purpose::Next {
+            let [next] = words(value);
+            let Some(child) = node.children().nth(next as usize) else { return };
+            self.output.point(Point::Next(node.number(), child.number()));
+        }
+        self.words(node, local.purpose, value);
+    }
+
+    pub fn place<K: Keep>(&mut self, place: Option<K>) {
+        let (Some(place), lane) = (place.map(K::place), self.node) else { return };
+        let Some(keeper) = self.local.and_then(|local| lane.keeper(local)) else { return };
+        let (is_pending, [how]) = (place == Place::PENDING, words(&place.how));
+        let node = if is_pending { lane } else { lane.at(place.node) };
+        self.point(Point::Kept(keeper.number(), node.number()), node, lane.row);
+        self.words(node, Purpose::Place, &[keeper.number(), how, is_pending.into()]);
+    }
+
+    pub fn verdict<K: Keep>(&mut self, verdict: Option<K>) {
+        if verdict.is_some() {
+            self.plain(&Verdict(verdict));
         }
     }
 
@@ -241,7 +283,7 @@ impl<O: Output> Saver<'_, O> {
         }
     }
 
-    fn value(&mut self, value: &impl Serialize) {
+    fn local(&mut self, value: &impl Serialize) {
         if let Some(local) = self.local {
             self.output.put(Entry::new(self.node, local.purpose).with(Some(value)));
         }
@@ -249,18 +291,29 @@ impl<O: Output> Saver<'_, O> {
 
     pub fn optional<T: Serialize>(&mut self, value: &Option<T>) {
         if let Some(value) = value.as_ref().filter(|value| !is_afresh(value)) {
-            self.value(value);
+            self.local(value);
         }
     }
 
     pub fn bindings(&mut self, values: impl SaveFields) {
-        self.value(&Named(self.local.map_or(&[], |local| local.names), values));
+        self.local(&Named(self.local.map_or(&[], |local| local.names), values));
     }
 
-    pub fn subtree_memory<T: SerializeTree>(&mut self, memory: &T::Memory) {
-        if let Some(root) = self.node.subtree_root() {
+    pub fn subtree_memory<T: SerializeTree<K>, K: Keep>(
+        &mut self,
+        memory: &T::Memory<K>,
+        parked: &Parked<T, K>,
+    ) {
+        let (user, Some(root)) = (self.node, self.node.subtree_root()) else { return };
+        if let Some(locals) = parked.0.get() {
+            if self.round == Round::Places {
+                self.output
+                    .put(Entry::new(user, Purpose::Parked).with(Some(&T::parameters(locals))));
+            }
             self.node = root;
-            self.memory::<T>(memory);
+            self.run::<T, K>(&Lane::IDLE, locals);
         }
+        self.node = root;
+        self.memory::<T, K>(memory);
     }
 }

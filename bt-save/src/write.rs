@@ -6,6 +6,7 @@ use serde::ser::{SerializeSeq, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::frame::{is_framer, write_framed};
+use super::loader::MachineOf;
 use super::matching::write_outline;
 use super::plain::Plain;
 use super::point::Point;
@@ -13,17 +14,16 @@ use super::read::VERSION;
 use super::saver::{Output, SaveKeys, SerializeTree, save};
 use crate::node::Node;
 use crate::purpose::Purpose;
-use pleach_runtime::private::Machine;
 
 pub fn save_tree<T: SerializeTree, S: Serializer>(
-    machine: &Machine<T::State, T::Locals, T::Memory>,
+    machine: &MachineOf<T>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     save_tree_and_keys::<T, S>(machine, &(), serializer)
 }
 
 pub fn save_tree_and_keys<T: SerializeTree, S: Serializer>(
-    machine: &Machine<T::State, T::Locals, T::Memory>,
+    machine: &MachineOf<T>,
     keys: &impl SaveKeys,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
@@ -34,11 +34,11 @@ pub fn save_tree_and_keys<T: SerializeTree, S: Serializer>(
     fields.end()
 }
 
-struct Body<'a, T: SerializeTree, K>(&'a Machine<T::State, T::Locals, T::Memory>, &'a K);
+struct Body<'a, T: SerializeTree, K>(&'a MachineOf<T>, &'a K);
 
 impl<T: SerializeTree, K: SaveKeys> Body<'_, T, K> {
     fn walk(&self, output: &mut impl Output) {
-        save::<T>((&self.0.state, &self.0.locals, &self.0.memory), self.1, output);
+        save::<T>(self.0, self.1, output);
     }
 
     fn write<Q: SerializeSeq>(&self, elements: &mut Q) -> Result<(), Q::Error> {

@@ -187,8 +187,10 @@ impl Facade<'_> {
 
     fn serialize(&self) -> TokenStream {
         let (root, this) = (&self.root, self.emitter.generic(&self.header.name));
-        let (generics, _, _) = self.header.generics.split_for_impl();
-        let (of_root, bounds) = self.saved_root(code!(__pleach::save::SerializeTree));
+        let ((generics, _, _), k) = (self.header.generics.split_for_impl(), &self.emitter.keep);
+        let (kept, _, _) = self.emitter.kept_generics.split_for_impl();
+        let (_, bounds) = self.saved_root(code!(__pleach::save::SerializeTree));
+        let (of_root, kept_bounds) = self.saved_root(code!(__pleach::save::SerializeTree<#k>));
         let saver = code!(saver: &mut __pleach::save::Saver<'_, impl __pleach::save::Output>);
         code! {
             #[automatically_derived]
@@ -198,20 +200,24 @@ impl Facade<'_> {
                 }
             }
 
-            impl #generics __pleach::save::SerializeTree for #this where #bounds {
-                fn parameters(locals: &Self::Locals) -> __pleach::save::Named<impl __pleach::save::SaveFields> {
+            impl #kept __pleach::save::SerializeTree<#k> for #this where #kept_bounds {
+                fn parameters(locals: &Self::Locals<#k>) -> __pleach::save::Named<impl __pleach::save::SaveFields> {
                     #of_root::parameters(locals)
                 }
 
-                fn save_local(locals: &Self::Locals, index: __pleach::usize, #saver) {
+                fn is_kept_within(locals: &Self::Locals<#k>, rows: ::core::ops::Range<__pleach::u16>) -> __pleach::bool {
+                    #of_root::is_kept_within(locals, rows)
+                }
+
+                fn save_local(locals: &Self::Locals<#k>, index: __pleach::usize, #saver) {
                     #of_root::save_local(locals, index, saver);
                 }
 
-                fn save_memory(memory: &Self::Memory, index: __pleach::usize, #saver) {
+                fn save_memory(memory: &Self::Memory<#k>, index: __pleach::usize, #saver) {
                     #of_root::save_memory(&memory.0, index, saver);
                 }
 
-                fn keys(memory: &Self::Memory) -> &impl __pleach::save::SaveKeys {
+                fn keys(memory: &Self::Memory<#k>) -> &impl __pleach::save::SaveKeys {
                     &memory.1
                 }
             }
@@ -220,10 +226,13 @@ impl Facade<'_> {
 
     fn deserialize(&self) -> TokenStream {
         let (keys, this) = (&self.keys, self.emitter.generic(&self.header.name));
-        let generics =
-            with_lifetimes(&self.header.generics, vec![Lifetime::new("'__de", Span::mixed_site())]);
-        let (generics, _, _) = generics.split_for_impl();
-        let (of_root, bounds) = self.saved_root(code!(__pleach::save::DeserializeTree<'__de>));
+        let [generics, kept] = [&self.header.generics, &self.emitter.kept_generics]
+            .map(|it| with_lifetimes(it, vec![Lifetime::new("'__de", Span::mixed_site())]));
+        let ((generics, _, _), (kept, _, _)) = (generics.split_for_impl(), kept.split_for_impl());
+        let k = &self.emitter.keep;
+        let (_, bounds) = self.saved_root(code!(__pleach::save::DeserializeTree<'__de>));
+        let (of_root, kept_bounds) =
+            self.saved_root(code!(__pleach::save::DeserializeTree<'__de, #k>));
         let from = code!(__D: __pleach::save::Deserializer<'__de>);
         let loader = code!(loader: &mut __pleach::save::Loader<'_, '__de, __D>);
         code! {
@@ -234,8 +243,8 @@ impl Facade<'_> {
                 }
             }
 
-            impl #generics __pleach::save::DeserializeTree<'__de> for #this where #bounds {
-                fn from_machine(machine: __pleach::Machine<Self::State, Self::Locals, Self::Memory>) -> Self {
+            impl #kept __pleach::save::DeserializeTree<'__de, #k> for #this where #kept_bounds {
+                fn from_machine(machine: __pleach::save::MachineOf<Self>) -> Self {
                     let __pleach::Machine { state, locals, memory: (memory, keys) } = machine;
                     Self { keys, __root: #of_root::from_machine(__pleach::Machine { state, locals, memory }) }
                 }
@@ -244,15 +253,15 @@ impl Facade<'_> {
                     #of_root::from_parameters(from).map(|root| Self { keys: #keys::__NEW, __root: root })
                 }
 
-                fn load_local<#from>(locals: &mut Self::Locals, index: __pleach::usize, #loader) {
+                fn load_local<#from>(locals: &mut Self::Locals<#k>, index: __pleach::usize, #loader) {
                     #of_root::load_local(locals, index, loader);
                 }
 
-                fn load_memory<#from>(memory: &mut Self::Memory, index: __pleach::usize, #loader) {
+                fn load_memory<#from>(memory: &mut Self::Memory<#k>, index: __pleach::usize, #loader) {
                     #of_root::load_memory(&mut memory.0, index, loader);
                 }
 
-                fn load_keys<#from>(memory: &mut Self::Memory, #loader) {
+                fn load_keys<#from>(memory: &mut Self::Memory<#k>, #loader) {
                     __pleach::save::LoadKeys::load(&mut memory.1, loader);
                 }
             }
@@ -263,7 +272,8 @@ impl Facade<'_> {
     fn saved_root(&self, implemented: TokenStream) -> (TokenStream, TokenStream) {
         let (root, generics) = (&self.root, &self.header.generics);
         let own = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
-        let added = (!generics.params.is_empty()).then(|| code!(#root: #implemented));
-        (code!(<#root as #implemented>), code!(#(#own,)* #added))
+        let added = code!(#root: #implemented);
+        let binder = generics.params.is_empty().then(|| code!(for<'__unchecked>));
+        (code!(<#root as #implemented>), code!(#(#own,)* #binder #added))
     }
 }

@@ -5,8 +5,9 @@ use std::collections::BTreeSet;
 use pleach_machine::machine::Usage;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use crate::syntax::{Node, Op, Text};
-use crate::tokens::{self, is_punct, unwrapped};
+use super::emitter::Emitter;
+use crate::syntax::{Node, Op, Row, Text};
+use crate::tokens::{self, is_punct, is_word, unwrapped};
 
 pub fn purpose(usage: Usage) -> &'static str {
     match usage {
@@ -36,53 +37,100 @@ pub fn purpose(usage: Usage) -> &'static str {
     }
 }
 
-/// A parallel's thresholds, or 1 for each of `self` and `lower` that a guard watches.
-pub fn modes(op: &Op) -> [usize; 2] {
-    match op {
-        Op::Parallel(thresholds) => [thresholds.successes, thresholds.failures],
-        op => op.check().map_or([0; 2], |check| [check.own.into(), check.lower.into()]),
+impl Emitter<'_> {
+    /// That of the tree or the rule at `root`. Unless it `is_whole`, it has only what format 2 had.
+    pub fn outline(&self, root: Row, is_whole: bool) -> String {
+        let mut outline = String::new();
+        self.identify(root, is_whole, &mut outline);
+        outline
+    }
+
+    /// Writes a node's kind, the texts that it has, each after its sign, and its children in brackets.
+    fn identify(&self, row: Row, is_whole: bool, to: &mut String) {
+        let node = self.plan.own.nodes[usize::from(row)];
+        let nests = matches!(node.op, Op::Use(_)) || node.op.rule().is_some();
+        let [own, lower] = node.op.check().map_or([0; 2], |it| [it.own, it.lower].map(u8::from));
+        digits(format!("{} {own} {lower}", node.text.kind).bytes(), 3, to);
+
+        let is_leaf = node.children.is_empty() || nests;
+        let names =
+            node.code.patterns.iter().flat_map(|it| &it.typed).map(|it| tokens::spelling(&it.name));
+        let names = Vec::from_iter(BTreeSet::from_iter(names)).join(",");
+        let [source, without_numbers, without_literals] =
+            [Omit::Nothing, Omit::Numbers, Omit::Literals].map(|omit| spelling(&node.text, omit));
+        let (arm, ty) = (
+            node.text.arm.as_ref().map(|arm| arm.replace(' ', "")),
+            stored_type(node).filter(|_| is_whole),
+        );
+        let is_tuned = is_whole && is_leaf;
+        let texts = [
+            (
+                if is_leaf { '=' } else { ':' },
+                5,
+                Some(&source).filter(|&it| is_leaf || it != node.text.kind),
+            ),
+            ('#', 5, node.text.label.as_ref()),
+            ('?', 5, arm.as_ref()),
+            ('$', 5, Some(&names).filter(|names| is_leaf && !names.is_empty())),
+            ('+', 3, Some(&without_numbers).filter(|&it| is_tuned && *it != source)),
+            ('*', 3, Some(&without_literals).filter(|&it| is_tuned && *it != without_numbers)),
+            ('&', 3, ty.as_ref()),
+        ];
+        for (sign, count, text) in texts {
+            if let Some(text) = text {
+                to.push(sign);
+                digits(text.bytes(), count, to);
+            }
+        }
+
+        let keeps = |usage| {
+            matches!(usage, Usage::Attempts(_) | Usage::Round | Usage::Rounds(_) | Usage::Deadline)
+        };
+        if is_whole && !is_leaf && !node.op.has_lanes() && self.variable(row, keeps).is_none() {
+            to.push('.');
+        }
+        if nests || !node.children.is_empty() {
+            to.push_str(if nests { "(@" } else { "(" });
+            self.plan.own.tree.children(row).for_each(|child| self.identify(child, is_whole, to));
+            to.push(')');
+        }
     }
 }
 
-/// Writes a node's kind, the texts that it has, each after its sign, and its children in brackets.
-pub fn identify(node: &Node, to: &mut String) {
-    let nests = matches!(node.op, Op::Use(_)) || node.op.rule().is_some();
-    // A parallel's thresholds follow its children by default, so they are no part of its kind.
-    let [own, lower] = if node.op.check().is_some() { modes(&node.op) } else { [0; 2] };
-    digits(format!("{} {own} {lower}", node.text.kind).bytes(), 3, to);
+/// The type of its action or `@` node as it is written, or the name of its element.
+fn stored_type(node: &Node) -> Option<String> {
+    let ty = node.code.stored.as_ref().filter(|_| !matches!(node.op, Op::Use(_)))?;
+    if node.code.wiring.is_some() {
+        return node.text.source.split(' ').next().map(str::to_owned);
+    }
+    Some(spelling(&Text { tokens: ty.clone(), ..Text::default() }, Omit::Nothing))
+}
 
-    let is_leaf = node.children.is_empty() || nests;
-    let names =
-        node.code.patterns.iter().flat_map(|it| &it.typed).map(|it| tokens::spelling(&it.name));
-    let names = Vec::from_iter(BTreeSet::from_iter(names)).join(",");
-    let source = Some(spelling(&node.text)).filter(|it| is_leaf || it != node.text.kind);
-    let texts = [
-        (if is_leaf { '=' } else { ':' }, source),
-        ('#', node.text.label.clone()),
-        ('?', node.text.arm.as_ref().map(|arm| arm.replace(' ', ""))),
-        ('$', Some(names).filter(|names| is_leaf && !names.is_empty())),
-    ];
-    for (sign, text) in texts {
-        if let Some(text) = text {
-            to.push(sign);
-            digits(text.bytes(), 5, to);
-        }
-    }
-    if nests || !node.children.is_empty() {
-        to.push_str(if nests { "(@" } else { "(" });
-        node.children.iter().for_each(|child| identify(child, to));
-        to.push(')');
-    }
+#[derive(Clone, Copy, PartialEq)]
+enum Omit {
+    Nothing,
+    /// Also those within strings.
+    Numbers,
+    Literals,
 }
 
 /// A node's whole source, less what formatting may change: spaces, and commas before a bracket.
-fn spelling(text: &Text) -> String {
-    fn write(tokens: TokenStream, to: &mut String) {
+fn spelling(text: &Text, omit: Omit) -> String {
+    fn write(tokens: TokenStream, omit: Omit, to: &mut String) {
         let mut tokens = unwrapped(tokens);
         tokens.pop_if(|last| is_punct(last, ','));
         for token in tokens {
             let TokenTree::Group(group) = token else {
-                to.push_str(&token.to_string());
+                let is_literal = matches!(token, TokenTree::Literal(_))
+                    || is_word(&token, "true")
+                    || is_word(&token, "false");
+                // The 0 of `pair.0` is a name.
+                let is_field = to.ends_with('.') && !to.ends_with("..");
+                literal(
+                    &token.to_string(),
+                    if is_literal && !is_field { omit } else { Omit::Nothing },
+                    to,
+                );
                 continue;
             };
             let [open, close] = match group.delimiter() {
@@ -91,17 +139,60 @@ fn spelling(text: &Text) -> String {
                 Delimiter::Parenthesis | Delimiter::None => ['(', ')'],
             };
             to.push(open);
-            write(group.stream(), to);
+            write(group.stream(), omit, to);
             to.push(close);
         }
     }
 
-    if text.tokens.is_empty() {
-        return text.source.clone();
-    }
     let mut spelling = String::new();
-    write(text.tokens.clone(), &mut spelling);
+    if !text.tokens.is_empty() {
+        write(text.tokens.clone(), omit, &mut spelling);
+    } else if omit == Omit::Nothing || attributes(&text.source).next().is_none() {
+        spelling.clone_from(&text.source);
+    } else {
+        // An element of XML. A key, a script or the name of a subtree is more than a literal.
+        for (name, value) in attributes(&text.source) {
+            spelling += &format!("{name}=\"");
+            match name.rsplit(' ').next() {
+                _ if value.starts_with('{') => spelling += value,
+                Some("ID") => spelling += value,
+                Some("code") if omit == Omit::Literals => {
+                    literal(value, Omit::Numbers, &mut spelling)
+                }
+                _ => literal(value, omit, &mut spelling),
+            }
+            spelling.push('"');
+        }
+    }
     spelling
+}
+
+/// Writes a literal, with a `%` for what is omitted.
+fn literal(text: &str, omit: Omit, to: &mut String) {
+    let is_number = text.trim_start_matches('-').starts_with(|it: char| it.is_ascii_digit());
+    match omit {
+        Omit::Nothing => to.push_str(text),
+        Omit::Numbers if !is_number => text.chars().for_each(|letter| match letter {
+            '0'..='9' | '.' if to.ends_with('%') => {}
+            '0'..='9' => to.push('%'),
+            _ => to.push(letter),
+        }),
+        Omit::Numbers | Omit::Literals => {
+            to.truncate(to.trim_end_matches('-').len());
+            to.push('%');
+        }
+    }
+}
+
+/// What stands before each `="` of an element's text, and the value that follows.
+pub fn attributes(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut rest = text;
+    std::iter::from_fn(move || {
+        let (name, after) = rest.split_once("=\"")?;
+        let value;
+        (value, rest) = after.split_once('"').unwrap_or((after, ""));
+        Some((name, value))
+    })
 }
 
 /// A hash, in the digits of base64url.

@@ -11,15 +11,17 @@ use super::enums::{Enum, EnumId, Variant};
 use super::names::label;
 use crate::plan::Storage;
 use crate::resolve::has_own_clock;
-use crate::syntax::Row;
+use crate::syntax::{Op, Row};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Field {
     Mark,
     /// Whether the clock of what a `with` hands over agreed with the context's in the last tick.
     SameClock,
-    /// The lane of a `Child` is out of reach between ticks, so its state notes whether that holds.
+    /// Whether what is out of reach holds: the lane of a `Child`, or an action that was not saved.
     Holds,
+    /// Whether an `@` node was loaded in mid-run with other arguments than it was built from.
+    Stale,
     Progress,
     Suspended,
     /// The id of the action of a `logic!` tree.
@@ -74,6 +76,10 @@ impl Emitter<'_> {
         self.plan.node(row).code.part().is_some_and(|part| has_own_clock(part, context))
     }
 
+    pub fn has_own_action(&self, row: Row) -> bool {
+        matches!(self.plan.node(row).op, Op::Run { .. })
+    }
+
     /// An enum with a `repr` keeps the order of the fields, so the small ones come first, beside the tag.
     fn variant_of(&self, &State { node, phase, ref content }: &State) -> Variant {
         let (private, stored, mut uses_keep) = (&self.private, self.stored(node), false);
@@ -109,6 +115,7 @@ impl Emitter<'_> {
             }
             Content::Control { ref lanes, .. } => {
                 let (count, bytes) = (index(lanes.len()), index(lanes.len() / 8 + 1));
+                fields.extend(self.plan.options.is_loaded.then(|| flag(Field::Stale)));
                 fields.extend([
                     (Field::Progress, code!(#private::Progress<#count, #bytes>)),
                     (Field::Control, stored),
@@ -118,6 +125,7 @@ impl Emitter<'_> {
                 let keep = keep(Some(keeper));
                 fields.push((Field::Suspended, code!(#private::Suspended<#keep>)));
             }
+            Content::Afresh if self.has_own_action(node) => fields.push(flag(Field::Holds)),
             Content::Child { .. } => fields.push(flag(Field::Holds)),
             Content::Rules { len } => fields.push((Field::Acting, self.integer(len.into()))),
             Content::Pause { .. }
@@ -153,6 +161,7 @@ impl Emitter<'_> {
             Field::Mark => "mark",
             Field::SameClock => "same_clock",
             Field::Holds => "holds",
+            Field::Stale => "is_stale",
             Field::Progress => "progress",
             Field::Suspended => "suspended",
             Field::Acting | Field::Run | Field::Action => "action",

@@ -12,7 +12,7 @@ use super::blocks::{block, poll};
 use super::site::{Lowered, Site};
 use crate::machine::{
     Block, Case, Content, End, Exit, FunctionId, Keeper, LaneId, Lifetime, Output, Place, Poll,
-    Restore, Step, Test, Usage,
+    Restore, Source, StateId, Step, Test, Usage,
 };
 use crate::tree::{Row, Status};
 
@@ -115,6 +115,27 @@ impl<'t> Lowerer<'t> {
             let (state, afresh) =
                 (self.state(site, "Afresh", Content::Afresh), self.entry(site, &mut lowered));
             lowered.cases.push(Case::new(state, block![Step::Leave => afresh]));
+        }
+        lowered
+    }
+
+    /// Lets a load enter the node afresh if what was saved of it cannot go on. Its states begin at `first`.
+    /// A leaf that never runs for longer than a tick is entered with its parent.
+    pub fn restartable(&mut self, site: &Site<'_>, first: usize, lowered: Lowered) -> Lowered {
+        let (lane, is_leaf) = (&self.machine.lanes[site.lane], site.rows().len() == 1);
+        // Such a state comes after those of the node's descendants.
+        let mut own = lane.states[first..].iter().rev().take_while(|it| it.node == site.row);
+        let is_needed = !own.any(|it| it.content == Content::Afresh)
+            && (!is_leaf || lane.states.len() > first || lane.root == site.row)
+            && site.source == Source::Own
+            && site.output != Output::Ruling;
+        if !self.options.is_loaded || !is_needed {
+            return lowered;
+        }
+        let state = StateId { lane: site.lane, index: lane.states.len() };
+        let lowered = self.afresh(site, lowered);
+        if !self.facts(site.row).is_place {
+            self.on_restore(site, block![Step::Take(state)]);
         }
         lowered
     }

@@ -163,7 +163,8 @@ impl Walk<'_, '_> {
 
         let mut mark = Mark::NONE;
         self.parts.each_stop(node.numbers(), |parts, stop, _| {
-            mark = if stop.is_beside(node) { mark.outer(parts.mark(stop)) } else { mark };
+            let own = stop.is_beside(node).then(|| parts.mark(stop));
+            mark = Mark::outer(Some(mark), own).unwrap_or(mark);
             Ok::<_, Refusal>(())
         })?;
         let is_stopping = is_decided || (!mark.spares(node.row) && !mark.is_by(node.row));

@@ -79,7 +79,8 @@ pub fn or_default<T>(
     staged.map_or_else(|| parse(default, name, reader).map(Some), Ok)
 }
 
-/// A subtree's attribute, which sets its key before the first run.
+/// A subtree's attribute, which sets its key before the first run, and again once a save has
+/// been loaded with another value for it.
 #[inline]
 pub fn preset<T>(
     key: &mut Key<T>,
@@ -87,7 +88,7 @@ pub fn preset<T>(
     name: &'static str,
     reader: Reader<T>,
 ) -> Result<(), Fault> {
-    if key.writes == 0 && key.value.is_none() && (!literal.is_empty() || reader.class.is_text()) {
+    if key.writes == 0 && (!literal.is_empty() || reader.class.is_text()) {
         key.set(parse(literal, name, reader)?);
     }
     Ok(())

@@ -139,7 +139,7 @@ let status = self.call_subtree(state, at!(self; #call(subtree, subtree_locals)))
                     let name = printer.field(field);
                     code!(mut #name)
                 }
-                Field::Run | Field::SubtreeLocals => printer.field(field),
+                Field::Run | Field::SubtreeLocals | Field::Stale => printer.field(field),
                 _ => code!(_),
             });
             Some((pattern, end))

@@ -21,7 +21,8 @@ impl Printer<'_> {
         built: TokenStream,
         has_ports: bool,
     ) -> TokenStream {
-        let (kept, start, instance) = (self.variable(memory), self.control(row, "start"), self.instance(row));
+        let (kept, start, instance) =
+            (self.variable(memory), self.control(row, "start"), self.instance(row));
         let build = if has_ports {
             let prepared =
                 self.checked(row, at!(self; __pleach::xml::prepare(&mut #kept, keys, #instance)));
@@ -39,20 +40,23 @@ impl Printer<'_> {
         has_ports: bool,
     ) -> TokenStream {
         let row = self.content(state).0;
- let (kept, end, instance) = (self.variable(memory), self.control(row, "end"), self.instance(row));
+        let (kept, end, instance) =
+            (self.variable(memory), self.control(row, "end"), self.instance(row));
         let end = at!(self; #end(control, &mut #kept, cx, how));
-        if has_ports {
-            at!(self; control.before_call(keys, #instance); #end; __pleach::xml::ended(&mut #kept, keys, #instance);)
+        let end = if has_ports {
+            at!(self; control.before_call(keys, #instance); #end; __pleach::xml::ended(&mut #kept, keys, #instance))
         } else {
             end
-        }
+        };
+        if self.plan.options.is_loaded { at!(self; #end; if is_stale { #kept = None; }) } else { end }
     }
 
     pub(super) fn step_control(&mut self, state: StateId) -> Printed {
         let (row, &Content::Control { ref lanes, has_ports, .. }) = self.content(state) else {
             return Printed::new(code!(), None, code!());
         };
-        let (fields, children, at, instance) = (self.fields(state), self.lent(lanes), self.row(row), self.instance(row));
+        let (fields, children, at, instance) =
+            (self.fields(state), self.lent(lanes), self.row(row), self.instance(row));
         let [step, describe] = ["step", "describe"].map(|method| self.control(row, method));
         let (before, after) = has_ports
             .then(|| {

@@ -134,6 +134,9 @@ impl Printer<'_> {
             }
             Content::Child { .. } => at!(self; *holds),
             Content::Holder { .. } => code!(true),
+            Content::Afresh if self.emitter.has_own_action(self.content(state).0) => {
+                at!(self; *holds || mark.get().is_set())
+            }
             Content::Afresh => at!(self; mark.get().is_set()),
         };
         Some(at!(self; mark.if_holding(#holds)))

@@ -218,7 +218,7 @@ impl Printer<'_> {
         match field {
             Field::Mark | Field::Acting => code!(0),
             Field::SameClock => code!(true),
-            Field::Holds => code!(false),
+            Field::Holds | Field::Stale => code!(false),
             Field::Progress => at!(self; __pleach::Progress::START),
             Field::Suspended => at!(self; __pleach::Suspended::at(place)),
             Field::Lane(_) | Field::Subtree(..) => at!(self; __pleach::Lane::idle()),

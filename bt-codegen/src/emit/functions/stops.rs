@@ -1,6 +1,9 @@
 //! Halting and interrupting.
 
-use pleach_machine::machine::{Branch, Content, Hook, LaneId, Number, StateId, States, Stop, Test};
+use crate::emit::states::Field;
+use pleach_machine::machine::{
+    Branch, Content, Hook, LaneId, Number, State, StateId, States, Stop, Test,
+};
 use proc_macro2::TokenStream;
 
 use super::truths::Truth;
@@ -138,7 +141,10 @@ impl Printer<'_> {
         } else {
             at!(self; if let Some(how) = #leave { #hooks })
         };
+        let started =
+            TokenStream::from_iter(states.iter().filter_map(|state| self.start_if_held(state)));
         let body = at! {self;
+            #started
             let node = self.node();
             let how = #how;
             #ended
@@ -150,6 +156,22 @@ impl Printer<'_> {
             if states.is_empty() { code!() } else { body },
         );
         if among.is_some() { printed.always_inlined() } else { printed }
+    }
+
+    /// An action that held when it was saved without its value is started, so that it can wind down.
+    fn start_if_held(&mut self, state: StateId) -> Option<TokenStream> {
+        let (row, Content::Afresh) = self.content(state) else { return None };
+        let is_action = |it: &State| it.node == row && matches!(it.content, Content::Action(_));
+        let index = self.plan.machine.lanes[state.lane].states[..state.index]
+            .iter()
+            .rposition(is_action)?;
+        let held = self
+            .emitter
+            .filled(state, |field| if field == Field::Holds { code!(true) } else { code!(_) });
+        let start = self.call(Routine::Start(StateId { index, ..state }), code!());
+        Some(
+            at!(self; if stop.pass != __pleach::Pass::Halt && ::core::matches!(self, #held) { #start; }),
+        )
     }
 
     /// Nothing, if it cannot apply to a stop that is `known` to end one of these `nodes`.

@@ -102,6 +102,7 @@ impl<'t> Lowerer<'t> {
             Op::Rule(body) => self.call_rule(site, body),
             Op::Decide => self.decide(site),
         };
+        let lowered = self.restartable(site, first, lowered);
         let states =
             States { lane: site.lane, indices: first..self.machine.lanes[site.lane].states.len() };
         let is_reported = site.rows().len() > 1 && self.facts(site.row + 1).is_entered_with_parent;
