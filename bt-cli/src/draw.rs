@@ -46,8 +46,9 @@ pub fn run(args: &Args) -> Result<()> {
 fn shape_of(tree: &Tree, earlier: &[&'static Shape]) -> &'static Shape {
     let mut table = Table::default();
     table.node(&tree.root, 0);
-    let row =
-        |(kind, text): (_, String)| Kind::__named(kind).unwrap_or(Kind::Custom).row((0, 0), text.leak());
+    let row = |(kind, text): (_, String)| {
+        Kind::__named(kind).unwrap_or(Kind::Custom).row((0, 0), text.leak())
+    };
     let rows = Vec::from_iter(table.rows.into_iter().map(row)).leak();
     let links =
         Vec::from_iter(table.links.iter().map(|&(row, tree)| link(row, earlier[tree], ()))).leak();

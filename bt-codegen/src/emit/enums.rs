@@ -179,7 +179,8 @@ impl Emitter<'_> {
 /// Left alone, rustc may hide the tag in a niche of one of the fields, and every tick would take some
 /// seven instructions to find it.
 fn needs_tag(variants: &[Variant]) -> bool {
-    let has_niche = |(field, _): &(Field, _)| !matches!(field, Field::Mark | Field::Acting | Field::Suspended);
+    let has_niche =
+        |(field, _): &(Field, _)| !matches!(field, Field::Mark | Field::Acting | Field::Suspended);
     variants.len() > 2 && variants.iter().any(|variant| variant.fields.iter().any(has_niche))
 }
 

@@ -7,8 +7,8 @@ use super::Lowerer;
 use super::blocks::{block, dispatch, when};
 use super::site::{Lowered, Site};
 use crate::machine::{
-    Block, Case, Content, FunctionId, Hook, Inlining, Keeper, Lane, LaneId, Need, Output, State, StateId,
-    States, Step, Test, Wake,
+    Block, Case, Content, FunctionId, Hook, Inlining, Keeper, Lane, LaneId, Need, Output, State,
+    StateId, States, Step, Test, Wake,
 };
 use crate::tree::{Row, Status};
 

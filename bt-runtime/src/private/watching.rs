@@ -225,7 +225,8 @@ impl<O: Observer, R: Rows> Probe for Watching<'_, O, R> {
     }
 
     fn scored(self, row: u16, scores: impl IntoIterator<Item: Display>) {
-        for (score, child) in scores.into_iter().zip(self.node(row).into_iter().flat_map(Node::children))
+        for (score, child) in
+            scores.into_iter().zip(self.node(row).into_iter().flat_map(Node::children))
         {
             self.tell(|observer| observer.value(child.id(), "score", &score));
         }

@@ -18,7 +18,11 @@ impl Place<'_> {
             // An untyped binding is not stored, so its leaf cannot be built again without it.
             Kind::Match { binding: None, .. } => matches!(
                 self.children[self.run.at].node.kind,
-                Kind::Subtree { argument: Count::Named(Binding::UNTYPED), link: Link::Run | Link::Boxed, .. }
+                Kind::Subtree {
+                    argument: Count::Named(Binding::UNTYPED),
+                    link: Link::Run | Link::Boxed,
+                    ..
+                }
             ),
             _ => self.children.is_empty(),
         }

@@ -136,7 +136,8 @@ impl Place<'_> {
         let keeps = matches!(self.node.kind, Kind::Resumable)
             || (stop.keeps && !self.restarts_when_resumed());
         // A logic tree begins at its first rule in every tick, so it has no place.
-        let is_logic = self.children.first().is_some_and(|it| matches!(it.node.kind, Kind::Rule(_)));
+        let is_logic =
+            self.children.first().is_some_and(|it| matches!(it.node.kind, Kind::Rule(_)));
         Stop { keeps: keeps && !is_logic, ..stop }
     }
 

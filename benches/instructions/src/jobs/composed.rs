@@ -9,8 +9,10 @@ use crate::world::{Motion, World};
 
 pub const NESTED: Job = Job::new::<Journey, JourneyByHand>("nested", "Three levels of `use`");
 pub const HANDED: Job = Job::new::<Escorted, JourneyByHand>("handed", "The same, through `Child`");
-pub const FAR: Job = Job::new::<far::Journey, JourneyByHand>("far", "The same, each in a `tree!` of its own");
-pub const REMEDIES: Job = Job::new::<Remedies, RemediesByHand>("remedies", "`@Recovery` over `@RoundRobin`");
+pub const FAR: Job =
+    Job::new::<far::Journey, JourneyByHand>("far", "The same, each in a `tree!` of its own");
+pub const REMEDIES: Job =
+    Job::new::<Remedies, RemediesByHand>("remedies", "`@Recovery` over `@RoundRobin`");
 
 tree! {
     tree Stride(w: &mut World, first: u32) { Sequence { run Motion(first), run Motion(3) } }
@@ -81,7 +83,9 @@ impl Machine for RemediesByHand {
         self.left = 8;
         if self.is_at_task {
             let has_succeeded = w.grasp() && w.grasp() == w.enemy();
-            let Some(&length) = [3, 5, 4, 6].get(usize::from(self.tried)).filter(|_| !has_succeeded) else {
+            let Some(&length) =
+                [3, 5, 4, 6].get(usize::from(self.tried)).filter(|_| !has_succeeded)
+            else {
                 *self = Self::default();
                 return if has_succeeded { Success } else { Failure };
             };

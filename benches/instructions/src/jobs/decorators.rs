@@ -9,7 +9,8 @@ use crate::world::{Duty, Errand, Motion, World};
 pub const FINALLY: Job = Job::new::<Tidy, TidyByHand>("finally", "A `Finally` around a sequence");
 pub const UTILITY: Job = Job::new::<Weigh, WeighByHand>("utility", "A `Utility` of three");
 pub const RANDOM: Job = Job::new::<Roam, RoamByHand>("random", "A `Random` in a `Forever`");
-pub const MEMORY: Job = Job::new::<Recipe, RecipeByHand>("memory", "A `Once` and a `SequenceWithMemory`");
+pub const MEMORY: Job =
+    Job::new::<Recipe, RecipeByHand>("memory", "A `Once` and a `SequenceWithMemory`");
 
 tree! {
     tree Tidy(w: &mut World) {

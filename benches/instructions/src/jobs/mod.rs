@@ -14,7 +14,8 @@ mod xml;
 use crate::job::Job;
 
 /// Each table's jobs, after what they are measured against.
-pub const TABLES: [(&str, &[Job]); 3] = [("By hand", BY_HAND), ("By hand", COMPOSED), ("In `tree!`", xml::JOBS)];
+pub const TABLES: [(&str, &[Job]); 3] =
+    [("By hand", BY_HAND), ("By hand", COMPOSED), ("In `tree!`", xml::JOBS)];
 
 const BY_HAND: &[Job] = &[
     sequential::ARM,

@@ -69,7 +69,7 @@ impl Printer<'_> {
             (row, Route::Ports) => {
                 let (ty, slot) = (self.users(self.emitter.stored(row)), self.offset_instance(row));
                 let instance = self.instance(row);
- let built = self.checked(row, at!(self; <#ty>::leaf(keys, #instance, #slot)));
+                let built = self.checked(row, at!(self; <#ty>::leaf(keys, #instance, #slot)));
                 let start = self.wired(row, "start", at!(self; &mut action), code!());
                 at!(self; let Some(mut action) = #built else { return false }; #start;)
             }

@@ -87,7 +87,7 @@ impl<'a> Printer<'a> {
             }
             _ => {
                 let call = ident(call);
-let status = self.call_subtree(state, at!(self; #call(subtree, subtree_locals)));
+                let status = self.call_subtree(state, at!(self; #call(subtree, subtree_locals)));
                 self.narrowed(self.compare_clocks(row, status))
             }
         };

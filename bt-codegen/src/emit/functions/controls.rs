@@ -48,7 +48,11 @@ impl Printer<'_> {
         } else {
             end
         };
-        if self.plan.options.is_loaded { at!(self; #end; if is_stale { #kept = None; }) } else { end }
+        if self.plan.options.is_loaded {
+            at!(self; #end; if is_stale { #kept = None; })
+        } else {
+            end
+        }
     }
 
     pub(super) fn step_control(&mut self, state: StateId) -> Printed {

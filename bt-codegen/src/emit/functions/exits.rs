@@ -111,8 +111,7 @@ impl Printer<'_> {
             Exit::Rule(call, ref blocks) => {
                 let (ruling, offset) = (self.call_rule(call), number(call.offset));
                 let [yes, no] = blocks.each_ref().map(|block| self.arm(block, position));
-                let acted =
-                    self.give(at!(self; ruling.below(#offset)), position);
+                let acted = self.give(at!(self; ruling.below(#offset)), position);
                 return at!(self; match #ruling { Ruling::True => #yes, Ruling::False => #no, ruling => #acted });
             }
 

@@ -114,7 +114,7 @@ impl Emitter<'_> {
         let root = &plan.machine.lanes[LaneId::ROOT];
         let entries = [
             Routine::Function(root.tick),
-Routine::Function(root.enter),
+            Routine::Function(root.enter),
             Routine::Stop(LaneId::ROOT),
             Routine::Wake(LaneId::ROOT),
         ];
@@ -156,9 +156,12 @@ Routine::Function(root.enter),
             GenericParam::Type(syn::TypeParam { ident, .. }) => code!(#ident),
             GenericParam::Const(syn::ConstParam { ident, ty, .. }) => code!(const #ident: #ty),
         });
-        let ([tick, short], code, k) =
-            (["Tick", "Code"].map(|name| self.vocabulary.own(name)), self.generic(&self.part("Code")), &self.keep);
-let parameters = Vec::from_iter(parameters);
+        let ([tick, short], code, k) = (
+            ["Tick", "Code"].map(|name| self.vocabulary.own(name)),
+            self.generic(&self.part("Code")),
+            &self.keep,
+        );
+        let parameters = Vec::from_iter(parameters);
         let ([_, locals, memory], probe) =
             (self.parts(&k.to_token_stream()), self.vocabulary.own("P"));
         code! {
@@ -200,7 +203,7 @@ impl Printer<'_> {
             Routine::Stop(lane) => of_lane(lane, "stop"),
             Routine::Halt(row, ref states) => (states.lane, row, "halt"),
             Routine::Interrupt(lane, None) => of_lane(lane, "interrupt"),
-Routine::Interrupt(lane, Some((row, _))) => (lane, row, "interrupt"),
+            Routine::Interrupt(lane, Some((row, _))) => (lane, row, "interrupt"),
             Routine::Wake(lane) => of_lane(lane, "wake"),
             Routine::IsReady => of_lane(LaneId::ROOT, "is_ready"),
         }

@@ -134,8 +134,11 @@ impl Printer<'_> {
     }
 
     fn ask_keys(&self, expr: Expr, method: &str, round: Option<TokenStream>) -> TokenStream {
-        let instance =
-            if expr.role == Role::Presets { self.offset_instance(expr.node) } else { self.instance(expr.node) };
+        let instance = if expr.role == Role::Presets {
+            self.offset_instance(expr.node)
+        } else {
+            self.instance(expr.node)
+        };
         let arguments = match expr.role {
             Role::Item => Vec::from_iter(round),
             Role::Parameters => {
@@ -165,7 +168,10 @@ impl Printer<'_> {
     /// The same, plus the node's offset.
     pub(super) fn offset_instance(&self, row: Row) -> TokenStream {
         let rows = std::iter::successors(Some(row), |&row| self.plan.user(row));
-        let offset = rows.filter_map(|row| self.plan.node(row).code.wiring.as_ref()).map(|it| it.offset).sum();
+        let offset = rows
+            .filter_map(|row| self.plan.node(row).code.wiring.as_ref())
+            .map(|it| it.offset)
+            .sum();
         let offset = (offset > 0).then(|| index(offset)).into_iter();
         at!(self; instance #(+ #offset)*)
     }

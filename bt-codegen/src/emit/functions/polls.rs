@@ -12,7 +12,7 @@ impl Printer<'_> {
         let status = match *poll {
             Poll::Work(work) => self.widened(self.evaluate(work)),
             Poll::Content(state) => self.tick_content(state, "Tick"),
-Poll::Entry(state) => self.tick_content(state, "Enter"),
+            Poll::Entry(state) => self.tick_content(state, "Enter"),
             Poll::Suspended(state) => {
                 self.open(state);
                 let this = self.this();

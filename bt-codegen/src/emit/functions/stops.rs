@@ -84,7 +84,8 @@ impl Printer<'_> {
         ];
         let whole = Routine::Stop(self.frame.lane);
         let [release, wind] = passes.map(|stop| self.call(whole.clone(), stop));
-        let halt = self.call(among.map_or(whole, |(by, states)| Routine::Halt(by, states)), code!(stop));
+        let halt =
+            self.call(among.map_or(whole, |(by, states)| Routine::Halt(by, states)), code!(stop));
         let holding = self
             .can_hold(self.frame.lane)
             .then(|| at!(self; if self.holds() { #release; #wind; return self.is_idle(); }));
@@ -92,7 +93,8 @@ impl Printer<'_> {
             at!(self; stop: Stop, ticked: __pleach::bool),
             Some(code!(__pleach::bool)),
             at!(self; #holding #halt; true),
-        ).always_inlined()
+        )
+        .always_inlined()
     }
 
     /// One pass over a lane. A halt by one node `among` a few states has only their code, and is small

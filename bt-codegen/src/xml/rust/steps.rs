@@ -11,9 +11,9 @@ use quote::{format_ident, quote};
 use super::access::{Access, Uses, Writer};
 use super::literal;
 use super::names::Ability;
+use super::nodes::Method;
 use super::store::{self, in_row};
 use super::types::plain_type;
-use super::nodes::Method;
 
 impl<'a> Writer<'a> {
     pub fn operation(&mut self, uses: &Uses, operation: &'a Operation) -> Method {

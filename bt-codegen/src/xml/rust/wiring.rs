@@ -9,8 +9,8 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
 use super::access::{Uses, Writer};
-use super::store::in_row;
 use super::nodes::Bound;
+use super::store::in_row;
 use crate::tokens::is_word;
 
 impl<'a> Writer<'a> {

@@ -18,7 +18,8 @@ impl Lowerer<'_> {
         let product =
             pattern.map(|pattern| Product { bindings: self.bindings(site, pattern), keeper });
         // Most trees are never kept by their users, so they get no further state for that.
-        let suspends_for = keeper.filter(|&it| it == Keeper::User && product.is_none() && !has_with && !has_ports);
+        let suspends_for =
+            keeper.filter(|&it| it == Keeper::User && product.is_none() && !has_with && !has_ports);
         let state =
             self.state(site, "", Content::Action(Action { has_ports, product, suspends_for }));
 

@@ -59,7 +59,10 @@ impl<'t> Lowerer<'t> {
         }
         // Another `Child` for the same position may have kept a place, which this run gives up.
         let stale = self.resets(since, |it| it.lifetime == Lifetime::Progress(keeper));
-        let give_up = root.kept.map(|kept| self.place(kept)).map(|place| when(Test::HasPlace(place), block![Step::Reset(place.0), stale]));
+        let give_up = root
+            .kept
+            .map(|kept| self.place(kept))
+            .map(|place| when(Test::HasPlace(place), block![Step::Reset(place.0), stale]));
         lowered.enter = block![give_up => lowered.enter];
         lowered
     }

@@ -4,8 +4,8 @@ use crate::lower::Lowerer;
 use crate::lower::blocks::{NEXT, block, branch, poll, when};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
-    Block, Branch, Case, Content, Exit, FunctionId, Inlining, LaneId, Number, Poll, Position, Report,
-    StateId, Step, Stop, Test, Usage, Verdict, Wake,
+    Block, Branch, Case, Content, Exit, FunctionId, Inlining, LaneId, Number, Poll, Position,
+    Report, StateId, Step, Stop, Test, Usage, Verdict, Wake,
 };
 use crate::tree::{Outcome, Status, Thresholds};
 

@@ -17,7 +17,14 @@ impl Display for Case {
 impl Case {
     pub fn write(&self, f: &mut impl fmt::Write, derives: &str) -> fmt::Result {
         // Subtrees of the same macro call are inlined, unless the tree is saved.
-        let is_joined = |index: usize| self.shares_a_call && index > 0 && self.trees.get(index - 1..=index).is_some_and(|pair| pair.iter().all(|it| it.rules.is_empty()));
+        let is_joined = |index: usize| {
+            self.shares_a_call
+                && index > 0
+                && self
+                    .trees
+                    .get(index - 1..=index)
+                    .is_some_and(|pair| pair.iter().all(|it| it.rules.is_empty()))
+        };
         for (index, tree) in self.trees.iter().enumerate() {
             let is_root = index + 1 == self.trees.len();
             let name = if is_root { "Root".to_owned() } else { format!("Sub{index}") };
