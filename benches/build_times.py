@@ -73,6 +73,14 @@ def guarded(count, outer, branch):
     return f"{outer} {{ {', '.join(branches)}, Running }}"
 
 
+def subtrees(count):
+    """A subtree for every ten leaves, in the same `tree!`. The text closes one tree and leaves the last open."""
+    starts = range(0, count, 10)
+    uses = ", ".join(f"use Part{start}" for start in starts)
+    parts = "".join(f" }} tree Part{start}(world: &mut World) {{ Sequence {{ {leaves(start, 10)} }}" for start in starts)
+    return f"Sequence {{ {uses} }}{parts}"
+
+
 def xml_leaves(start, count):
     forms = ['<Add amount="{}" total="{{total}}"/>', '<Add amount="{{total}}"/>', '<ScriptCondition code="total != {}"/>']
     return "".join(forms[(index - start) % 3].format(index) for index in range(start, start + count))
@@ -97,6 +105,7 @@ SHAPES = {
     "parallel": lambda count: grouped(count, "Sequence", "Parallel"),
     "guards": lambda count: guarded(count, "Fallback", "Guard({}, abort = both) {{ {} }}"),
     "reactive guards": lambda count: guarded(count, "ReactiveFallback", "ReactiveSequence {{ if {}, {} }}"),
+    "subtrees": subtrees,
     "xml": lambda count: xml_groups(count, lambda start: f"<Sequence>{xml_leaves(start, 10)}</Sequence>"),
     "xml subtrees": lambda count: xml_groups(count, lambda _: '<SubTree ID="Ten"/>'),
 }

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
-use pleach_xml_reader::survey::Survey;
+use pleach_xml_reader::project::Request;
+use pleach_xml_reader::survey::{Rigour, Survey};
 
 use crate::xml::compile;
 
 /// Whatever `file` is, each report has its place, and all Rust that comes of it parses.
 pub fn survive(file: &[u8]) {
     let files = [("a.xml", file)];
-    let survey = Survey::check(&[PathBuf::from("a.xml")], None, &files);
+    let request = Request { paths: vec![PathBuf::from("a.xml")], ..Request::default() };
+    let survey = Survey::new(&request, &files, Rigour::Checking);
     for (_, report) in survey.reports() {
         assert!(report.contains("a.xml:"), "{report}");
         assert!(!report.contains(|letter: char| letter.is_control() && letter != '\n'), "{report}");
