@@ -43,9 +43,9 @@ fn main() {
 
     let warehouse = [
         Rule::only_after("hand over", "drive to the counter"),
-        Rule::only_while("pick", "each order"),
-        Rule::never_together("drive to the dock", "fold the arm"),
-        Rule::followed_by("pick", "fold the arm"),
+        Rule::only_while("fetch", "each order"),
+        Rule::never_together("drive to the dock", "fetch"),
+        Rule::followed_by("drive to the counter", "hand over"),
         Rule::reachable("turn it down"),
         Rule::can_finish(),
     ];

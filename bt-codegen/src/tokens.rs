@@ -60,6 +60,15 @@ pub fn generated_at(span: Span) -> Span {
     Span::mixed_site().located_at(span)
 }
 
+/// The same tokens, which errors show at `span`.
+pub fn located_at(tokens: TokenStream, span: Span) -> TokenStream {
+    let located = |mut token: TokenTree| {
+        token.set_span(token.span().located_at(span));
+        token
+    };
+    tokens.into_iter().map(located).collect()
+}
+
 /// Whether `wanted` is true of any token, at any depth.
 pub fn contains(tokens: &TokenStream, wanted: &impl Fn(&TokenTree) -> bool) -> bool {
     tokens.clone().into_iter().any(|token| match &token {

@@ -7,23 +7,37 @@ use pleach::verify::{Rule, Verdict};
 use crate::actions::{Charge, Fold, Pick};
 use crate::planner::Item;
 use crate::robot::Board;
-use crate::trees::Shift;
+use crate::trees::{Fetch, Shift};
+
+tree! {
+    /// One fetch, which a low battery can interrupt.
+    #[derive(Model)]
+    tree Errand(robot: &mut Board, item: Item) {
+        Priority {
+            robot.needs_charge() => "charge": run Charge,
+            _ => use Fetch(item),
+        }
+    }
+}
 
 #[test]
 fn the_arm_is_folded_after_each_pick_and_never_moves_on_the_road() {
-    let model = Shift::model();
+    let model = Errand::model();
     model.assert(Rule::followed_by("pick", "fold the arm"));
-    for drive in ["drive to the dock", "drive to the shelf", "drive to the counter"] {
-        model.assert(Rule::never_together(drive, "pick"));
-        model.assert(Rule::never_together(drive, "fold the arm"));
+    for elsewhere in ["charge", "drive to the shelf"] {
+        model.assert(Rule::never_together(elsewhere, "pick"));
+        model.assert(Rule::never_together(elsewhere, "fold the arm"));
+    }
+    for drive in ["drive to the dock", "drive to the counter"] {
+        Shift::model().assert(Rule::never_together(drive, "fetch"));
     }
 }
 
 #[test]
 fn each_step_is_taken_at_its_place_and_the_shift_can_end() {
+    Fetch::model().assert(Rule::only_after("pick", "drive to the shelf"));
     Shift::model()
         .assert(Rule::only_after("charge", "drive to the dock"))
-        .assert(Rule::only_after("pick", "drive to the shelf"))
         .assert(Rule::only_after("hand over", "drive to the counter"))
         .assert(Rule::reachable("turn it down"))
         .assert(Rule::can_finish());

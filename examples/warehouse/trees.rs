@@ -25,7 +25,8 @@ tree! {
                                     order.items.clone(),
                                 )),
                             "each item": For(item: Item in route.iter().copied()) {
-                                use Fetch(item)
+                                // With `use` it would go on where it was, and pick at the dock.
+                                "fetch": run Fetch::new(item)
                             },
                             use Deliver(order.id),
                         },
@@ -36,9 +37,8 @@ tree! {
         }
     }
 
-    /// A subtree starts over when it is resumed, so a robot that comes from the dock drives back.
     #[cfg_attr(feature = "verify", derive(Model))]
-    tree Fetch(robot: &mut Board, item: Item) {
+    pub tree Fetch(robot: &mut Board, item: Item) {
         Fallback {
             "in the tote?": if robot.tote.contains(&item),
             Sequence {

@@ -207,8 +207,8 @@ fn a_subtree_goes_on_where_it_was() {
 
 #[test]
 fn the_place_is_kept_through_subtrees_from_elsewhere_with_their_parameters_and_counts() {
-    tree! { tree Steps(w: &mut World, name: &'static str) { Repeat(2) { Sequence { Child, run Act::new(name, "RS") } } } }
-    tree! { tree Outer(w: &mut World) { use Steps("b") { Sequence { run Act::new("a", "S"), run Act::new("x", "RS") } } } }
+    tree! { tree Steps(w: &mut World, name: &'static str) { Repeat(2) { Sequence { Child, run Act::new(name, "RRS") } } } }
+    tree! { tree Outer(w: &mut World) { use Steps("b") { Sequence { run Act::new("a", "S"), run Act::new("x", "RRS") } } } }
     tree! { tree Root(w: &mut World) { Resumable { use Outer } } }
 
     Rig::new(Root::new())
@@ -220,6 +220,7 @@ fn the_place_is_kept_through_subtrees_from_elsewhere_with_their_parameters_and_c
         .tick("start b, tick b", Running)
         .tick("tick b, succeeded b", Running)
         .tick("start a, tick a, succeeded a, start x, tick x", Running)
+        .tick("tick x", Running)
         .tick("tick x, succeeded x, start b, tick b", Running)
         .halt("halted b")
         .tick("start b, tick b", Running)

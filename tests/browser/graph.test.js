@@ -114,11 +114,11 @@ test("no result of an earlier order is shown below a step that was not reached",
   const { viewer, remark } = await openGraph(browser, t, "warehouse.html#tick=55");
   await viewer.page.setViewportSize({ width: 2600, height: 720 });
   assert.equal(await remark("turn it down"), "✓ success");
-  for (const label of ["hand over", "drive to the counter", "fold the arm"]) {
+  for (const label of ["hand over", "drive to the counter", "fetch"]) {
     assert.match(await remark(label), /^(do|run) /, label);
   }
   await viewer.press("Shift+ArrowLeft");
-  assert.match(await remark("fold the arm"), /^✓/);
+  assert.match(await remark("fetch"), /^✓/);
 });
 
 test("a failure shows though its node starts again, or is folded away", async (t) => {

@@ -12,6 +12,7 @@ use super::names::label;
 use crate::plan::Storage;
 use crate::resolve::has_own_clock;
 use crate::syntax::{Op, Row};
+use crate::tokens::{first_span, located_at};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Field {
@@ -102,7 +103,11 @@ impl Emitter<'_> {
             }
             Content::Action(ref action) => {
                 let keep = keep(action.suspends_for);
-                fields.push((Field::Run, code!(#private::Run<#stored, #keep>)));
+                // A trait that the action lacks is then reported where the user wrote it.
+                let at = first_span(&stored);
+                let [run, rest] =
+                    [code!(#private::Run<), code!(, #keep>)].map(|it| located_at(it, at));
+                fields.push((Field::Run, code!(#run #stored #rest)));
             }
             Content::Subtree(ref subtree) => {
                 let keep = keep(subtree.keeper);

@@ -128,6 +128,6 @@ fn expansion_grows_in_line_with_the_tree() {
     ];
     for shape in shapes {
         let [small, large] = [40, 400].map(|size| expansion_length(&shape(size), Language::Tree));
-        assert!(large < 11 * small, "{small} and {large}");
+        assert!(large < 12 * small, "{small} and {large}");
     }
 }

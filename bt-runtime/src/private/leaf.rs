@@ -44,6 +44,11 @@ impl<A: fmt::Debug, K: fmt::Debug> fmt::Debug for Run<A, K> {
 
 /// What `run` accepts: any [`Action`].
 // Generated code reaches an `Action` only through this trait, so a missing one is reported once.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an `Action` for the context `{C}`",
+    label = "`run` needs an `Action<{C}>`",
+    note = "write `impl Action<{C}> for {Self}`, or hand it the part that it works on with `run .. with context.part`"
+)]
 pub trait Leaf<C: ?Sized>: Sized {
     #[doc(hidden)]
     fn start<K>(action: Self, cx: &mut C) -> Run<Self, K>;
@@ -65,6 +70,7 @@ pub trait Leaf<C: ?Sized>: Sized {
     fn wake<K>(run: &Run<Self, K>) -> Wake;
 }
 
+#[diagnostic::do_not_recommend]
 impl<C: ?Sized, A: Action<C>> Leaf<C> for A {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn start<K>(mut action: Self, cx: &mut C) -> Run<Self, K> {
