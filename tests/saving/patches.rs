@@ -140,3 +140,36 @@ fn a_tree_loads_its_own_save_while_a_resumable_winds_down() {
     assert_eq!(tree.wind_down(&mut board), Status::Running);
     assert_eq!(convert(&tree), Ok(tree));
 }
+
+#[test]
+fn a_running_own_node_takes_its_new_arguments_after_this_run() {
+    trees! { b:
+        Mend { @Recovery(1) { Sequence { Yield, if b.alarm }, do b.note("fix") } }
+        Patient { @Recovery(2) { Sequence { Yield, if b.alarm }, do b.note("fix") } }
+    }
+    let story = patched::<Patient>(Mend::new(), 6).unwrap();
+    assert_eq!(story, "fix | Failure | fix | fix | Failure");
+}
+
+#[test]
+fn a_place_in_a_subtree_follows_its_step() {
+    pleach::tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Job(b: &mut Board, laps: u32) { Repeat(laps) { Sequence { do b.note("pay"), Child } } }
+
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Longer(b: &mut Board, laps: u32) {
+            Repeat(laps) { Sequence { do b.note("pay"), Child, do b.note(laps) } }
+        }
+    }
+    trees! { b:
+        Old { Resumable { "job": use Job(2) { Sequence { do b.note("pack"), Yield } } } }
+        New { Resumable { "job": use Longer(9) { Sequence { do b.note("pack"), Yield } } } }
+    }
+    let (mut old, mut board) = (Old::new(), Board::default());
+    play(&mut old, &mut board, 1);
+    old.halt(&mut board);
+    let mut new: New = convert(&old).unwrap();
+    assert_eq!(play(&mut new, &mut board, 4), "| 2 | pay pack | 2 Success");
+    assert_eq!(convert(&old), Ok(old));
+}

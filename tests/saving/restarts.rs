@@ -47,6 +47,17 @@ fn what_is_outside_the_branch_goes_on() {
 }
 
 #[test]
+fn the_steps_before_the_branch_are_not_done_again() {
+    trees! { b:
+        Old { Sequence { do b.note("pay"), "fight": Sequence { do b.note("aim"), "shoot": Running } } }
+        New { Sequence { do b.note("pay"), "fight": Sequence { do b.note("aim"), "throw": Success } } }
+    }
+    let mut new = restarted::<New>(Old::new());
+    assert_eq!((new.branch().unwrap().label(), new.wake()), ("fight", pleach::Wake::POLL));
+    assert_eq!(play(&mut new.tree, &mut Board::default(), 1), "aim Success");
+}
+
+#[test]
 fn each_lane_restarts_by_itself() {
     trees! { b:
         Old { Parallel { do b.note("pay"), "a": run Step::new('a', 2), "b": run Step::new('b', 2), "c": Wait(9s) } }

@@ -115,6 +115,39 @@ fn a_future_is_begun_afresh() {
 }
 
 #[test]
+fn an_action_that_held_is_started_before_it_is_stopped() {
+    #[derive(Debug, PartialEq)]
+    struct Grip;
+
+    pleach::save_afresh!(Grip);
+
+    impl Action<Board> for Grip {
+        fn start(&mut self, board: &mut Board) {
+            board.note("start");
+        }
+
+        fn tick(&mut self, board: &mut Board) -> Status {
+            board.note("tick");
+            Status::Running
+        }
+
+        fn holds(&self) -> bool {
+            true
+        }
+    }
+
+    tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Carries(board: &mut Board) { Guard(!board.alarm) { run Grip } }
+    }
+    let (mut tree, mut board) = (Carries::new(), Board::default());
+    play(&mut tree, &mut board, 1);
+    let mut loaded: Carries = convert(&convert::<Carries>(&tree).unwrap()).unwrap();
+    board.alarm = true;
+    assert_eq!(play(&mut loaded, &mut board, 2), "start tick | tick |");
+}
+
+#[test]
 fn javascript_rounds_no_number_of_a_blackboard() {
     let mut board = Board::default().with_seed(u64::MAX - 1);
     board.advance(Duration::from_secs(3));
