@@ -26,7 +26,7 @@ tree! {
         Fallback { if r.ok, Cooldown(1s) { Retry(2) { run Work } }, run Work }
     }
 
-    /// Nothing inside a `Resumable` is explored apart.
+    /// A `Resumable` keeps the counts of the nodes inside it.
     #[derive(Model)]
     tree Row(r: &mut Robot) {
         Resumable {

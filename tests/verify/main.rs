@@ -7,6 +7,7 @@ mod assumptions;
 mod languages;
 mod limits;
 mod names;
+mod places;
 mod rehearsal;
 mod robot;
 mod rules;
