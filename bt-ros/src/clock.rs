@@ -145,7 +145,8 @@ struct Reading {
 impl Simulated {
     fn open(opening: Opening<'_>) -> Result<Self, Error> {
         let address = Address::new("/clock", "rosgraph_msgs/msg/Clock", "msg")?;
-        let subscription = opening.subscription(&address, QosProfile::subscription_default())?;
+        let subscription =
+            opening.subscription(&address.topic(), QosProfile::subscription_default())?;
         Ok(Self { subscription, reading: Mutex::default(), moved: Event::new() })
     }
 }

@@ -5,7 +5,7 @@ use pleach::Blackboard;
 use ros2_client::NodeName;
 
 use crate::clock::RosClock;
-use crate::dds::{Address, Endpoint, Hub, Opening, Spinner, resolve};
+use crate::dds::{Address, Endpoint, Opening, Spinner, resolve};
 use crate::{Error, Options};
 
 /// A node on a ROS 2 network. Its clones are the same node.
@@ -35,7 +35,7 @@ impl Node {
         let name = NodeName::new(&namespace, base).map_err(|_| {
             Error(format!("`{name}` is not a name for a node: use letters, digits and `_`"))
         })?;
-        let spinner = Spinner::start(Hub::new(name, options)?)?;
+        let spinner = Spinner::start(name, options)?;
         let clock = RosClock::new(&spinner.hub, options.use_sim_time)?;
         Ok(Self { spinner: Arc::new(spinner), clock })
     }

@@ -5,11 +5,10 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 
 use pleach::goal::{Client, Outcome, Replies};
-use ros2_client::RmwRequestId;
 
 use crate::dds::{
-    Endpoint, Graph, Need, Opening, Payload, RawClient, RawServer, Responder, Servers, all, lock,
-    shielded,
+    Endpoint, Graph, Need, Opening, Payload, RawServer, RequestId, Requester, Responder, Servers,
+    all, lock, shielded,
 };
 use crate::{Error, Node, ServiceType};
 
@@ -24,7 +23,7 @@ impl Node {
     pub fn service_client<S: ServiceType>(&self, name: &str) -> Result<ServiceClient<S>, Error> {
         let endpoint = self.endpoint(name, (S::NAME, "srv"), |address, opening| {
             let servers = Servers::new(std::slice::from_ref(address), &[], opening.hub.middleware);
-            let client = opening.client::<S>(address)?;
+            let client = Requester::open(address, opening)?;
             Ok(Mutex::new(Requests { client, servers, pending: Vec::new() }))
         })?;
         Ok(ServiceClient { endpoint, node: self.clone() })
@@ -60,9 +59,9 @@ impl<S: ServiceType> Client for ServiceClient<S> {
             return replies.rejected(mismatch);
         }
         requests.pending.retain(|(_, replies)| replies.is_wanted());
-        match requests.client.send_request(Payload(request)) {
+        match requests.client.send(Payload(request)) {
             Ok(id) => requests.pending.push((id, replies)),
-            Err(error) => replies.lost(Error::dds(error)),
+            Err(error) => replies.lost(error),
         }
     }
 
@@ -84,15 +83,15 @@ impl<S: ServiceType> fmt::Debug for ServiceClient<S> {
 }
 
 struct Requests<S: ServiceType> {
-    client: RawClient<S>,
+    client: Requester<Payload<S::Request>, Payload<S::Response>>,
     servers: Servers,
-    pending: Vec<(RmwRequestId, Replies<(), S::Response>)>,
+    pending: Vec<(RequestId, Replies<(), S::Response>)>,
 }
 
 impl<S: ServiceType> Endpoint for Mutex<Requests<S>> {
     fn spin(&self, graph: &Graph, _: Opening<'_>) -> Need {
         let Requests { client, servers, pending } = &mut *lock(self);
-        for reply in all(|| client.receive_response()) {
+        for reply in client.replies() {
             match reply {
                 Ok((id, Payload(response))) => {
                     if let Some((_, replies)) = pending.extract_if(.., |it| it.0 == id).next() {

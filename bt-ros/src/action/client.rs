@@ -3,10 +3,13 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll};
 
 use pleach::goal::{Client, Replies};
+use ros2_client::Subscription;
+use ros2_client::action::{FeedbackMessage, SendGoalRequest};
+use ros2_client::action_msgs::{GoalId, GoalStatusArray};
 
-use super::sent::Sent;
+use super::sent::{Sent, Services};
 use crate::dds::{
-    Doorbell, Endpoint, Graph, Need, Opening, Payload, RawActionClient, Servers, all, lock,
+    DEFAULT_QOS, Doorbell, Endpoint, Graph, Need, Opening, Payload, STATUS_QOS, Servers, all, lock,
 };
 use crate::{ActionType, Error, Node};
 
@@ -25,7 +28,9 @@ impl Node {
         let endpoint = self.endpoint(name, (A::NAME, "action"), |address, opening| {
             let middleware = opening.hub.middleware;
             Ok(Mutex::new(Goals {
-                client: opening.action_client::<A>(address)?,
+                feedback: opening.subscription(&address.feedback().topic(), DEFAULT_QOS)?,
+                statuses: opening.subscription(&address.status().topic(), STATUS_QOS)?,
+                services: Services::open(address, opening)?,
                 servers: Servers::new(&address.services(), &[address.feedback()], middleware),
                 doorbell: opening.doorbell(),
                 sent: Vec::new(),
@@ -41,13 +46,16 @@ impl<A: ActionType> Client for ActionClient<A> {
     type Result = A::Result;
 
     fn send(&self, goal: A::Goal, replies: Replies<A::Feedback, A::Result>) {
-        let Goals { client, servers, doorbell, sent } = &mut *lock(&self.endpoint);
+        let Goals { services, servers, doorbell, sent, .. } = &mut *lock(&self.endpoint);
         if let Some(mismatch) = servers.mismatch() {
             return replies.rejected(mismatch);
         }
-        match client.send_goal(Payload(goal)) {
-            Ok(ids) => sent.push(Sent::new(ids, replies, servers.present(), doorbell.clone())),
-            Err(error) => replies.lost(Error::dds(error)),
+        let id = GoalId::new_random();
+        match services.goal.send(SendGoalRequest { goal_id: id, goal: Payload(goal) }) {
+            Ok(request) => {
+                sent.push(Sent::new(id, request, replies, servers.present(), doorbell.clone()));
+            }
+            Err(error) => replies.lost(error),
         }
     }
 
@@ -69,23 +77,24 @@ impl<A: ActionType> fmt::Debug for ActionClient<A> {
 }
 
 struct Goals<A: ActionType> {
-    client: RawActionClient<A>,
+    services: Services<A>,
+    feedback: Subscription<FeedbackMessage<Payload<A::Feedback>>>,
+    statuses: Subscription<GoalStatusArray>,
     servers: Servers,
     doorbell: Doorbell,
     sent: Vec<Sent<A>>,
 }
 
 impl<A: ActionType> Endpoint for Mutex<Goals<A>> {
-    /// Every client hears the mail of all the others too, so most of it may concern no goal here.
     fn spin(&self, graph: &Graph, _: Opening<'_>) -> Need {
-        let Goals { client, servers, sent, .. } = &mut *lock(self);
-        for (request, answer) in all(|| client.goal_client().receive_response()).flatten() {
+        let Goals { services, feedback, statuses, servers, sent, .. } = &mut *lock(self);
+        for (request, answer) in services.goal.replies().flatten() {
             sent.iter_mut().for_each(|goal| goal.hear_answer(request, answer.accepted));
         }
-        for (statuses, _) in all(|| client.status_subscription().take()).flatten() {
+        for (statuses, _) in all(|| statuses.take()).flatten() {
             sent.iter_mut().for_each(|goal| goal.hear_statuses(&statuses));
         }
-        for received in all(|| client.feedback_subscription().take()) {
+        for received in all(|| feedback.take()) {
             match received {
                 Ok((message, _)) => {
                     if let Some(goal) = sent.iter_mut().find(|goal| goal.id == message.goal_id) {
@@ -95,7 +104,7 @@ impl<A: ActionType> Endpoint for Mutex<Goals<A>> {
                 Err(error) => sent.iter().for_each(|goal| goal.hear_noise("feedback", &error)),
             }
         }
-        for received in all(|| client.result_client().receive_response()) {
+        for received in services.result.replies() {
             match received {
                 Ok((request, response)) => {
                     if let Some(goal) = sent.iter_mut().find(|goal| goal.awaits_result(request)) {
@@ -105,14 +114,14 @@ impl<A: ActionType> Endpoint for Mutex<Goals<A>> {
                 Err(error) => sent.iter().for_each(|goal| goal.hear_noise("result", &error)),
             }
         }
-        for (request, response) in all(|| client.cancel_client().receive_response()).flatten() {
+        for (request, response) in services.cancel.replies().flatten() {
             sent.iter_mut().for_each(|goal| goal.hear_cancel(request, response.return_code));
         }
 
         let mut need = servers.update(graph);
         sent.retain(|goal| !goal.is_forgotten());
         for goal in sent {
-            need = need.max(goal.follow_up(client, servers));
+            need = need.max(goal.follow_up(services, servers));
         }
         need
     }

@@ -7,15 +7,36 @@ use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use pleach::goal::{Outcome, Replies};
-use ros2_client::action_msgs::{CancelGoalResponseEnum, GoalId, GoalStatusArray, GoalStatusEnum};
+use ros2_client::ReadError;
+use ros2_client::action::{GetResultResponse, SendGoalRequest, SendGoalResponse};
+use ros2_client::action_msgs::{
+    CancelGoalResponse, CancelGoalResponseEnum, GoalId, GoalInfo, GoalStatusArray, GoalStatusEnum,
+};
+use ros2_client::builtin_interfaces::Time;
 use ros2_client::dds::rustdds::GUID;
-use ros2_client::{ReadError, RmwRequestId, WriteResult};
 
-use crate::ActionType;
-use crate::dds::{Doorbell, Need, RawActionClient, Servers};
+use crate::dds::{Address, Doorbell, Need, Opening, Payload, RequestId, Requester, Servers};
+use crate::{ActionType, Error};
 
 /// How long a goal that was given up is remembered, in order to cancel it if its server turns up.
 const MEMORY: Duration = Duration::from_secs(15 * 60);
+
+pub(super) struct Services<A: ActionType> {
+    pub(super) goal: Requester<SendGoalRequest<Payload<A::Goal>>, SendGoalResponse>,
+    pub(super) result: Requester<GoalId, GetResultResponse<Payload<A::Result>>>,
+    pub(super) cancel: Requester<GoalInfo, CancelGoalResponse>,
+}
+
+impl<A: ActionType> Services<A> {
+    pub(super) fn open(action: &Address, opening: Opening<'_>) -> Result<Self, Error> {
+        let [goal, result, cancel] = &action.services();
+        Ok(Self {
+            goal: Requester::open(goal, opening)?,
+            result: Requester::open(result, opening)?,
+            cancel: Requester::open(cancel, opening)?,
+        })
+    }
+}
 
 pub(super) struct Sent<A: ActionType> {
     pub(super) id: GoalId,
@@ -34,7 +55,7 @@ pub(super) struct Sent<A: ActionType> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
-    Unanswered(RmwRequestId),
+    Unanswered(RequestId),
     Accepted,
     /// Its status says that it has ended, and the result is still to come.
     Ended,
@@ -43,7 +64,8 @@ enum Stage {
 
 impl<A: ActionType> Sent<A> {
     pub(super) fn new(
-        (request, id): (RmwRequestId, GoalId),
+        id: GoalId,
+        request: RequestId,
         replies: Replies<A::Feedback, A::Result>,
         recipients: BTreeSet<GUID>,
         doorbell: Doorbell,
@@ -62,7 +84,7 @@ impl<A: ActionType> Sent<A> {
         }
     }
 
-    pub(super) fn hear_answer(&mut self, request: RmwRequestId, is_accepted: bool) {
+    pub(super) fn hear_answer(&mut self, request: RequestId, is_accepted: bool) {
         if self.stage != Stage::Unanswered(request) {
             return;
         }
@@ -88,7 +110,7 @@ impl<A: ActionType> Sent<A> {
         self.replies.feedback(feedback);
     }
 
-    pub(super) fn awaits_result(&self, request: RmwRequestId) -> bool {
+    pub(super) fn awaits_result(&self, request: RequestId) -> bool {
         self.result.ids.contains(&request)
     }
 
@@ -107,7 +129,7 @@ impl<A: ActionType> Sent<A> {
         self.replies.lost(format_args!("the {part} does not fit its Rust type: {error}"));
     }
 
-    pub(super) fn hear_cancel(&mut self, request: RmwRequestId, code: CancelGoalResponseEnum) {
+    pub(super) fn hear_cancel(&mut self, request: RequestId, code: CancelGoalResponseEnum) {
         use CancelGoalResponseEnum as Code;
 
         match code {
@@ -125,7 +147,7 @@ impl<A: ActionType> Sent<A> {
     }
 
     /// Sends the requests that are due.
-    pub(super) fn follow_up(&mut self, client: &RawActionClient<A>, servers: &Servers) -> Need {
+    pub(super) fn follow_up(&mut self, services: &mut Services<A>, servers: &Servers) -> Need {
         let present = servers.present();
         if present.is_disjoint(&self.recipients) {
             self.replies.lost("the server has gone");
@@ -144,13 +166,14 @@ impl<A: ActionType> Sent<A> {
         // A server that was killed seems to be there for a while, so its successor is asked.
         if servers.is_ready() && !present.is_subset(&self.asked) {
             self.asked = present;
-            self.result.send(|| client.request_result(self.id));
+            self.result.send(|| services.result.send(self.id));
         }
         if self.stage == Stage::Ended {
-            self.result.repeat(|| client.request_result(self.id));
+            self.result.repeat(|| services.result.send(self.id));
             Need::Timer
         } else if must_cancel {
-            self.cancel.repeat(|| client.cancel_goal(self.id));
+            self.cancel
+                .repeat(|| services.cancel.send(GoalInfo { goal_id: self.id, stamp: Time::ZERO }));
             Need::Delivery
         } else {
             Need::Nothing
@@ -180,20 +203,20 @@ fn outcome(status: GoalStatusEnum) -> Option<Outcome> {
 /// One request, and its repeats.
 #[derive(Default)]
 struct Requests {
-    ids: Vec<RmwRequestId>,
+    ids: Vec<RequestId>,
     last: Option<Instant>,
 }
 
 impl Requests {
     const FIRST_PAUSE: Duration = Duration::from_millis(250);
 
-    fn send(&mut self, send: impl FnOnce() -> WriteResult<RmwRequestId, ()>) {
+    fn send(&mut self, send: impl FnOnce() -> Result<RequestId, Error>) {
         self.ids.extend(send());
         self.last = Some(Instant::now());
     }
 
     /// Sends, unless the last time was too recent. Each pause is twice the one before.
-    fn repeat(&mut self, send: impl FnOnce() -> WriteResult<RmwRequestId, ()>) {
+    fn repeat(&mut self, send: impl FnOnce() -> Result<RequestId, Error>) {
         let pause = Self::FIRST_PAUSE * (1 << self.ids.len().saturating_sub(1).min(8));
         if self.last.is_none_or(|last| last.elapsed() >= pause) {
             self.send(send);

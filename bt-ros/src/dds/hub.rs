@@ -5,9 +5,8 @@ use std::net::Ipv4Addr;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-use ros2_client::dds::rustdds::mio::{
-    Evented, Poll, PollOpt, Ready, Registration, SetReadiness, Token,
-};
+use ros2_client::dds::rustdds::mio1::event::Source;
+use ros2_client::dds::rustdds::mio1::{Interest, Registry, Token, Waker};
 use ros2_client::dds::rustdds::{DomainParticipant, DomainParticipantBuilder};
 use ros2_client::{Context, Node, NodeName, NodeOptions};
 
@@ -22,18 +21,17 @@ pub(crate) struct Hub {
     endpoints: Mutex<Vec<(String, Arc<dyn Endpoint>)>>,
     pub(super) node: Mutex<Node>,
     pub(super) participant: DomainParticipant,
-    pub(super) poll: Poll,
+    registry: Registry,
     pub(super) doorbell: Doorbell,
-    registration: Registration,
 }
 
 /// Has the thread spin every endpoint.
 #[derive(Clone)]
-pub(crate) struct Doorbell(SetReadiness);
+pub(crate) struct Doorbell(Arc<Waker>);
 
 impl Doorbell {
     pub(crate) fn ring(&self) {
-        _ = self.0.set_readiness(Ready::readable());
+        _ = self.0.wake();
     }
 }
 
@@ -41,7 +39,11 @@ impl Hub {
     pub(super) const DOORBELL: Token = Token(usize::MAX - 1);
     pub(super) const DISCOVERY: Token = Token(usize::MAX - 2);
 
-    pub(crate) fn new(name: NodeName, options: &Options) -> Result<Self, Error> {
+    pub(super) fn new(
+        name: NodeName,
+        options: &Options,
+        registry: &Registry,
+    ) -> Result<Self, Error> {
         let mut builder = DomainParticipantBuilder::new(options.domain_id);
         if options.localhost_only {
             builder = builder.with_only_networks([Ipv4Addr::LOCALHOST]);
@@ -49,20 +51,16 @@ impl Hub {
         let participant = builder.build().map_err(Error::dds)?;
         let context = Context::from_domain_participant(participant.clone())?;
         let node = context.new_node(name.clone(), NodeOptions::new()).map_err(Error::dds)?;
-        let (registration, readiness) = Registration::new2();
-        let hub = Self {
+        Ok(Self {
             name,
             middleware: options.middleware,
             joined: Instant::now(),
             endpoints: Mutex::default(),
             node: Mutex::new(node),
             participant,
-            poll: Poll::new().map_err(Error::dds)?,
-            doorbell: Doorbell(readiness),
-            registration,
-        };
-        hub.watch(&hub.registration, Self::DOORBELL)?;
-        Ok(hub)
+            registry: registry.try_clone().map_err(Error::dds)?,
+            doorbell: Doorbell(Arc::new(Waker::new(registry, Self::DOORBELL).map_err(Error::dds)?)),
+        })
     }
 
     /// The endpoint of this type and name, which `open` makes the first time.
@@ -93,7 +91,7 @@ impl Hub {
         Opening { hub: self, token: Token(position) }
     }
 
-    pub(super) fn watch(&self, source: &impl Evented, token: Token) -> Result<(), Error> {
-        self.poll.register(source, token, Ready::readable(), PollOpt::edge()).map_err(Error::dds)
+    pub(super) fn watch(&self, source: &mut impl Source, token: Token) -> Result<(), Error> {
+        self.registry.register(source, token, Interest::READABLE).map_err(Error::dds)
     }
 }

@@ -71,6 +71,12 @@ impl Address {
         self.part("feedback", "_FeedbackMessage")
     }
 
+    /// This action's topic for the status of its goals.
+    pub(crate) fn status(&self) -> Self {
+        let (type_name, status) = ("GoalStatusArray".into(), self.part("status", ""));
+        Self { package: "action_msgs", folder: "msg", type_name, ..status }
+    }
+
     fn part(&self, name: &str, suffix: &str) -> Self {
         let name = format!("{}/_action/{name}", self.name);
         Self { name, type_name: format!("{}{suffix}", self.type_name), ..*self }

@@ -1,13 +1,17 @@
-use ros2_client::action::{ActionClientQosPolicies, ActionServerQosPolicies};
-use ros2_client::dds::rustdds::Topic;
-use ros2_client::dds::rustdds::mio::{Evented, Token};
+use ros2_client::action::ActionServerQosPolicies;
+use ros2_client::dds::rustdds::mio1::Token;
+use ros2_client::dds::rustdds::mio1::event::Source;
+use ros2_client::dds::rustdds::{self, TopicKind};
 use ros2_client::{
-    ActionClient, ActionServer, ActionTypeName, Client, MessageTypeName, Publisher, QosProfile,
-    Server, ServiceMapping, ServiceTypeName, Subscription,
+    ActionServer, ActionTypeName, Publisher, QosProfile, Server, ServiceMapping, ServiceTypeName,
+    Subscription,
 };
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use super::names::Topic;
 use super::{Address, DEFAULT_QOS, Doorbell, Hub, Payload, STATUS_QOS, lock};
-use crate::{ActionType, Data, Error, Middleware, ServiceType};
+use crate::{ActionType, Error, Middleware, ServiceType};
 
 /// Makes the readers and writers of one endpoint, and has their mail spin it.
 #[derive(Clone, Copy)]
@@ -16,15 +20,8 @@ pub(crate) struct Opening<'a> {
     pub(super) token: Token,
 }
 
-pub(crate) type RawClient<S> =
-    Client<Payload<<S as ServiceType>::Request>, Payload<<S as ServiceType>::Response>>;
 pub(crate) type RawServer<S> =
     Server<Payload<<S as ServiceType>::Request>, Payload<<S as ServiceType>::Response>>;
-pub(crate) type RawActionClient<A> = ActionClient<
-    Payload<<A as ActionType>::Goal>,
-    Payload<<A as ActionType>::Result>,
-    Payload<<A as ActionType>::Feedback>,
->;
 pub(crate) type RawActionServer<A> = ActionServer<
     Payload<<A as ActionType>::Goal>,
     Payload<<A as ActionType>::Result>,
@@ -36,64 +33,33 @@ impl Opening<'_> {
         self.hub.doorbell.clone()
     }
 
-    pub(crate) fn publisher<M: Data>(
+    pub(crate) fn publisher<M: Serialize>(
         self,
-        address: &Address,
+        topic: &Topic,
         qos: QosProfile,
-    ) -> Result<Publisher<Payload<M>>, Error> {
-        let topic = self.topic(address, &qos)?;
+    ) -> Result<Publisher<M>, Error> {
+        let topic = self.topic(topic, &qos)?;
         Ok(lock(&self.hub.node).create_publisher(&topic, Some(qos))?)
     }
 
-    pub(crate) fn subscription<M: Data>(
+    pub(crate) fn subscription<M: DeserializeOwned + 'static>(
         self,
-        address: &Address,
+        topic: &Topic,
         qos: QosProfile,
-    ) -> Result<Subscription<Payload<M>>, Error> {
-        let topic = self.topic(address, &qos)?;
-        let subscription = lock(&self.hub.node).create_subscription(&topic, Some(qos))?;
-        self.watch(&subscription)?;
+    ) -> Result<Subscription<M>, Error> {
+        let topic = self.topic(topic, &qos)?;
+        let mut subscription = lock(&self.hub.node).create_subscription(&topic, Some(qos))?;
+        self.watch(&mut subscription)?;
         Ok(subscription)
-    }
-
-    pub(crate) fn client<S: ServiceType>(self, address: &Address) -> Result<RawClient<S>, Error> {
-        let (name, interface) = address.for_client_library(ServiceTypeName::new)?;
-        let mut node = lock(&self.hub.node);
-        let client =
-            node.create_client(self.mapping(), &name, &interface, DEFAULT_QOS, DEFAULT_QOS)?;
-        self.watch(&client)?;
-        Ok(client)
     }
 
     pub(crate) fn server<S: ServiceType>(self, address: &Address) -> Result<RawServer<S>, Error> {
         let (name, interface) = address.for_client_library(ServiceTypeName::new)?;
         let mut node = lock(&self.hub.node);
-        let server =
+        let mut server =
             node.create_server(self.mapping(), &name, &interface, DEFAULT_QOS, DEFAULT_QOS)?;
-        self.watch(&server)?;
+        self.watch(&mut server)?;
         Ok(server)
-    }
-
-    pub(crate) fn action_client<A: ActionType>(
-        self,
-        address: &Address,
-    ) -> Result<RawActionClient<A>, Error> {
-        let qos = ActionClientQosPolicies {
-            goal_service: DEFAULT_QOS,
-            result_service: DEFAULT_QOS,
-            cancel_service: DEFAULT_QOS,
-            feedback_subscription: DEFAULT_QOS,
-            status_subscription: STATUS_QOS,
-        };
-        let (name, interface) = address.for_client_library(ActionTypeName::new)?;
-        let client =
-            lock(&self.hub.node).create_action_client(self.mapping(), &name, &interface, qos)?;
-        self.watch(client.goal_client())?;
-        self.watch(client.result_client())?;
-        self.watch(client.cancel_client())?;
-        self.watch(client.feedback_subscription())?;
-        self.watch(client.status_subscription())?;
-        Ok(client)
     }
 
     pub(crate) fn action_server<A: ActionType>(
@@ -116,12 +82,14 @@ impl Opening<'_> {
         Ok(server)
     }
 
-    fn topic(self, address: &Address, qos: &QosProfile) -> Result<Topic, Error> {
-        let (name, interface) = address.for_client_library(MessageTypeName::new)?;
-        Ok(lock(&self.hub.node).create_topic(&name, interface, qos)?)
+    fn topic(self, topic: &Topic, qos: &QosProfile) -> Result<rustdds::Topic, Error> {
+        let Topic { name, type_name } = topic.clone();
+        let topic =
+            self.hub.participant.create_topic(name, type_name, &qos.into(), TopicKind::NoKey);
+        topic.map_err(Error::dds)
     }
 
-    fn watch(self, source: &impl Evented) -> Result<(), Error> {
+    fn watch(self, source: &mut impl Source) -> Result<(), Error> {
         self.hub.watch(source, self.token)
     }
 

@@ -8,11 +8,12 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{io, iter};
 
-use ros2_client::dds::rustdds::mio::{Events, Token};
+use ros2_client::NodeName;
+use ros2_client::dds::rustdds::mio1::{Events, Poll, Token};
 use ros2_client::dds::rustdds::{DomainParticipantStatusListener, StatusEvented};
 
 use super::{Graph, Hub, Opening};
-use crate::Error;
+use crate::{Error, Options};
 
 /// How often an endpoint with a need is spun, and the graph is read while it changes.
 const TIMER: Duration = Duration::from_millis(25);
@@ -49,12 +50,14 @@ pub(crate) struct Spinner {
 }
 
 impl Spinner {
-    pub(crate) fn start(hub: Hub) -> Result<Self, Error> {
+    pub(crate) fn start(name: NodeName, options: &Options) -> Result<Self, Error> {
+        let poll = Poll::new().map_err(Error::dds)?;
+        let hub = Hub::new(name, options, poll.registry())?;
         let (hub, is_leaving) = (Arc::new(hub), Arc::new(AtomicBool::new(false)));
-        let discovery = hub.participant.status_listener();
-        hub.watch(&discovery, Hub::DISCOVERY)?;
+        let mut discovery = hub.participant.status_listener();
+        hub.watch(&mut discovery, Hub::DISCOVERY)?;
         let shared = (Arc::clone(&hub), Arc::clone(&is_leaving));
-        let work = move || spin(&shared.0, &discovery, &shared.1);
+        let work = move || spin(poll, &shared.0, &discovery, &shared.1);
         let thread = thread::Builder::new().name("pleach-ros".into()).spawn(work);
         Ok(Self { hub, is_leaving, thread: Some(thread.map_err(Error::dds)?) })
     }
@@ -71,6 +74,7 @@ impl Drop for Spinner {
 }
 
 fn spin(
+    mut poll: Poll,
     hub: &Hub,
     discovery: &DomainParticipantStatusListener,
     is_leaving: &AtomicBool,
@@ -80,7 +84,10 @@ fn spin(
     let mut leaving_since = None;
     loop {
         let is_timed = is_graph_stale || needs.iter().any(|&need| need != Need::Nothing);
-        hub.poll.poll(&mut events, is_timed.then_some(TIMER))?;
+        match poll.poll(&mut events, is_timed.then_some(TIMER)) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+            polled => polled?,
+        }
         let has_mail = |token| events.iter().any(|event| event.token() == token);
         if is_leaving.load(Ordering::Acquire) {
             leaving_since.get_or_insert_with(Instant::now);

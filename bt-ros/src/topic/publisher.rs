@@ -23,7 +23,7 @@ impl Node {
     pub fn publisher<M: MessageType>(&self, name: &str) -> Result<Publisher<M>, Error> {
         let endpoint = self.endpoint(name, (M::NAME, "msg"), |address, opening| {
             Ok(Mutex::new(Outbox {
-                writer: opening.publisher(address, DEFAULT_QOS)?,
+                writer: opening.publisher(&address.topic(), DEFAULT_QOS)?,
                 opens: Some((Instant::now() + SETTLING).max(opening.hub.joined + DISCOVERY)),
                 held: VecDeque::new(),
             }))

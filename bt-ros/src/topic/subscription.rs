@@ -118,7 +118,7 @@ impl<M: MessageType> Endpoint for Inbox<M> {
         {
             *reader = None;
             lock(&self.mail).latest.take_if(|latest| latest.is_err());
-            match opening.subscription(&self.address, qos.clone()) {
+            match opening.subscription(&topic, qos.clone()) {
                 Ok(subscription) => *reader = Some((qos, subscription)),
                 Err(error) => self.deliver(Err(error)),
             }

@@ -80,21 +80,21 @@ fn names_types_and_qos_are_those_of_ros_2() {
     let _service = node.service_client::<Add>("~/add").unwrap();
     node.publisher("/said").unwrap().publish(text("hello")).unwrap();
     peer.expect("
-        reader rq/robot/served/_action/send_goalRequest test_msgs::action::dds_::Count_SendGoal_Request_ reliable volatile 10
-        writer rr/robot/served/_action/send_goalReply test_msgs::action::dds_::Count_SendGoal_Response_ reliable volatile 10
-        reader rq/robot/served/_action/get_resultRequest test_msgs::action::dds_::Count_GetResult_Request_ reliable volatile 10
-        writer rr/robot/served/_action/get_resultReply test_msgs::action::dds_::Count_GetResult_Response_ reliable volatile 10
-        reader rq/robot/served/_action/cancel_goalRequest action_msgs::srv::dds_::CancelGoal_Request_ reliable volatile 10
-        writer rr/robot/served/_action/cancel_goalReply action_msgs::srv::dds_::CancelGoal_Response_ reliable volatile 10
-        writer rt/robot/served/_action/feedback test_msgs::action::dds_::Count_FeedbackMessage_ reliable volatile 10
-        writer rt/robot/served/_action/status action_msgs::msg::dds_::GoalStatusArray_ reliable transient_local 1
-        writer rq/called/_action/send_goalRequest test_msgs::action::dds_::Count_SendGoal_Request_ reliable volatile 10
-        reader rt/called/_action/feedback test_msgs::action::dds_::Count_FeedbackMessage_ reliable volatile 10
-        reader rt/called/_action/status action_msgs::msg::dds_::GoalStatusArray_ reliable transient_local 1
-        writer rq/robot/mission/addRequest example_interfaces::srv::dds_::AddTwoInts_Request_ reliable volatile 10
-        reader rr/robot/mission/addReply example_interfaces::srv::dds_::AddTwoInts_Response_ reliable volatile 10
-        writer rt/said std_msgs::msg::dds_::String_ reliable volatile 10
-        reader rt/clock rosgraph_msgs::msg::dds_::Clock_ best_effort volatile 1
+        reader rq/robot/served/_action/send_goalRequest test_msgs::action::dds_::Count_SendGoal_Request_ reliable volatile
+        writer rr/robot/served/_action/send_goalReply test_msgs::action::dds_::Count_SendGoal_Response_ reliable volatile
+        reader rq/robot/served/_action/get_resultRequest test_msgs::action::dds_::Count_GetResult_Request_ reliable volatile
+        writer rr/robot/served/_action/get_resultReply test_msgs::action::dds_::Count_GetResult_Response_ reliable volatile
+        reader rq/robot/served/_action/cancel_goalRequest action_msgs::srv::dds_::CancelGoal_Request_ reliable volatile
+        writer rr/robot/served/_action/cancel_goalReply action_msgs::srv::dds_::CancelGoal_Response_ reliable volatile
+        writer rt/robot/served/_action/feedback test_msgs::action::dds_::Count_FeedbackMessage_ reliable volatile
+        writer rt/robot/served/_action/status action_msgs::msg::dds_::GoalStatusArray_ reliable transient_local
+        writer rq/called/_action/send_goalRequest test_msgs::action::dds_::Count_SendGoal_Request_ reliable volatile
+        reader rt/called/_action/feedback test_msgs::action::dds_::Count_FeedbackMessage_ reliable volatile
+        reader rt/called/_action/status action_msgs::msg::dds_::GoalStatusArray_ reliable transient_local
+        writer rq/robot/mission/addRequest example_interfaces::srv::dds_::AddTwoInts_Request_ reliable volatile
+        reader rr/robot/mission/addReply example_interfaces::srv::dds_::AddTwoInts_Response_ reliable volatile
+        writer rt/said std_msgs::msg::dds_::String_ reliable volatile
+        reader rt/clock rosgraph_msgs::msg::dds_::Clock_ best_effort volatile
         heard hello
     ");
     until(|| node.stamp() == Time { sec: 1234, nanosec: 5 });

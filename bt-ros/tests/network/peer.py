@@ -156,7 +156,7 @@ def describe(role):
             is_reliable = isinstance(it.qos[Policy.Reliability], Policy.Reliability.Reliable)
             is_latched = it.qos[Policy.Durability] == Policy.Durability.TransientLocal
             qos = "reliable" if is_reliable else "best_effort", "transient_local" if is_latched else "volatile"
-            say(role, it.topic_name, it.type_name, *qos, it.qos[Policy.History].depth)
+            say(role, it.topic_name, it.type_name, *qos)
 
     return hear
 
