@@ -11,7 +11,7 @@
 //! | `serde` | Saving running trees and traces |
 //! | `tokio` | Spawned tasks as leaves, and futures in a tree that a blocking loop ticks inside a tokio runtime |
 //! | `goal` | A leaf that sends a goal to a server, in the module `goal` |
-//! | `firmware` | An async driver and async leaves that need no allocator |
+//! | `firmware` | An async driver, async leaves and a recorder that need no allocator |
 //! | `web` | The browser's clock, for the async driver on wasm32 |
 //! | `tracing` | An observer for the `tracing` crate, which needs an allocator |
 //! | `verify` | `#[derive(Model)]` and the module `verify`, to test a tree without its context |

@@ -7,12 +7,15 @@
 //! | [`LastFailure`] | none | Says why the root failed |
 //! | `Recorder` | `alloc` | Gives a `Trace`, to print, save, or open in a browser |
 //! | `FlightRecorder` | `json` | Streams to a file as the run goes |
+//! | `CompactRecorder` | `firmware` | Writes a few bytes a tick, without an allocator |
 //! | `live::Watcher` | `live` | Shows the run in a browser as it goes |
 //! | `Tracer` | `tracing` | Logs |
 
 #[cfg(feature = "live")]
 #[doc(inline)]
 pub use pleach_live as live;
+#[cfg(feature = "firmware")]
+pub use pleach_observe::CompactRecorder;
 #[cfg(feature = "json")]
 pub use pleach_observe::FlightRecorder;
 #[cfg(feature = "tracing")]

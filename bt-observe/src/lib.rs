@@ -20,6 +20,8 @@ extern crate std;
 #[cfg(feature = "alloc")]
 #[allow(missing_docs)]
 mod annotated;
+#[cfg(feature = "compact")]
+mod compact;
 pub mod draw;
 #[cfg(any(feature = "std", feature = "tracing"))]
 mod explain;
@@ -33,7 +35,7 @@ mod forward;
 #[cfg(all(feature = "alloc", feature = "serde"))]
 mod json;
 mod last_failure;
-#[cfg(any(feature = "alloc", feature = "tracing"))]
+#[cfg(any(feature = "alloc", feature = "compact", feature = "tracing"))]
 mod mark;
 #[cfg(feature = "alloc")]
 #[allow(missing_docs)]
@@ -52,6 +54,8 @@ mod trace;
 #[cfg(feature = "tracing")]
 mod tracer;
 
+#[cfg(feature = "compact")]
+pub use self::compact::CompactRecorder;
 #[cfg(feature = "json")]
 pub use self::flight::FlightRecorder;
 pub use self::last_failure::{Failure, LastFailure};

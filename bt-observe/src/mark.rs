@@ -1,12 +1,12 @@
 use pleach_runtime::Status;
-#[cfg(feature = "alloc")]
+#[cfg(any(feature = "alloc", feature = "compact"))]
 use pleach_runtime::observe::Cause;
 use pleach_runtime::observe::Event;
 use pleach_runtime::shape::NodeId;
 
 /// An [`Event`] without its cause, in rising order of interest to a reader.
 ///
-/// The page's script knows these by number.
+/// The page's script and the compact stream know these by number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
@@ -68,8 +68,8 @@ impl Mark {
     }
 }
 
-/// A [`Cause`] without its node.
-#[cfg(feature = "alloc")]
+/// A [`Cause`] without its node. The compact stream knows these by number.
+#[cfg(any(feature = "alloc", feature = "compact"))]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename_all = "lowercase"))]
@@ -85,8 +85,9 @@ pub(crate) enum CauseKind {
     Unknown,
 }
 
-#[cfg(feature = "alloc")]
+#[cfg(any(feature = "alloc", feature = "compact"))]
 impl CauseKind {
+    #[cfg(feature = "alloc")]
     pub(crate) const ALL: [Self; 7] = {
         use CauseKind::*;
         [Success, Failure, Running, Chose, Timeout, Condition, Unknown]
@@ -104,6 +105,7 @@ impl CauseKind {
         }
     }
 
+    #[cfg(feature = "alloc")]
     pub(crate) fn cause(self, node: Option<NodeId>) -> Option<Cause> {
         Some(match self {
             Self::Success => Cause::Returned(node?, Status::Success),

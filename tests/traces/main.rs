@@ -3,6 +3,8 @@
 #![cfg(feature = "std")]
 
 mod causes;
+#[cfg(all(feature = "firmware", feature = "json"))]
+mod compact;
 mod crashes;
 mod drawings;
 #[cfg(feature = "json")]

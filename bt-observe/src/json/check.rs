@@ -10,7 +10,7 @@ use crate::{Tick, TracedNode};
 /// The page counts in JavaScript's numbers, which are exact up to here.
 const LAST_TICK: u64 = (1 << 53) - 1;
 
-pub(super) fn check_order(nodes: &[TracedNode]) -> Result<(), String> {
+pub(crate) fn check_order(nodes: &[TracedNode]) -> Result<(), String> {
     let mut path = Vec::new();
     for (index, node) in nodes.iter().enumerate() {
         let parent = node.parent.map(|parent| parent.index());
@@ -44,7 +44,7 @@ pub(super) fn check_tick(tick: &Tick, previous: u64, node_count: usize) -> Resul
     }
 }
 
-pub(super) fn check_number(number: u64) -> Result<(), String> {
+pub(crate) fn check_number(number: u64) -> Result<(), String> {
     match number {
         1..=LAST_TICK => Ok(()),
         _ => Err(format!("ticks must be numbered from 1 to {LAST_TICK}, but one is {number}")),

@@ -13,11 +13,12 @@ use super::lines::Lines;
 use super::load::File;
 use super::rotated::{relatives, rotated, staged};
 use super::stream::{Origin, spare_heading};
-use crate::Trace;
 use crate::printable::Printable;
+use crate::{Trace, compact};
 
 impl Trace {
-    /// Opens a saved trace, or the stream of a [`FlightRecorder`](crate::FlightRecorder).
+    /// Opens a saved trace, or the stream of a [`FlightRecorder`](crate::FlightRecorder) or a
+    /// [`CompactRecorder`](crate::CompactRecorder).
     ///
     /// A stream may be cut short, or still growing. The other files of its run are read with it,
     /// and ticks that are damaged become [gaps](Self::gaps).
@@ -33,7 +34,10 @@ impl Trace {
         }
         let own = Part::new(file)?;
         let Some(run) = own.run.clone() else {
-            return own.opening?.read_on(from_start(&own.file)?);
+            return match own.opening {
+                Ok(opening) => opening.read_on(from_start(&own.file)?),
+                Err(_) => (&own.file).rewind().and_then(|()| Self::read(own.file)),
+            };
         };
 
         let parts =
@@ -47,8 +51,14 @@ impl Trace {
     }
 
     /// Reads one saved trace or one stream, with the errors of [`open`](Self::open).
-    pub fn read(reader: impl Read) -> io::Result<Self> {
-        let mut text = decoded(reader);
+    pub fn read(mut reader: impl Read) -> io::Result<Self> {
+        let mut start = Vec::new();
+        reader.by_ref().take(compact::LOOKAHEAD).read_to_end(&mut start)?;
+        if compact::is_stream(&start) {
+            reader.read_to_end(&mut start)?;
+            return compact::read(&start).map_err(invalid);
+        }
+        let mut text = decoded(start.chain(reader));
         Opening::read(&mut text)?.read_on(text)
     }
 

@@ -1,6 +1,6 @@
 //! Traces and streams as JSON, as `docs/trace-format.md` describes them.
 
-mod check;
+pub(crate) mod check;
 #[cfg(feature = "json")]
 pub(crate) mod files;
 #[cfg(feature = "json")]

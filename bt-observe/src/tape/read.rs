@@ -60,9 +60,13 @@ struct Pending {
 impl Reader {
     #[inline]
     pub(crate) fn new(shape: &'static Shape) -> Self {
+        Self::with_parents(shape.nodes().map(|node| node.parent().map(Node::id)).collect())
+    }
+
+    pub(crate) fn with_parents(parents: Vec<Option<NodeId>>) -> Self {
         Self {
-            parents: shape.nodes().map(|node| node.parent().map(Node::id)).collect(),
-            decisions: vec![None; shape.node_count()],
+            decisions: vec![None; parents.len()],
+            parents,
             unexplained: BTreeMap::new(),
             earlier: Vec::new(),
             draft: Draft::default(),
