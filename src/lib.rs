@@ -154,6 +154,9 @@ mod manual {
     #[cfg(feature = "tokio")]
     #[doc = include_str!("../docs/driving.md")]
     mod driving {}
+    #[cfg(feature = "firmware")]
+    #[doc = include_str!("../docs/firmware.md")]
+    mod firmware {}
     #[doc = include_str!("../docs/observing.md")]
     mod observing {}
     #[cfg(feature = "json")]

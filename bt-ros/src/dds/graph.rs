@@ -8,7 +8,7 @@ use ros2_client::QosProfile;
 use ros2_client::dds::rustdds::{DomainParticipant, GUID};
 
 use super::names::Topic;
-use super::{Address, Need, readable};
+use super::{Address, DEFAULT_QOS, Need, readable};
 use crate::Middleware;
 
 /// How long a peer that we have found is given to find us. DDS does not say when it has, and what
@@ -39,7 +39,12 @@ impl Graph {
         }
         for writer in participant.discovered_writers() {
             let it = writer.publication_topic_data;
-            let peer = Peer { guid: it.key, qos: (&it.qos()).into(), type_name: it.type_name };
+            let mut qos = QosProfile::from(&it.qos());
+            // Cyclone DDS leaves a default out, and ros2-client takes the one for readers.
+            if it.reliability.is_none() {
+                qos.reliability = DEFAULT_QOS.reliability;
+            }
+            let peer = Peer { guid: it.key, qos, type_name: it.type_name };
             graph.writers.entry(it.topic_name).or_default().push(peer);
         }
         graph

@@ -17,7 +17,7 @@ mod wire;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub(crate) use self::graph::{Graph, SETTLING, Servers};
+pub(crate) use self::graph::{Graph, Peer, SETTLING, Servers};
 pub(crate) use self::hub::{Doorbell, Hub};
 pub(crate) use self::names::{Address, readable, resolve};
 pub(crate) use self::opening::{Opening, RawActionServer, RawServer};

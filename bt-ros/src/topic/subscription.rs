@@ -1,12 +1,13 @@
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
 use event_listener::Event;
-use ros2_client::QosProfile;
 use ros2_client::qos::{Durability, Reliability};
+use ros2_client::{Gid, QosProfile};
 
 use crate::dds::{
-    Address, DEFAULT_QOS, Endpoint, Graph, Need, Opening, Payload, all, lock, readable,
+    Address, DEFAULT_QOS, Endpoint, Graph, Need, Opening, Payload, Peer, all, lock, readable,
 };
 use crate::{Error, MessageType, Node};
 
@@ -23,7 +24,8 @@ impl Node {
     /// A subscription to the topic `name`. The node listens from the first such call on.
     pub fn subscription<M: MessageType>(&self, name: &str) -> Result<Subscription<M>, Error> {
         let inbox = self.endpoint(name, (M::NAME, "msg"), |address, _| {
-            let mail = Mail { latest: None, count: 0, is_latched: false };
+            let mail =
+                Mail { latest: None, count: 0, is_latched: false, last_numbers: HashMap::new() };
             let (reader, mail) = (Mutex::new(None), Mutex::new(mail));
             Ok(Inbox { address: address.clone(), reader, mail, arrived: Event::new() })
         })?;
@@ -86,6 +88,8 @@ struct Mail<M> {
     latest: Option<Result<M, Error>>,
     count: u64,
     is_latched: bool,
+    /// For each publisher. A new reader is given old messages again.
+    last_numbers: HashMap<Gid, i64>,
 }
 
 impl<M: Clone> Mail<M> {
@@ -95,6 +99,29 @@ impl<M: Clone> Mail<M> {
 }
 
 impl<M: MessageType> Inbox<M> {
+    /// RustDDS connects to publishers of any type, so the `unfit` must be left out here.
+    fn read(&self, reader: &Reader<M>, unfit: &[&Peer]) {
+        for received in all(|| reader.take()) {
+            let (Payload(message), about) = match received {
+                Ok(received) => received,
+                Err(error) => {
+                    self.deliver(Err(Error(format!(
+                        "a message does not fit its Rust type: {error}"
+                    ))));
+                    continue;
+                }
+            };
+            let (publisher, number) = (about.publisher_gid(), about.sequence_number());
+            let mut mail = lock(&self.mail);
+            let last = mail.last_numbers.entry(publisher).or_default();
+            if number > *last && !unfit.iter().any(|it| publisher == it.guid.into()) {
+                *last = number;
+                drop(mail);
+                self.deliver(Ok(message));
+            }
+        }
+    }
+
     fn deliver(&self, message: Result<M, Error>) {
         let mut mail = lock(&self.mail);
         (mail.latest, mail.count) = (Some(message), mail.count + 1);
@@ -106,9 +133,11 @@ impl<M: MessageType> Inbox<M> {
 impl<M: MessageType> Endpoint for Inbox<M> {
     fn spin(&self, graph: &Graph, opening: Opening<'_>) -> Need {
         let (topic, mut reader) = (self.address.topic(), lock(&self.reader));
-        let publishers = graph.writers(&topic);
         let (fit, unfit): (Vec<_>, Vec<_>) =
-            publishers.iter().partition(|it| it.type_name == topic.type_name);
+            graph.writers(&topic).iter().partition(|it| it.type_name == topic.type_name);
+        if let Some((_, reader)) = &*reader {
+            self.read(reader, &unfit);
+        }
 
         let wanted = common_qos(fit.iter().map(|it| &it.qos));
         lock(&self.mail).is_latched =
@@ -125,21 +154,6 @@ impl<M: MessageType> Endpoint for Inbox<M> {
         } else if let ([], [other, ..]) = (&*fit, &*unfit) {
             let theirs = readable(&other.type_name);
             self.deliver(Err(Error(format!("the publisher's type is {theirs}, not {}", M::NAME))));
-        }
-
-        let Some((_, reader)) = &*reader else { return Need::Nothing };
-        for received in all(|| reader.take()) {
-            match received {
-                // RustDDS connects whatever the type.
-                Ok((_, about))
-                    if unfit.iter().any(|it| about.publisher_gid() == it.guid.into()) => {}
-                Ok((Payload(message), _)) => self.deliver(Ok(message)),
-                Err(error) => {
-                    self.deliver(Err(Error(format!(
-                        "a message does not fit its Rust type: {error}"
-                    ))));
-                }
-            }
         }
         Need::Nothing
     }

@@ -1,15 +1,17 @@
 //! Against Eclipse Cyclone DDS, which `peer.py` drives.
 
 use std::io::{BufRead, BufReader, Write};
+use std::pin::pin;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
+use std::task::{Context, Waker};
 use std::thread;
 
 use pleach::{Action, Status, tree};
 use pleach_ros::{CallService, Middleware, Node, ServiceType, Time};
 
 use crate::actions::{Ask, under_way};
-use crate::fixtures::{Add, Count, CountServer, LONG, Network, run, text, until};
+use crate::fixtures::{Add, Count, CountServer, LONG, Network, Text, run, text, until};
 use crate::services::Sum;
 use crate::topics::Hear;
 
@@ -154,6 +156,38 @@ fn our_client_gets_over_a_lost_answer_a_late_one_and_a_killed_server() {
     assert_eq!(run(Ask::new("/peer/count", 4), &mut node), Ok(()));
     peer.expect("goal 4");
     assert!(!peer.unclaimed.iter().any(|line| line.starts_with("goal")), "an old goal came again");
+}
+
+#[test]
+fn a_goal_is_lost_once_its_killed_servers_lease_runs_out() {
+    let network = network();
+    let (peer, mut node) = (Peer::new(&network), network.node("client"));
+    let mut leaf = under_way("/peer/count", &mut node);
+    drop(peer);
+    until(|| leaf.tick(&mut node) == Status::Failure);
+}
+
+#[test]
+fn a_publisher_that_offers_less_is_heard_too_and_no_old_message_comes_again() {
+    let network = network();
+    let (mut peer, node) = (Peer::new(&network), network.node("listener"));
+    let news = node.subscription::<Text>("news").unwrap();
+    let publisher = network.node("talker").publisher("news").unwrap();
+    publisher.publish(text("careful")).unwrap();
+    until(|| news.latest().is_some());
+
+    let mut next = pin!(news.next());
+    let mut heard = || next.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+    peer.tell("hurry").expect("reader rt/news std_msgs::msg::dds_::String_ best_effort volatile");
+    assert!(heard().is_pending());
+    until(|| {
+        peer.tell("tell");
+        news.latest() == Some(text("hurried"))
+    });
+    until(|| {
+        publisher.publish(text("careful again")).unwrap();
+        news.latest() == Some(text("careful again"))
+    });
 }
 
 #[test]

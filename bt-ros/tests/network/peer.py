@@ -65,7 +65,9 @@ def writer(name, kind, qos=DEFAULT):
 
 
 def listen(name, kind, hear, qos=DEFAULT):
-    readers.append((DataReader(participant, Topic(participant, name, kind), qos), hear))
+    reader = DataReader(participant, Topic(participant, name, kind), qos)
+    readers.append((reader, hear))
+    return reader
 
 
 def serve(name, kinds, hear):
@@ -75,11 +77,11 @@ def serve(name, kinds, hear):
 
 
 def client(name, kinds, hear):
-    listen(f"rr{name}Reply", kinds[1], lambda it: it.client == CLIENT and hear(it))
+    replies = listen(f"rr{name}Reply", kinds[1], lambda it: it.client == CLIENT and hear(it))
     requests = writer(f"rq{name}Request", kinds[0])
 
     def call(number, *fields):
-        while requests.get_publication_matched_status().current_count == 0:
+        while not (requests.get_matched_subscriptions() and replies.get_matched_publications()):
             time.sleep(0.01)
         requests.write(kinds[0](CLIENT, number, *fields))
 
@@ -170,11 +172,14 @@ add = client("/add", Add, lambda it: say("sum", it.sum))
 listen("rt/said", String, lambda it: say("heard", it.data))
 latched, scan, clock = writer("rt/map", String, LATCHED), writer("rt/scan", String, SENSOR), writer("rt/clock", Clock, SENSOR)
 latched.write(String("the map"))
+hurried = []
 commands = {
     "send": lambda number, to: count.send(number, bytes([number] * 16), to),
     "cancel": lambda number: count.cancel(0, GoalInfo(bytes([number] * 16), ZERO)),
     "add": lambda a, b: add(1, a, b),
     "answer": lambda: server.late(),
+    "hurry": lambda: hurried.append(writer("rt/news", String, SENSOR)),
+    "tell": lambda: hurried[0].write(String("hurried")),
 }
 
 say("ready")

@@ -1,0 +1,3 @@
+fn main() {
+    drop(pleach::work::OnThread::new(|_| true));
+}
