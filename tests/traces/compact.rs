@@ -169,7 +169,7 @@ fn lost_changed_and_added_bytes_cost_only_their_ticks() {
 #[test]
 fn a_boot_log_and_a_reset_lose_nothing() {
     let (_, run) = record(pump(5));
-    let trace = read(&[b"{boot}\r\n", &*run, b"boot\r\n", &*run].concat());
+    let trace = read(&[&*b"{boot}\r\n".repeat(10_000), &*run, b"boot\r\n", &*run].concat());
     let numbers = Vec::from_iter(trace.ticks().iter().map(|tick| tick.number()));
     assert_eq!(numbers, [1, 2, 3, 4, 5, 7, 8, 9, 10, 11]);
     assert!(trace.tree_at(7).width(200).to_string().contains("the firmware started again"));

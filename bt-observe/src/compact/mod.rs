@@ -31,7 +31,7 @@ mod recorder;
 use pleach_runtime::shape::Role;
 
 #[cfg(feature = "json")]
-pub(crate) use self::read::{LOOKAHEAD, is_stream, read};
+pub(crate) use self::read::Start;
 pub use self::recorder::CompactRecorder;
 
 const VERSION: u64 = 1;

@@ -4,6 +4,7 @@ use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
+use std::io::{self, Read};
 
 use pleach_runtime::observe::{Observer, Step};
 use pleach_runtime::shape::NodeId;
@@ -13,19 +14,43 @@ use super::nodes::{Trees, version_of};
 use super::*;
 use crate::Trace;
 use crate::json::check::check_number;
+use crate::json::files::invalid;
 use crate::mark::{CauseKind, Mark};
 use crate::tape::word::Words;
 use crate::tape::{Reader, Tape};
 
-/// How much of a file [`is_stream`] should see. A boot log may come first.
-pub(crate) const LOOKAHEAD: u64 = 1 << 20;
+/// The first bytes of an input, kept while it is tried as JSON.
+pub(crate) struct Start(Vec<u8>);
 
-pub(crate) fn is_stream(start: &[u8]) -> bool {
-    frames(start).any(|frame| version_of(&frame).is_some())
+impl Start {
+    /// More than the reader of JSON takes before it gives up.
+    const LENGTH: u64 = 1 << 15;
+    /// How far a stream is looked for. A boot log may come first.
+    const LOOKAHEAD: u64 = 1 << 24;
+
+    pub(crate) fn of(reader: impl Read) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        reader.take(Self::LENGTH).read_to_end(&mut bytes).map(|_| Self(bytes))
+    }
+
+    pub(crate) fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Gives `None` if the input is not a compact stream.
+    pub(crate) fn read_on(self, mut rest: impl Read) -> io::Result<Option<Trace>> {
+        let mut stream = self.0;
+        rest.by_ref().take(Self::LOOKAHEAD).read_to_end(&mut stream)?;
+        if !frames(&stream).any(|frame| version_of(&frame).is_some()) {
+            return Ok(None);
+        }
+        rest.read_to_end(&mut stream)?;
+        read(&stream).map(Some).map_err(invalid)
+    }
 }
 
 /// A trace has one tree, so this reads the last that ticked.
-pub(crate) fn read(stream: &[u8]) -> Result<Trace, String> {
+fn read(stream: &[u8]) -> Result<Trace, String> {
     let mut trees = Trees::default();
     let Some(described) = frames(stream).filter_map(|frame| trees.hear(&frame)).last() else {
         let version = frames(stream).find_map(|frame| version_of(&frame)).unwrap_or(0);

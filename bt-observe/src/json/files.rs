@@ -52,14 +52,14 @@ impl Trace {
 
     /// Reads one saved trace or one stream, with the errors of [`open`](Self::open).
     pub fn read(mut reader: impl Read) -> io::Result<Self> {
-        let mut start = Vec::new();
-        reader.by_ref().take(compact::LOOKAHEAD).read_to_end(&mut start)?;
-        if compact::is_stream(&start) {
-            reader.read_to_end(&mut start)?;
-            return compact::read(&start).map_err(invalid);
-        }
-        let mut text = decoded(start.chain(reader));
-        Opening::read(&mut text)?.read_on(text)
+        let start = compact::Start::of(&mut reader)?;
+        let mut text = decoded(start.bytes().chain(&mut reader));
+        let refusal = match Opening::read(&mut text) {
+            Ok(opening) => return opening.read_on(text),
+            Err(refusal) => refusal,
+        };
+        drop(text);
+        start.read_on(reader)?.ok_or(refusal)
     }
 
     /// Writes the trace to a file, as JSON.
@@ -161,6 +161,6 @@ fn decoded(reader: impl Read) -> impl BufRead {
     BufReader::new(DecodeReaderBytes::new(reader))
 }
 
-pub(super) fn invalid(problem: String) -> io::Error {
+pub(crate) fn invalid(problem: String) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, Printable(problem).to_string())
 }
