@@ -25,6 +25,8 @@ use crate::{ActionType, Error};
 
 /// A result is kept for so long, for a client that asks late.
 const MEMORY: Duration = Duration::from_secs(60);
+/// A node that is leaving stays for a client that has not yet asked for its result.
+const TIME_TO_ASK: Duration = Duration::from_secs(2);
 /// Every status message lists all the goals that are kept.
 const MOST_GOALS: usize = 256;
 
@@ -55,6 +57,7 @@ struct Record<A: ActionType> {
     remote: Option<Remote>,
     result: Option<(A::Result, Instant)>,
     result_requests: Vec<RmwRequestId>,
+    is_fetched: bool,
 }
 
 impl<A: ActionType<Result: Default>> Record<A> {
@@ -159,6 +162,7 @@ impl<A: ActionType<Result: Default>> Ledger<A> {
                 remote: None,
                 result: None,
                 result_requests: Vec::new(),
+                is_fetched: false,
             });
             self.is_status_stale = true;
             self.arrived.notify(usize::MAX);
@@ -202,18 +206,24 @@ impl<A: ActionType<Result: Default>> Ledger<A> {
     }
 
     /// Answers those who wait for a goal that has ended, and forgets old goals.
-    fn settle(&mut self) {
+    fn settle(&mut self) -> Need {
+        let mut need = Need::Nothing;
         let mut excess = self.records.len().saturating_sub(MOST_GOALS);
         self.records.retain_mut(|record| {
             let Some((result, ended)) = &record.result else { return true };
             for request in record.result_requests.drain(..) {
                 let (status, result) = (record.status, Payload(result.clone()));
                 self.results.reply(request, GetResultResponse { status, result });
+                record.is_fetched = true;
+            }
+            if !record.is_fetched && ended.elapsed() < TIME_TO_ASK {
+                need = Need::Delivery;
             }
             let is_kept = excess == 0 && ended.elapsed() < MEMORY;
             excess = excess.saturating_sub(1);
             is_kept
         });
+        need
     }
 }
 
@@ -232,10 +242,11 @@ impl<A: ActionType<Result: Default>> Endpoint for Mutex<Ledger<A>> {
         for (id, it) in Vec::from_iter(all(|| ledger.server.receive_result_request()).flatten()) {
             ledger.hear_result_request(id, it.goal_id);
         }
-        ledger.settle();
+        let unfetched = ledger.settle();
 
         let Ledger { server, answers, results, cancels, records, is_status_stale, .. } = ledger;
-        let need = (answers.flush(graph, |id, it| server.send_goal_response(id, it)))
+        let need = unfetched
+            .max(answers.flush(graph, |id, it| server.send_goal_response(id, it)))
             .max(cancels.flush(graph, |id, it| server.send_cancel_response(id, it)))
             .max(results.flush(graph, |id, it| server.send_result(id, it)));
         if mem::take(is_status_stale) {
