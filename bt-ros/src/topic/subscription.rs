@@ -78,7 +78,7 @@ type Reader<M> = ros2_client::Subscription<Payload<M>>;
 
 struct Inbox<M> {
     address: Address,
-    /// Made once a publisher has shown what to ask for.
+    /// Made anew when the publishers change what can be asked for.
     reader: Mutex<Option<(QosProfile, Reader<M>)>>,
     mail: Mutex<Mail<M>>,
     arrived: Event,
@@ -142,7 +142,8 @@ impl<M: MessageType> Endpoint for Inbox<M> {
         let wanted = common_qos(fit.iter().map(|it| &it.qos));
         lock(&self.mail).is_latched =
             wanted.as_ref().is_some_and(|qos| qos.durability == Durability::TransientLocal);
-        if let Some(qos) = wanted
+        // A publisher may send as soon as it is there, so a reader is ready for the usual kind.
+        if let Some(qos) = wanted.or(reader.is_none().then_some(DEFAULT_QOS))
             && reader.as_ref().is_none_or(|(asked, _)| *asked != qos)
         {
             *reader = None;
@@ -151,7 +152,8 @@ impl<M: MessageType> Endpoint for Inbox<M> {
                 Ok(subscription) => *reader = Some((qos, subscription)),
                 Err(error) => self.deliver(Err(error)),
             }
-        } else if let ([], [other, ..]) = (&*fit, &*unfit) {
+        }
+        if let ([], [other, ..]) = (&*fit, &*unfit) {
             let theirs = readable(&other.type_name);
             self.deliver(Err(Error(format!("the publisher's type is {theirs}, not {}", M::NAME))));
         }

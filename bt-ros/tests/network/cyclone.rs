@@ -11,7 +11,9 @@ use pleach::{Action, Status, tree};
 use pleach_ros::{CallService, Middleware, Node, ServiceType, Time};
 
 use crate::actions::{Ask, under_way};
-use crate::fixtures::{Add, Count, CountServer, LONG, Network, Text, run, text, until};
+use crate::fixtures::{
+    Add, Count, CountServer, LONG, Network, Text, get_through, run, text, until,
+};
 use crate::services::Sum;
 use crate::topics::Hear;
 
@@ -120,6 +122,7 @@ fn services_and_topics_work_both_ways() {
 
     let mut network = network();
     let (mut peer, mut node) = (Peer::new(&network), network.node("client"));
+    let _before_discovery = node.subscription::<Text>("map").unwrap();
     node.serve::<Add>("add", |(a, b)| a + b).unwrap();
     assert_eq!(run(Sum::new("/peer/add", 20, 22), &mut node), Ok(()));
     assert_eq!(run(CallEmpty::new(), &mut node), Ok(()));
@@ -173,8 +176,7 @@ fn a_publisher_that_offers_less_is_heard_too_and_no_old_message_comes_again() {
     let (mut peer, node) = (Peer::new(&network), network.node("listener"));
     let news = node.subscription::<Text>("news").unwrap();
     let publisher = network.node("talker").publisher("news").unwrap();
-    publisher.publish(text("careful")).unwrap();
-    until(|| news.latest().is_some());
+    get_through(&publisher, &news, "careful");
 
     let mut next = pin!(news.next());
     let mut heard = || next.as_mut().poll(&mut Context::from_waker(Waker::noop()));

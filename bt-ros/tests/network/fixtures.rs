@@ -8,7 +8,9 @@ use futures_executor::block_on;
 use pleach::drive::Remote;
 use pleach::observe::{LastFailure, Observed};
 use pleach::{Action, Blackboard, End, Status, Tree, tree};
-use pleach_ros::{ActionType, MessageType, Middleware, Node, Options, ServiceType};
+use pleach_ros::{
+    ActionType, MessageType, Middleware, Node, Options, Publisher, ServiceType, Subscription,
+};
 use serde::{Deserialize, Serialize};
 
 /// Longer than anything takes on a busy machine.
@@ -93,6 +95,16 @@ pub fn until(mut is_so: impl FnMut() -> bool) {
         assert!(start.elapsed() < LONG, "it never came to that");
         thread::sleep(Duration::from_millis(5));
     }
+}
+
+/// Waits out discovery, and then has `message` be the last that is on its way.
+pub fn get_through(publisher: &Publisher<Text>, subscription: &Subscription<Text>, message: &str) {
+    until(|| {
+        publisher.publish(text("anyone there?")).unwrap();
+        subscription.latest() == Some(text("anyone there?"))
+    });
+    publisher.publish(text(message)).unwrap();
+    until(|| subscription.latest() == Some(text(message)));
 }
 
 /// Holds for one tick when it is interrupted.

@@ -7,7 +7,8 @@ use pleach::{Action, Blackboard, Clock, End, Status, tree};
 use pleach_ros::{MessageType, Node, Publish, Receive, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::fixtures::{Network, Text, run, text, until};
+use crate::fixtures::{Add, Network, Text, get_through, run, text, until};
+use crate::services::Sum;
 
 tree! {
     pub tree Hear(_node: &mut Node, topic: &'static str, expected: &'static str) {
@@ -18,9 +19,14 @@ tree! {
 #[test]
 fn the_first_message_of_a_program_that_ends_at_once_arrives() {
     let network = Network::new();
-    let said = network.node("listener").subscription::<Text>("said").unwrap();
-    let status = Publish::new("said", text("stop")).tick(&mut network.node("talker"));
-    assert_eq!(status, Status::Success);
+    let (listener, mut talker) = (network.node("listener"), network.node("talker"));
+    let said = listener.subscription::<Text>("said").unwrap();
+    // On a busy machine, discovery may take longer than a publisher waits for it.
+    listener.serve::<Add>("add", |(a, b)| a + b).unwrap();
+    assert_eq!(run(Sum::new("add", 1, 2), &mut talker), Ok(()));
+
+    assert_eq!(Publish::new("said", text("stop")).tick(&mut talker), Status::Success);
+    drop(talker);
     until(|| said.latest() == Some(text("stop")));
 }
 
@@ -30,8 +36,7 @@ fn next_waits_for_a_new_message_and_latest_does_not() {
     let mut node = network.node("listener");
     let said = node.subscription::<Text>("said").unwrap();
     let publisher = network.node("talker").publisher("said").unwrap();
-    publisher.publish(text("old")).unwrap();
-    until(|| said.latest().is_some());
+    get_through(&publisher, &said, "old");
 
     let (mut latest, mut next) = (Receive::<Text>::latest("said"), Receive::<Text>::next("said"));
     latest.start(&mut node);
@@ -65,11 +70,13 @@ fn a_wrong_type_and_a_message_that_does_not_fit_have_their_reasons() {
     assert_eq!(reason, "the publisher's type is rosgraph_msgs/msg/Clock, not std_msgs/msg/String");
 
     let said = node.subscription::<Text>("said").unwrap();
-    let next = said.next();
-    talker.publisher("said").unwrap().publish(Outdated(u32::MAX)).unwrap();
-    assert!(block_on(next).unwrap_err().to_string().contains("does not fit its Rust type"));
-    talker.publisher("said").unwrap().publish(text("fits")).unwrap();
-    until(|| said.latest() == Some(text("fits")));
+    let (mut next, outdated) = (pin!(said.next()), talker.publisher("said").unwrap());
+    until(|| {
+        outdated.publish(Outdated(u32::MAX)).unwrap();
+        let heard = next.as_mut().poll(&mut Context::from_waker(Waker::noop()));
+        heard.map(|it| assert!(it.unwrap_err().to_string().contains("does not fit"))).is_ready()
+    });
+    get_through(&talker.publisher("said").unwrap(), &said, "fits");
 }
 
 #[test]
