@@ -9,7 +9,7 @@ use syn::ext::IdentExt;
 use crate::syntax::{Header, Node};
 use crate::tokens::{contains, is_punct, regrouped, unmarked, words};
 
-const IMPORTED: [&str; 21] = [
+const IMPORTED: [&str; 22] = [
     "Activity",
     "Call",
     "Command",
@@ -29,6 +29,7 @@ const IMPORTED: [&str; 21] = [
     "Some",
     "Status",
     "Stop",
+    "SubtreeFor",
     "Success",
     "Wake",
 ];

@@ -65,13 +65,13 @@ impl Emitter<'_> {
             (generics.split_for_impl(), self.generic(&header.name));
 
         let around = self.surroundings();
-        let handed = code!(__pleach::Tick { locals, memory, probe }, #around);
-        let restore = machine.lanes[LaneId::ROOT].restore.map(|_| {
-            code!(__pleach::Call::Restore(state, locals) if #k::KEEPS => state.restore(#handed).into(),)
-        });
-        let is_ready = machine.readiness.as_ref().map(|_| {
-            code!(__pleach::Call::IsReady => Self::State::<#k>::is_ready(memory, probe, #around).into(),)
-        });
+        let handed = code!(Tick::new(locals, memory, probe), #around);
+        let restore = machine.lanes[LaneId::ROOT].restore.map(
+            |_| code!(Call::Restore(state, locals) if #k::KEEPS => state.restore(#handed).into(),),
+        );
+        let is_ready = machine.readiness.as_ref().map(
+            |_| code!(Call::IsReady => Self::State::<#k>::is_ready(memory, probe, #around).into(),),
+        );
         // A tree that has keys gets them with its context.
         let (context, unpack, clock) = match self.plan.keyed {
             None => (context, code!(), code!(cx)),
@@ -91,11 +91,12 @@ impl Emitter<'_> {
                     probe: impl __pleach::Probe,
                     children: &mut impl __pleach::Lanes<#context>,
                 ) -> __pleach::FullStatus {
+                    use __pleach::{Call, Tick};
                     #unpack
                     match call {
-                        __pleach::Call::Enter(state, locals) if !probe.is_observed() => state.enter(#handed).into(),
-                        __pleach::Call::Enter(state, locals) | __pleach::Call::Tick(state, locals) => state.tick(#handed).into(),
-                        __pleach::Call::Stop(state, locals, stop) => state.stop(#handed, stop).into(),
+                        Call::Enter(state, locals) if !probe.is_observed() => state.enter(#handed).into(),
+                        Call::Enter(state, locals) | Call::Tick(state, locals) => state.tick(#handed).into(),
+                        Call::Stop(state, locals, stop) => state.stop(#handed, stop).into(),
                         #restore
                         #is_ready
                         _ => __pleach::FullStatus::Success,

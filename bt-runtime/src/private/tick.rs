@@ -7,7 +7,12 @@ pub struct Tick<'a, L, M, P> {
     pub probe: P,
 }
 
-impl<L, M, P: Probe> Tick<'_, L, M, P> {
+impl<'a, L, M, P: Probe> Tick<'a, L, M, P> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn new(locals: &'a mut L, memory: &'a mut M, probe: P) -> Self {
+        Self { locals, memory, probe }
+    }
+
     /// For a call that comes back.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn lend(&mut self) -> Tick<'_, L, M, P> {

@@ -11,6 +11,9 @@ use super::{Printed, Printer, Routine};
 use crate::emit::emitter::{index, number};
 use crate::syntax::Row;
 
+/// In a tree of up to this many nodes, each parallel has a halt of its own, which is quicker than the lane's.
+const MOST_SPECIALISED: usize = 64;
+
 impl Printer<'_> {
     /// The `t` and the runtime's `Stop` for a stop by a node.
     fn stop_by(&mut self, Stop { by, below, has_succeeded }: Stop) -> (TokenStream, TokenStream) {
@@ -56,7 +59,8 @@ impl Printer<'_> {
         let (by, (t, stop), count) = (stop.by, self.stop_by(stop), self.number(ticked));
         let (lane, arguments) = match *branch {
             Branch::Lanes(state) => {
-                let routine = Routine::Interrupt(state.lane, Some((by, state.into())));
+                let is_small = self.plan.machine.nodes.len() <= MOST_SPECIALISED;
+                let routine = Routine::Interrupt(state.lane, is_small.then(|| (by, state.into())));
                 let arguments = at!(self; #stop.after_lanes(#count), false);
                 return Truth::Code(self.call_with(routine, t, arguments));
             }

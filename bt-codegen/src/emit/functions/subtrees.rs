@@ -48,11 +48,10 @@ impl Printer<'_> {
             let (ty, instance) = (self.users(ty), self.offset_instance(row));
             return at!(self; <#ty as __pleach::xml::CallKeyed>::call(#call, &mut #memory, cx, #probe.subtree(#at), keys, #instance));
         }
-        let method = self.as_trait(
-            self.emitter.subtree_part(&ty, "Itself"),
-            code!(__pleach::SubtreeFor),
-            "call",
-        );
+        // Either way, a type that is no tree draws no second error for its context.
+        let has_alias = node.code.stored.as_ref().is_some_and(|it| !self.emitter.is_generic(it));
+        let ty = if has_alias { ty } else { self.emitter.subtree_part(&ty, "Itself") };
+        let method = self.as_trait(ty, code!(SubtreeFor), "call");
         let Some(children) = children else {
             return at!(self; #method(#call, &mut #memory, cx, #probe.subtree(#at), &mut ()));
         };

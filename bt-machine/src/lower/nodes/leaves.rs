@@ -9,7 +9,10 @@ use crate::tree::{Role, Status};
 impl Lowerer<'_> {
     pub(super) fn work(&mut self, site: &Site<'_>) -> Lowered {
         let state = self.pause(site, true);
-        let edges = Status::ALL.map(|status| block![(status == Status::Running).then_some(Step::Take(state)) => site.edge(status)]);
+        let edges = Status::ALL.map(|status| {
+            let pause = (status == Status::Running).then_some(Step::Take(state));
+            block![pause => site.edge(status)]
+        });
         let work = Exit::Poll(Poll::Work(site.expr(Role::Work)), Some(site.row), Box::new(edges));
         let work = self.label(site, "do", Block::from(work));
         Lowered::new(work, vec![Case::new(state, block![Step::Leave => work])])

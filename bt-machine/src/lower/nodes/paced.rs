@@ -45,7 +45,8 @@ impl<'t> Lowerer<'t> {
                     self.label(&child, "pass", block![remembers.then(|| advance.clone()) => entry]);
                 let Timed { lowered, after, is_fresh } =
                     self.timed(site, child.on(Status::Skipped, pass), onward);
-                self.define(after, block![acted.set(Test::TRUE) => branch(is_fresh, block![advance => pause.clone()], pass)]);
+                let go_on = branch(is_fresh, block![advance => pause.clone()], pass);
+                self.define(after, block![acted.set(Test::TRUE) => go_on]);
                 lowered
             } else {
                 let last = self.link(child, onward, acted, finish);

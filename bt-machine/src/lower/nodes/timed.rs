@@ -195,6 +195,7 @@ fn start(
     then: Block,
     faulty: Block,
 ) -> Block {
-    let started = block![Step::StartTimer(timer, Instant::Now, operand(site, Role::Length, length, zero_is_endless)) => then];
+    let span = operand(site, Role::Length, length, zero_is_endless);
+    let started = block![Step::StartTimer(timer, Instant::Now, span) => then];
     if length == Length::Key { find(site.expr(Role::Length), started, faulty) } else { started }
 }
