@@ -15,7 +15,7 @@ use crate::tokens::{is_group, is_punct, is_word, spelling, words};
 pub fn resolve(tree: &mut Tree) {
     let mut resolver =
         Resolver { header: &tree.header, scope: Vec::new(), bound: BTreeMap::new(), next_row: 0 };
-    resolver.node(&mut tree.root, false);
+    resolver.node(&mut tree.root);
 }
 
 struct Resolver<'t> {
@@ -28,10 +28,10 @@ struct Resolver<'t> {
 }
 
 impl Resolver<'_> {
-    fn node(&mut self, node: &mut Node, is_resumable: bool) {
+    fn node(&mut self, node: &mut Node) {
         let (row, is_match) = (self.next_row, matches!(node.op, Op::Match { .. }));
         self.next_row = row.saturating_add(1);
-        let built = self.find_built_arms(node, is_resumable);
+        let built = self.find_built_arms(node);
         for (&role, expression) in &mut node.code.expressions {
             let patterns = node.code.patterns.iter().map(|pattern| &pattern.tokens).chain(&built);
             let written = expression.body.written().iter().map(|it| &it.tokens);
@@ -46,14 +46,12 @@ impl Resolver<'_> {
             .iter()
             .filter(|_| !is_match)
             .for_each(|it| self.bind(it, Binder { row, is_arm: false }));
-        let is_resumable =
-            node.op == Op::Resumable || (is_resumable && !matches!(node.op, Op::Custom { .. }));
         for (position, child) in node.children.iter_mut().enumerate() {
             if let Some(pattern) = node.code.patterns.get(position).filter(|_| is_match) {
                 self.scope.truncate(outer);
                 self.bind(pattern, Binder { row: self.next_row, is_arm: true });
             }
-            self.node(child, is_resumable);
+            self.node(child);
         }
         if !node.op.is_let() {
             self.scope.truncate(outer);
@@ -102,7 +100,7 @@ impl Resolver<'_> {
     }
 
     /// Notes each arm whose leaf is made from names that are not stored, and gives those leaves' Rust.
-    fn find_built_arms(&self, node: &mut Node, is_resumable: bool) -> Vec<TokenStream> {
+    fn find_built_arms(&self, node: &mut Node) -> Vec<TokenStream> {
         let (Op::Match { arms, .. }, mut built) = (&mut node.op, Vec::new()) else {
             return Vec::new();
         };
@@ -114,14 +112,12 @@ impl Resolver<'_> {
                 body.written().iter().map(|it| &it.tokens),
                 Vec::from_iter(pattern.untyped.iter().map(spelling)),
             );
-            // The first letters of a name count too, for an editor's sake, unless that would cost a place.
+            // A value that is unknown, and begins such a name, is one that an editor is to complete.
             let is_begun = |word: &str| {
-                !is_resumable
-                    && self.is_unknown(word)
-                    && unstored.iter().any(|name| name.starts_with(word))
+                self.is_unknown(word) && unstored.iter().any(|name| name.starts_with(word))
             };
-            arm.builds =
-                words(written.clone()).iter().any(|word| unstored.contains(word) || is_begun(word));
+            arm.builds = words(written.clone()).iter().any(|word| unstored.contains(word))
+                || written.clone().any(|tokens| has_value(tokens, &is_begun));
             built.extend(written.filter(|_| arm.builds).cloned());
         }
         built
@@ -173,4 +169,22 @@ fn method_of<'a>(context: &Ident, tokens: &'a [TokenTree]) -> Option<&'a TokenTr
         && is_punct(dot, '.')
         && is_group(call, Delimiter::Parenthesis))
     .then_some(method)
+}
+
+/// Whether `wanted` is true of a name that stands alone: not in a path, and not as a field or a function.
+fn has_value(tokens: &TokenStream, wanted: &impl Fn(&str) -> bool) -> bool {
+    let tokens = Vec::from_iter(tokens.clone());
+    tokens.iter().enumerate().any(|(at, token)| match token {
+        TokenTree::Group(group) => has_value(&group.stream(), wanted),
+        TokenTree::Ident(word) => {
+            let is_joined = |it: &TokenTree| is_punct(it, ':') || is_punct(it, '!');
+            let is_called = |it: &TokenTree| is_joined(it) || matches!(it, TokenTree::Group(_));
+            let is_member = match &tokens[..at] {
+                [.., first, second] if is_punct(first, ':') && is_punct(second, ':') => true,
+                before => before.last().is_some_and(|it| is_punct(it, '.')),
+            };
+            !is_member && !tokens.get(at + 1).is_some_and(is_called) && wanted(&spelling(word))
+        }
+        TokenTree::Punct(_) | TokenTree::Literal(_) => false,
+    })
 }

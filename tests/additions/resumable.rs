@@ -293,3 +293,71 @@ fn the_place_is_kept_though_a_binding_outside_has_changed() {
         .halt("halted a")
         .tick("start a, tick a, succeeded a, saw 2", Success);
 }
+
+#[test]
+fn an_arm_is_kept_though_a_name_of_its_pattern_begins_like_a_function() {
+    tree! { tree Root(w: &mut World) { Resumable { use Choose } } }
+    tree! {
+        tree Choose(w: &mut World) {
+            Match(w.is("TF").then_some(1)) {
+                Some(newest) if newest > 0 => run Act::new("a", "R"),
+                _ => run Act::new("b", "R"),
+            }
+        }
+    }
+
+    Rig::new(Root::new())
+        .tick("start a, tick a", Running)
+        .halt("halted a")
+        .tick("start a, tick a", Running);
+}
+
+#[test]
+fn a_child_that_starts_over_gives_up_the_places_of_its_subtrees() {
+    tree! {
+        #[derive(Debug, PartialEq)]
+        tree Root(afresh: &mut bool) { use Either { Sequence { if !*afresh, use Outer } } }
+    }
+    tree! {
+        #[derive(Debug, PartialEq)]
+        tree Either(afresh: &mut bool) { Priority { *afresh => Child, _ => Resumable { Child } } }
+    }
+    tree! { #[derive(Debug, PartialEq)] tree Outer(afresh: &mut bool) { use Inner } }
+    tree! { #[derive(Debug, PartialEq)] tree Inner(afresh: &mut bool) { Sequence { Yield, Running } } }
+
+    let [early, late] = [1, 2].map(|ticks| {
+        let mut root = Root::new();
+        (0..ticks).for_each(|_| assert_eq!(root.tick(&mut false), Running));
+        assert_eq!(root.tick(&mut true), Failure);
+        root
+    });
+    assert_eq!(early, late);
+}
+
+#[test]
+fn inlining_changes_no_name_and_needs_no_parameter_of_an_idle_tree() {
+    struct Step;
+
+    impl<C> pleach::Action<C> for Step {
+        fn tick(&mut self, _: &mut C) -> pleach::Status {
+            Success
+        }
+    }
+
+    type Clocks = [std::time::Duration; 2];
+
+    tree! {
+        tree Top<Step: Copy>(clocks: &mut Clocks, _unused: Step) { use Middle(1) }
+        tree Middle(clocks: &mut Clocks, index: usize) { use Pass { use Rest with clocks[index] } }
+        tree Pass(clocks: &mut Clocks) { Sequence { use Inner, Child } }
+        tree Inner(clocks: &mut Clocks) { run Step }
+        tree Bare(clocks: &mut Clocks) { Child }
+        tree Resting(clocks: &mut Clocks, index: usize) { use Bare { use Rest with clocks[index] } }
+        tree Rest(clock: &mut std::time::Duration) { Cooldown(2s) { Success } }
+    }
+
+    let mut clocks = Clocks::default();
+    assert_eq!(Top::new(0).tick(&mut clocks), Success);
+    let mut resting = Resting::new(1);
+    assert_eq!([(); 2].map(|()| resting.tick(&mut clocks)), [Success, Failure]);
+}

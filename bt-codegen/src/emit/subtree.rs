@@ -1,6 +1,6 @@
 //! The traits through which the runtime, and the trees that use this one, reach it.
 
-use pleach_machine::machine::{LaneId, Usage};
+use pleach_machine::machine::{Keeper, LaneId, Usage};
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;
 use syn::Lifetime;
@@ -33,6 +33,16 @@ impl Emitter<'_> {
             .as_ref()
             .map(|it| self.ready_at(it.ready_at, true, |it| it))
             .into_iter();
+        let kept = plan
+            .machine
+            .variables
+            .iter()
+            .filter(|(_, it)| it.usage == Usage::Memory(Some(Keeper::User)));
+        let abandon = TokenStream::from_iter(kept.map(|(id, _)| {
+            let (parked, memory) = (self.parked(id), self.slot(id));
+            code!(#parked.abandon(&mut #memory);)
+        }));
+        let abandon = (!abandon.is_empty()).then_some(abandon).into_iter();
         let items = code! {
             type Itself = Self;
             type State<#k: __pleach::Keep> = #state;
@@ -51,6 +61,7 @@ impl Emitter<'_> {
             }
 
             #(#[inline] fn has_place<#k: __pleach::Keep>(locals: &Self::Locals<#k>) -> __pleach::bool { #place.is_some() })*
+            #(#[inline] fn abandon<#k: __pleach::Keep>(memory: &mut Self::Memory<#k>) { #abandon })*
             #(#[inline] fn ready_at<#k: __pleach::Keep>(memory: &Self::Memory<#k>) -> __pleach::Option<__pleach::Deadline> { #ready_at })*
         };
         self.implement(Some(code!(__pleach::Subtree)), &plan.header.name, items)

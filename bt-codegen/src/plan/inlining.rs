@@ -48,7 +48,8 @@ pub fn inline_all(trees: &[Numbered<'_>], is_wanted: bool) -> Vec<Inlined> {
         let room = MOST_IN_A_TREE.saturating_sub(trees[root].nodes.len()).min(budget);
         let mut added = 0;
         let inlined = inline(&plain, root, |user, row| {
-            let &subtree = uses[user].get(&row)?;
+            let &subtree =
+                uses[user].get(&row).filter(|&&it| !hides_a_name(&trees[root], &trees[it]))?;
             added += trees[subtree].nodes.len();
             (added <= room)
                 .then_some((subtree, !trees[subtree].syntax.header.parameters.is_empty()))
@@ -81,7 +82,6 @@ fn can_inline(user: &Numbered<'_>, row: Row, subtree: &Numbered<'_>) -> bool {
         && children.into_iter().eq(0..node.children.len())
         && outer.context.ty.to_string() == inner.context.ty.to_string()
         && (attributes.is_empty() || attributes == outer.attributes.on_all.to_string())
-        && !hides_a_name(user, subtree)
 }
 
 /// Whether one of the user's generics has the name of something that the subtree's types mean.

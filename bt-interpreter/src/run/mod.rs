@@ -113,9 +113,16 @@ impl<H: Host> Run<'_, H> {
             let variable = &program.machine.variables[id];
             if !matches!(variable.usage, Usage::Memory(_)) {
                 self.state.variable_mut(id).fill(0);
-            } else if self.view().subtree(id).is_parked {
-                self.host.abandon(variable.node(), &mut self.state.variable_mut(id)[0]);
+            } else {
+                self.abandon_subtree(id);
             }
+        }
+    }
+
+    fn abandon_subtree(&mut self, memory: VariableId) {
+        if self.view().subtree(memory).is_parked {
+            let node = self.state.program.machine.variables[memory].node();
+            self.host.abandon(node, &mut self.state.variable_mut(memory)[0]);
         }
     }
 

@@ -30,6 +30,7 @@ impl<H: Host> Run<'_, H> {
                 self.state.set_slot(state.lane, Slot::suspended(state, frame.place.how));
             }
             Step::Descend(state) => self.descend(state, probe),
+            Step::Abandon(memory) => self.abandon_subtree(memory),
 
             Step::Halt(ref branch, stop) => self.pass(branch, stop_by(stop), 0, probe.by(stop.by)),
             Step::PassOn(lane) => self.stop(lane, frame.stop, probe),

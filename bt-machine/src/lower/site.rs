@@ -46,6 +46,8 @@ pub struct Lowered {
     pub readiness: Option<Readiness>,
     /// Whether that reads parameters or bindings.
     pub is_readiness_local: bool,
+    /// How many inlined subtrees lie between here and the tree that has those.
+    pub readiness_depth: usize,
     /// What it binds for its later siblings.
     pub binds: Option<Bindings>,
     /// What it does while a later sibling runs.

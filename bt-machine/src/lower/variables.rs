@@ -38,8 +38,16 @@ impl Lowerer<'_> {
 
     /// Resets the `wanted` of the variables that were added `since`.
     pub fn resets(&self, since: Since, wanted: impl Fn(&Variable) -> bool) -> Vec<Step> {
+        self.added(since, wanted).map(Step::Reset).collect()
+    }
+
+    pub fn added(
+        &self,
+        since: Since,
+        wanted: impl Fn(&Variable) -> bool,
+    ) -> impl Iterator<Item = VariableId> {
         let added = self.machine.variables.ids().skip(since.variables);
-        added.filter(|&id| wanted(&self.machine.variables[id])).map(Step::Reset).collect()
+        added.filter(move |&id| wanted(&self.machine.variables[id]))
     }
 
     /// Clears all that the node at `site` and those below it remember. They were lowered `since`.

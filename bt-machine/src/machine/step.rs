@@ -31,6 +31,8 @@ pub enum Step {
     Suspend(StateId),
     /// Takes the state of a subtree or a `Child`, and has that go back to its own place.
     Descend(StateId),
+    /// Has the subtree with this memory give up its place, if it has kept one.
+    Abandon(VariableId),
 
     /// Halts at once, even what holds.
     Halt(Branch, Stop),

@@ -54,6 +54,11 @@ pub trait Subtree: Sized {
         false
     }
 
+    /// Gives up the places that its own subtrees have kept for its user.
+    #[doc(hidden)]
+    #[inline]
+    fn abandon<K: Keep>(_: &mut Self::Memory<K>) {}
+
     /// When it can start, if that is a matter of time.
     #[doc(hidden)]
     #[inline]
@@ -162,6 +167,13 @@ impl<T: Subtree, K: Keep> Parked<T, K> {
     #[inline]
     pub fn is_some(&self) -> bool {
         self.0.get().is_some()
+    }
+
+    #[inline]
+    pub fn abandon(&mut self, memory: &mut T::Memory<K>) {
+        if self.take().is_some() {
+            T::abandon(memory);
+        }
     }
 
     #[inline]

@@ -73,6 +73,10 @@ impl Printer<'_> {
                 at!(self; #this.leave())
             }
             Step::Descend(state) => self.call(Routine::Descend(state), code!()),
+            Step::Abandon(memory) => {
+                let (parked, memory) = (self.parked(memory), self.variable(memory));
+                at!(self; #parked.abandon(&mut #memory))
+            }
 
             Step::Halt(Branch::Among(ref states), stop) => {
                 self.halt(Routine::Halt(stop.by, states.clone()), stop)

@@ -58,7 +58,10 @@ impl<'t> Lowerer<'t> {
             );
         }
         // Another `Child` for the same position may have kept a place, which this run gives up.
-        let stale = self.resets(since, |it| it.lifetime == Lifetime::Progress(keeper));
+        let mut stale = self.resets(since, |it| it.lifetime == Lifetime::Progress(keeper));
+        stale.extend(
+            self.added(since, |it| it.usage == Usage::Memory(Some(keeper))).map(Step::Abandon),
+        );
         let give_up = root
             .kept
             .map(|kept| self.place(kept))

@@ -62,8 +62,14 @@ impl<'t> Lowerer<'t> {
         }
         let enter = self.label(&site.child(), "enter", child.enter);
         let enter = block![parameters.map(|parameters| Step::StoreParameters(parameters, site.source)) => enter];
-        let readiness = child.readiness.filter(|_| !child.is_readiness_local);
-        Lowered { readiness, ..Lowered::new(with_presets(site, has_presets, enter), child.cases) }
+        // An idle subtree has no parameters or bindings. Its user has.
+        let (is_local, depth) = (child.is_readiness_local, child.readiness_depth.checked_sub(1));
+        Lowered {
+            readiness: child.readiness.filter(|_| !is_local || depth.is_some()),
+            is_readiness_local: is_local && depth.is_some(),
+            readiness_depth: depth.unwrap_or(0),
+            ..Lowered::new(with_presets(site, has_presets, enter), child.cases)
+        }
     }
 
     pub(super) fn inlined_child(&mut self, site: &Site<'t>) -> Lowered {
@@ -71,7 +77,12 @@ impl<'t> Lowerer<'t> {
         let child = self.node(&site.child());
         // A subtree that is not inlined cannot ask when, and both must wake alike.
         let readiness = child.readiness.map(|it| Readiness { ready_at: ReadyAt::Unknown, ..it });
-        Lowered { readiness, ..Lowered::new(child.enter, child.cases) }
+        Lowered {
+            readiness,
+            is_readiness_local: child.is_readiness_local,
+            readiness_depth: child.readiness_depth + 1,
+            ..Lowered::new(child.enter, child.cases)
+        }
     }
 }
 
