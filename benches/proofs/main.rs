@@ -42,7 +42,7 @@ fn main() {
     report(arm::WithEmergencyStop::SHAPE, &arm::WithEmergencyStop::model(), arm);
 
     let warehouse = [
-        Rule::only_after("hand over", "drive to the counter"),
+        Rule::only_after("charge", "drive to the dock"),
         Rule::only_while("fetch", "each order"),
         Rule::never_together("drive to the dock", "fetch"),
         Rule::followed_by("drive to the counter", "hand over"),

@@ -10,7 +10,7 @@ mod stopping;
 
 use std::time::Duration;
 
-use pleach_machine::machine::{LaneId, Usage};
+use pleach_machine::machine::{LaneId, Usage, VariableId};
 use pleach_machine::tree::Row;
 use pleach_runtime::observe::Step;
 use pleach_runtime::private::{Command, FullStatus, Place, Probe, Ruling, Stop};
