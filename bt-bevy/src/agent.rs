@@ -3,10 +3,14 @@ use std::time::Duration;
 
 use bevy_ecs::prelude::*;
 use bevy_time::Time;
-use pleach::{Blackboard, Clock, Rng};
+use pleach::{Clock, Rng};
 
+use crate::events::Inbox;
 use crate::round::Round;
-use crate::{Scope, WholeWorld};
+#[cfg(feature = "serde")]
+use crate::save::Shift;
+use crate::state::AgentState;
+use crate::{Chance, Scope, WholeWorld};
 
 /// The context of a tree on an entity: that entity, game time, chance and commands.
 ///
@@ -39,8 +43,11 @@ pub struct Agent<'a, D: Scope = WholeWorld> {
     pub data: D::Data<'a>,
     pub(crate) link: D::Link<'a>,
     entity: Entity,
-    time: &'a Time,
-    dice: Blackboard<()>,
+    round: &'a Round,
+    pub(crate) inbox: &'a mut Inbox,
+    chance: &'a mut Chance,
+    #[cfg(feature = "serde")]
+    shift: Option<&'a Shift>,
 }
 
 impl<'a, D: Scope> Agent<'a, D> {
@@ -48,10 +55,23 @@ impl<'a, D: Scope> Agent<'a, D> {
     pub(crate) fn new(
         entity: Entity,
         data: D::Data<'a>,
-        link: D::Link<'a>,
+        mut link: D::Link<'a>,
         round: &'a Round,
+        state: &'a mut AgentState,
     ) -> Self {
-        Self { data, link, entity, time: &round.time, dice: round.dice(entity) }
+        if !state.has_begun {
+            state.begin(entity, round, D::commands(&mut link));
+        }
+        Self {
+            data,
+            link,
+            entity,
+            round,
+            inbox: &mut state.inbox,
+            chance: &mut state.chance,
+            #[cfg(feature = "serde")]
+            shift: state.timeline.lend(),
+        }
     }
 
     /// The entity that the tree is on.
@@ -60,10 +80,15 @@ impl<'a, D: Scope> Agent<'a, D> {
         self.entity
     }
 
-    /// The time that a system in the plugin's schedule sees. Its `elapsed()` is the tree's clock.
+    /// The time that a system in the plugin's schedule sees. Its `elapsed()` is the tree's clock,
+    /// which for a loaded tree goes on from where it was saved.
     #[inline]
     pub fn time(&self) -> &'a Time {
-        self.time
+        #[cfg(feature = "serde")]
+        if let Some(shift) = self.shift {
+            return shift.time(&self.round.time);
+        }
+        &self.round.time
     }
 
     /// Commands, which are applied before [`BehaviorSystems`](crate::BehaviorSystems) is over.
@@ -97,14 +122,18 @@ impl<'a, D: Scope> Agent<'a, D> {
 impl<D: Scope> Clock for Agent<'_, D> {
     #[inline]
     fn now(&self) -> Duration {
-        self.time.elapsed()
+        #[cfg(feature = "serde")]
+        if let Some(shift) = self.shift {
+            return shift.apply(self.round.time.elapsed());
+        }
+        self.round.time.elapsed()
     }
 }
 
 impl<D: Scope> Rng for Agent<'_, D> {
     #[inline]
     fn next_u32(&mut self) -> u32 {
-        self.dice.next_u32()
+        self.chance.next_u32()
     }
 }
 

@@ -38,10 +38,20 @@
 //! ```
 //!
 //! For crowds, a [`ParallelBehavior`] sees only its own entity, and is ticked on all cores.
+//! [`BehaviorAppExt`] brings events to trees, and registers what is to be saved.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `serde` | `Serialize`, `Deserialize` and `MapEntities` for both components |
+//! | `reflect` | The same, and `Reflect`, so that scenes save them |
+//! | `live` | A plugin that shows agents in a browser |
 
 #![forbid(unsafe_code)]
 
 mod agent;
+mod app;
+mod chance;
+mod events;
 mod finished;
 #[cfg(feature = "live")]
 mod live;
@@ -49,13 +59,19 @@ mod parallel;
 mod plugin;
 mod round;
 mod run;
+#[cfg(feature = "serde")]
+mod save;
 mod scope;
 mod serial;
+mod state;
 #[cfg(feature = "live")]
 mod tap;
 mod task;
 
 pub use agent::Agent;
+pub use app::BehaviorAppExt;
+pub use chance::Chance;
+pub use events::Overflow;
 pub use finished::Finished;
 #[cfg(feature = "live")]
 pub use live::LivePlugin;
@@ -65,7 +81,7 @@ pub use scope::Scope;
 pub use serial::{Behavior, WholeWorld};
 pub use task::{Report, Task};
 
-#[cfg(all(doctest, feature = "live"))]
+#[cfg(all(doctest, feature = "live", feature = "reflect"))]
 #[doc = include_str!("../../docs/bevy.md")]
 struct Manual;
 

@@ -1,10 +1,11 @@
-use bevy_app::{App, Plugin, Update};
+use bevy_app::{App, Last, Plugin, Update};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_time::Time;
 
+use crate::events::{Post, collect_messages};
 use crate::round::Round;
-use crate::{parallel, serial};
+use crate::{Chance, parallel, serial};
 
 /// Ticks every [`Behavior`](crate::Behavior) and [`ParallelBehavior`](crate::ParallelBehavior)
 /// that is due, once in each run of a schedule: `Update` by default.
@@ -20,6 +21,7 @@ use crate::{parallel, serial};
 pub struct BehaviorPlugin {
     schedule: InternedScheduleLabel,
     seed: u64,
+    queue_capacity: usize,
 }
 
 /// The set in which trees are ticked. Order your systems against it, or give it a run condition.
@@ -38,13 +40,20 @@ pub struct BehaviorSystems;
 impl BehaviorPlugin {
     /// Ticks trees in `schedule`, by the `Time` that systems see there.
     pub fn new(schedule: impl ScheduleLabel) -> Self {
-        Self { schedule: schedule.intern(), seed: 0 }
+        Self { schedule: schedule.intern(), seed: 0, queue_capacity: Post::DEFAULT_CAPACITY }
     }
 
     /// Seeds `Random` and jitter. The default is 0: no entropy is read.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Sets how many events of one type a tree's queue holds, which is at least 1. The default is
+    /// 64. A full queue drops its oldest, and reports an [`Overflow`](crate::Overflow).
+    #[must_use]
+    pub fn with_queue_capacity(self, capacity: usize) -> Self {
+        Self { queue_capacity: capacity.max(1), ..self }
     }
 }
 
@@ -56,8 +65,12 @@ impl Default for BehaviorPlugin {
 
 impl Plugin for BehaviorPlugin {
     fn build(&self, app: &mut App) {
-        let systems = (read_time, serial::tick_all, parallel::tick_all);
-        app.insert_resource(Round::new(self.seed))
+        let mut round = app.world_mut().get_resource_or_init::<Round>();
+        round.seed = self.seed;
+        round.post.set_capacity(self.queue_capacity);
+        let systems = (read_time, collect_messages, serial::tick_all, parallel::tick_all);
+        app.insert_resource(Chance(self.seed))
+            .add_systems(Last, collect_messages.ambiguous_with_all())
             .add_systems(self.schedule, systems.chain().in_set(BehaviorSystems));
         #[cfg(feature = "live")]
         app.configure_sets(self.schedule, BehaviorSystems.run_if(crate::live::is_playing));
@@ -65,7 +78,7 @@ impl Plugin for BehaviorPlugin {
 }
 
 fn read_time(time: Option<Res<Time>>, mut round: ResMut<Round>) -> Result {
-    round.time =
-        *time.ok_or("`BehaviorPlugin` needs `Time`: add Bevy's `TimePlugin` to the app")?;
+    let time = time.ok_or("`BehaviorPlugin` needs `Time`: add Bevy's `TimePlugin` to the app")?;
+    round.set_time(*time);
     Ok(())
 }

@@ -1,36 +1,41 @@
 use bevy_ecs::prelude::*;
-use bevy_ecs::world::DeferredWorld;
 use bevy_time::Time;
-use pleach::{Blackboard, Rng};
 
-/// The time and the chance that agents are given.
+use crate::Chance;
+use crate::events::Post;
+#[cfg(feature = "serde")]
+use crate::save::LatestRound;
+
+/// What all agents are given.
 ///
 /// The time is kept between rounds, so that a tree halted from another schedule stays on the clock
 /// of its own.
-#[derive(Resource, Clone, Copy)]
+#[derive(Resource, Clone, Default)]
 pub(crate) struct Round {
     pub(crate) time: Time,
-    seed: u64,
+    pub(crate) seed: u64,
+    pub(crate) post: Post,
+    /// Whether commands are being applied in an order that depends on threads.
+    pub(crate) is_unordered: bool,
+    #[cfg(feature = "serde")]
+    pub(crate) latest: LatestRound,
 }
 
 impl Round {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self { time: Time::default(), seed }
+    /// `None` without the plugin, when nothing can be running.
+    pub(crate) fn of(world: &World) -> Option<Self> {
+        world.get_resource().cloned()
     }
 
-    /// The round with fresh chance, for one pass over agents or for one halt. `None` without the
-    /// plugin, when nothing can be running.
-    pub(crate) fn next(world: &mut DeferredWorld) -> Option<Self> {
-        let mut round = world.get_resource_mut::<Self>()?;
-        let mut dice = Blackboard::new(()).with_seed(round.seed);
-        round.seed = u64::from(dice.next_u32()) << 32 | u64::from(dice.next_u32());
-        Some(*round)
+    pub(crate) fn set_time(&mut self, time: Time) {
+        self.time = time;
+        #[cfg(feature = "serde")]
+        self.latest.set(time.elapsed());
     }
 
-    /// A generator for one tick of one agent. Agents store none and share none, so the order in
-    /// which threads reach them makes no difference.
-    #[inline]
-    pub(crate) fn dice(&self, entity: Entity) -> Blackboard<()> {
-        Blackboard::new(()).with_seed(self.seed ^ entity.to_bits())
+    /// A generator for a tree that cannot take its turn at the resource [`Chance`].
+    pub(crate) fn chance_for(&self, entity: Entity) -> Chance {
+        let now = Chance(self.seed ^ self.time.elapsed().as_nanos() as u64).split();
+        Chance(now.0 ^ entity.to_bits()).split()
     }
 }

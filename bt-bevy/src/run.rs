@@ -22,6 +22,27 @@ impl<T> Run<T> {
         Self { phase: Phase::Idle, due: true, tree }
     }
 
+    /// A loaded tree is due, because what it watched was not saved.
+    #[cfg(feature = "serde")]
+    pub(crate) const fn loaded(tree: T, is_running: bool) -> Self {
+        Self { phase: if is_running { Phase::Running } else { Phase::Idle }, due: true, tree }
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn is_running(&self) -> bool {
+        self.phase == Phase::Running
+    }
+
+    /// Has the tree ticked in the next round, even if it sleeps.
+    pub(crate) fn rouse(&mut self) {
+        self.due = true;
+    }
+
+    #[cfg(any(feature = "live", feature = "serde"))]
+    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Run<U> {
+        Run { phase: self.phase, due: self.due, tree: convert(self.tree) }
+    }
+
     pub(crate) fn is_finished(&self) -> bool {
         self.phase == Phase::Finished
     }
@@ -43,11 +64,11 @@ impl<T> Run<T> {
 
     /// Whether a tick is needed at time `now`, even if nothing has changed.
     #[inline]
-    pub(crate) fn is_due<C>(&self, now: Duration) -> bool
+    pub(crate) fn is_due<C>(&self, now: impl FnOnce() -> Duration) -> bool
     where
         T: Action<C>,
     {
-        self.due || self.tree.wake().is_due(now, false)
+        self.due || self.tree.wake().is_due(now(), false)
     }
 
     /// Makes the tree due, if it waits for a change and there is one.
@@ -98,15 +119,6 @@ impl<T> Run<T> {
 
 #[cfg(feature = "live")]
 impl<T> Run<T> {
-    /// Has a sleeping tree ticked, which shows an observer where it is.
-    pub(crate) fn rouse(&mut self) {
-        self.due = true;
-    }
-
-    pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Run<U> {
-        Run { phase: self.phase, due: self.due, tree: convert(self.tree) }
-    }
-
     /// Makes a `step` of this run, with the tree in a wrapper.
     pub(crate) fn wrapped<'a, U, R>(
         &'a mut self,

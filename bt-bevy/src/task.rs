@@ -1,3 +1,6 @@
+#[cfg(feature = "serde")]
+use std::any::TypeId;
+use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 use std::sync::{Arc, OnceLock};
@@ -42,15 +45,35 @@ use crate::{Agent, Scope};
 /// ```
 pub struct Task {
     // The component's type is erased so that a tree need not spell it out: `run Task::new(..)`.
-    put_on: Option<PutOn>,
-    take_off: fn(EntityWorldMut, &Outcome),
-    outcome: Outcome,
+    pub(crate) put_on: Option<PutOn>,
+    pub(crate) kind: &'static TaskKind,
+    pub(crate) outcome: Outcome,
+    pub(crate) holds: bool,
+}
+
+/// What a task keeps of its component's type.
+pub(crate) struct TaskKind {
+    pub(crate) take_off: fn(EntityWorldMut, &Outcome),
+    #[cfg(feature = "serde")]
+    pub(crate) type_id: fn() -> TypeId,
+    pub(crate) type_name: fn() -> &'static str,
+}
+
+impl TaskKind {
+    pub(crate) fn of<C: Component>() -> &'static Self {
+        &Self {
+            take_off: take_off::<C>,
+            #[cfg(feature = "serde")]
+            type_id: TypeId::of::<C>,
+            type_name: type_name::<C>,
+        }
+    }
 }
 
 type PutOn = Box<dyn FnOnce(EntityWorldMut) + Send + Sync>;
 
 /// Shared by a task and its report, so a result cannot reach any other run than its own.
-type Outcome = Arc<OnceLock<bool>>;
+pub(crate) type Outcome = Arc<OnceLock<bool>>;
 
 /// How a system ends the [`Task`] that put a `C` on this entity.
 ///
@@ -66,9 +89,16 @@ impl Task {
     /// A task that runs for as long as no system reports on `component`.
     pub fn new<C: Component>(component: C) -> Self {
         let outcome = Outcome::default();
-        let report = Report { outcome: outcome.clone(), component: PhantomData };
+        let report = Report::new(outcome.clone());
         let put_on = move |agent: EntityWorldMut| put_on(agent, component, report);
-        Self { put_on: Some(Box::new(put_on)), take_off: take_off::<C>, outcome }
+        Self { put_on: Some(Box::new(put_on)), kind: TaskKind::of::<C>(), outcome, holds: false }
+    }
+
+    /// Makes the task [hold](Action::holds) until it has its result, as an animation must that cannot
+    /// be cut short. A branch that would interrupt it waits. A hard stop still halts it.
+    #[must_use]
+    pub fn holding(self) -> Self {
+        Self { holds: true, ..self }
     }
 }
 
@@ -85,9 +115,14 @@ impl<D: Scope> Action<Agent<'_, D>> for Task {
     }
 
     fn end(&mut self, agent: &mut Agent<'_, D>, _: End) {
-        let (entity, take_off, outcome) = (agent.entity(), self.take_off, self.outcome.clone());
+        let (entity, take_off, outcome) =
+            (agent.entity(), self.kind.take_off, self.outcome.clone());
         let command = move |agent: EntityWorldMut| take_off(agent, &outcome);
         agent.commands().entity(entity).queue_silenced(command);
+    }
+
+    fn holds(&self) -> bool {
+        self.holds
     }
 
     fn wake(&self) -> Wake {
@@ -100,6 +135,12 @@ impl<D: Scope> Action<Agent<'_, D>> for Task {
 struct Observed<C: Component>(PhantomData<C>);
 
 fn put_on<C: Component>(mut agent: EntityWorldMut, component: C, report: Report<C>) {
+    observe_removals::<C>(&mut agent);
+    agent.insert((component, report));
+}
+
+/// Sees to it that a task fails when its `C` is removed.
+pub(crate) fn observe_removals<C: Component>(agent: &mut EntityWorldMut) {
     if !agent.world().contains_resource::<Observed<C>>() {
         agent.world_scope(|world| {
             world.insert_resource(Observed::<C>(PhantomData));
@@ -110,17 +151,24 @@ fn put_on<C: Component>(mut agent: EntityWorldMut, component: C, report: Report<
             });
         });
     }
-    agent.insert((component, report));
 }
 
 fn take_off<C: Component>(mut agent: EntityWorldMut, outcome: &Outcome) {
     // A reactive node starts the new task before it halts the old, so the `C` may not be ours.
-    if agent.get::<Report<C>>().is_none_or(|report| Arc::ptr_eq(&report.outcome, outcome)) {
+    if agent.get::<Report<C>>().is_none_or(|report| report.is_for(outcome)) {
         agent.remove::<(C, Report<C>)>();
     }
 }
 
 impl<C: Component> Report<C> {
+    pub(crate) fn new(outcome: Outcome) -> Self {
+        Self { outcome, component: PhantomData }
+    }
+
+    pub(crate) fn is_for(&self, outcome: &Outcome) -> bool {
+        Arc::ptr_eq(&self.outcome, outcome)
+    }
+
     /// Makes the task succeed.
     pub fn succeed(&self) {
         self.outcome.get_or_init(|| true);
@@ -141,7 +189,10 @@ impl<C: Component> Drop for Report<C> {
 
 impl fmt::Debug for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Task").field("succeeded", &self.outcome.get()).finish_non_exhaustive()
+        f.debug_struct("Task")
+            .field("component", &(self.kind.type_name)())
+            .field("succeeded", &self.outcome.get())
+            .finish_non_exhaustive()
     }
 }
 

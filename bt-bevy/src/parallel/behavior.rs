@@ -11,6 +11,7 @@ use super::watched::Watched;
 use crate::Agent;
 use crate::round::Round;
 use crate::run::Run;
+use crate::state::AgentState;
 
 /// A tree on an entity, which reaches only that entity's query data `D` and is ticked on Bevy's
 /// task pool. The tree lies in the component itself, with no box.
@@ -48,7 +49,8 @@ use crate::run::Run;
 /// }
 /// ```
 pub struct ParallelBehavior<T, D> {
-    pub(super) run: Run<T>,
+    pub(crate) run: Run<T>,
+    pub(crate) state: AgentState,
     data: PhantomData<fn() -> D>,
 }
 
@@ -59,7 +61,11 @@ impl<T, D> ParallelBehavior<T, D> {
         T: for<'a> Action<Agent<'a, D>>,
         D: OwnData,
     {
-        Self { run: Run::new(tree), data: PhantomData }
+        Self::from_parts(Run::new(tree), AgentState::new())
+    }
+
+    pub(crate) const fn from_parts(run: Run<T>, state: AgentState) -> Self {
+        Self { run, state, data: PhantomData }
     }
 
     /// The tree.
@@ -85,8 +91,8 @@ where
 }
 
 /// An entity that does not match was halted when it ceased to, or never started.
-pub(super) fn halt<T: Tree<D>, D: OwnData>(mut world: DeferredWorld, entity: Entity) {
-    let Some(round) = Round::next(&mut world) else { return };
+pub(super) fn halt<T: Tree<D>, D: OwnData>(world: DeferredWorld, entity: Entity) {
+    let Some(round) = Round::of(&world) else { return };
     #[cfg(feature = "live")]
     if let Some(watched) = world.get::<Watched<T, D>>(entity).map(Watched::share) {
         return with_agent(world, entity, &round, |run, agent| watched.halt(run, agent));
@@ -105,8 +111,8 @@ pub(super) fn with_agent<T: Tree<D>, D: OwnData>(
     let Ok(own) = entities.get_mut(entity) else { return };
     if let Ok((mut behavior, data)) = own.into_components_mut::<(&mut ParallelBehavior<T, D>, D)>()
     {
-        let mut agent = Agent::<D>::new(entity, D::shrink(data), commands.reborrow(), round);
-        step(&mut behavior.bypass_change_detection().run, &mut agent);
+        let ParallelBehavior { run, state, .. } = behavior.bypass_change_detection();
+        step(run, &mut Agent::<D>::new(entity, D::shrink(data), commands.reborrow(), round, state));
     }
 }
 

@@ -6,9 +6,10 @@ use bevy_ecs::prelude::*;
 use pleach::Action;
 
 use super::behavior::{ParallelBehavior, halt};
-use super::reach::OwnData;
+use super::reach::{OwnData, Tree};
 use super::tick;
 use crate::Agent;
+use crate::state::{self, AgentState, TreeComponent};
 
 impl<T, D> Component for ParallelBehavior<T, D>
 where
@@ -22,7 +23,26 @@ where
         Some(|world, _| tick::enlist::<T, D>(world))
     }
 
+    fn on_insert() -> Option<ComponentHook> {
+        Some(state::arrive::<Self>)
+    }
+
     fn on_discard() -> Option<ComponentHook> {
         Some(|world, context| halt::<T, D>(world, context.entity))
+    }
+
+    #[cfg(feature = "serde")]
+    fn map_entities<E: EntityMapper>(this: &mut Self, mapper: &mut E) {
+        crate::save::map_parallel(this, mapper);
+    }
+}
+
+impl<T: Tree<D>, D: OwnData> TreeComponent for ParallelBehavior<T, D> {
+    fn state(&mut self) -> Option<&mut AgentState> {
+        Some(&mut self.state)
+    }
+
+    fn rouse(&mut self) {
+        self.run.rouse();
     }
 }

@@ -10,6 +10,6 @@ mod watched;
 
 pub use behavior::ParallelBehavior;
 pub use reach::OwnData;
-pub(crate) use tick::tick_all;
+pub(crate) use tick::{recipients, tick_all};
 #[cfg(feature = "live")]
 pub(crate) use watched::Watched;

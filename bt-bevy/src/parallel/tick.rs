@@ -12,8 +12,8 @@ use super::changes;
 use super::reach::{OwnData, Tree};
 #[cfg(feature = "live")]
 use super::{behavior::with_agent, watched::Watched};
+use crate::events::Recipients;
 use crate::round::Round;
-use crate::run::Run;
 use crate::{Agent, Finished};
 
 /// A pass for each type of parallel tree, in the order in which they first appeared.
@@ -24,6 +24,7 @@ struct Passes(Vec<Pass>);
 struct Pass {
     behavior: TypeId,
     run: fn(&mut World, &mut Pass) -> Result,
+    recipients: Recipients,
     components: Vec<ComponentId>,
     /// Whether the last round left any agent waiting for a change. If not, none is looked for.
     watching: bool,
@@ -42,14 +43,26 @@ pub(super) fn enlist<T: Tree<D>, D: OwnData>(mut world: DeferredWorld) {
     world.commands().queue(move |world: &mut World| {
         if !is_known(world) {
             let components = changes::components::<D>(world);
-            let pass = Pass { behavior, run: run::<T, D>, components, watching: false };
+            let recipients = Recipients::of::<ParallelBehavior<T, D>>();
+            let pass = Pass { behavior, run: run::<T, D>, recipients, components, watching: false };
             world.get_resource_or_init::<Passes>().0.push(pass);
             changes::observe_removals::<T, D>(world);
         }
     });
 }
 
+pub(crate) fn recipients(world: &World) -> impl Iterator<Item = Recipients> {
+    world.get_resource::<Passes>().into_iter().flat_map(|it| &it.0).map(|pass| pass.recipients)
+}
+
 pub(crate) fn tick_all(world: &mut World) -> Result {
+    world.resource_mut::<Round>().is_unordered = true;
+    let result = run_passes(world);
+    world.resource_mut::<Round>().is_unordered = false;
+    result
+}
+
+fn run_passes(world: &mut World) -> Result {
     // By index, because a pass may enlist another.
     for index in 0..world.get_resource::<Passes>().map_or(0, |passes| passes.0.len()) {
         let mut pass = world.resource::<Passes>().0[index].clone();
@@ -60,20 +73,21 @@ pub(crate) fn tick_all(world: &mut World) -> Result {
 }
 
 fn run<T: Tree<D>, D: OwnData>(world: &mut World, pass: &mut Pass) -> Result {
-    let Some(round) = Round::next(&mut world.into()) else { return Ok(()) };
+    let Some(round) = Round::of(world) else { return Ok(()) };
     // Run even with nothing to look for, so that it knows what "since the last round" means.
     let watched = if pass.watching { &pass.components[..] } else { &[] };
     world.run_system_cached_with(changes::wake_changed::<T, D>, watched)?;
-    pass.watching = world.run_system_cached_with(tick_due::<T, D>, round)?;
+    pass.watching = world.run_system_cached_with(tick_due::<T, D>, &round)?;
     #[cfg(feature = "live")]
     for (entity, watched) in world.run_system_cached(list_watched::<T, D>)? {
         pass.watching = true;
         with_agent::<T, D>(world.into(), entity, &round, |run, agent| {
-            if run.is_due::<Agent<D>>(round.time.elapsed())
+            if run.is_due::<Agent<D>>(|| pleach::Clock::now(agent))
                 && let Some(succeeded) = watched.tick(run, agent)
             {
                 announce::<T, D>(agent, succeeded);
             }
+            run.wake_if::<Agent<D>>(|| agent.inbox.has_mail());
         });
         world.flush();
     }
@@ -97,7 +111,7 @@ type Agents<'w, 's, T, D> =
 
 /// Says whether any agent is left waiting for a change.
 fn tick_due<T: Tree<D>, D: OwnData>(
-    In(round): In<Round>,
+    InRef(round): InRef<Round>,
     mut agents: Agents<T, D>,
     mut commands: Commands,
     entities: &Entities,
@@ -109,8 +123,8 @@ fn tick_due<T: Tree<D>, D: OwnData>(
         // Boxed, because Bevy moves it once for each agent.
         || Box::new(BatchQueue { own: CommandQueue::default(), all: &all }),
         move |queue, (entity, mut behavior, data)| {
-            let run = &mut behavior.bypass_change_detection().run;
-            visit::<T, D>(run, (entity, D::release_state(data)), &mut queue.own, shared);
+            let behavior = behavior.bypass_change_detection();
+            visit::<T, D>(behavior, (entity, D::release_state(data)), &mut queue.own, shared);
         },
     );
     commands.append(&mut all.into_inner().unwrap_or_else(PoisonError::into_inner));
@@ -131,7 +145,7 @@ impl Drop for BatchQueue<'_> {
 }
 
 struct Shared<'a> {
-    round: Round,
+    round: &'a Round,
     entities: &'a Entities,
     allocator: &'a EntityAllocator,
     watching: AtomicBool,
@@ -141,21 +155,26 @@ struct Shared<'a> {
 /// unused parts of each query item with it.
 #[inline(never)]
 fn visit<T: Tree<D>, D: OwnData>(
-    run: &mut Run<T>,
+    ParallelBehavior { run, state, .. }: &mut ParallelBehavior<T, D>,
     (entity, data): (Entity, D::Item<'_, 'static>),
     queue: &mut CommandQueue,
     shared: &Shared,
 ) {
-    if run.is_due::<Agent<D>>(shared.round.time.elapsed()) {
+    if run.is_due::<Agent<D>>(|| state.now(shared.round)) {
         let commands = Commands::new_from_entities(queue, shared.allocator, shared.entities);
-        let mut agent = Agent::<D>::new(entity, D::shrink(data), commands, &shared.round);
+        let mut agent = Agent::<D>::new(entity, D::shrink(data), commands, shared.round, state);
         if let Some(succeeded) = run.tick(&mut agent) {
             announce::<T, D>(&mut agent, succeeded);
         }
     }
-    // Reading first keeps the cores from fighting over the flag.
-    if run.wake::<Agent<D>>().is_on_change() && !shared.watching.load(Relaxed) {
-        shared.watching.store(true, Relaxed);
+    if run.wake::<Agent<D>>().is_on_change() {
+        if state.inbox.has_mail() {
+            run.rouse();
+        }
+        // Reading first keeps the cores from fighting over the flag.
+        if !shared.watching.load(Relaxed) {
+            shared.watching.store(true, Relaxed);
+        }
     }
 }
 

@@ -1,12 +1,13 @@
 use bevy_ecs::prelude::*;
 
 use super::behavior::Behavior;
-use super::link::Desk;
-use super::loans::Loan;
-use super::mind::Turn;
+use super::desk::Desk;
+use super::mind::{Mind, Turn};
 use super::rows::Rows;
 use crate::Finished;
 use crate::round::Round;
+
+pub(super) const LARGEST_BATCH: usize = 256;
 
 /// Neighbouring agents, with their trees out of their components.
 ///
@@ -16,7 +17,8 @@ use crate::round::Round;
 pub(super) struct Batch<'a> {
     rows: Rows<'a>,
     world: &'a mut World,
-    desk: &'a mut Desk<Vec<Loan>>,
+    desk: &'a mut Desk,
+    were_ticked: &'a mut [bool],
 }
 
 impl<'a> Batch<'a> {
@@ -24,46 +26,66 @@ impl<'a> Batch<'a> {
     pub(super) fn take_out(
         mut rows: Rows<'a>,
         world: &'a mut World,
-        desk: &'a mut Desk<Vec<Loan>>,
+        desk: &'a mut Desk,
+        were_ticked: &'a mut [bool; LARGEST_BATCH],
     ) -> Self {
-        desk.ends_batch = false;
+        let were_ticked = &mut were_ticked[..rows.entities.len()];
+        were_ticked.fill(false);
+        desk.prepare(rows.entities);
         rows.lend(world, &mut desk.trees);
-        Self { rows, world, desk }
+        Self { rows, world, desk, were_ticked }
     }
 
     /// If an agent ends the batch, says how many have had their turn.
     #[inline]
     pub(super) fn run(self, round: &Round) -> Option<usize> {
-        let (world, desk) = (&mut *self.world, &mut *self.desk);
-        for index in 0..desk.trees.len() {
-            let Loan { entity, ref mut mind, .. } = desk.trees[index];
-            let Some(mut mind) = mind.take() else { continue };
-            let turn = mind.take_turn(world, entity, desk, round);
-            let loan = &mut desk.trees[index];
-            loan.was_ticked = turn != Turn::Slept;
-            if let Turn::Finished { succeeded } = turn {
-                let finished = Finished { entity, succeeded, tree: mind.tree().type_id() };
-                finished.announce::<Behavior>(world.commands(), |it| it.mind().is_none());
-                return Some(index + 1);
-            }
-            loan.mind = Some(mind);
-            if desk.ends_batch {
-                return Some(index + 1);
-            }
-        }
-        None
+        take_turns(self.rows.entities, self.were_ticked, self.world, self.desk, round)
     }
+}
+
+/// Out of line, so that what the loop needs stays in registers.
+#[inline(never)]
+fn take_turns(
+    entities: &[Entity],
+    were_ticked: &mut [bool],
+    world: &mut World,
+    desk: &mut Desk,
+    round: &Round,
+) -> Option<usize> {
+    for (index, (&entity, was_ticked)) in entities.iter().zip(were_ticked).enumerate() {
+        let Some(mut mind) = desk.trees[index].take() else { continue };
+        let turn = mind.take_turn(world, entity, desk, round);
+        *was_ticked = turn != Turn::Slept;
+        if let Turn::Succeeded | Turn::Failed = turn {
+            announce(mind, entity, turn == Turn::Succeeded, world);
+            return Some(index + 1);
+        }
+        desk.trees[index] = Some(mind);
+        if desk.ends_batch {
+            return Some(index + 1);
+        }
+    }
+    None
+}
+
+#[cold]
+fn announce(mind: Box<dyn Mind>, entity: Entity, succeeded: bool, world: &mut World) {
+    let finished = Finished { entity, succeeded, tree: mind.tree().type_id() };
+    finished.announce::<Behavior>(world.commands(), |it| it.mind().is_none());
 }
 
 /// Puts the trees back, so that a leaf that panics takes none with it but its own.
 impl Drop for Batch<'_> {
-    #[inline]
     fn drop(&mut self) {
-        self.rows.take_back(self.world, &mut self.desk.trees);
-        for loan in self.desk.trees.drain(..) {
+        let (trees, were_ticked) = (&mut self.desk.trees, &*self.were_ticked);
+        if !self.desk.has_handed_back {
+            return self.rows.take_back(self.world, trees, were_ticked, Behavior::exchange);
+        }
+        self.rows.take_back(self.world, trees, were_ticked, Behavior::take_back);
+        for (&entity, slot) in self.rows.entities.iter().zip(trees) {
             // The agent has assigned a new tree to its own component.
-            if let Some(mut replaced) = loan.mind {
-                replaced.halt(self.world.into(), loan.entity);
+            if let Some(mut replaced) = slot.take() {
+                replaced.halt(self.world.into(), entity);
             }
         }
     }

@@ -6,8 +6,12 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 use pleach::{Action, Wake};
 
-use super::mind::{self, Mind};
+use super::desk::Slot;
+use super::mind::{Mind, Typed};
+use super::watch::Watches;
 use crate::Agent;
+use crate::run::Run;
+use crate::state::{self, AgentState, TreeComponent};
 
 /// A tree on an entity, with the whole world in reach.
 ///
@@ -33,18 +37,27 @@ use crate::Agent;
 /// }
 /// ```
 #[derive(Component)]
-#[component(on_discard = halt)]
+#[component(on_insert = state::arrive::<Self>, on_discard = halt)]
+#[cfg_attr(feature = "serde", component(map_entities))]
 pub struct Behavior {
     /// Taken out while its batch is ticked, and for good once this one has finished.
-    mind: Option<Box<dyn Mind>>,
-    /// Where it is put back through a shared reference, which is too slow for every tick.
+    mind: Slot,
+    /// Where it is put back through a shared reference, until the batch is over.
     handed_back: OnceLock<Box<dyn Mind>>,
 }
 
 impl Behavior {
     /// Wraps a tree, or any other action. Its first tick is in the next round at the latest.
     pub fn new(tree: impl for<'a> Action<Agent<'a>> + Send + Sync + 'static) -> Self {
-        Self { mind: Some(mind::new(tree)), handed_back: OnceLock::new() }
+        Self::from_parts(Run::new(tree), AgentState::new())
+    }
+
+    pub(crate) fn from_parts<T>(run: Run<T>, state: AgentState) -> Self
+    where
+        T: for<'a> Action<Agent<'a>> + Send + Sync + 'static,
+    {
+        let mind = Typed { run, state, watches: Watches::default() };
+        Self { mind: Some(Box::new(mind)), handed_back: OnceLock::new() }
     }
 
     /// The tree, if it is a `T`. `None` too from within the tree's own leaves.
@@ -53,25 +66,44 @@ impl Behavior {
     }
 
     #[inline]
-    pub(super) fn mind(&self) -> Option<&dyn Mind> {
+    pub(crate) fn mind(&self) -> Option<&dyn Mind> {
         self.mind.as_ref().or_else(|| self.handed_back.get()).map(Box::as_ref)
     }
 
-    #[inline]
-    pub(super) fn lend(&mut self) -> Option<Box<dyn Mind>> {
+    fn mind_mut(&mut self) -> Option<&mut dyn Mind> {
+        self.mind.as_deref_mut()
+    }
+
+    pub(super) fn lend(&mut self) -> Slot {
         self.mind.take().or_else(|| self.handed_back.take())
     }
 
-    /// Leaves the tree where it is, if another has taken its place.
     #[inline]
-    pub(super) fn take_back(&mut self, lent: &mut Option<Box<dyn Mind>>) {
-        if self.mind().is_none() {
-            mem::swap(&mut self.mind, lent);
+    pub(super) fn exchange(&mut self, slot: &mut Slot) {
+        mem::swap(&mut self.mind, slot);
+    }
+
+    /// Leaves the tree where it is, if another has taken its place.
+    pub(super) fn take_back(&mut self, lent: &mut Slot) {
+        if self.mind.is_none() {
+            self.mind = self.handed_back.take().or_else(|| lent.take());
         }
     }
 
     pub(super) fn hand_back(&self, mind: Box<dyn Mind>) {
         self.handed_back.get_or_init(|| mind);
+    }
+}
+
+impl TreeComponent for Behavior {
+    fn state(&mut self) -> Option<&mut AgentState> {
+        self.mind_mut().map(Mind::state_mut)
+    }
+
+    fn rouse(&mut self) {
+        if let Some(mind) = self.mind_mut() {
+            mind.rouse();
+        }
     }
 }
 

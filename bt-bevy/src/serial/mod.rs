@@ -2,8 +2,8 @@
 
 mod batch;
 mod behavior;
+mod desk;
 mod link;
-mod loans;
 mod mind;
 mod reach;
 mod rows;
@@ -14,4 +14,6 @@ pub(crate) mod watched;
 
 pub use behavior::Behavior;
 pub use link::WholeWorld;
+#[cfg(feature = "serde")]
+pub(crate) use mind::Mind;
 pub(crate) use tick::tick_all;

@@ -6,7 +6,7 @@ use bevy_ecs::change_detection::ContiguousMut;
 use bevy_ecs::prelude::*;
 
 use super::behavior::Behavior;
-use super::loans::Loan;
+use super::desk::Slot;
 
 pub(crate) type Behaviors = QueryState<(Entity, &'static mut Behavior)>;
 
@@ -15,7 +15,7 @@ const WORTH_A_SEARCH: usize = 16;
 
 /// Where some entities lie. It holds until commands are applied.
 pub(super) struct Rows<'a> {
-    entities: &'a [Entity],
+    pub(super) entities: &'a [Entity],
     behaviors: &'a mut Behaviors,
     /// Which of the query's tables has them side by side, and where. `None` if they span two tables,
     /// or commands have moved some.
@@ -43,41 +43,44 @@ impl<'a> Rows<'a> {
         Self { entities, stretch: search(), behaviors }
     }
 
-    /// Makes a loan for each entity, which is empty if it has no tree any more.
+    /// Fills a slot for each entity that still has a tree.
     #[inline]
-    pub(super) fn lend(&mut self, world: &mut World, loans: &mut Vec<Loan>) {
-        let loan = |entity, mind| Loan { entity, mind, was_ticked: false };
+    pub(super) fn lend(&mut self, world: &mut World, slots: &mut [Slot]) {
         if let Some(column) = self.column(world) {
             let (behaviors, _) = ContiguousMut::bypass_change_detection_split(column);
-            let rows = self.entities.iter().zip(behaviors);
-            return loans.extend(rows.map(|(&entity, behavior)| loan(entity, behavior.lend())));
+            return behaviors.iter_mut().zip(slots).for_each(|(it, slot)| it.exchange(slot));
         }
         let mut query = self.behaviors.query_mut(world);
-        loans.extend(self.entities.iter().map(|&entity| {
-            let row = query.get_mut(entity).ok();
-            loan(entity, row.and_then(|(_, mut it)| it.bypass_change_detection().lend()))
-        }));
+        for (&entity, slot) in self.entities.iter().zip(slots) {
+            if let Ok((_, mut behavior)) = query.get_mut(entity) {
+                behavior.bypass_change_detection().exchange(slot);
+            }
+        }
     }
 
     /// Marks the components of the trees that were ticked as changed.
     #[inline]
-    pub(super) fn take_back(&mut self, world: &mut World, loans: &mut [Loan]) {
+    pub(super) fn take_back(
+        &mut self,
+        world: &mut World,
+        slots: &mut [Slot],
+        were_ticked: &[bool],
+        put: impl Fn(&mut Behavior, &mut Slot),
+    ) {
         if let Some(column) = self.column(world) {
             let now = column.this_run_tick();
             let (behaviors, mut ticks) = ContiguousMut::bypass_change_detection_split(column);
-            for ((behavior, changed), loan) in
-                behaviors.iter_mut().zip(ticks.changed_mut()).zip(loans)
-            {
-                behavior.take_back(&mut loan.mind);
-                *changed = if loan.was_ticked { now } else { *changed };
+            behaviors.iter_mut().zip(slots).for_each(|(behavior, slot)| put(behavior, slot));
+            for (changed, &was_ticked) in ticks.changed_mut().iter_mut().zip(were_ticked) {
+                *changed = if was_ticked { now } else { *changed };
             }
             return;
         }
         let mut query = self.behaviors.query_mut(world);
-        for loan in loans {
-            let Ok((_, mut behavior)) = query.get_mut(loan.entity) else { continue };
-            behavior.bypass_change_detection().take_back(&mut loan.mind);
-            if loan.was_ticked {
+        for ((&entity, slot), &was_ticked) in self.entities.iter().zip(slots).zip(were_ticked) {
+            let Ok((_, mut behavior)) = query.get_mut(entity) else { continue };
+            put(behavior.bypass_change_detection(), slot);
+            if was_ticked {
                 behavior.set_changed();
             }
         }

@@ -1,21 +1,18 @@
 use bevy_ecs::prelude::*;
 
-use super::batch::Batch;
-use super::link::Desk;
-use super::loans::Loan;
+use super::batch::{Batch, LARGEST_BATCH};
+use super::desk::Desk;
 use super::rows::{Behaviors, Rows};
 use crate::round::Round;
-
-const LARGEST_BATCH: usize = 256;
 
 /// Ticks each agent that is due, and applies its commands before the next.
 pub(crate) fn tick_all(
     world: &mut World,
     behaviors: &mut Behaviors,
     mut all: Local<Vec<Entity>>,
-    mut desk: Local<Desk<Vec<Loan>>>,
+    mut desk: Local<Desk>,
 ) {
-    let Some(round) = Round::next(&mut world.into()) else { return };
+    let Some(round) = Round::of(world) else { return };
     // Commands that were just applied bear the current tick, and must not pass for ours.
     world.increment_change_tick();
 
@@ -26,10 +23,11 @@ pub(crate) fn tick_all(
     }
 
     let (mut waiting, mut size, mut may_have_moved) = (&all[..], 1, false);
+    let mut were_ticked = [false; LARGEST_BATCH];
     while !waiting.is_empty() {
         let agents = &waiting[..size.min(waiting.len())];
         let rows = Rows::find(agents, may_have_moved, behaviors, world);
-        let ended_after = Batch::take_out(rows, world, &mut desk).run(&round);
+        let ended_after = Batch::take_out(rows, world, &mut desk, &mut were_ticked).run(&round);
         waiting = &waiting[ended_after.unwrap_or(agents.len())..];
         // Where batches end early, large ones would be taken out for nothing.
         size = ended_after.unwrap_or(LARGEST_BATCH.min(2 * size));

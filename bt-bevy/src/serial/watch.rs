@@ -1,3 +1,5 @@
+use std::mem;
+
 use bevy_ecs::change_detection::{ComponentTicks, Tick};
 use bevy_ecs::prelude::*;
 
@@ -53,19 +55,46 @@ impl Seen {
 
 /// What a sleeping tree read in its last tick. A change to any of it is what `Wake::ON_CHANGE`
 /// waits for.
+///
+/// Most trees never wait for a change, so after a trial their reads are not noted. If such a tree
+/// does come to wait, it gets one more tick, and from then on its reads are always noted.
 #[derive(Default)]
-pub(super) struct Watches(Vec<(Read, Option<Seen>)>);
+pub(super) struct Watches {
+    reads: Vec<(Read, Option<Seen>)>,
+    has_ever_waited: bool,
+    is_past_trial: bool,
+    trial_ticks: u8,
+}
+
+const TRIAL_TICKS: u8 = 16;
 
 impl Watches {
-    /// Call this after the tick and before its commands. Only a tree that goes to sleep pays for it.
-    pub(super) fn set(&mut self, reads: &[Read], world: &World) {
+    #[inline]
+    pub(super) fn wants_notes(&self) -> bool {
+        !self.is_past_trial
+    }
+
+    /// Call this after a tick that left the tree waiting for no change.
+    #[inline]
+    pub(super) fn count_tick(&mut self) {
+        if !self.is_past_trial && !self.has_ever_waited {
+            self.trial_ticks += 1;
+            self.is_past_trial = self.trial_ticks == TRIAL_TICKS;
+        }
+    }
+
+    /// Call this after the tick and before its commands. Says whether the tick's reads were noted.
+    pub(super) fn set(&mut self, reads: &[Read], world: &World) -> bool {
         // What changed in this round may do so again, under the same tick.
         let is_settled = |seen: &Seen| *seen != Seen::Value(world.read_change_tick());
-        self.0.clear();
-        self.0.extend(reads.iter().map(|&read| (read, Some(read.see(world)).filter(is_settled))));
+        self.reads.clear();
+        self.reads
+            .extend(reads.iter().map(|&read| (read, Some(read.see(world)).filter(is_settled))));
+        self.has_ever_waited = true;
+        !mem::take(&mut self.is_past_trial)
     }
 
     pub(super) fn any_changed(&self, world: &World) -> bool {
-        self.0.iter().any(|&(read, seen)| seen.is_none_or(|seen| read.see(world) != seen))
+        self.reads.iter().any(|&(read, seen)| seen.is_none_or(|seen| read.see(world) != seen))
     }
 }

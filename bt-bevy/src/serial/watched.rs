@@ -7,10 +7,11 @@ use bevy_ecs::world::DeferredWorld;
 use pleach::{Tree, Wake};
 
 use super::behavior::Behavior;
-use super::link::Desk;
+use super::desk::Desk;
 use super::mind::{Mind, Turn, Typed};
 use crate::Agent;
 use crate::round::Round;
+use crate::state::AgentState;
 use crate::tap::{Tap, Tapped};
 
 struct Watched<T>(Typed<Tapped<T>>);
@@ -18,6 +19,29 @@ struct Watched<T>(Typed<Tapped<T>>);
 impl<T: for<'a> Tree<Agent<'a>> + Any + Send + Sync> Mind for Watched<T> {
     fn tree(&self) -> &dyn Any {
         &self.0.run.tree.tree
+    }
+
+    #[cfg(feature = "serde")]
+    fn tree_name(&self) -> &'static str {
+        std::any::type_name::<T>()
+    }
+
+    #[cfg(feature = "serde")]
+    fn is_running(&self) -> bool {
+        self.0.is_running()
+    }
+
+    #[cfg(feature = "serde")]
+    fn state(&self) -> &AgentState {
+        &self.0.state
+    }
+
+    fn state_mut(&mut self) -> &mut AgentState {
+        &mut self.0.state
+    }
+
+    fn rouse(&mut self) {
+        self.0.rouse();
     }
 
     fn wake(&self) -> Wake {
@@ -43,9 +67,9 @@ pub(crate) fn attach<T>(agent: EntityWorldMut, tap: &Tap)
 where
     T: for<'a> Tree<Agent<'a>> + Any + Send + Sync,
 {
-    exchange(agent, |Typed::<T> { mut run, watches }| {
+    exchange(agent, |Typed::<T> { mut run, state, watches }| {
         run.rouse();
-        Watched(Typed { run: run.map(|tree| Tapped { tree, tap: tap.clone() }), watches })
+        Watched(Typed { run: run.map(|tree| Tapped { tree, tap: tap.clone() }), state, watches })
     });
 }
 
@@ -53,8 +77,9 @@ pub(crate) fn detach<T>(agent: EntityWorldMut)
 where
     T: for<'a> Tree<Agent<'a>> + Any + Send + Sync,
 {
-    exchange(agent, |Watched::<T>(Typed { run, watches })| Typed {
+    exchange(agent, |Watched::<T>(Typed { run, state, watches })| Typed {
         run: run.map(|tapped| tapped.tree),
+        state,
         watches,
     });
 }

@@ -1,6 +1,7 @@
 //! Trees in a real `App`.
 
 mod crowds;
+mod events;
 mod finishing;
 mod halting;
 #[cfg(feature = "live")]
@@ -8,6 +9,8 @@ mod live;
 mod missions;
 mod parallel;
 mod reach;
+#[cfg(feature = "reflect")]
+mod saving;
 mod sleeping;
 mod stage;
 mod tasks;

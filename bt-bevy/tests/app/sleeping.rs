@@ -86,6 +86,25 @@ fn another_entity_wakes_as_it_changes_and_as_it_is_despawned() {
 }
 
 #[test]
+fn a_tree_that_first_waits_late_in_its_life_is_woken_too() {
+    tree! {
+        tree Late(agent: &mut Agent<'_>, log: Log) {
+            Sequence {
+                Repeat(40) { Success },
+                Guard(!agent.has::<Alarm>(), wake = Wake::ON_CHANGE) { run Busy(log, "sleep") },
+            }
+        }
+    }
+
+    let mut stage = Stage::new();
+    let agent = stage.spawn(Behavior::new(Spy(stage.log, Late::new(stage.log))));
+    stage.run(45);
+    assert_eq!(stage.run(5), NOTHING);
+    stage.edit(agent).insert(Alarm);
+    assert_eq!(stage.run(1), ["tick", "end sleep: Halted", "failed"]);
+}
+
+#[test]
 fn has_does_not_watch_the_value() {
     let (mut stage, agent, _) = asleep(|agent, _| _ = agent.has::<Health>());
     heal(&mut stage, agent);

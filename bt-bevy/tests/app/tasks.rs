@@ -41,6 +41,13 @@ on_both_paths! {
             }
         }
 
+        tree Committed(agent: &mut Cx<'_>, log: Log) {
+            Priority {
+                agent.time().elapsed() >= FRAME => run Busy(log, "flight"),
+                _ => run Task::new(Walk(1)).holding(),
+            }
+        }
+
         tree Doomed(agent: &mut Cx<'_>) {
             Sequence { do agent.despawn(), run Task::new(Walk(1)) }
         }
@@ -66,6 +73,26 @@ on_both_paths! {
         };
         stage.app.add_systems(Update, walk.after(BehaviorSystems));
         assert_eq!([stage.run(1), stage.run(1), stage.run(1)], [["1"], ["2"], ["succeeded"]]);
+        assert_eq!(goal(&mut stage, agent), None);
+    }
+
+    #[test]
+    fn an_interruption_waits_for_a_task_that_holds() {
+        let mut stage = Stage::new();
+        let agent = stage.spawn(Mind::new(Committed::new(stage.log)));
+        assert_eq!(stage.run(5), NOTHING);
+        assert_eq!(goal(&mut stage, agent), Some(1));
+        report(&mut stage, agent).succeed();
+        assert_eq!(stage.run(1), ["start flight"]);
+        assert_eq!(goal(&mut stage, agent), None);
+    }
+
+    #[test]
+    fn a_hard_stop_does_not_wait_for_a_task_that_holds() {
+        let mut stage = Stage::new();
+        let agent = stage.spawn(Mind::new(Committed::new(stage.log)));
+        stage.run(5);
+        stage.edit(agent).remove::<mind!(Committed)>();
         assert_eq!(goal(&mut stage, agent), None);
     }
 

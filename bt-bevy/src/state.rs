@@ -1,0 +1,98 @@
+//! What an agent keeps between ticks, besides its tree.
+
+use std::time::Duration;
+
+use bevy_ecs::component::Mutable;
+use bevy_ecs::lifecycle::HookContext;
+use bevy_ecs::prelude::*;
+use bevy_ecs::world::DeferredWorld;
+
+use crate::Chance;
+use crate::events::Inbox;
+use crate::round::Round;
+#[cfg(feature = "serde")]
+use crate::save::Timeline;
+
+pub(crate) struct AgentState {
+    pub(crate) chance: Chance,
+    pub(crate) is_seeded: bool,
+    /// Whether the tree has had a turn since it was inserted.
+    pub(crate) has_begun: bool,
+    pub(crate) inbox: Inbox,
+    #[cfg(feature = "serde")]
+    pub(crate) timeline: Timeline,
+}
+
+/// A component that holds a tree.
+pub(crate) trait TreeComponent: Component<Mutability = Mutable> {
+    /// `None` while the tree is out of the component.
+    fn state(&mut self) -> Option<&mut AgentState>;
+
+    /// Has the tree ticked in the next round, even if it sleeps.
+    fn rouse(&mut self);
+}
+
+impl AgentState {
+    pub(crate) const fn new() -> Self {
+        Self {
+            chance: Chance(0),
+            is_seeded: false,
+            has_begun: false,
+            inbox: Inbox::new(),
+            #[cfg(feature = "serde")]
+            timeline: Timeline::new(),
+        }
+    }
+
+    /// The time on the tree's clock.
+    #[inline]
+    pub(crate) fn now(&self, round: &Round) -> Duration {
+        let now = round.time.elapsed();
+        #[cfg(feature = "serde")]
+        let now = self.timeline.shifted(now);
+        now
+    }
+
+    /// Joins the app at the tree's first turn. A component that was assigned to has had no hook.
+    #[cold]
+    #[cfg_attr(not(feature = "serde"), expect(unused_variables))]
+    pub(crate) fn begin(&mut self, entity: Entity, round: &Round, commands: Commands) {
+        self.has_begun = true;
+        if !self.is_seeded {
+            (self.chance, self.is_seeded) = (round.chance_for(entity), true);
+        }
+        self.inbox.open(&round.post);
+        #[cfg(feature = "serde")]
+        self.timeline.begin(entity, round, commands);
+    }
+}
+
+/// The hook for the insertion of a `B`.
+pub(crate) fn arrive<B: TreeComponent>(mut world: DeferredWorld, context: HookContext) {
+    let entity = context.entity;
+    let Some(round) = Round::of(&world) else { return };
+    let Some(state) = state_of::<B>(&mut world, entity) else { return };
+    state.has_begun = false;
+    state.inbox.open(&round.post);
+    #[cfg(feature = "serde")]
+    let tasks = state.timeline.tasks_to_reconnect();
+
+    if !state.is_seeded {
+        let chance = match world.get_resource_mut::<Chance>() {
+            Some(mut chance) if !round.is_unordered => chance.split(),
+            _ => round.chance_for(entity),
+        };
+        if let Some(state) = state_of::<B>(&mut world, entity) {
+            (state.chance, state.is_seeded) = (chance, true);
+        }
+    }
+    #[cfg(feature = "serde")]
+    tasks.iter().for_each(|task| task.reconnect(world.reborrow(), entity));
+}
+
+fn state_of<'w, B: TreeComponent>(
+    world: &'w mut DeferredWorld,
+    entity: Entity,
+) -> Option<&'w mut AgentState> {
+    world.get_mut::<B>(entity)?.into_inner().state()
+}

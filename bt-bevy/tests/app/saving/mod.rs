@@ -1,0 +1,6 @@
+//! Saving agents, and loading them again.
+
+mod agents;
+mod fight;
+mod scene;
+mod worlds;
