@@ -178,6 +178,8 @@ impl<'a, 'm> Checker<'a, 'm> {
         node: Node,
         [keeper, how, is_pending]: [u32; 3],
     ) -> Result<(), Refusal> {
+        // A lane that is yet to be entered has no result.
+        Refusal::unless(is_pending == 0 || how == 0)?;
         let keeper = self.matches.present(keeper);
         let Some(keeper) = keeper.filter(|&it| self.matches.restarted(it).is_none()) else {
             return Ok(());

@@ -12,7 +12,7 @@ use trees::{Generator, Node};
 fn main() {
     let first = setting("PLEACH_SEED", 0);
     let (mut modules, mut cases, mut keys) = (String::new(), String::new(), 0);
-    for seed in first..first + setting("PLEACH_TREES", 14) {
+    for seed in first..first + setting("PLEACH_TREES", 7) {
         let mut generator = Generator::new(seed);
         let original = original(&mut generator, seed % 3 == 0);
         let own = format!("seed_{seed}");

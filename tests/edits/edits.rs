@@ -1,6 +1,7 @@
 //! Random trees are saved at every tick, and loaded after random patches. No step that was done runs
 //! again, none is skipped, and a tree always loads its own save. Damaged data does no harm.
 
+#[allow(dead_code, reason = "a few random trees need not have every kind of node")]
 mod stage;
 
 use fastrand::Rng;

@@ -1,6 +1,5 @@
 //! The patches that people make. No step is taken for another, and none that was done runs again.
 
-use std::fmt::Debug;
 use std::time::Duration;
 
 use pleach::nodes::{Recovery, Throttle};
@@ -27,12 +26,12 @@ impl Action<Board> for Other {
 /// Saves `old` after one tick. Gives what a `T` does in the next `ticks`, or why it is refused.
 fn patched<T>(mut old: impl Action<Board> + Serialize, ticks: usize) -> Result<String, RefusalKind>
 where
-    T: Action<Board> + PartialEq + Debug,
+    T: Action<Board>,
     OrIdle<T>: DeserializeOwned,
 {
     let mut board = Board::default();
     play(&mut old, &mut board, 1);
-    let mut new: OrIdle<T> = convert(&old).unwrap();
+    let mut new: OrIdle<T> = serde_json::from_str(&serde_json::to_string(&old).unwrap()).unwrap();
     match new.refusal() {
         Some(refusal) => Err(refusal.kind()),
         None => Ok(play(&mut new.tree, &mut board, ticks)),
