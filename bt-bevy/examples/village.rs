@@ -84,10 +84,14 @@ tree! {
             Wait(30s),
             run Task::new(WalkTo(PASTURE)),
             do tell(agent, "is seen among the sheep"),
-            do { agent.commands().entity(tower).insert(Ringing); },
+            do {
+                agent.commands().entity(tower).insert(Ringing);
+            },
             Wait(20s),
             do tell(agent, "runs off"),
-            do { agent.commands().entity(tower).remove::<Ringing>(); },
+            do {
+                agent.commands().entity(tower).remove::<Ringing>();
+            },
             run Task::new(WalkTo(FOREST)),
         }
     }
@@ -95,7 +99,10 @@ tree! {
     /// Needs nothing but its own entity, so the flock is ticked in parallel.
     tree Sheep(sheep: &mut Agent<'_, Fleece>) {
         Loop {
-            Random { 3 => Wait(5s), 1 => Wait(20s) },
+            Random {
+                3 => Wait(5s),
+                1 => Wait(20s),
+            },
             do sheep.wool.0 += 1,
         }
     }
