@@ -6,6 +6,7 @@ use crate::operation::Operation;
 /// Saved trees know a node by its source, so this cannot change.
 const LONGEST: usize = 120;
 
+#[derive(Clone)]
 pub struct Caption {
     /// A variant of the runtime's `Kind`.
     pub kind: &'static str,

@@ -23,6 +23,7 @@ pub mod model;
 pub mod names;
 pub mod nav2;
 pub mod operation;
+pub mod ops;
 pub mod project;
 pub mod read;
 pub mod report;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use pleach_xml_reader::keys::{Declaration, Keys};
 use pleach_xml_reader::lints::OneSided;
 use pleach_xml_reader::model::Kind;
+use pleach_xml_reader::ops;
 use pleach_xml_reader::project::Project;
 use proc_macro2::{Span, TokenStream};
 use quote::{format_ident, quote};
@@ -51,30 +52,30 @@ pub fn translate<'a>(
     let arguments: Vec<_> = handed_on.iter().map(argument).collect();
 
     let (mut trees, mut subtrees) = (Vec::new(), Vec::new());
-    for (index, tree) in project.trees.iter().enumerate() {
+    for (index, (tree, ops)) in
+        project.trees.iter().zip(&ops::translate(&project.trees)).enumerate()
+    {
         let uses = writer.uses(index);
         let mut translator = Translator {
             writer: &mut writer,
+            ops,
             uses,
             leaves: &leaves,
             subtrees: &subtrees,
             arguments: &arguments,
-            skips: false,
-            next_row: 0,
         };
-        let (root, can_skip) = translator.node(&tree.root);
-        let (skips, is_root) = (translator.skips, index + 1 == project.trees.len());
+        let (root, is_root) = (translator.node(0), index + 1 == project.trees.len());
         let sets_parameters =
             (is_root && !parameters.is_empty()).then(|| writer.parameters(parameters, tree.place));
         let keyed = Keyed {
             name: if is_root { header.name.unraw().to_string() } else { tree.id.clone() },
             keys: quote!(__Keys),
-            skips,
+            skips: ops.tree.skips,
             sets_parameters: sets_parameters.map(|name| name.to_string()),
         };
         let header = hidden(header, index, if is_root { &header.parameters } else { &handed_on });
         let (name, (_, generics, _)) = (&header.name, header.generics.split_for_impl());
-        subtrees.push((quote!(#name #generics), can_skip));
+        subtrees.push(quote!(#name #generics));
         trees.push(Tree { header, root, rules: Vec::new(), keyed: Some(keyed) });
     }
 
