@@ -1,5 +1,6 @@
 //! The user's side of a tree.
 
+use std::any::Any;
 use std::time::Duration;
 
 use pleach_machine::machine::Usage;
@@ -99,6 +100,9 @@ pub trait Host: Sized {
         pass: Option<Pass>,
         cx: &mut Self::Context,
     ) -> Option<End>;
+
+    /// What the `@` node's call of `Children::exchange` comes to.
+    fn exchange(&mut self, row: Row, node: &mut dyn Any) {}
 
     /// Hands a subtree a command, along with the `children` that its `use` has.
     fn call(

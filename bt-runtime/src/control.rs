@@ -1,3 +1,4 @@
+use core::any::Any;
 use core::ops::RangeInclusive;
 
 use crate::observe::Description;
@@ -126,6 +127,13 @@ pub trait Children<C: ?Sized>: Sealed {
     /// Whether the `Success` that a child has given in this tick stands for a skip, which only trees
     /// from XML have.
     fn was_skipped(&self, index: usize) -> bool;
+
+    /// In a tree from XML, moves the outputs of `node` to their keys, and then fills its inputs anew.
+    /// Elsewhere it does nothing.
+    ///
+    /// A control calls `children.exchange(self)` before it ticks a child that reads its output, or
+    /// after one that writes its input. An inout that has a value goes out, and one that has none comes back.
+    fn exchange(&mut self, node: &mut dyn Any);
 
     /// Whether the node that owns these children is itself being interrupted.
     fn is_interrupted(&self) -> bool;

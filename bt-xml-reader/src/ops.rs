@@ -9,7 +9,11 @@ use pleach_machine::tree::{
 
 use crate::caption::Caption;
 use crate::model::{self, Hook, Kind, Node, Pace, Subtree, Verdict};
+use crate::nav2;
 use crate::operation::{self, Operation};
+
+/// In this many milliseconds, BehaviorTree.CPP gives the clean-up of a `Finally` that is halted one tick.
+const ONE_TICK: u32 = 10;
 
 /// One `BehaviorTree`.
 pub struct Ops<'a> {
@@ -62,7 +66,7 @@ fn pace(pace: Pace) -> tree::Pace {
         Pace::Plain => tree::Pace::Plain,
         Pace::Async => tree::Pace::Async,
         Pace::Memory => tree::Pace::Memory,
-        Pace::Reactive => tree::Pace::Reactive,
+        Pace::Reactive => tree::Pace::Interrupting,
     }
 }
 
@@ -131,11 +135,11 @@ impl<'a> Translator<'_, 'a> {
             Kind::Precondition { otherwise, .. } => any || *otherwise == Verdict::Skipped,
             Kind::Loop { if_empty, .. } => *if_empty == Verdict::Skipped,
             Kind::Subtree(subtree) => self.earlier[subtree.tree].can_skip,
+            Kind::Own(_) => nav2::can_skip(node, children),
             Kind::KeepRunningUntilFailure
             | Kind::Always(_)
             | Kind::Test(_)
             | Kind::Sleep(_)
-            | Kind::Own(_)
             | Kind::Faulty => false,
         }
     }
@@ -156,7 +160,13 @@ impl<'a> Translator<'_, 'a> {
             }
             Kind::Always(verdict) => Op::Constant(outcome(verdict)),
             Kind::Subtree(ref subtree) => self.subtree(subtree),
-            Kind::Faulty | Kind::Finally { .. } => Op::FAULTY,
+            Kind::Faulty => Op::FAULTY,
+            Kind::Finally { halt_timeout: operation::Setting::Fixed(..=ONE_TICK) } => {
+                Op::FallibleFinally { halt_timeout: None }
+            }
+            Kind::Finally { ref halt_timeout } => {
+                Op::FallibleFinally { halt_timeout: Some(self.length(halt_timeout)) }
+            }
             Kind::Parallel { ref successes, ref failures } => {
                 let (successes, failures) = (
                     self.setting(Role::Successes, successes),
@@ -214,7 +224,7 @@ impl<'a> Translator<'_, 'a> {
             Kind::Own(_) if node.children.is_empty() => {
                 Op::Run { pattern: None, has_with: false, has_ports: true }
             }
-            Kind::Own(_) => Op::Custom { has_ports: true },
+            Kind::Own(_) => Op::Custom { has_ports: true, can_skip: skips == Skips::All },
         }
     }
 

@@ -44,10 +44,10 @@ pub trait XmlNode: Sized {
         Ok(())
     }
 
-    /// Whether the `Success` that a control has just given stands for a skip.
+    /// Whether the `Success` with which a control has just ended stands for a skip. It is asked once.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_skipped(&self) -> bool {
+    fn take_skipped(&mut self) -> bool {
         false
     }
 

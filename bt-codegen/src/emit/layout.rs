@@ -192,6 +192,8 @@ impl Emitter<'_> {
                 number(readers.get(&row).map_or(row, |&reader| self.needed_until(row, reader)));
             fields.push(code!(needed_until: #end));
         }
+        // In format 2, a chain of Nav2's nodes could not be skipped, and so has none.
+        fields.extend((usage == Some(Usage::HasActed)).then(|| code!(needed_until: 0)));
         let (purpose, [start, end]) = (
             saved_purpose(usage.map_or("thresholds", purpose)),
             [scope.start, scope.end].map(number),

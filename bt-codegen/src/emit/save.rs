@@ -1,6 +1,6 @@
 //! `Serialize` and `Deserialize`. bt-save has the formats: this only shows it each state and each variable.
 
-use pleach_machine::machine::{Keeper, LaneId, State, StateId, Usage, VariableId};
+use pleach_machine::machine::{Content, Keeper, LaneId, State, StateId, Usage, VariableId};
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 
@@ -12,6 +12,7 @@ use super::names::ident;
 use super::records::parameter_field;
 use super::states::Field;
 use crate::plan::Storage;
+use crate::syntax::Op;
 
 impl Emitter<'_> {
     pub fn serialize(&self, it: &Implementer<'_>) -> TokenStream {
@@ -194,7 +195,20 @@ impl Emitter<'_> {
             (row(&states[0]).into(), states.iter().map(|&id| self.enter(id)).collect())
         });
         let entered = switch(code!(node), &Vec::from_iter(arms)).into_iter();
-        code!(#(if let __pleach::Some((node, __phase)) = __loader.wanted(self) { #entered })*)
+        let implied =
+            TokenStream::from_iter(states.iter().filter_map(|&id| self.enter_implied(id)));
+        code!(#(if let __pleach::Some((node, __phase)) = __loader.wanted(self) { #implied #entered })*)
+    }
+
+    /// Format 2 has no state for a reactive node from XML, so one below it stands for both.
+    fn enter_implied(&self, id: StateId) -> Option<TokenStream> {
+        let State { node, content: Content::Lanes(_), .. } = *self.plan.machine.state(id) else {
+            return None;
+        };
+        let [first, end] = [node + 1, self.plan.machine.node(node).end].map(number);
+        let state = self.filled(id, |_| code!(__pleach::Lane::IDLE));
+        matches!(self.plan.node(node).op, Op::Chain { .. })
+            .then(|| code!(if (#first..#end).contains(&node) { *self = #state; }))
     }
 
     fn enter(&self, id: StateId) -> TokenStream {

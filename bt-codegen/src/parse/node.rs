@@ -223,7 +223,13 @@ impl Parser<'_, '_> {
         let text = described("Custom", cursor.since(start), arguments);
         let (children, _) = self.below(cursor.group(Delimiter::Brace), Heads::None);
         let Some(code) = code else { return faulty(at) };
-        let mut node = Node { op: Op::Custom { has_ports: false }, code, children, span: at, text };
+        let mut node = Node {
+            op: Op::Custom { has_ports: false, can_skip: false },
+            code,
+            children,
+            span: at,
+            text,
+        };
         binding::check_places(&mut node, self.reader);
         node
     }

@@ -15,12 +15,6 @@ pub fn check(project: &Project, nodes: &[(String, Meaning)], reports: &mut Repor
     let meanings = BTreeMap::from_iter(nodes.iter().map(|(id, meaning)| (id, meaning)));
     let mut reported = BTreeSet::new();
     for node in project.nodes() {
-        if matches!(node.kind, Kind::Finally { .. }) {
-            reports.error(
-                node.place,
-                "`Finally` cannot be compiled yet; write a `TryCatch`, or map it in `nodes`",
-            );
-        }
         let Kind::Own(ports) = &node.kind else { continue };
         let (id, fix) = (brief(&node.id), || {
             format!("`nodes {{ {:?} => {} }}`", brief(&node.id), upper_camel_case(&brief(&node.id)))

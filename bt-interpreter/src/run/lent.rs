@@ -1,5 +1,7 @@
 //! The children of an `@` node or of a `use`, as that reaches them.
 
+use std::any::Any;
+
 use pleach_machine::machine::{LaneId, VariableId};
 use pleach_machine::tree::Row;
 use pleach_runtime::private::{
@@ -78,6 +80,10 @@ impl<H: Host, P: Probe> Lanes<H::Context> for Lent<'_, H, P> {
     fn command(&mut self, index: usize, command: Command, cx: &mut H::Context) -> FullStatus {
         let mut run = Run { state: self.state.lend(), host: self.host, cx };
         run.command_lane(self.lanes[index], command, self.probe)
+    }
+
+    fn exchange(&mut self, node: &mut dyn Any) {
+        self.host.exchange(self.row, node);
     }
 }
 

@@ -52,7 +52,7 @@ pub enum Usage {
     Next(usize),
     /// A child's result, to be given later.
     Result,
-    /// The result of a parallel that waits for a holder.
+    /// The result of a parallel that waits for a holder, or that a `Finally` is being stopped.
     Verdict,
     /// Where a lane was stopped.
     Place,
@@ -74,7 +74,7 @@ pub enum Usage {
     Arm,
     /// The parameters of a subtree that is inlined.
     Parameters,
-    /// Whether any child of a node from XML was not skipped.
+    /// Whether any child of a node from XML was not skipped, or a clean-up has had this tick.
     HasActed,
     /// Whether a child was entered in this tick.
     IsFresh,

@@ -46,6 +46,8 @@ plain_data! {
         /// A parallel whose thresholds may be keys. Without `successes`, it waits for all its children.
         Quorum { successes: Option<Setting<i32>>, failures: Setting<i32> },
         Finally,
+        /// That of XML, which fails if its clean-up does. Without a `halt_timeout`, a stop gives that one tick.
+        FallibleFinally { halt_timeout: Option<Length> },
         TryCatch { on_halt: Setting<bool>, skips: Skips },
         IfThenElse,
         WhileDoElse,
@@ -56,7 +58,8 @@ plain_data! {
         Priority { otherwise: Option<usize>, recheck: Waking },
         Utility { has_margin: bool, always_chooses: bool, recheck: Option<Waking> },
         Random { weights: Vec<Count> },
-        Custom { has_ports: bool },
+        /// One that `can_skip` is asked after a success whether that stands for a skip.
+        Custom { has_ports: bool, can_skip: bool },
 
         /// What a success and a failure of the child become.
         Map { success: Outcome, failure: Outcome },
@@ -157,6 +160,8 @@ plain_data! {
         Plain,
         /// Begins at the first child on every tick.
         Reactive,
+        /// As `Reactive`, and waits for a later child that holds.
+        Interrupting,
         /// Ends the tick after a child that finished at once.
         Async,
         /// As `Async`, and keeps its position after a failure or a halt.
@@ -260,7 +265,7 @@ impl Op {
             }
             Self::Use(_) | Self::Custom { .. } => (Order::Lent, Results::ANY),
 
-            Self::Chain { onward, pace: Pace::Reactive, .. } => {
+            Self::Chain { onward, pace: Pace::Reactive | Pace::Interrupting, .. } => {
                 (Order::Reactive(onward), in_turn(onward))
             }
             Self::Chain { onward, .. } => (Order::InTurn(onward), in_turn(onward)),
@@ -272,6 +277,7 @@ impl Op {
                 [main, cleanup] if cleanup.finishes() => (Order::Phases, *main),
                 _ => (Order::Phases, Results::NONE),
             },
+            Self::FallibleFinally { .. } => (Order::Phases, Results::ANY),
             Self::TryCatch { .. } | Self::IfThenElse | Self::WhileDoElse => {
                 (Order::Phases, Results::ANY)
             }

@@ -32,7 +32,7 @@ pub enum Role {
     /// A script that is run for what it assigns.
     Script,
     Hook(Hook),
-    /// A port that is true or false.
+    /// A port that is true or false. Of a control that has ended: that it was not skipped.
     Flag,
     Successes,
     Failures,

@@ -1,3 +1,5 @@
+use core::any::Any;
+
 use super::full_status::FullStatus;
 use super::lanes::{Activity, Command, Lanes};
 use super::probe::Probe;
@@ -168,6 +170,11 @@ impl<C: ?Sized, H: Lanes<C>, P: Probe, S: ChildSet, const INTERRUPTED: bool> Chi
     #[track_caller]
     fn was_skipped(&self, index: usize) -> bool {
         !self.lane(index).is_running && self.skipped.has(index)
+    }
+
+    #[inline(always)]
+    fn exchange(&mut self, node: &mut dyn Any) {
+        self.lanes.exchange(node);
     }
 
     #[inline(always)]

@@ -1,5 +1,7 @@
 //! Lanes that a tree lends to code from elsewhere: to an `@` node, or to a subtree with a `Child`.
 
+use core::any::Any;
+
 use super::full_status::FullStatus;
 use super::lane::Lane;
 use crate::Pass;
@@ -46,6 +48,10 @@ impl Activity {
 pub trait Lanes<C: ?Sized> {
     fn activity(&self, index: usize) -> Activity;
     fn command(&mut self, index: usize, command: Command, cx: &mut C) -> FullStatus;
+
+    /// Moves the values of the ports of the `@` node that has the lanes, if it has any.
+    #[inline(always)]
+    fn exchange(&mut self, _node: &mut dyn Any) {}
 }
 
 /// No lanes.

@@ -7,6 +7,7 @@ use super::holder::Holder;
 use super::wiring::{Phase, Wiring};
 use crate::node::XmlNode;
 use pleach_runtime::observe::Description;
+use pleach_runtime::private::Probe;
 
 /// `KEYS` attributes name keys, and `ID` picks the [`Wiring`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -86,6 +87,23 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
         let _ = keys.wire(at, &mut Phase::Describe(description, &self.seen));
     }
 
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn show_outputs(
+        &self,
+        keys: &mut impl Wiring<N, ID>,
+        at: usize,
+        probe: impl Probe,
+        row: u16,
+    ) {
+        probe.describe(row, |description| self.describe_outputs(keys, at, description));
+    }
+
+    /// For the end of a run, of which only what it writes itself is yet to be shown.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn forget_writes(&mut self) {
+        self.seen = [0; KEYS];
+    }
+
     #[inline]
     pub(super) fn describe_fault(&self, description: &mut Description<'_>) {
         if let Some(port) = self.unfit.checked_sub(1).and_then(|it| N::PORTS.get(usize::from(it))) {
@@ -95,7 +113,7 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
 }
 
 #[inline]
-fn port_at_fault<N: XmlNode>(fault: Fault) -> u8 {
+pub(super) fn port_at_fault<N: XmlNode>(fault: Fault) -> u8 {
     let index = N::PORTS.iter().position(|port| fault == Fault::Unfit(port.name));
     index.and_then(|index| u8::try_from(index + 1).ok()).unwrap_or(u8::MAX)
 }

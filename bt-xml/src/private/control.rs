@@ -1,14 +1,17 @@
 //! A bound [`Control`]. Its children need the keys while it is called, so generated code moves the
 //! values of its ports before and after.
 
+use core::marker::PhantomData;
 use core::ops::RangeInclusive;
 
 use super::bound::Bound;
+use super::exchange::Exchange;
 use super::fault::Fault;
 use super::holder::Transient;
 use super::wiring::Wiring;
 use crate::node::XmlNode;
 use pleach_runtime::observe::Description;
+use pleach_runtime::private::Probe;
 use pleach_runtime::{Children, Control, End, Status, Wake};
 
 type BoundControl<N, const ID: usize, const KEYS: usize> = Bound<Transient<N>, ID, KEYS>;
@@ -33,34 +36,46 @@ pub fn ended<N: XmlNode, const ID: usize, const KEYS: usize>(
     kept: &mut Option<BoundControl<N, ID, KEYS>>,
     keys: &mut impl Wiring<N, ID>,
     at: usize,
+    probe: impl Probe,
+    row: u16,
 ) {
     if let Some(control) = kept {
+        control.forget_writes();
         control.after_call(keys, at);
+        control.show_outputs(keys, at, probe, row);
     }
 }
 
-impl<N: XmlNode, const ID: usize, const KEYS: usize> BoundControl<N, ID, KEYS> {
-    /// Whether the `Success` of its last step stands for a skip. Ask before `end`.
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn is_skipped(&self) -> bool {
-        self.holder.0.is_skipped()
-    }
+/// Whether the `Success` with which the control has just ended was one, and no skip.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn has_acted<N: XmlNode, const ID: usize, const KEYS: usize>(
+    kept: &mut Option<BoundControl<N, ID, KEYS>>,
+) -> bool {
+    !kept.as_mut().is_some_and(|control| control.holder.0.take_skipped())
+}
 
+impl<N: XmlNode, const ID: usize, const KEYS: usize> BoundControl<N, ID, KEYS> {
     /// What `start` has put out is still in the node.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn before_step(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) {
+    pub fn before_step(
+        &mut self,
+        keys: &mut impl Wiring<N, ID>,
+        at: usize,
+    ) -> Exchange<N, ID, KEYS> {
         self.after_call(keys, at);
         self.before_tick(keys, at);
+        Exchange { at, seen: self.seen, unfit: 0, node: PhantomData }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn after_step(
         &mut self,
         keys: &mut impl Wiring<N, ID>,
-        at: usize,
+        Exchange { at, seen, unfit, .. }: Exchange<N, ID, KEYS>,
         how: Option<End>,
     ) -> Option<End> {
-        if self.after_call(keys, at) || how != Some(End::Success) {
+        (self.seen, self.unfit) = (seen, self.unfit.max(unfit));
+        if (self.after_call(keys, at) && unfit == 0) || how != Some(End::Success) {
             how
         } else {
             Some(End::Failure)

@@ -44,6 +44,7 @@ impl<C: ?Sized, N: Action<C>> Leaf<C> for N {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn end(mut leaf: impl Ports<Self>, cx: &mut C, how: End, slot: usize) {
+        leaf.forget_writes();
         leaf.call(|node| Action::end(node, cx, how));
         leaf.keep(slot);
     }
@@ -75,6 +76,7 @@ pub trait Ports<N> {
     fn call<R>(&mut self, call: impl FnOnce(&mut N) -> R) -> Option<R>;
     /// `None` if a value does not fit.
     fn tick<R>(&mut self, tick: impl FnOnce(&mut N) -> R) -> Option<R>;
+    fn forget_writes(&mut self);
     fn keep(&mut self, slot: usize);
     fn describe(&mut self, description: &mut Description<'_>, is_unfit: bool);
 }
@@ -100,6 +102,11 @@ where
         let reply =
             if bound.before_tick(*keys, *at) { bound.holder.node_mut().map(tick) } else { None };
         if bound.after_call(*keys, *at) { reply } else { None }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn forget_writes(&mut self) {
+        self.0.forget_writes();
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

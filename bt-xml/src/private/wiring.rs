@@ -42,6 +42,9 @@ pub enum Phase<'a, 'd, N: XmlNode> {
     BeforeTick(&'a mut N, &'a mut [u32]),
     BeforeCall(&'a mut N),
     AfterCall(&'a mut N, &'a mut [u32]),
+    /// The two halves of an exchange. In the first, an inout that is empty comes back.
+    HandOver(&'a mut N, &'a mut [u32]),
+    Renew(&'a mut N, &'a mut [u32]),
     Describe(&'a mut Description<'d>, &'a [u32]),
 }
 
@@ -87,7 +90,9 @@ impl<N: XmlNode> Phase<'_, '_, N> {
                     None => return Err(Fault::Unset(name)),
                 }
             }
-            (Self::BeforeTick(node, seen), Direction::Input) if seen[stamp] != key.writes => {
+            (Self::BeforeTick(node, seen) | Self::Renew(node, seen), Direction::Input)
+                if seen[stamp] != key.writes =>
+            {
                 if let Some(value) = key.get() {
                     node.put(inward.copy(value).ok_or(unfit)?);
                 }
@@ -98,7 +103,20 @@ impl<N: XmlNode> Phase<'_, '_, N> {
                     *field = Some(inward.take(&mut key.value).ok_or(unfit)?);
                 }
             }
-            (Self::AfterCall(node, seen), Direction::Output | Direction::InOut) => {
+            (Self::HandOver(node, seen), Direction::InOut) => match node.field() {
+                Some(field @ Some(_)) => {
+                    key.set(outward.take(field).ok_or(unfit)?);
+                    seen[stamp] = 1;
+                }
+                Some(field) if key.get().is_some() => {
+                    *field = Some(inward.take(&mut key.value).ok_or(unfit)?);
+                }
+                _ => {}
+            },
+            (
+                Self::AfterCall(node, seen) | Self::HandOver(node, seen),
+                Direction::Output | Direction::InOut,
+            ) => {
                 if let Some(field @ Some(_)) = node.field() {
                     key.set(outward.take(field).ok_or(unfit)?);
                     seen[stamp] = 1;

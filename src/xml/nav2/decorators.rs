@@ -4,7 +4,7 @@ use core::time::Duration;
 
 use pleach_macros::XmlNode;
 
-use crate::{Children, Clock, Control, End, Status, Wake};
+use crate::{Children, Clock, Control, Status, Wake};
 
 /// What a `PipelineSequence` or a `NonblockingSequence` tells its child. It is filled on each entry.
 #[derive(XmlNode, Clone, Debug, Default, Eq)]
@@ -90,11 +90,6 @@ impl<C: Clock + ?Sized> Control<C> for RateController {
     }
 
     #[inline]
-    fn end(&mut self, _: &mut C, _: End) {
-        self.is_skipped = false;
-    }
-
-    #[inline]
     fn wake(&self) -> Option<Wake> {
         let until =
             self.throttle.as_ref().map(|rest| rest.rests_until).filter(|until| !until.is_zero());
@@ -132,11 +127,6 @@ impl<C: ?Sized> Control<C> for SingleTrigger {
         let status = child.tick(0, cx);
         (self.has_fired, self.is_skipped) = (status != Status::Running, child.was_skipped(0));
         status
-    }
-
-    #[inline]
-    fn end(&mut self, _: &mut C, _: End) {
-        self.is_skipped = false;
     }
 
     #[inline]

@@ -3,7 +3,7 @@ use core::ops::RangeInclusive;
 use pleach_macros::XmlNode;
 
 use crate::observe::Description;
-use crate::{Children, Control, End, Status, Wake};
+use crate::{Children, Control, Status, Wake};
 
 const TASK: usize = 0;
 const RECOVERY: usize = 1;
@@ -61,11 +61,6 @@ impl<C: ?Sized> Control<C> for RecoveryNode {
                 status => return status,
             }
         }
-    }
-
-    #[inline]
-    fn end(&mut self, _: &mut C, _: End) {
-        self.is_skipped = false;
     }
 
     #[inline]

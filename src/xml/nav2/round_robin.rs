@@ -85,7 +85,6 @@ macro_rules! round_robin {
 
             #[inline]
             fn end(&mut self, _: &mut C, how: End) {
-                self.is_skipped = false;
                 if how == End::Halted {
                     self.turns.next = 0;
                 }

@@ -2,7 +2,7 @@ use core::ops::RangeInclusive;
 
 use pleach_macros::XmlNode;
 
-use crate::{Children, Control, End, Status, Wake};
+use crate::{Children, Control, Status, Wake};
 
 /// Each has a bit in the key that tells them whether they are kept.
 const STAGES: RangeInclusive<usize> = 0..=u64::BITS as usize;
@@ -51,11 +51,6 @@ impl<C: ?Sized> Control<C> for PipelineSequence {
         }
         self.is_skipped = skips == stages.len();
         Status::Success
-    }
-
-    #[inline]
-    fn end(&mut self, _: &mut C, _: End) {
-        self.is_skipped = false;
     }
 
     #[inline]
@@ -132,6 +127,7 @@ impl<C: ?Sized> Control<C> for PersistentSequence {
                 Status::Running => return Status::Running,
             }
             self.next = Some(self.current_child_idx);
+            children.exchange(self);
         };
         self.next = Some(0);
         result

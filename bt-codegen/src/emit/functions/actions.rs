@@ -55,6 +55,11 @@ impl Printer<'_> {
         at!(self; #leaf(__pleach::xml::Wire(#action, keys, #instance), cx, #arguments))
     }
 
+    fn show_outputs(&self, row: Row) -> TokenStream {
+        let (instance, row) = (self.instance(row), self.row(row));
+        at!(self; action.show_outputs(keys, #instance, t.probe, #row))
+    }
+
     /// Leaves it in `action`.
     pub(super) fn start_action(&self, state: StateId, built: TokenStream) -> TokenStream {
         match self.route(state) {
@@ -109,7 +114,9 @@ impl Printer<'_> {
             (row, Route::With) => self.request(row, "end", at!(self; &mut action, how)),
             (row, Route::Ports) => {
                 let slot = self.offset_instance(row);
-                self.wired(row, "end", at!(self; &mut action), at!(self; how, #slot))
+                let end = self.wired(row, "end", at!(self; &mut action), at!(self; how, #slot));
+                let outputs = self.show_outputs(row);
+                at!(self; #end; #outputs)
             }
         }
     }
@@ -120,14 +127,15 @@ impl Printer<'_> {
                 let stop = self.leaf(row, "stop");
                 at!(self; #stop(action, mark, cx, stop))
             }
-            (row, route) => {
-                let how = match route {
-                    Route::With => {
-                        self.request(row, "interrupt_pass", at!(self; action, stop.pass))
-                    }
-                    _ => self.wired(row, "interrupt_pass", at!(self; action), at!(self; stop.pass)),
-                };
+            (row, Route::With) => {
+                let how = self.request(row, "interrupt_pass", at!(self; action, stop.pass));
                 at!(self; stop.mark(mark, #how))
+            }
+            (row, Route::Ports) => {
+                let how =
+                    self.wired(row, "interrupt_pass", at!(self; action), at!(self; stop.pass));
+                let outputs = self.show_outputs(row);
+                at!(self; let how = #how; if stop.pass == __pleach::Pass::Wind { #outputs } stop.mark(mark, how))
             }
         };
         // What a holder produces as it winds down is of use only to a tree that will go on.

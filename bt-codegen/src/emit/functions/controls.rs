@@ -1,6 +1,6 @@
 //! Calls on an `@` node. The runtime's `ControlNode` has the rules; this gives it the children.
 
-use pleach_machine::machine::{Content, LaneId, StateId, VariableId};
+use pleach_machine::machine::{Content, LaneId, StateId, Usage, VariableId};
 use proc_macro2::TokenStream;
 
 use super::{Printed, Printer};
@@ -44,7 +44,8 @@ impl Printer<'_> {
             (self.variable(memory), self.control(row, "end"), self.instance(row));
         let end = at!(self; #end(control, &mut #kept, cx, how));
         let end = if has_ports {
-            at!(self; control.before_call(keys, #instance); #end; __pleach::xml::ended(&mut #kept, keys, #instance))
+            let at = self.row(row);
+            at!(self; control.before_call(keys, #instance); #end; __pleach::xml::ended(&mut #kept, keys, #instance, t.probe, #at))
         } else {
             end
         };
@@ -60,16 +61,18 @@ impl Printer<'_> {
             return Printed::new(code!(), None, code!());
         };
         let (fields, children, at, instance) =
-            (self.fields(state), self.lent(lanes), self.row(row), self.instance(row));
+            (self.fields(state), self.lent(lanes, has_ports), self.row(row), self.instance(row));
         let [step, describe] = ["step", "describe"].map(|method| self.control(row, method));
         let (before, after) = has_ports
             .then(|| {
                 (
-                    at!(self; control.before_step(keys, #instance);),
-                    at!(self; let how = control.after_step(keys, #instance, how);),
+                    at!(self; let mut exchange = control.before_step(keys, #instance);),
+                    at!(self; let how = control.after_step(keys, exchange, how);),
                 )
             })
             .unzip();
+        let outputs =
+            has_ports.then(|| at!(self; control.show_outputs(keys, #instance, probe, #at);));
         let unheard =
             lanes.iter().enumerate().filter(|(_, lane)| self.emitter.has_enum(**lane)).map(
                 |(position, &lane)| {
@@ -83,7 +86,7 @@ impl Printer<'_> {
             #before
             let how = #step(control, pass, progress, #children, cx, probe, #at);
             #after
-            if __pleach::is_a_tick(pass) { #(#unheard)* #describe(control, probe, #at); }
+            if __pleach::is_a_tick(pass) { #(#unheard)* #describe(control, probe, #at); #outputs }
             how
         };
         Printed::new(
@@ -92,6 +95,12 @@ impl Printer<'_> {
             body,
         )
         .always_inlined()
+    }
+
+    /// Whether the control at `row`, which has just succeeded, was not skipped.
+    pub(super) fn has_acted(&self, row: Row) -> Option<TokenStream> {
+        let kept = self.variable(self.emitter.variable(row, |it| it == Usage::Control)?);
+        Some(at!(self; Some(__pleach::xml::has_acted(&mut #kept))))
     }
 
     pub(super) fn wake_of_control(&self, row: Row, lanes: &[LaneId]) -> TokenStream {

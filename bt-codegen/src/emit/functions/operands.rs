@@ -27,6 +27,9 @@ impl Printer<'_> {
                     None,
                 );
             }
+            None if expr.role == Role::Flag => {
+                return self.has_acted(expr.node).unwrap_or_default();
+            }
             Some(Body::Item(_)) => code!(#round),
             Some(Body::Status(_) | Body::Decision(_)) => {
                 let row = self.row(expr.node);

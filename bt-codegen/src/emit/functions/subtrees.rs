@@ -18,7 +18,7 @@ impl Printer<'_> {
             return code!();
         };
         self.open(state);
-        let children = (!lanes.is_empty()).then(|| self.lent(lanes));
+        let children = (!lanes.is_empty()).then(|| self.lent(lanes, false));
         self.call_tree(*memory, call, children)
     }
 
@@ -122,6 +122,7 @@ impl Printer<'_> {
                 code!(),
                 Vec::new(),
                 answers.into_iter().map(|it| at!(self; FullStatus::from(#it))).collect(),
+                false,
             )
         });
         let (answer, ready_at) = (
@@ -157,8 +158,8 @@ impl Printer<'_> {
         )
     }
 
-    /// The runtime's `Lanes`, once their parent's state is opened.
-    pub(super) fn lent(&mut self, lanes: &[LaneId]) -> TokenStream {
+    /// The runtime's `Lanes`, once their parent's state is opened. If that `has_ports`, its `exchange` lends them.
+    pub(super) fn lent(&mut self, lanes: &[LaneId], has_ports: bool) -> TokenStream {
         let (mut stored, mut activities, mut commands) = (Vec::new(), Vec::new(), Vec::new());
         for &lane in lanes {
             let receiver = self
@@ -175,7 +176,7 @@ impl Printer<'_> {
             let t = self.lend();
             commands.push(self.call_on(receiver, Routine::Command(lane), t, at!(self; command)));
         }
-        self.lend_by_index(at!(self; #(&mut *#stored,)*), activities, commands)
+        self.lend_by_index(at!(self; #(&mut *#stored,)*), activities, commands, has_ports)
     }
 
     fn lend_by_index(
@@ -183,17 +184,21 @@ impl Printer<'_> {
         lanes: TokenStream,
         activities: Vec<TokenStream>,
         commands: Vec<TokenStream>,
+        has_ports: bool,
     ) -> TokenStream {
         let [activities, commands] = [activities, commands].map(|arms| {
             let positions = (0..arms.len()).map(index);
             at!(self; #(#positions => #arms,)*)
         });
+        let lend = if has_ports { at!(self; exchange.lend) } else { at!(self; __pleach::lend) };
+        let keys = Vec::from_iter(has_ports.then(|| at!(self; keys)));
         at! {self;
-            __pleach::lend(
+            #lend(
+                #(#keys,)*
                 (#lanes),
                 |lanes, index| match index { #activities _ => Activity::IDLE },
                 #[cfg_attr(not(debug_assertions), inline(always))]
-                |lanes, index, command, cx| match index { #commands _ => FullStatus::Failure },
+                |lanes, index, command, cx #(, #keys)*| match index { #commands _ => FullStatus::Failure },
             )
         }
     }

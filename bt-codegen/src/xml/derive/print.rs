@@ -40,7 +40,7 @@ pub fn implement(
         }
     });
     let is_skipped = skipped.iter().map(
-        |member| quote!(#[inline(always)] fn is_skipped(&self) -> __xml::bool { self.#member }),
+        |member| quote!(#[inline(always)] fn take_skipped(&mut self) -> __xml::bool { ::core::mem::take(&mut self.#member) }),
     );
     let (grouped, group_types): (Vec<_>, Vec<_>) =
         groups.iter().map(|(member, ty)| (member, quote!(<#ty as __xml::XmlNode>))).unzip();

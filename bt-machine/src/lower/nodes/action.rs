@@ -3,7 +3,9 @@
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Action, Case, Content, Keeper, Poll, Product, Source, StateId, Step, Test};
+use crate::machine::{
+    Action, Block, Case, Content, Keeper, Poll, Product, Source, StateId, Step, Test,
+};
 use crate::tree::Pattern;
 
 impl Lowerer<'_> {
@@ -36,7 +38,18 @@ impl Lowerer<'_> {
 
     /// A node that starts what `state` stores, and ticks that until it has a result.
     pub(super) fn stored(&mut self, site: &Site<'_>, state: StateId, has_ports: bool) -> Lowered {
-        let resume = self.label(site, "resume", site.follow(Poll::Content(state)));
+        self.stored_with(site, state, has_ports, site.follow(Poll::Content(state)))
+    }
+
+    /// The same, with a `tick` of the caller's.
+    pub(super) fn stored_with(
+        &mut self,
+        site: &Site<'_>,
+        state: StateId,
+        has_ports: bool,
+        tick: Block,
+    ) -> Lowered {
+        let resume = self.label(site, "resume", tick);
         let enter = match has_ports {
             true => branch(Test::Starts(state), resume, site.fail()),
             false => block![Step::Start(state, site.source) => resume],

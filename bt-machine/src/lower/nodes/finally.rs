@@ -11,23 +11,15 @@ use crate::tree::{Outcome, Status};
 
 /// One of the two children.
 #[derive(Clone, Copy)]
-struct Phase {
-    lane: LaneId,
-    state: StateId,
-    stop: FunctionId,
+pub struct Phase {
+    pub lane: LaneId,
+    pub state: StateId,
+    pub stop: FunctionId,
 }
 
 impl<'t> Lowerer<'t> {
     pub(super) fn finally(&mut self, site: &Site<'t>) -> Lowered {
-        let [main, cleanup] = self.lanes(site, &site.children())[..] else {
-            return Lowered::instant(site.fail());
-        };
-        let [main, cleanup] = [(main, "Main", "stop"), (cleanup, "Cleanup", "stop_cleanup")].map(
-            |(lane, phase, verb)| {
-                let stop = self.function(site, verb, Output::Ending, Block::default());
-                Phase { lane, stop, state: self.state(site, phase, Content::Holder { lane, stop }) }
-            },
-        );
+        let Some([main, cleanup]) = self.phases(site) else { return Lowered::instant(site.fail()) };
         // What `main` came to. It has none if that was stopped.
         let result = Verdict(self.progress(site, Usage::Result));
 
@@ -50,8 +42,29 @@ impl<'t> Lowerer<'t> {
         self.define_stops(site, main, cleanup, result);
 
         let cases = vec![Case::new(main.state, work), Case::new(cleanup.state, clean_up)];
-        let mut lowered =
-            Lowered::new(block![Step::Reset(result.0), Step::Take(main.state) => work], cases);
+        let enter = block![Step::Reset(result.0), Step::Take(main.state) => work];
+        self.restoring_phases(site, [main, cleanup], result, Lowered::new(enter, cases))
+    }
+
+    /// `main`, and the clean-up. Their functions for a stop are yet to be defined.
+    pub(super) fn phases(&mut self, site: &Site<'t>) -> Option<[Phase; 2]> {
+        let [main, cleanup] = self.lanes(site, &site.children())[..] else { return None };
+        Some([(main, "Main", "stop"), (cleanup, "Cleanup", "stop_cleanup")].map(
+            |(lane, phase, verb)| {
+                let stop = self.function(site, verb, Output::Ending, Block::default());
+                Phase { lane, stop, state: self.state(site, phase, Content::Holder { lane, stop }) }
+            },
+        ))
+    }
+
+    /// Has a keeper come back to the clean-up if `main` has a `result`, and else to `main`.
+    pub(super) fn restoring_phases(
+        &mut self,
+        site: &Site<'_>,
+        [main, cleanup]: [Phase; 2],
+        result: Verdict,
+        mut lowered: Lowered,
+    ) -> Lowered {
         if let Some(suspend) = self.suspended(site, &mut lowered) {
             let restore =
                 |phase: Phase| block![Step::Take(phase.state), self.restore_lanes(&[phase.lane])];

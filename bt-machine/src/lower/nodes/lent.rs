@@ -1,9 +1,11 @@
 //! `@` nodes, and lanes that are lent to code from elsewhere: to such a node, or to a subtree.
 
+use super::scripts::ask;
 use crate::lower::Lowerer;
-use crate::lower::blocks::{block, when};
+use crate::lower::blocks::{block, poll, when};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Content, Keeper, LaneId, Lifetime, Step, Test, Usage};
+use crate::machine::{Content, Keeper, LaneId, Lifetime, Poll, Step, Test, Usage};
+use crate::tree::{Role, Status};
 
 pub struct Lent {
     pub lanes: Vec<LaneId>,
@@ -14,11 +16,22 @@ pub struct Lent {
 impl<'t> Lowerer<'t> {
     /// The runtime has the rules that stand around the user's `Control`. The node lies in its memory
     /// between runs, and in the state during one.
-    pub(super) fn custom(&mut self, site: &Site<'t>, has_ports: bool) -> Lowered {
+    pub(super) fn custom(&mut self, site: &Site<'t>, has_ports: bool, can_skip: bool) -> Lowered {
         let memory = self.memory(site, Usage::Control);
         let lanes = self.lend(site, false).lanes;
         let state = self.state(site, "", Content::Control { memory, lanes, has_ports });
-        let lowered = self.stored(site, state, has_ports);
+        let tick = if can_skip {
+            poll(Poll::Content(state), |status| match status {
+                Status::Success => {
+                    let skip = site.finish(Status::Skipped);
+                    ask(site.expr(Role::Flag), site.succeed(), skip, site.succeed())
+                }
+                _ => site.finish(status),
+            })
+        } else {
+            site.follow(Poll::Content(state))
+        };
+        let lowered = self.stored_with(site, state, has_ports, tick);
         self.restarting(site, lowered)
     }
 

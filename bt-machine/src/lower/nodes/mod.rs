@@ -6,8 +6,10 @@ mod bindings;
 mod branches;
 mod chain;
 mod choices;
+mod fallible_finally;
 mod finally;
 mod guard;
+mod interrupting;
 mod leaves;
 mod lent;
 mod logic;
@@ -59,6 +61,9 @@ impl<'t> Lowerer<'t> {
 
             Op::Chain { onward, pace: Pace::Plain, skips } => self.plain_chain(site, onward, skips),
             Op::Chain { onward, pace: Pace::Reactive, skips } => self.reactive(site, onward, skips),
+            Op::Chain { onward, pace: Pace::Interrupting, skips } => {
+                self.interrupting(site, onward, skips)
+            }
             Op::Chain { onward, pace: Pace::Async, skips } => {
                 self.paced(site, onward, skips, false)
             }
@@ -70,6 +75,7 @@ impl<'t> Lowerer<'t> {
             Op::Parallel(thresholds) => self.parallel(site, thresholds),
             Op::Quorum { successes, failures } => self.quorum(site, successes, failures),
             Op::Finally => self.finally(site),
+            Op::FallibleFinally { halt_timeout } => self.fallible_finally(site, halt_timeout),
             Op::TryCatch { on_halt, skips } => self.try_catch(site, on_halt, skips),
             Op::IfThenElse => self.if_then_else(site),
             Op::WhileDoElse => self.while_do_else(site),
@@ -78,7 +84,7 @@ impl<'t> Lowerer<'t> {
             Op::Priority { otherwise, recheck } => self.priority(site, otherwise, recheck),
             Op::Utility { has_margin, recheck, .. } => self.utility(site, has_margin, recheck),
             Op::Random { ref weights } => self.random(site, weights),
-            Op::Custom { has_ports } => self.custom(site, has_ports),
+            Op::Custom { has_ports, can_skip } => self.custom(site, has_ports, can_skip),
 
             Op::Map { success, failure } => self.map(site, success, failure),
             Op::Counted { repeats, count } => self.counted(site, repeats, count),

@@ -143,7 +143,7 @@ impl<'t> Lowerer<'t> {
         )
     }
 
-    fn timer(&mut self, site: &Site<'_>) -> Timer {
+    pub(super) fn timer(&mut self, site: &Site<'_>) -> Timer {
         Timer(self.local(site, Usage::Deadline))
     }
 
@@ -164,7 +164,7 @@ impl<'t> Lowerer<'t> {
     }
 }
 
-fn is_up(timer: Timer) -> Test {
+pub fn is_up(timer: Timer) -> Test {
     Test::IsUp(timer, Instant::Now)
 }
 
@@ -187,7 +187,7 @@ fn started(
     start(site, timer, length, zero_is_endless, then, site.fail())
 }
 
-fn start(
+pub fn start(
     site: &Site<'_>,
     timer: Timer,
     length: Length,
