@@ -250,3 +250,40 @@ fn nav2s_nodes_take_their_ports() {
     load_whole!("tests/xml/trees/control.xml", "recovery");
     assert_eq!(steps(Tree::new(), 1), "a b a c a b a F");
 }
+
+#[derive(XmlNode)]
+struct Relay {
+    #[output]
+    to: Option<i32>,
+    #[input]
+    from: Option<i32>,
+    #[inout]
+    count: Option<i32>,
+}
+
+impl Control<World> for Relay {
+    fn tick(&mut self, world: &mut World, child: &mut impl Children<World>) -> Status {
+        (self.to, self.count) = (Some(4), Some(2));
+        child.exchange(self);
+        let status = child.tick(0, world);
+        child.exchange(self);
+        world.log.push(format!("{:?} {:?}", self.from, self.count));
+        status
+    }
+
+    fn end(&mut self, _: &mut World, _: pleach::End) {
+        self.to = Some(0);
+    }
+}
+
+#[test]
+fn a_control_exchanges_values_with_its_child_and_they_are_recorded() {
+    crate::stage::load!("tests/xml/trees/control.xml", "exchange");
+    let (mut world, mut recorder) = (World::default(), pleach::observe::Recorder::default());
+    assert_eq!(Tree::new().tick_observed(&mut world, &mut recorder), Status::Success);
+    assert_eq!(world.take(), "Some(5) Some(20)");
+
+    let trace = recorder.trace();
+    let orders = trace.tick(1).unwrap().values().filter(|it| it.1 == "{order}");
+    assert_eq!(Vec::from_iter(orders.map(|it| it.2)), ["4", "0"]);
+}

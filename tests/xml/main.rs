@@ -1,6 +1,8 @@
 //! `xml_tree!`, on the files in `trees/`.
 
 mod control;
+mod errors;
+mod holding;
 mod keys;
 mod models;
 mod nav2;
@@ -12,4 +14,5 @@ mod scaffolded;
 mod scripts;
 mod stage;
 mod trees;
+mod upgrade;
 mod values;

@@ -1,10 +1,11 @@
 //! Nav2's nodes.
 
 use pleach::xml::nav2::{
-    self, NonblockingSequence, PersistentSequence, PipelineSequence, RateController, SingleTrigger,
+    self, NonblockingSequence, PersistentSequence, PipelineSequence, RateController, RecoveryNode,
+    SingleTrigger,
 };
 
-use crate::stage::{Play, World, convert, load, steps};
+use crate::stage::{Play, Say, World, convert, load, steps};
 
 #[test]
 fn a_rate_controller_rests_only_as_a_kept_stage() {
@@ -47,4 +48,12 @@ fn a_persistent_sequence_goes_on_from_its_key_and_a_kept_trigger_fails() {
     tree.halt(&mut world);
     assert_eq!([world.step(&mut tree), world.step(&mut tree)], ["-b b c R", "b -b F"]);
     assert_eq!(tree.keys.at.get(), Some(&0));
+}
+
+#[test]
+fn a_skip_is_no_success_and_a_child_sees_its_position() {
+    load!("tests/xml/trees/nav2.xml", "skips");
+    let mut tree = Tree::new();
+    tree.keys.at.set(0);
+    assert_eq!(steps(tree, 1), "0 1 S");
 }

@@ -109,9 +109,27 @@ const fn suggest(name: &str, mut ports: &[Port]) -> [&'static str; 60] {
 
 /// For the ports that are not `given`, and whose default names one of `keys`. Nothing could read an
 /// output whose key does not exist.
+///
+/// `alike` says for the first few of them with a type of the user's whether the key has that type.
 #[track_caller]
-pub const fn check_defaults(mut ports: &[Port], given: &[&str], keys: &[NamedKey], site: Site) {
+pub const fn check_defaults(
+    mut ports: &[Port],
+    given: &[&str],
+    keys: &[NamedKey],
+    mut alike: &[bool],
+    site: Site,
+) {
     while let [Port { name, default_key, direction, .. }, later @ ..] = ports {
+        let is_own =
+            matches!(default_key, Some(NamedKey { family: Family::Own | Family::Variant, .. }));
+        let is_alike = match alike {
+            _ if !is_own => Some(false),
+            [first, others @ ..] => {
+                alike = others;
+                Some(*first)
+            }
+            [] => None,
+        };
         if let (Some(wanted), false) = (default_key, is_among(name, given)) {
             let port = texts([
                 "the port `",
@@ -128,7 +146,9 @@ pub const fn check_defaults(mut ports: &[Port], given: &[&str], keys: &[NamedKey
                     refuse!(site, ""; port, texts([", which this tree does not name; list it in `keys`, or write `", name, "=\"{", wanted.name, "}\"`"]))
                 }
                 [key, ..] if key.family.converts(wanted.family) => {}
-                [key, ..] if key.family as u8 == wanted.family as u8 && key.size == wanted.size => {
+                [_, ..] if matches!(is_alike, Some(true)) => {}
+                [_, ..] if is_alike.is_none() => {
+                    refuse!(site, ""; port, texts([", but its node has too many such ports to check; write `", name, "=\"{", wanted.name, "}\"`"]))
                 }
                 [key, ..] => {
                     refuse!(site, ""; port, texts([", which is `", key.ty, "`; give them one type"]))

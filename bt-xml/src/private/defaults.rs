@@ -1,7 +1,7 @@
 //! Ports whose default names a key.
 //!
 //! The derive knows the name and `xml_tree!` the keys, and neither sees the other. So the key is found
-//! in a constant, and its type is compared at run time, which the optimiser folds away.
+//! in a constant, and is cast to the port's type at run time, which the optimiser folds away.
 
 use core::any::Any;
 
@@ -20,7 +20,6 @@ use crate::node::XmlNode;
 pub struct NamedKey {
     pub name: &'static str,
     pub family: Family,
-    pub size: usize,
     pub ty: &'static str,
 }
 
@@ -108,6 +107,34 @@ pub const fn key_defaults(ports: &[Port], end: usize) -> usize {
         (count, index) = (count + ports[index].default_key.is_some() as usize, index + 1);
     }
     count
+}
+
+/// The index of the `nth` port whose default names a key, of those with a type of the user's.
+pub const fn own_default(ports: &[Port], mut nth: usize) -> usize {
+    let mut index = 0;
+    while index < ports.len() {
+        if let Some(NamedKey { family: Family::Own | Family::Variant, .. }) =
+            ports[index].default_key
+        {
+            if nth == 0 {
+                return index;
+            }
+            nth -= 1;
+        }
+        index += 1;
+    }
+    NO_PORT
+}
+
+/// The position among `keys` of the one that this port's default names, or their number.
+pub const fn own_default_key(ports: &[Port], nth: usize, keys: &[NamedKey]) -> usize {
+    match own_default(ports, nth) {
+        NO_PORT => keys.len(),
+        index => match ports[index].default_key {
+            Some(key) => find_key(keys, key.name),
+            None => keys.len(),
+        },
+    }
 }
 
 /// Whether a port's default names `key`.

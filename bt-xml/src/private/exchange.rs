@@ -32,9 +32,9 @@ impl<N: XmlNode + 'static, const ID: usize, const KEYS: usize> Exchange<N, ID, K
 
     /// As the runtime's `lend`, with `keys` both for the children and for their parent.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn lend<C: ?Sized, L, K: Wiring<N, ID>>(
-        &mut self,
-        keys: &mut K,
+    pub fn lend<'a, C: ?Sized, L, K: Wiring<N, ID>>(
+        &'a mut self,
+        keys: &'a mut K,
         lanes: L,
         activity: impl Fn(&L, usize) -> Activity,
         command: impl FnMut(&mut L, usize, Command, &mut C, &mut K) -> FullStatus,

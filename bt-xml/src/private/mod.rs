@@ -26,6 +26,8 @@ pub(super) mod port;
 mod queue;
 mod report;
 #[cfg(feature = "serde")]
+mod retyped;
+#[cfg(feature = "serde")]
 mod saved;
 mod scalar;
 mod value;
@@ -36,7 +38,6 @@ pub use alloc::vec::Vec;
 pub use core::cmp::Ordering;
 pub use core::default::Default;
 pub use core::fmt;
-pub use core::mem::size_of;
 pub use core::option::Option::{self, None, Some};
 pub use core::primitive::{bool, f64, i32, i64, i128, u8, u32, u64, usize};
 pub use core::result::Result::{self, Err, Ok};
@@ -51,7 +52,10 @@ pub use self::check::*;
 pub use self::constant::{Constant, Opaque, family_by_tag};
 pub use self::control::{ended, has_acted, prepare};
 pub use self::conversion::{Conversion, ConvertedAsIs, EqualsAsIs, Pair};
-pub use self::defaults::{Abilities, NamedKey, Visitor, is_a_default, key_defaults, wire_default};
+pub use self::defaults::{
+    Abilities, NamedKey, Visitor, is_a_default, key_defaults, own_default, own_default_key,
+    wire_default,
+};
 pub use self::exchange::Exchange;
 pub use self::family::{Either, Family, Flow, PICKED_NAMES, Pick, Picked, flow_of};
 pub use self::fault::Fault;
@@ -63,6 +67,8 @@ pub use self::literal::{Class, Literal, Parsed, Reader};
 pub use self::lookup::*;
 pub use self::port::{Direction, Entry, HasPort, NO_PORT, Port, category, find_port, joined};
 pub use self::report::{Wrote, checked, show, show_key};
+#[cfg(feature = "serde")]
+pub use self::retyped::{Cells, LoadAsIs, SaveAsIs};
 pub use self::scalar::{Operand, Scalar, Sort};
 pub use self::value::Value;
 pub use self::wiring::{Kept, Phase, Wiring};

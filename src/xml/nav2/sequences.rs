@@ -12,7 +12,6 @@ const STAGES: RangeInclusive<usize> = 0..=u64::BITS as usize;
 /// Each tick begins at the first child. A running one ends the tick, unless a later one has been
 /// reached in this run. The node fails when a child fails, and is skipped if all are.
 #[derive(XmlNode, Clone, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[xml(crate = crate)]
 pub struct PipelineSequence {
     /// How many stages this run has reached.
@@ -20,11 +19,38 @@ pub struct PipelineSequence {
     /// A stage has finished in the last tick, and starts again in the next.
     restarts: bool,
     #[output(name = "kept stages")]
-    #[cfg_attr(feature = "serde", serde(skip))]
     kept: Option<u64>,
     #[xml(skipped)]
-    #[cfg_attr(feature = "serde", serde(skip))]
     is_skipped: bool,
+}
+
+/// It is saved as a newtype, which RON tells from the struct within.
+#[cfg(feature = "serde")]
+mod saved {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    #[derive(Serialize, Deserialize)]
+    struct PipelineSequence(Pipeline);
+
+    #[derive(Serialize, Deserialize)]
+    struct Pipeline {
+        reached: usize,
+        restarts: bool,
+    }
+
+    impl Serialize for super::PipelineSequence {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            let Self { reached, restarts, .. } = *self;
+            PipelineSequence(Pipeline { reached, restarts }).serialize(serializer)
+        }
+    }
+
+    impl<'de> Deserialize<'de> for super::PipelineSequence {
+        fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+            let Pipeline { reached, restarts } = PipelineSequence::deserialize(deserializer)?.0;
+            Ok(Self { reached, restarts, kept: None, is_skipped: false })
+        }
+    }
 }
 
 impl<C: ?Sized> Control<C> for PipelineSequence {

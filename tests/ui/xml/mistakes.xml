@@ -59,6 +59,9 @@
   <BehaviorTree ID="not_derived">
     <Pose x="{x}"/>
   </BehaviorTree>
+  <BehaviorTree ID="default_of_another_type">
+    <Sequence><Drive goal="{goal}"/><Dock/></Sequence>
+  </BehaviorTree>
   <BehaviorTree ID="inner">
     <Drive goal="{goal}" distance="{travelled}"/>
   </BehaviorTree>

@@ -21,6 +21,21 @@ impl Action<()> for Drive {
 #[derive(Clone)]
 struct Pose;
 
+#[derive(Clone)]
+struct Berth;
+
+#[derive(XmlNode)]
+struct Dock {
+    #[input(default = "{goal}")]
+    berth: Berth,
+}
+
+impl Action<()> for Dock {
+    fn tick(&mut self, _: &mut ()) -> Status {
+        Status::Success
+    }
+}
+
 xml_tree!(tree UnknownPort(cx: &mut ()) from "mistakes.xml" { main = "unknown_port" });
 xml_tree!(tree MissingInput(cx: &mut ()) from "mistakes.xml" { main = "missing_input" });
 xml_tree!(tree BadLiteral(cx: &mut ()) from "mistakes.xml" { main = "bad_literal" });
@@ -32,5 +47,6 @@ xml_tree!(tree ScriptOnAStruct(cx: &mut ()) from "mistakes.xml" { main = "script
 xml_tree!(tree ChildrenOfAControl(cx: &mut ()) from "mistakes.xml" { main = "children_of_a_control" });
 xml_tree!(tree UnreadOutput(cx: &mut ()) from "mistakes.xml" { main = "unread_output" });
 xml_tree!(tree ComparisonForAnAssignment(cx: &mut ()) from "mistakes.xml" { main = "comparison_for_an_assignment" });
+xml_tree!(tree DefaultOfAnotherType(cx: &mut ()) from "mistakes.xml" { main = "default_of_another_type" });
 
 fn main() {}

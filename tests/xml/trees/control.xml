@@ -254,4 +254,7 @@
       </RoundRobin>
     </RecoveryNode>
   </BehaviorTree>
+  <BehaviorTree ID="exchange">
+    <Relay to="{order}" from="{reply}" count="{count}"><Script code="reply := order + 1; count *= 10"/></Relay>
+  </BehaviorTree>
 </root>

@@ -20,4 +20,10 @@
       </NonblockingSequence>
     </PersistentSequence>
   </BehaviorTree>
+  <BehaviorTree ID="skips">
+    <Fallback>
+      <RecoveryNode><Play id="a" _skipIf="true"/><Play id="b"/></RecoveryNode>
+      <PersistentSequence current_child_idx="{at}"><Say text="{at}"/><Say text="{at}"/></PersistentSequence>
+    </Fallback>
+  </BehaviorTree>
 </root>

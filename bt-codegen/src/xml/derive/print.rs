@@ -155,7 +155,7 @@ fn row(
     let default = default.as_ref().map_or(quote!(None), |text| quote!(Some(#text)));
     let text = type_text(ty);
     let default_key = default_key.as_ref().map_or(quote!(None), |key| quote! {
-        Some(__xml::NamedKey { name: #key, family: __xml::reader!(#ty).class.family, size: __xml::size_of::<#ty>(), ty: #text })
+        Some(__xml::NamedKey { name: #key, family: __xml::reader!(#ty).class.family, ty: #text })
     });
     quote! {
         __xml::Port {

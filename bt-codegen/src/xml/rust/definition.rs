@@ -52,7 +52,7 @@ impl Store {
 
     /// The impl that shows each row to the runtime, if `derive` is one for saving.
     fn saving(&self, Derive { name, conditions, .. }: &Derive) -> Option<TokenStream> {
-        let (head, borrow, slice) = match name {
+        let (head, borrow, slice, verb) = match name {
             // Without the feature, the tree's own derive has the error.
             _ if !cfg!(feature = "serde") => return None,
             Trait::Serialize => (
@@ -62,6 +62,7 @@ impl Store {
                 ],
                 quote!(&),
                 quote!(::core::slice::from_ref),
+                quote!(save),
             ),
             Trait::Deserialize => (
                 [
@@ -70,6 +71,7 @@ impl Store {
                 ],
                 quote!(&mut),
                 quote!(::core::slice::from_mut),
+                quote!(load),
             ),
             _ => return None,
         };
@@ -81,7 +83,10 @@ impl Store {
             quote!((#user, #position))
         });
         let roots = self.roots.iter().map(|Root { field, name, .. }| {
-            quote!(#slice(#borrow self.#field), &[__xml::save::Home(0, __xml::None, #name)])
+            (
+                quote!(#slice(#borrow self.#field)),
+                quote!(&[__xml::save::Home(0, __xml::None, #name)]),
+            )
         });
         let rows = self.rows.iter().enumerate().map(|(row, Row { owners, .. })| {
             let homes = owners.iter().map(|Owner { scope, position, name }| {
@@ -90,15 +95,19 @@ impl Store {
                 quote!(__xml::save::Home(#scope, #position, #name))
             });
             let row = Index::from(row);
-            quote!(#borrow self.__private.#row, const { &[#(#homes),*] })
+            (quote!(#borrow self.__private.#row[..]), quote!(const { &[#(#homes),*] }))
         });
-        let (cells, [implemented, method]) = (roots.chain(rows), head);
+        let ((cells, homes), [implemented, method]): ((Vec<_>, Vec<_>), _) =
+            (roots.chain(rows).unzip(), head);
         Some(quote! {
             #(#[cfg(#conditions)])*
             impl #implemented for __Keys {
                 #method {
+                    #[allow(unused_imports)]
+                    use __xml::{LoadAsIs as _, SaveAsIs as _};
+
                     let __users: __xml::save::Users = &[#(#users),*];
-                    #(__walk.cells(#cells, __users);)*
+                    #(__xml::Cells(#cells).#verb(__walk, #homes, __users);)*
                 }
             }
         })

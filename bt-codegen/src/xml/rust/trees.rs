@@ -92,7 +92,7 @@ pub fn translate<'a>(
     Translation { trees, items: writer.finish(&header.attributes.derives), model }
 }
 
-/// Stands in for a tree that was refused. `error` is the type of its keys, which silences rustc about
+/// Stands in for a tree that was refused. `error` is part of the type of its keys, which silences rustc about
 /// every use of them. rustc prints it only once.
 pub fn faulty(input: &Input, error: &TokenStream) -> Translation {
     let (header, span) = (&input.header, input.span);
@@ -109,7 +109,11 @@ pub fn faulty(input: &Input, error: &TokenStream) -> Translation {
         rules: Vec::new(),
         keyed: Some(keyed),
     };
-    Translation { trees: vec![tree], items: quote!(type __Keys = #error;), model: Vec::new() }
+    Translation {
+        trees: vec![tree],
+        items: quote!(type __Keys = <[(); #error] as __xml::Picked>::Type;),
+        model: Vec::new(),
+    }
 }
 
 /// The header of the tree at `index`, which is part of the one that `public` declares.

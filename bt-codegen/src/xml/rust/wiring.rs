@@ -13,6 +13,9 @@ use super::nodes::Bound;
 use super::store::in_row;
 use crate::tokens::is_word;
 
+/// The macro cannot see a node's ports, so it asks every node about this many.
+const MOST_OWN_DEFAULTS: usize = 4;
+
 impl<'a> Writer<'a> {
     pub fn bind(&mut self, uses: &Uses, node: &'a Node, ports: &'a [Given]) -> Bound {
         let (ty, is_leaf) = (self.names.node(&node.id), node.children.is_empty());
@@ -54,7 +57,8 @@ impl<'a> Writer<'a> {
                 ports.iter().filter(|given| given.literal() != Some("")).map(|given| &given.port);
             let (given, (named, visit), site) =
                 (quote!(&[#(#given),*]), self.named_keys(uses.tree), self.site(node.place));
-            let arguments = quote!(#table, #given, #named, #site);
+            let alike = self.alike_defaults(&node.id, uses.tree, &named);
+            let arguments = quote!(#table, #given, #named, #alike, #site);
             let check = quote_spanned!(self.names.span=> __xml::check_defaults(#arguments));
             self.names.items.extend(quote! {
                 const _: () = #check;
@@ -101,14 +105,15 @@ impl<'a> Writer<'a> {
         names
             .extend(users.flat_map(|(_, subtree)| &subtree.ports).map(|given| given.port.as_str()));
 
-        let (mut listed, mut visits) = (Vec::new(), Vec::new());
+        let (mut listed, mut aliases, mut visits) = (Vec::new(), Vec::new(), Vec::new());
         for name in names {
             let slots: Option<Vec<_>> =
                 uses.scopes().map(|scope| scopes.find(scope, name)).collect();
             let Some(&[slot, ..]) = slots.as_deref() else { continue };
             let (ty, alias) = (self.type_of(slot), self.store.types[slot].clone());
             let (family, text) = (self.names.family(ty), self.names.text_of(ty));
-            listed.push(quote!(__xml::NamedKey { name: #name, family: #family, size: __xml::size_of::<#alias>(), ty: #text }));
+            listed.push(quote!(__xml::NamedKey { name: #name, family: #family, ty: #text }));
+            aliases.push(alias);
             visits.push(self.each(&uses, name, self.trees[tree].place, |writer, _, key| {
                 let (exclusive, abilities) =
                     (&key.place.exclusive, writer.names.abilities(&key.ty));
@@ -116,7 +121,13 @@ impl<'a> Writer<'a> {
             }));
         }
         let indices = 0..visits.len();
-        self.names.items.extend(quote!(const #listing: &[__xml::NamedKey] = &[#(#listed),*];));
+        let (typed, positions) = (format_ident!("__Named{tree}"), 0..=aliases.len());
+        let types = aliases.iter().map(|alias| quote!(#alias)).chain([quote!(())]);
+        self.names.items.extend(quote! {
+            const #listing: &[__xml::NamedKey] = &[#(#listed),*];
+            struct #typed<const __INDEX: __xml::usize>;
+            #(impl __xml::Picked for #typed<#positions> { type Type = #types; })*
+        });
         self.store.methods.extend(quote! {
             #[inline(always)]
             fn #visit(&mut self, __at: __xml::usize, __index: __xml::usize, __visitor: impl __xml::Visitor) -> __xml::Result<(), __xml::Fault> {
@@ -124,6 +135,20 @@ impl<'a> Writer<'a> {
             }
         });
         (listing, visit)
+    }
+
+    /// The constant that says, for each port of the user's type whose default names a key, whether that
+    /// key has its type in `tree`. `named` lists the keys.
+    fn alike_defaults(&mut self, id: &str, tree: usize, named: &Ident) -> Ident {
+        self.names.declare("ALIKE", format!("{id:?}{tree}"), |names, constant| {
+            let (node, ports, typed) = (names.node(id), names.ports(id), format_ident!("__Named{tree}"));
+            let answers = (0..MOST_OWN_DEFAULTS).map(|nth| {
+                let port = quote!(<#node as __xml::HasPort<{ __xml::own_default(#ports, #nth) }>>::Value);
+                let key = quote!(<#typed<{ __xml::own_default_key(#ports, #nth, #named) }> as __xml::Picked>::Type);
+                quote!(__xml::lookup!(Moves: #port, #key).is_some())
+            });
+            quote!(const #constant: &[__xml::bool] = &[#(#answers),*];)
+        })
     }
 
     fn attribute(
