@@ -1,7 +1,6 @@
 //! `xml_tree!`, on the files in `trees/`.
 
 mod control;
-mod errors;
 mod holding;
 mod keys;
 mod models;

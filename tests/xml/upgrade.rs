@@ -19,8 +19,12 @@ fn its_keys_convert_and_the_nodes_of_nav2_go_on() {
     for mut tree in trees {
         assert_eq!((tree.keys.count.get(), tree.keys.total.get()), (Some(&9), Some(&42)));
         let mut world = World::default();
-        let steps = [(); 5].map(|()| world.step(&mut tree));
-        assert_eq!(steps.join(" | "), "");
+        let steps = [(); 4].map(|()| world.step(&mut tree));
+        // The save does not say which stages are kept, so the planner's rest ends early, once.
+        assert_eq!(
+            steps.join(" | "),
+            "plan check follow R | check follow wait plan check follow R | check follow R | check follow done S"
+        );
     }
 }
 

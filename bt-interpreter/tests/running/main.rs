@@ -64,8 +64,10 @@ fn a_tree_wakes_for_its_deadline_and_its_action_and_at_once_for_a_holder() {
 fn steps_allocate_nothing_however_many_children_a_node_has() {
     let random = Node(Op::Random { weights: vec![Count::Literal(1); 70] }, actions(70));
     let mut children = actions(69);
-    children.push(Node(Op::Custom { has_ports: false }, vec![retry(timeout(random))]));
-    let mut robot = Robot::new(Node(Op::Custom { has_ports: false }, children), Running);
+    children
+        .push(Node(Op::Custom { has_ports: false, can_skip: false }, vec![retry(timeout(random))]));
+    let mut robot =
+        Robot::new(Node(Op::Custom { has_ports: false, can_skip: false }, children), Running);
     let allocations = allocation_counter::measure(|| {
         assert_eq!([Step::Tick; 2].map(|step| robot.step(step)), [Running; 2]);
         assert_eq!(robot.view().wake(), Wake::at(SECOND).or(Wake::ON_CHANGE));
