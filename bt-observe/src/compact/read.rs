@@ -113,12 +113,11 @@ impl Replay {
                 tape.renumber(offset + number);
                 tape.tick(step);
                 if is_restart {
-                    let note =
-                        format_args!("the firmware started again, and this is its tick {number}");
+                    let note = format!("the firmware started again, and this is its tick {number}");
                     tape.annotation(&"recorder", &note);
                 }
                 if self.skipped > 0 {
-                    let note = format_args!("{} ticks of another tree are left out", self.skipped);
+                    let note = format!("{} ticks of another tree are left out", self.skipped);
                     tape.annotation(&"recorder", &note);
                 }
             }
