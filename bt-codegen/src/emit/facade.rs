@@ -117,7 +117,6 @@ impl Facade<'_> {
             #subtree
             #takes
             #layout
-            impl __pleach::New for #keys { const NEW: Self = Self::__NEW; }
 
             impl #generics __pleach::SubtreeFor<#context> for #this #where_clause {
                 #[inline(always)]

@@ -43,6 +43,7 @@ pub use core::primitive::{bool, f64, i32, i64, i128, u8, u32, u64, usize};
 pub use core::result::Result::{self, Err, Ok};
 
 pub use pleach_runtime::observe::Description;
+pub use pleach_runtime::private::New;
 #[cfg(feature = "serde")]
 pub use pleach_save::private as save;
 

@@ -42,6 +42,10 @@ impl Store {
 
             #(#saving)*
 
+            impl __xml::New for __Keys {
+                const NEW: Self = Self::__NEW;
+            }
+
             impl __Keys {
                 const __NEW: Self = Self { #(#fields: __xml::Key::new(),)* __private: __Rows(#(#initial,)*) };
 
