@@ -12,3 +12,4 @@ mod resumable;
 #[path = "../rules/rig.rs"]
 mod rig;
 mod support;
+mod uninterruptible;

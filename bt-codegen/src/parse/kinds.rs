@@ -87,6 +87,7 @@ const KINDS: &[Kind] = {
         kind("Cooldown", "Cooldown(2s) { node }", One, |b| Op::Cooldown(b.length())).taking("a duration"),
         kind("Once", "Once { node }", One, |_| Op::Once { then_skip: Setting::Fixed(false) }),
         kind("Resumable", "Resumable { node }", One, |_| Op::Resumable),
+        kind("Uninterruptible", "Uninterruptible { node }", One, |_| Op::Uninterruptible),
         kind("Forget", "Forget(condition) { node }", One, control::forget).first(First::Optional),
         kind("For", "For(name: Type in items) { node }", One, control::for_each).first(First::Items),
         kind("While", "While(condition, abort = self) { node }", One, control::repeat_while)
@@ -114,6 +115,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["Delay"], "Sequence { Wait(250ms), node }"),
     (&["TimeLimit"], "Timeout(2s) { node }"),
     (&["RunOnce", "OneShot"], "Once { node }"),
+    (&["Atomic", "Critical", "NonInterruptible"], "Uninterruptible { node }"),
     (&["Select", "Or", "AsyncFallback"], "Fallback { a, b }"),
     (&["And", "AsyncSequence"], "Sequence { a, b }"),
     (&["SequenceStar"], "SequenceWithMemory { a, b }"),

@@ -77,6 +77,7 @@ plain_data! {
         /// The attributes of its child that are scripts, in order.
         Scripted(Vec<Hook>),
         Resumable,
+        Uninterruptible,
         Forget { has_condition: bool },
         /// One that `is_strict` gives its child no tick after the deadline.
         Timeout { length: Length, is_strict: bool },
@@ -229,7 +230,7 @@ pub enum Order {
     Choice,
     /// Several at once, each in a lane of its own.
     SideBySide,
-    /// A later child follows on an earlier one's result, and may have a lane of its own.
+    /// One at a time, and each may have a lane of its own. A later one follows on an earlier one's result.
     Phases,
     /// Code from elsewhere decides, and knows them by position.
     Lent,
@@ -304,6 +305,7 @@ impl Op {
                 (Order::Single, any.with(Failure))
             }
             Self::Resumable | Self::Forget { .. } | Self::Service { .. } => (Order::Single, any),
+            Self::Uninterruptible => (Order::Phases, any),
             Self::InlinedChild => (Order::Single, any),
             Self::InlinedUse { has_presets, .. } => {
                 (Order::Single, any.with_if(Failure, has_presets))

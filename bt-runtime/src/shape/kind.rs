@@ -130,6 +130,8 @@ kinds! {
         Delay,
         /// The attributes of its child that are scripts, such as `_skipIf`, in XML.
         Scripts,
+        /// `Uninterruptible`.
+        Uninterruptible,
     }
 }
 

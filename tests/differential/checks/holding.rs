@@ -67,7 +67,7 @@ fn nothing_starts_in_an_interrupted_branch_and_it_never_goes_on() {
         trial.each_round(|round| {
             let (heard, _) = Heard::play(&mut *tree, round, &mut world);
             heard.events.into_iter().try_for_each(|(id, event)| {
-                let above = |node: &Node| node.parent().filter(|_| !may_clean_up(*node));
+                let above = |node: &Node| node.parent().filter(|_| !may_go_on(*node));
                 let mut path = iter::successors(tree.shape().node(id), above);
                 let is_interrupted = path.any(|node| held.contains(&node.id()));
                 match event {
@@ -85,10 +85,11 @@ fn nothing_starts_in_an_interrupted_branch_and_it_never_goes_on() {
     });
 }
 
-/// Whether it is a clean-up, or a handed child that a subtree might use as one.
-fn may_clean_up(node: Node) -> bool {
+/// Whether it is a clean-up, is uninterruptible, or is a handed child that a subtree might use so.
+fn may_go_on(node: Node) -> bool {
     node.parent().is_some_and(|parent| {
         let is_first = parent.children().next().is_some_and(|first| first.id() == node.id());
-        !is_first && ["Finally", "Use"].contains(&parent.kind().name())
+        parent.kind() == Kind::Uninterruptible
+            || (!is_first && matches!(parent.kind(), Kind::Finally | Kind::Use))
     })
 }

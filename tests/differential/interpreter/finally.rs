@@ -1,4 +1,4 @@
-//! `Finally`, the one node that goes on working while it is stopped.
+//! `Finally` and `Uninterruptible`, which go on working while they are stopped.
 
 use std::mem;
 
@@ -38,6 +38,18 @@ impl Place<'_> {
         }
         match self.run.results[MAIN] {
             Running => self.leave_halted(stop, cx),
+            result => self.finish_winding(result, stop, cx),
+        }
+    }
+
+    pub(super) fn uninterruptible(&mut self, cx: &mut Context) -> Status {
+        self.run.had_turn = true;
+        self.child(cx)
+    }
+
+    pub(super) fn wind_uninterruptible(&mut self, stop: Stop, cx: &mut Context) {
+        match if self.run.had_turn { Running } else { self.uninterruptible(cx) } {
+            Running => self.report(Event::Held { by: stop.by }, cx),
             result => self.finish_winding(result, stop, cx),
         }
     }

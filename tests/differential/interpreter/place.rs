@@ -162,9 +162,10 @@ impl<'c> Place<'c> {
     /// When the `Cooldown` that this node is, or stands for, ends.
     pub(super) fn ready_at(&self) -> Duration {
         match (&self.node.kind, self.children.first()) {
-            (Kind::Subtree { link: Link::Use, .. } | Kind::Child(_), Some(child)) => {
-                child.ready_at()
-            }
+            (
+                Kind::Subtree { link: Link::Use, .. } | Kind::Child(_) | Kind::Uninterruptible,
+                Some(child),
+            ) => child.ready_at(),
             (Kind::Child(_), None) => {
                 self.benches[0].borrow().as_ref().map_or(Duration::ZERO, Self::ready_at)
             }

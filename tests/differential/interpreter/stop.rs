@@ -29,7 +29,7 @@ impl Place<'_> {
         let is_at_work = self.running && !self.run.pending;
         let control = self.memory.control.as_ref().filter(|_| self.run.verdict.is_none());
         is_at_work
-            && (matches!(self.node.kind, Kind::Finally)
+            && (matches!(self.node.kind, Kind::Finally | Kind::Uninterruptible)
                 || self.run.action.as_ref().is_some_and(Action::<World>::holds)
                 || control.is_some_and(Control::<World>::holds)
                 || self.children.iter().any(Self::holds))
@@ -86,14 +86,18 @@ impl Place<'_> {
         if self.running { Status::Running } else { Status::Failure }
     }
 
-    /// Halts all that does not hold, but for a clean-up.
+    /// Halts all that does not hold, but for a clean-up and what is uninterruptible.
     fn shed(&mut self, stop: Stop, cx: &mut Context) {
         if !self.holds() {
             return self.halt(stop, cx);
         }
         self.run.interrupted = true;
         let below = self.below(stop);
-        let stopped = if matches!(self.node.kind, Kind::Finally) { 1 } else { usize::MAX };
+        let stopped = match self.node.kind {
+            Kind::Uninterruptible => 0,
+            Kind::Finally => 1,
+            _ => usize::MAX,
+        };
         self.children.iter_mut().take(stopped).for_each(|child| child.shed(below, cx));
     }
 
@@ -102,8 +106,10 @@ impl Place<'_> {
         if !self.running {
             return;
         }
-        if let Kind::Finally = self.node.kind {
-            return self.wind_finally(stop, cx);
+        match self.node.kind {
+            Kind::Finally => return self.wind_finally(stop, cx),
+            Kind::Uninterruptible => return self.wind_uninterruptible(stop, cx),
+            _ => {}
         }
         let is_control = self.memory.control.is_some();
         if mem::replace(&mut self.run.had_turn, true) {

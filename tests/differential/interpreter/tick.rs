@@ -72,6 +72,7 @@ impl Place<'_> {
                 status
             }
             Kind::Finally => self.finally(cx),
+            Kind::Uninterruptible => self.uninterruptible(cx),
             Kind::Fallback => self.fallback(cx),
             Kind::ReactiveSequence => self.reactive(Success, cx),
             Kind::ReactiveFallback => self.reactive(Failure, cx),

@@ -77,6 +77,7 @@ pub enum Kind {
     WhileLet(Binding),
     For(Binding),
     Resumable,
+    Uninterruptible,
     Forget {
         always: bool,
     },
@@ -211,6 +212,7 @@ impl Kind {
             Self::Finally => "Finally",
             Self::For(_) => "For",
             Self::Resumable => "Resumable",
+            Self::Uninterruptible => "Uninterruptible",
             Self::Forget { .. } => "Forget",
             Self::Rule(_) => "Rule",
             Self::Success => "Success",

@@ -1,4 +1,4 @@
-//! `Finally`, the one node that goes on working while it is stopped.
+//! `Finally`, whose clean-up goes on working while it is stopped.
 
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, poll};

@@ -24,6 +24,7 @@ mod resumable;
 mod scripts;
 mod subtree;
 mod timed;
+mod uninterruptible;
 
 pub use self::logic::Rules;
 use super::Lowerer;
@@ -97,6 +98,7 @@ impl<'t> Lowerer<'t> {
             Op::Precondition { otherwise } => self.precondition(site, otherwise),
             Op::Scripted(ref hooks) => self.scripted(site, hooks),
             Op::Resumable => self.resumable(site),
+            Op::Uninterruptible => self.uninterruptible(site),
             Op::Forget { has_condition } => self.forget(site, has_condition),
             Op::Timeout { length, is_strict } => self.timeout(site, length, is_strict),
             Op::Delay(length) => self.delay(site, length),

@@ -37,7 +37,7 @@ pub const BASIC: [Recipe; 27] = [
     (|g| g.guard(false), 1, 1),
 ];
 
-pub const ADVANCED: [Recipe; 15] = [
+pub const ADVANCED: [Recipe; 17] = [
     (|_| Kind::Sequence, 1, 3),
     (|g| g.guard(false), 1, 1),
     (|g| g.typed_match(), 1, 3),
@@ -53,6 +53,8 @@ pub const ADVANCED: [Recipe; 15] = [
     (|g| Kind::Forget { always: g.one_in(3) }, 1, 1),
     (|_| Kind::Finally, 2, 2),
     (|_| Kind::Finally, 2, 2),
+    (|_| Kind::Uninterruptible, 1, 1),
+    (|_| Kind::Uninterruptible, 1, 1),
 ];
 
 impl Grower {
