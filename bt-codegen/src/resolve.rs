@@ -131,7 +131,7 @@ impl Resolver<'_> {
                 node.code.expressions.get(&Role::With).is_some_and(|it| !it.names.is_empty());
         }
         let waking = match &mut node.op {
-            Op::Guard(check) | Op::While(check) => &mut check.waking,
+            Op::Guard(check) | Op::While(check) | Op::On(check) => &mut check.waking,
             Op::Match { recheck: Some(waking), .. } | Op::Utility { recheck: Some(waking), .. } => {
                 waking
             }

@@ -64,6 +64,7 @@ purposes! {
     Arm = "arm",
     HasActed = "has_acted",
     IsFresh = "is_fresh",
+    HasEvent = "has_event",
     Memory = "memory",
     Control = "control",
 

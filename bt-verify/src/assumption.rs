@@ -45,7 +45,7 @@ impl Assumption {
         Self { name: name.into(), fact: Fact::Never(Status::Success) }
     }
 
-    /// The condition of this `if`, `Guard`, `While` or `Forget` always has this value.
+    /// The condition of this `if`, `Guard`, `On`, `While` or `Forget` always has this value.
     pub fn always(name: impl Into<String>, value: bool) -> Self {
         Self { name: name.into(), fact: Fact::Always(value) }
     }
@@ -88,7 +88,7 @@ impl Assumption {
                 (&[Kind::Run, Kind::Do, Kind::If, Kind::Let], "a `run`, `do`, `if` or `let`")
             }
             Fact::Always(_) => (
-                &[Kind::If, Kind::Guard, Kind::While, Kind::Forget, Kind::Scripts],
+                &[Kind::If, Kind::Guard, Kind::On, Kind::While, Kind::Forget, Kind::Scripts],
                 "an `if`, `Guard`, `While` or `Forget`",
             ),
             Fact::NeverExpires => (&[Kind::Timeout], "a `Timeout`"),

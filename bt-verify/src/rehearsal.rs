@@ -13,7 +13,8 @@ use super::names::find;
 use super::script::{Cue, Script};
 use crate::link::Layout;
 
-const CONDITIONS: [Kind; 5] = [Kind::If, Kind::Guard, Kind::While, Kind::Forget, Kind::Scripts];
+const CONDITIONS: [Kind; 6] =
+    [Kind::If, Kind::Guard, Kind::On, Kind::While, Kind::Forget, Kind::Scripts];
 const ACTIONS: [Kind; 4] = [Kind::Run, Kind::Do, Kind::Let, Kind::Custom];
 const CHOICES: [Kind; 4] = [Kind::Match, Kind::Priority, Kind::Utility, Kind::Random];
 

@@ -3,6 +3,7 @@
 
 mod children;
 mod choices;
+mod events;
 mod finally;
 mod guards;
 mod lets;

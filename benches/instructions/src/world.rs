@@ -45,6 +45,15 @@ impl World {
         self.alarms & (1 << number) != 0
     }
 
+    /// Takes the alarm of this number, and gives how many ticks it calls for.
+    #[inline]
+    pub fn take_alarm(&mut self, number: u8) -> Option<u32> {
+        self.alarm(number).then(|| {
+            self.alarms = 0;
+            1 + self.frame % 8
+        })
+    }
+
     /// Every other grasp slips.
     #[inline]
     pub fn grasp(&mut self) -> bool {

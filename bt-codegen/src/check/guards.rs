@@ -1,4 +1,6 @@
-//! An abort mode must have something to abort.
+//! An abort mode must have something to abort. An `On` that has nothing looks only on entry.
+
+use std::mem;
 
 use pleach_machine::tree::Pace;
 
@@ -27,6 +29,14 @@ pub fn check(root: &mut Node, errors: &mut Errors) {
 }
 
 fn forbid(node: &mut Node, reason: &str, errors: &mut Errors) {
+    if let Op::On(check) = &mut node.op
+        && mem::take(&mut check.lower)
+        && let Some(wake) = node.code.watching_span
+    {
+        let message = "this `On` looks only on entry: remove `wake`, \
+            or put it in a `Fallback`, before what it should interrupt";
+        errors.at(wake, message);
+    }
     if let Op::Guard(check) = &mut node.op
         && check.lower
     {
@@ -35,7 +45,7 @@ fn forbid(node: &mut Node, reason: &str, errors: &mut Errors) {
             "`abort = {mode}` interrupts later children of a `Fallback`, {reason}; \
              to watch only its own child, write `abort = self`"
         );
-        errors.at(node.code.abort_span.unwrap_or(node.span), message);
+        errors.at(node.code.watching_span.unwrap_or(node.span), message);
         check.lower = false;
     }
 }

@@ -32,6 +32,7 @@ pub fn purpose(usage: Usage) -> &'static str {
         Usage::Parameters => "parameters",
         Usage::HasActed => "has_acted",
         Usage::IsFresh => "is_fresh",
+        Usage::HasEvent => "has_event",
         Usage::Memory(_) => "memory",
         Usage::Control => "control",
     }

@@ -52,6 +52,8 @@ pub enum First {
     Required(&'static str),
     /// An expression, or `let PATTERN = EXPR`.
     Condition,
+    /// `let PATTERN = EXPR`.
+    Event,
     /// `PATTERN in EXPR`.
     Items,
 }
@@ -60,7 +62,7 @@ impl First {
     fn extent(self) -> fn(&[TokenTree]) -> usize {
         match self {
             Self::Items => extent::binding,
-            Self::Condition => |tokens| match tokens {
+            Self::Condition | Self::Event => |tokens| match tokens {
                 [keyword, rest @ ..] if is_word(keyword, "let") => 1 + extent::binding(rest),
                 [first, second, rest @ ..] if is_word(first, "if") && is_word(second, "let") => {
                     let length = 2 + extent::binding(rest);
@@ -77,6 +79,7 @@ impl First {
             Self::None | Self::Optional => None,
             Self::Required(what) => Some(what),
             Self::Condition => Some("a condition"),
+            Self::Event => Some("an event"),
             Self::Items => Some("a pattern and items"),
         }
     }

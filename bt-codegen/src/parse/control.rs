@@ -96,6 +96,26 @@ pub fn guard(builder: &mut Builder<'_, '_>) -> Op {
     Op::Guard(check)
 }
 
+/// It watches its later siblings, unless `check` finds that it has none in a `Fallback`.
+pub fn on(builder: &mut Builder<'_, '_>) -> Op {
+    let Builder { signature, arguments, reader, code, .. } = builder;
+    let event = arguments.first().and_then(|first| {
+        let (pattern, event) =
+            binding::condition(first.without_keyword(reader.errors), first.span, reader);
+        if pattern.is_none() && !event.is_faulty() {
+            let other = "or `Guard(condition, abort = lower)` for a condition";
+            let message = format!("`On` takes an event: write `{}`, {other}", signature.usage);
+            first.error(message, reader.errors);
+        }
+        Some((pattern?, event))
+    });
+    let (pattern, event) = event.unwrap_or_else(|| (Pattern::wildcard(), Expr::faulty()));
+    let pattern = Some(pattern::add(pattern, code));
+    code.change(Role::Pattern, Body::Find(event));
+    code.watching_span = arguments.named("wake").map(|wake| wake.span);
+    Op::On(Check { pattern, restarts: false, own: false, lower: true, waking: builder.waking() })
+}
+
 pub fn repeat_while(builder: &mut Builder<'_, '_>) -> Op {
     Op::While(check(builder, false))
 }
@@ -131,7 +151,7 @@ fn check(builder: &mut Builder<'_, '_>, is_guard: bool) -> Check {
     if let Some(abort) = arguments.named("abort") {
         match modes.iter().find(|(mode, ..)| abort.is(mode)) {
             Some(&(_, own, lower)) => {
-                (check.own, check.lower, code.abort_span) =
+                (check.own, check.lower, code.watching_span) =
                     (own, lower, Some(abort.tokens[0].span()));
             }
             None => abort.error(expected, reader.errors),

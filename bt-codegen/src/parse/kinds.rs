@@ -94,6 +94,8 @@ const KINDS: &[Kind] = {
             .first(First::Condition).options(&["abort", "wake"]),
         kind("Guard", "Guard(condition, abort = self) { node }", One, control::guard)
             .first(First::Condition).options(&["abort", "wake", "on_change"]),
+        kind("On", "On(let Some(event: Type) = queue.pop()) { node }", One, control::on)
+            .first(First::Event).options(&["wake"]),
         kind("Service", "Service(expression, every = 500ms) { node }", One, control::service)
             .taking("an expression").options(&["every", "jitter"]),
     ]
@@ -115,6 +117,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["Delay"], "Sequence { Wait(250ms), node }"),
     (&["TimeLimit"], "Timeout(2s) { node }"),
     (&["RunOnce", "OneShot"], "Once { node }"),
+    (&["OnEvent", "WaitForEvent"], "On(let Some(event: Type) = queue.pop()) { node }"),
     (&["Atomic", "Critical", "NonInterruptible"], "Uninterruptible { node }"),
     (&["Select", "Or", "AsyncFallback"], "Fallback { a, b }"),
     (&["And", "AsyncSequence"], "Sequence { a, b }"),

@@ -15,7 +15,7 @@ pub fn faulty(span: Span) -> Node {
 /// Keeps the children of a node that was reported, so that their expressions are still checked.
 pub fn sequence(mut children: Vec<Node>, span: Span) -> Node {
     for child in &mut children {
-        if let Op::Guard(check) = &mut child.op {
+        if let Op::Guard(check) | Op::On(check) = &mut child.op {
             check.lower = false;
         }
     }

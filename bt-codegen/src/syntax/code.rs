@@ -15,8 +15,8 @@ pub struct Code {
     /// The type of its action, its subtree or its `@` node.
     pub stored: Option<TokenStream>,
     pub wiring: Option<Wiring>,
-    /// Where a guard's mode is written.
-    pub abort_span: Option<Span>,
+    /// Where a guard's mode is written, or the `wake` of an `On`.
+    pub watching_span: Option<Span>,
 }
 
 /// How a node from XML reaches the keys.

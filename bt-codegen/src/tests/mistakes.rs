@@ -83,6 +83,23 @@ fn a_mistake_in_a_binding_is_one_error() {
 }
 
 #[test]
+fn a_mistake_in_an_event_is_one_error() {
+    assert_each_draws_one(&[
+        ("On(cx.heard) { run A }", "`Guard(condition, abort = lower)` for a condition"),
+        ("On { run A }", "needs an event: write `On(let Some(event: Type)"),
+        ("On(let Some(x) = cx.take()) { if x > 1 }", "needs a type"),
+        ("On(let Some(_) = cx.take(), abort = lower) { run A }", "no argument `abort`"),
+        ("On(let Some(_) = cx.take(), wake = W) { run A }", "looks only on entry"),
+        ("Fallback { run B, On(let 1 = cx.take(), wake = W) { run A } }", "looks only on entry"),
+        ("Uninterruptible { run A, run B }", "put these in a `Sequence"),
+    ]);
+    assert_each_draws_none(&[
+        "Forever { On(let Some(ref x: Map<A, B>) = cx.take()) { run A } }",
+        "Fallback { On(let true = cx.take(), wake = W) { run A }, run B }",
+    ]);
+}
+
+#[test]
 fn await_needs_an_async_around_it() {
     assert_each_draws_one(&[
         ("do cx.fetch().await", "run Await::new(future)"),

@@ -78,6 +78,8 @@ pub enum Usage {
     HasActed,
     /// Whether a child was entered in this tick.
     IsFresh,
+    /// Whether an `On` has taken an event, and has yet to enter its child.
+    HasEvent,
     /// What a subtree keeps between runs, and who keeps its place.
     Memory(Option<Keeper>),
     /// An `@` node between runs.

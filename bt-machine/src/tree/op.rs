@@ -73,6 +73,7 @@ plain_data! {
         /// `LoopInt` and its like.
         Queue { if_empty: Status },
         Guard(Check),
+        On(Check),
         Precondition { otherwise: Status },
         /// The attributes of its child that are scripts, in order.
         Scripted(Vec<Hook>),
@@ -186,7 +187,7 @@ plain_data! {
         pub background: bool,
     }
 
-    /// The condition of a `Guard` or a `While`.
+    /// The condition of a `Guard` or a `While`, or the event of an `On`.
     #[derive(Copy)]
     pub struct Check {
         /// That of `let PATTERN = ..`. A `While` that has one does not watch.
@@ -301,9 +302,11 @@ impl Op {
                 (Order::Single, any.with_if(repeats, count == Count::Computed))
             }
             Self::While(_) | Self::For(_) => (Order::Single, any.with(Success)),
-            Self::Guard(_) | Self::Timeout { .. } | Self::Delay(_) | Self::Cooldown(_) => {
-                (Order::Single, any.with(Failure))
-            }
+            Self::Guard(_)
+            | Self::On(_)
+            | Self::Timeout { .. }
+            | Self::Delay(_)
+            | Self::Cooldown(_) => (Order::Single, any.with(Failure)),
             Self::Resumable | Self::Forget { .. } | Self::Service { .. } => (Order::Single, any),
             Self::Uninterruptible => (Order::Phases, any),
             Self::InlinedChild => (Order::Single, any),
@@ -324,7 +327,10 @@ impl Op {
     }
 
     pub fn check(&self) -> Option<&Check> {
-        if let Self::Guard(check) | Self::While(check) = self { Some(check) } else { None }
+        match self {
+            Self::Guard(check) | Self::While(check) | Self::On(check) => Some(check),
+            _ => None,
+        }
     }
 
     /// Whether a child may have a state enum of its own.

@@ -132,6 +132,8 @@ kinds! {
         Scripts,
         /// `Uninterruptible`.
         Uninterruptible,
+        /// `On`.
+        On,
     }
 }
 

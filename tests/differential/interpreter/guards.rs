@@ -1,4 +1,4 @@
-//! `Guard`, and the `Fallback` in which it watches later siblings.
+//! `Guard` and `On`, and the `Fallback` in which they watch later siblings.
 
 use pleach::Status::{self, Failure, Running};
 
@@ -37,6 +37,21 @@ impl Place<'_> {
         self.child(cx)
     }
 
+    pub(super) fn on(&mut self, fresh: bool, cx: &mut Context) -> Status {
+        if fresh {
+            let Some(event) = self.next_event(cx) else { return Failure };
+            self.slot.replace(Some(event));
+        }
+        self.child(cx)
+    }
+
+    fn next_event(&mut self, cx: &mut Context) -> Option<Value> {
+        let kept = self.memory.event.take();
+        let event = kept.or_else(|| Some(self.value(cx.world.event(self.node.key)?)));
+        self.memory.seen = event.is_some();
+        event
+    }
+
     /// What the guard would bind, if its condition is true.
     fn test(&self, cx: &mut Context) -> Option<Value> {
         self.world(cx).peek(self.node.key).map(|number| self.value(number))
@@ -53,21 +68,30 @@ impl Place<'_> {
         let by = self.children[guard].id;
         if self.children[self.run.at].wind_down(by, cx) == Running {
             self.run.fired = Some(guard);
+            if let (Kind::On { .. }, Some((_, event))) = (&self.children[guard].node.kind, fired) {
+                self.children[guard].memory.event = Some(event);
+            }
             return Running;
         }
         (self.run.at, self.run.fired) = (guard, None);
         self.children[guard].enter(cx);
+        // A guard that had to wait looks again. An `On` has its event, here or in its memory.
+        let is_on = matches!(self.children[guard].node.kind, Kind::On { .. });
+        let looks_again = if is_on { fired.is_none() } else { had_to_wait };
         self.children[guard].slot.replace(fired.map(|(_, value)| value));
-        match self.children[guard].proceed(had_to_wait, cx) {
+        match self.children[guard].proceed(looks_again, cx) {
             Failure => self.run.at += 1,
             status => return status,
         }
         self.in_order(Failure, cx)
     }
 
-    /// What it would bind, if this is a guard that watches later siblings, and what it watches has
-    /// turned true.
+    /// What it would bind, if this is an `On` with an event, or a guard that watches later siblings
+    /// and has seen its condition turn true.
     fn fires(&mut self, cx: &mut Context) -> Option<Value> {
+        if let Kind::On { .. } = self.node.kind {
+            return self.next_event(cx);
+        }
         if !matches!(self.node.kind, Kind::Guard(Guard { watches_lower: true, .. })) {
             return None;
         }

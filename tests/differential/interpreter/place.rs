@@ -6,7 +6,7 @@ use std::time::Duration;
 use pleach::Status;
 use pleach::shape::NodeId;
 
-use super::scope::{Bench, Scope, Slot};
+use super::scope::{Bench, Scope, Slot, Value};
 use crate::stage::{Leaf, Steer};
 use crate::trees::{Binding, Case, Kind, Link, Node, Tree};
 
@@ -72,6 +72,8 @@ pub(super) struct Memory {
     pub(super) seen: bool,
     /// Its condition alone.
     pub(super) condition: bool,
+    /// What an `On` has taken, and has yet to hand to its child.
+    pub(super) event: Option<Value>,
     pub(super) result: Option<Status>,
     pub(super) control: Option<Steer>,
     /// Where a `SequenceWithMemory` stopped.

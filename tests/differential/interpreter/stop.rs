@@ -65,6 +65,7 @@ impl Place<'_> {
         if stop.keeps {
             self.suspend()
         } else {
+            self.children.iter_mut().for_each(|child| child.memory.event = None);
             self.end_run()
         }
         self.report(Event::Halted { by: stop.by }, cx);

@@ -148,6 +148,7 @@ impl Place<'_> {
                 self.child(cx)
             }
             Kind::Guard(guard) => self.guard(guard, fresh, cx),
+            Kind::On { .. } => self.on(fresh, cx),
         }
     }
 

@@ -45,6 +45,9 @@ impl Place<'_> {
     }
 
     fn watcher_need(&self, now: Duration) -> Wake {
+        if let Kind::On { sleeps, .. } = self.node.kind {
+            return watch(sleeps && !self.memory.seen);
+        }
         let Kind::Guard(Guard { watches_lower: true, sleeps, .. }) = self.node.kind else {
             return Wake::NEVER;
         };

@@ -66,6 +66,10 @@ impl World {
         self.peek(key)
     }
 
+    pub fn event<T: From<u32>>(&mut self, key: usize) -> Option<T> {
+        self.peek(key)
+    }
+
     pub fn pick<T: From<u32>>(&self, key: usize) -> (u32, T) {
         (self.choose(key), 2.into())
     }

@@ -28,6 +28,20 @@ impl World {
         (number < 4).then(|| T::make(key, number))
     }
 
+    /// From a queue that each change fills afresh with up to two events.
+    pub fn event<T: Bound>(&mut self, key: usize) -> Option<T> {
+        let (number, queued) = (self.steady(key), self.steady(key) as usize % 5);
+        let taken = self.events_taken.entry((key, self.epoch)).or_default();
+        if *taken + 2 >= queued {
+            self.log(Call::Peek(key));
+            return None;
+        }
+        *taken += 1;
+        let number = ((number >> 8) + *taken as u32) % 4;
+        self.log(Call::Choose(key, number));
+        Some(T::make(key, number))
+    }
+
     /// An arm, and a value for it. The same until the next change.
     pub fn pick<T: Bound>(&self, key: usize) -> (u32, T) {
         let number = self.steady(key);

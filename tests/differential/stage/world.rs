@@ -1,6 +1,7 @@
 //! The context. Every answer that it gives comes from a script.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 use std::panic;
@@ -66,6 +67,8 @@ pub struct World {
     turns: Vec<usize>,
     draws: Vec<u32>,
     starts: usize,
+    /// By key and epoch.
+    pub(super) events_taken: BTreeMap<(usize, usize), usize>,
     pub drawn: usize,
     pub now: Duration,
     /// How many changes there have been.

@@ -74,6 +74,10 @@ pub enum Kind {
         jitter: Option<Time>,
     },
     Guard(Guard),
+    On {
+        binding: Binding,
+        sleeps: bool,
+    },
     WhileLet(Binding),
     For(Binding),
     Resumable,
@@ -183,7 +187,9 @@ impl Kind {
         match *self {
             Self::Match { binding, .. } => binding.or(Some(Binding::UNTYPED)),
             Self::Guard(guard) => guard.binding,
-            Self::WhileLet(binding) | Self::For(binding) => Some(binding),
+            Self::WhileLet(binding) | Self::For(binding) | Self::On { binding, .. } => {
+                Some(binding)
+            }
             _ => None,
         }
     }
@@ -242,6 +248,7 @@ impl Kind {
             Self::Once => "Once",
             Self::Service { .. } => "Service",
             Self::Guard(_) => "Guard",
+            Self::On { .. } => "On",
         }
     }
 }

@@ -3,6 +3,7 @@
 mod composed;
 mod custom;
 mod decorators;
+mod events;
 mod logic;
 mod missions;
 mod parallel;
@@ -26,6 +27,7 @@ const BY_HAND: &[Job] = &[
     reactive::ABORTS,
     reactive::PRIORITY,
     reactive::SUBTREES,
+    events::EVENTS,
     parallel::ALL,
     parallel::RACE,
     parallel::QUORUM,

@@ -21,7 +21,7 @@ pub struct Lookout {
     pub need: Wake,
     /// `wake()` has no context, so an expression that reads one is evaluated with each look.
     pub refresh: Option<Step>,
-    variable: Option<VariableId>,
+    pub variable: Option<VariableId>,
 }
 
 struct Guard<'a> {
@@ -140,20 +140,21 @@ impl<'t> Lowerer<'t> {
         Case::all(&child.states, resume)
     }
 
-    fn watch_lower(&mut self, guard: &Guard<'_>, seen: Watch, child: &Lowered) -> Watcher {
-        let (site, entered) = (guard.site, Report::Entered(guard.site.row));
+    /// How a child of a `Fallback` stops a later sibling: a test that halts that unless it holds, and
+    /// a function that waits for it and then goes on with `then`.
+    pub(super) fn preempt(&mut self, site: &Site<'_>, then: Block) -> (Test, FunctionId) {
         let parent = self.facts(site.row).parent;
-        let is_gone = self.interrupts(
-            Branch::Lane(site.lane),
-            Stop { below: parent, ..site.stop() },
-            UNTICKED,
-        );
+        let stop = Stop { below: parent, ..site.stop() };
+        let is_gone = self.interrupts(Branch::Lane(site.lane), stop, UNTICKED);
         let waiting =
             block![Report::Returned(parent, Status::Running) => site.edge(Status::Running)];
-        let wait =
-            self.label(site, "preempt", branch(is_gone, block![entered => guard.begin], waiting));
+        let wait = self.label(site, "preempt", branch(is_gone, then, waiting));
+        (Test::Call(self.make_way(site, parent), Some(site.row + 1)), wait)
+    }
 
-        let is_free = Test::Call(self.make_way(site, parent), Some(site.row + 1));
+    fn watch_lower(&mut self, guard: &Guard<'_>, seen: Watch, child: &Lowered) -> Watcher {
+        let (site, entered) = (guard.site, Report::Entered(guard.site.row));
+        let (is_free, wait) = self.preempt(site, block![entered => guard.begin]);
         let take_over = branch(is_free, block![entered, guard.store() => guard.admit], wait);
         let fires = when(Test::Fires(seen, Box::new(child.is_ready())), take_over);
         let ready_at =

@@ -6,6 +6,7 @@ mod bindings;
 mod branches;
 mod chain;
 mod choices;
+mod events;
 mod fallible_finally;
 mod finally;
 mod guard;
@@ -95,6 +96,7 @@ impl<'t> Lowerer<'t> {
             Op::For(pattern) => self.for_each(site, pattern),
             Op::Queue { if_empty } => self.queue(site, if_empty),
             Op::Guard(check) => self.guard(site, check),
+            Op::On(check) => self.on_event(site, check),
             Op::Precondition { otherwise } => self.precondition(site, otherwise),
             Op::Scripted(ref hooks) => self.scripted(site, hooks),
             Op::Resumable => self.resumable(site),

@@ -142,7 +142,9 @@ impl Grower {
     }
 
     fn watcher(&mut self, budget: usize) -> Node {
-        let (kind, outer) = (self.guard(true), self.scope.len());
+        let kind =
+            if self.is_advanced && !self.one_in(3) { self.on(true) } else { self.guard(true) };
+        let outer = self.scope.len();
         self.scope.extend(kind.binding());
         let child = if self.one_in(3) { self.cooldown(budget) } else { self.node(budget) };
         self.scope.truncate(outer);

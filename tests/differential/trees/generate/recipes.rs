@@ -37,7 +37,10 @@ pub const BASIC: [Recipe; 27] = [
     (|g| g.guard(false), 1, 1),
 ];
 
-pub const ADVANCED: [Recipe; 17] = [
+pub const ADVANCED: [Recipe; 20] = [
+    (|_| Kind::Fallback, 2, 4),
+    (|_| Kind::Fallback, 2, 3),
+    (|g| g.on(false), 1, 1),
     (|_| Kind::Sequence, 1, 3),
     (|g| g.guard(false), 1, 1),
     (|g| g.typed_match(), 1, 3),
@@ -92,6 +95,10 @@ impl Grower {
         let binding = (self.is_advanced && !self.one_in(3)).then(|| self.binding(!sleeps));
         let restarts = binding.is_some() && watches_self && self.rng.bool();
         Kind::Guard(Guard { watches_self, watches_lower, sleeps, binding, restarts })
+    }
+
+    pub(super) fn on(&mut self, watches: bool) -> Kind {
+        Kind::On { binding: self.binding(true), sleeps: watches && self.rng.bool() }
     }
 
     fn typed_match(&mut self) -> Kind {

@@ -76,6 +76,9 @@ impl Printer<'_> {
             Kind::While { watches, sleeps } => {
                 call("While", [Some(format!("{w}.check({key})")), never(watches), wake(sleeps)])
             }
+            Kind::On { binding, sleeps } => {
+                call("On", [Some(some(binding, "w", "event")), wake(sleeps)])
+            }
             Kind::WhileLet(binding) => format!("While({})", some(binding, &w_mut, "take")),
             Kind::For(binding) => {
                 format!("For({} in {w}.items::<{}>({key}))", typed(binding), type_of(binding))
