@@ -237,8 +237,7 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         let local = node.filter(|_| !is_link).and_then(|node| Some((node, node.local(purpose)?)));
         if let Some((node, (index, local))) = local {
             // The slot of a local that is not alive may be another's.
-            let is_lasting =
-                local.keeper == Keeper::Node(node.row) && !matches!(purpose, Bound | Arm);
+            let is_lasting = local.keeper == Keeper::Node(node.row) && purpose != Arm;
             if purpose == Memory || !(is_lasting || parts.is_alive(node, local)) {
                 return Ok(());
             }

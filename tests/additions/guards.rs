@@ -98,3 +98,19 @@ fn a_guard_that_fires_binds_what_it_matched() {
 
     Rig::new(Root::new()).tick("start a, tick a", Running).tick("halted a, saw 7", Success);
 }
+
+#[test]
+fn a_lower_guard_hears_a_noise_in_the_tick_after_its_child_has_taken_one_and_failed() {
+    tree! {
+        tree Root(noise: &mut Option<u32>) {
+            Fallback {
+                Guard(noise.is_some(), abort = lower) { do noise.take() > Some(5) },
+                Running,
+            }
+        }
+    }
+
+    let mut root = Root::new();
+    let statuses = [None, Some(1), Some(9)].map(|mut noise| root.tick(&mut noise));
+    assert_eq!(statuses, [Running, Running, Success]);
+}

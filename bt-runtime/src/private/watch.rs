@@ -15,7 +15,7 @@ pub enum Watch {
 }
 
 impl Watch {
-    /// What a guard has seen that lets its child in. It does not look again until that has failed.
+    /// What a guard has seen that lets its child in, or whose child has just failed.
     #[inline]
     pub fn admitting(is_ready: bool) -> Self {
         if is_ready { Self::WasTrue } else { Self::Cooling }

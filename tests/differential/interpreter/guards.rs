@@ -34,7 +34,11 @@ impl Place<'_> {
             }
             self.slot.replace(value);
         }
-        self.child(cx)
+        let status = self.child(cx);
+        if status == Failure && guard.watches_lower {
+            self.fires(cx);
+        }
+        status
     }
 
     pub(super) fn on(&mut self, fresh: bool, cx: &mut Context) -> Status {

@@ -88,11 +88,18 @@ impl<'t> Lowerer<'t> {
         let (begin, admit) = (self.declare(site, "guard"), self.declare(site, "admit"));
         let guard = Guard { site, check, bindings, lookout, seen, begin, admit };
 
-        let mut child =
-            self.scoped(site, site.child().interruptible(check.own), bindings, |_| None);
+        // The condition may have been false while the child ran, and turn true before the next look.
+        let look_again = check.lower.then(|| self.declare(site, "look_again"));
+        let after = |status| look_again.filter(|_| status == Status::Failure).map(Block::from);
+        let mut child = self.scoped(site, site.child().interruptible(check.own), bindings, after);
         self.define(admit, mem::take(&mut child.enter));
-        let admitted = block![guard.see(Sight::Admitted(child.is_ready())) => admit];
+        let saw_true = guard.see(Sight::Admitted(child.is_ready()));
+        let admitted = block![saw_true.clone() => admit];
         let refused = block![guard.see(Sight::False) => site.fail()];
+        if let Some(look_again) = look_again {
+            let look = guard.look(block![saw_true], block![guard.see(Sight::False)]);
+            self.define(look_again, block![look => site.fail()]);
+        }
         self.define(
             begin,
             block![guard.lookout.refresh.clone() => branch(is_true, admitted, refused)],
