@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use pleach_machine::tree::Utility;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
 use crate::syntax::{
@@ -132,9 +133,8 @@ impl Resolver<'_> {
         }
         let waking = match &mut node.op {
             Op::Guard(check) | Op::While(check) | Op::On(check) => &mut check.waking,
-            Op::Match { recheck: Some(waking), .. } | Op::Utility { recheck: Some(waking), .. } => {
-                waking
-            }
+            Op::Match { recheck: Some(waking), .. }
+            | Op::Utility(Utility { recheck: Some(waking), .. }) => waking,
             Op::Priority { recheck, .. } => recheck,
             _ => return,
         };

@@ -65,6 +65,7 @@ purposes! {
     HasActed = "has_acted",
     IsFresh = "is_fresh",
     HasEvent = "has_event",
+    HasFailed = "has_failed",
     Memory = "memory",
     Control = "control",
 

@@ -265,3 +265,42 @@ fn weights_may_add_up_to_more_than_a_u32() {
 
     Rig::new(Root::new()).tick("draw, start b, tick b, succeeded b", Success);
 }
+
+#[test]
+fn a_utility_passes_over_a_branch_that_cools_down_and_wakes_when_that_is_over() {
+    tree! {
+        tree Root(w: &mut World) {
+            Forever {
+                Utility(wake = pleach::Wake::NEVER) { 0.9 => use Throw, 0.6 => Running }
+            }
+        }
+    }
+    tree! {
+        tree Throw(w: &mut World) { Cooldown(300ms) { do saw("grenade") } }
+    }
+
+    Rig::new(Root::new())
+        .tick("saw grenade", Running)
+        .tick("", Running)
+        .wakes(pleach::Wake::at(std::time::Duration::from_millis(300)))
+        .tick("", Running)
+        .tick("saw grenade", Running);
+}
+
+#[test]
+fn on_failure_next_tries_each_branch_once_in_a_run_in_the_order_of_their_scores() {
+    tree! {
+        tree Root(w: &mut World) {
+            Utility(on_failure = next) {
+                0.2 => run Act::new("c", "F"),
+                0.9 => run Act::new("a", "FS"),
+                0.5 => run Act::new("b", "RF"),
+            }
+        }
+    }
+
+    Rig::new(Root::new())
+        .tick("start a, tick a, failed a, start b, tick b", Running)
+        .tick("tick b, failed b, start c, tick c, failed c", Failure)
+        .tick("start a, tick a, succeeded a", Success);
+}

@@ -33,6 +33,7 @@ pub fn purpose(usage: Usage) -> &'static str {
         Usage::HasActed => "has_acted",
         Usage::IsFresh => "is_fresh",
         Usage::HasEvent => "has_event",
+        Usage::HasFailed => "has_failed",
         Usage::Memory(_) => "memory",
         Usage::Control => "control",
     }

@@ -97,7 +97,7 @@ pub fn build(kind: &Kind, written: Written<'_>, text: Text, reader: &mut Reader<
             Op::Match { arms: vec![tree::Arm { binds: false, builds: false }], recheck }
         }
         Op::Priority { recheck, .. } => Op::Priority { otherwise: Some(0), recheck },
-        Op::Utility { .. } => {
+        Op::Utility(_) => {
             code.read(Role::Score(0), Body::Value(Expr::faulty()));
             op
         }

@@ -104,9 +104,14 @@ pub fn utility(builder: &mut Builder<'_, '_>) -> Op {
         head.expression(reader)
     });
     let scores: Vec<_> = scores.map(|score| score.unwrap_or_else(Expr::faulty)).collect();
-    let always_chooses = scores.iter().any(is_positive);
+    let positives = scores.iter().map(is_positive).collect();
     builder.add_heads(Role::Score, scores.into_iter().map(Some));
-    Op::Utility { has_margin, always_chooses, recheck }
+    let on_failure = builder.arguments.named("on_failure");
+    if let Some(wrong) = on_failure.filter(|value| !value.is("next")) {
+        let message = "write `on_failure = next`; without it, the node fails with its branch";
+        wrong.error(message, builder.reader.errors);
+    }
+    Op::Utility(tree::Utility { positives, has_margin, tries_next: on_failure.is_some(), recheck })
 }
 
 fn is_positive(score: &Expr) -> bool {

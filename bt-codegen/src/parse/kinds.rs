@@ -74,7 +74,7 @@ const KINDS: &[Kind] = {
         kind("Priority", "Priority { condition => node, _ => node }", Some, choices::priority)
             .options(&["wake"]).heads(Heads::Expressions),
         kind("Utility", "Utility(margin = 0.1) { score => node, score => node }", Some, choices::utility)
-            .options(&["margin", "abort", "wake"]).heads(Heads::Expressions),
+            .options(&["margin", "abort", "wake", "on_failure"]).heads(Heads::Expressions),
         kind("Random", "Random { 3 => a, 1 => b }", Some, choices::random).heads(Heads::Weights),
 
         kind("Invert", "Invert { node }", One, |_| Op::Map { success: Failure, failure: Success }),

@@ -50,7 +50,7 @@ impl Storage {
             Usage::Successes(most) | Usage::Failures(most) | Usage::Next(most) => {
                 Self::Integer(Self::bits(most as u64))
             }
-            Usage::HasActed | Usage::IsFresh | Usage::HasEvent => Self::Flag,
+            Usage::HasActed | Usage::IsFresh | Usage::HasEvent | Usage::HasFailed => Self::Flag,
             Usage::Verdict if is_users => Self::KeptVerdict,
             Usage::Verdict | Usage::Result => Self::Verdict,
             Usage::Place if is_users => Self::KeptPlace,

@@ -118,6 +118,7 @@ fn a_mistake_in_a_choice_is_one_error() {
     assert_each_draws_one(&[
         ("Priority { cx.a => run A, run B }", "needs a condition"),
         ("Utility { cx.a => run A, _ => run B }", "each branch has a score"),
+        ("Utility(on_failure = retry) { cx.a => run A }", "write `on_failure = next`"),
         ("Match(cx.a, wake = W) { _ => run A }", "chooses only on entry"),
         ("Match(cx.a, abort = lower) { _ => run A }", "aborts `self` or `none`"),
         ("Finally { run A }", "exactly two children"),

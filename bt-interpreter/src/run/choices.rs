@@ -44,15 +44,21 @@ impl<H: Host> Run<'_, H> {
                 let Returned::Position(it) = self.call(function, probe) else { return usize::MAX };
                 it as usize
             }
-            Choice::Best { node, ref running, has_margin } => {
+            Choice::Best { node, ref running, ref able, has_margin } => {
                 let mut score = |role| self.host.score(Expr { node, role }, self.cx);
                 for (position, word) in (0..).zip(&mut self.state.words[size..][..running.len()]) {
                     *word = score(Role::Score(position)).to_bits();
                 }
                 let margin = if has_margin { score(Role::Margin) } else { 0.0 };
-                let scores = self.state.words[size..][..running.len()].iter();
-                let scores = scores.map(|&bits| f32::from_bits(bits));
-                probe.scored(node, scores.clone());
+                let words = size..size + running.len();
+                let score = |&bits: &u32| f32::from_bits(bits);
+                probe.scored(node, self.state.words[words.clone()].iter().map(score));
+                for (word, is_able) in words.clone().zip(able) {
+                    if !self.test(is_able, frame, probe) {
+                        self.state.words[word] = 0;
+                    }
+                }
+                let scores = self.state.words[words].iter().map(score);
                 pick_best(scores, running.iter().map(|states| self.state.is_among(states)), margin)
             }
             Choice::Draw { node, ref weights } => {

@@ -143,10 +143,11 @@ pub enum Choice {
     Found,
     Call(FunctionId),
     /// The child with the highest score, or the one that runs if none beats it by the margin. Past the
-    /// last if no score is above 0.
+    /// last if no child that is `able` has a score above 0.
     Best {
         node: Row,
         running: Vec<States>,
+        able: Vec<Test>,
         has_margin: bool,
     },
     /// By chance. Past the last, with no draw, if all weights are 0.

@@ -66,7 +66,7 @@ pub enum Usage {
     Jitter,
     /// When a condition asks to be looked at again.
     Wake,
-    /// What a guard last saw.
+    /// What a guard or an `On` last saw, or a `Utility` of one of its branches.
     Watch,
     /// The names that a node's own pattern binds.
     Bound,
@@ -80,6 +80,8 @@ pub enum Usage {
     IsFresh,
     /// Whether an `On` has taken an event, and has yet to enter its child.
     HasEvent,
+    /// Whether a branch of a `Utility` has failed in the present run of that node.
+    HasFailed,
     /// What a subtree keeps between runs, and who keeps its place.
     Memory(Option<Keeper>),
     /// An `@` node between runs.

@@ -56,7 +56,7 @@ plain_data! {
         Switch,
         /// `otherwise` is the position of the first `_`.
         Priority { otherwise: Option<usize>, recheck: Waking },
-        Utility { has_margin: bool, always_chooses: bool, recheck: Option<Waking> },
+        Utility(Utility),
         Random { weights: Vec<Count> },
         /// One that `can_skip` is asked after a success whether that stands for a skip.
         Custom { has_ports: bool, can_skip: bool },
@@ -146,6 +146,15 @@ plain_data! {
         pub binds: bool,
         /// Whether its `run` or `use` is made from names that are not stored, and so by the choice itself.
         pub builds: bool,
+    }
+
+    pub struct Utility {
+        /// For each child, whether its score is a literal above 0.
+        pub positives: Vec<bool>,
+        pub has_margin: bool,
+        /// `on_failure = next`.
+        pub tries_next: bool,
+        pub recheck: Option<Waking>,
     }
 
     #[derive(Copy, Default)]
@@ -284,7 +293,7 @@ impl Op {
                 (Order::Phases, Results::ANY)
             }
             Self::Match { .. } => (Order::Choice, any),
-            Self::Switch | Self::Utility { .. } => (Order::Choice, any.with(Failure)),
+            Self::Switch | Self::Utility(_) => (Order::Choice, any.with(Failure)),
             Self::Priority { otherwise, .. } => {
                 (Order::Choice, any.with_if(Failure, otherwise.is_none()))
             }

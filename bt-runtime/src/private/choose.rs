@@ -22,6 +22,12 @@ pub fn pick_weighted(
     weights.position(is_picked).unwrap_or(none)
 }
 
+/// The scores, with 0 for each branch that is not `able` to run.
+#[inline]
+pub fn rule_out<const N: usize>(scores: [f32; N], able: [bool; N]) -> [f32; N] {
+    core::array::from_fn(|index| if able[index] { scores[index] } else { 0.0 })
+}
+
 /// The branch that a `Utility` is to run, or past the last for none. `running` marks the present one.
 #[inline]
 pub fn pick_best(

@@ -39,7 +39,7 @@ pub use core::primitive::{bool, f32, u8, u16, u32, usize};
 pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
 
-pub use self::choose::{jitter, pick, pick_best, pick_weighted};
+pub use self::choose::{jitter, pick, pick_best, pick_weighted, rule_out};
 pub use self::count::Count;
 pub use self::custom::{ControlNode, control_wake, is_a_tick, status_of, step_control};
 pub use self::deadline::Deadline;

@@ -12,7 +12,7 @@ impl StandIn<'_> {
             let children = self.part.piece.tree.children(row).count();
             let choices = match self.part.piece.tree.op(row) {
                 Op::Priority { otherwise: Some(position), .. } => position + 1,
-                Op::Utility { always_chooses: true, .. } => children,
+                Op::Utility(utility) if utility.positives.contains(&true) => children,
                 Op::Random { weights } if weights.iter().any(|it| *it != Count::Computed) => {
                     children
                 }
@@ -21,6 +21,17 @@ impl StandIn<'_> {
             self.arm = self.world.arm(self.part.node(row), choices);
         }
         self.arm == usize::from(position)
+    }
+
+    /// A branch whose score is written as positive is still there if the chosen one is ruled out.
+    pub(super) fn score_of(&mut self, row: Row, position: u16) -> f32 {
+        match self.part.piece.tree.op(row) {
+            _ if self.is_chosen(row, position) => 1.0,
+            Op::Utility(utility) if utility.positives.get(usize::from(position)) == Some(&true) => {
+                0.5
+            }
+            _ => 0.0,
+        }
     }
 
     /// `None` is a pattern that does not match, or a fault.

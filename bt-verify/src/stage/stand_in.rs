@@ -72,7 +72,7 @@ impl Host for StandIn<'_> {
     }
 
     fn score(&mut self, expr: Expr, (): &mut ()) -> f32 {
-        matches!(expr.role, Role::Score(position) if self.is_chosen(expr.node, position)).into()
+        if let Role::Score(position) = expr.role { self.score_of(expr.node, position) } else { 0.0 }
     }
 
     fn length(&mut self, expr: Expr, (): &mut ()) -> Duration {

@@ -14,6 +14,7 @@ impl Place<'_> {
         }
         let current = self.children[self.run.at].running.then_some(self.run.at);
         if current.is_some() && !watches {
+            self.run.has_chosen = true;
             return self.child(cx);
         }
 
@@ -29,7 +30,7 @@ impl Place<'_> {
         }
         let Some((arm, value)) = choice else { return Failure };
         self.slot.replace(value);
-        self.run.at = arm;
+        (self.run.at, self.run.has_chosen) = (arm, true);
         self.child(cx)
     }
 
@@ -41,7 +42,11 @@ impl Place<'_> {
     }
 
     /// An arm, and what it binds.
-    fn choice(&self, current: Option<usize>, cx: &mut Context) -> Option<(usize, Option<Value>)> {
+    fn choice(
+        &mut self,
+        current: Option<usize>,
+        cx: &mut Context,
+    ) -> Option<(usize, Option<Value>)> {
         let (key, last) = (self.node.key, self.children.len() - 1);
         let mut arms = self.node.children.iter().map(|child| child.key);
         let arm = match self.node.kind {
@@ -59,9 +64,19 @@ impl Place<'_> {
             }
             Kind::Utility { margin, .. } => {
                 let scores = Vec::from_iter(arms.map(|key| self.world(cx).score(key)));
-                let able = (0..=last).filter(|&arm| scores[arm] > 0.0);
-                let best =
-                    able.reduce(|best, arm| if scores[arm] > scores[best] { arm } else { best })?;
+                let untried = (0..=last).filter(|&arm| self.run.results[arm] != Failure);
+                let (cooling, mut able): (Vec<_>, Vec<_>) = untried.partition(|&arm| {
+                    current != Some(arm) && cx.world.now < self.children[arm].ready_at()
+                });
+                // Behind a `with` or a `Child`, the time at which a cooldown ends may be unknown.
+                let is_hidden =
+                    |&arm: &usize| !matches!(self.children[arm].node.kind, Kind::Cooldown(_));
+                cx.record.may_poll |= cooling.iter().any(is_hidden);
+                self.run.cooling = cooling;
+                able.retain(|&arm| scores[arm] > 0.0);
+                let best = able
+                    .into_iter()
+                    .reduce(|best, arm| if scores[arm] > scores[best] { arm } else { best })?;
                 let is_outscored = |arm: usize| scores[best] > scores[arm] + margin.unwrap_or(0.0);
                 current.filter(|&arm| scores[arm] > 0.0 && !is_outscored(arm)).or(Some(best))
             }

@@ -42,7 +42,7 @@ pub(super) struct Run {
     pub(super) deadline: Duration,
     /// Set once a `Cooldown` has entered its child.
     pub(super) cooldown: Option<Duration>,
-    /// What each child of a parallel or a `Finally` came to.
+    /// What each child of a parallel, a `Finally` or a `Utility` came to.
     pub(super) results: Vec<Status>,
     pub(super) action: Option<Leaf>,
     /// What it will return once the holders below it are gone.
@@ -51,6 +51,10 @@ pub(super) struct Run {
     pub(super) fired: Option<usize>,
     /// Whether it will choose again once the holders below it are gone.
     pub(super) switching: bool,
+    /// Whether its last choice came to a branch.
+    pub(super) has_chosen: bool,
+    /// The branches of a `Utility` that could not start when it last looked.
+    pub(super) cooling: Vec<usize>,
     /// Whether a guard's condition has been true.
     pub(super) passed: bool,
     pub(super) interrupted: bool,

@@ -87,9 +87,16 @@ impl Place<'_> {
                 }
                 result => self.conclude(result, cx),
             },
-            Kind::Match { watches, .. } | Kind::Utility { watches, .. } => {
-                self.choose_and_tick(watches, cx)
-            }
+            Kind::Match { watches, .. } => self.choose_and_tick(watches, cx),
+            Kind::Utility { watches, tries_next, .. } => loop {
+                self.run.has_chosen = false;
+                match self.choose_and_tick(watches, cx) {
+                    Failure if tries_next && self.run.has_chosen => {
+                        self.run.results[self.run.at] = Failure
+                    }
+                    status => break status,
+                }
+            },
             Kind::Priority { .. } => self.choose_and_tick(true, cx),
             Kind::Random(_) => self.choose_and_tick(false, cx),
             Kind::Loop => {

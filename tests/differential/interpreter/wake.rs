@@ -34,8 +34,11 @@ impl Place<'_> {
             Kind::While { watches: true, sleeps }
             | Kind::Guard(Guard { watches_self: true, sleeps, .. })
             | Kind::Match { watches: true, sleeps, .. }
-            | Kind::Utility { watches: true, sleeps, .. }
             | Kind::Priority { sleeps, .. } => watch(sleeps),
+            Kind::Utility { watches: true, sleeps, .. } => {
+                let ends = run.cooling.iter().map(|&arm| Wake::at(self.children[arm].ready_at()));
+                ends.fold(watch(sleeps), Wake::or)
+            }
             Kind::Fallback => self.children[..run.fired.unwrap_or(run.at)]
                 .iter()
                 .map(|earlier| earlier.watcher_need(now))

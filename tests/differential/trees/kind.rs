@@ -49,6 +49,7 @@ pub enum Kind {
     },
     Utility {
         margin: Option<f32>,
+        tries_next: bool,
         watches: bool,
         sleeps: bool,
     },

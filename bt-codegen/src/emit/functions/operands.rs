@@ -4,6 +4,7 @@ use pleach_machine::machine::{Choice, Length, Number, ReadyAt, Usage, VariableId
 use pleach_machine::tree::{Expr, Role};
 use proc_macro2::{Ident, Literal, TokenStream};
 
+use super::truths::Truth;
 use super::{Printer, Routine};
 use crate::emit::emitter::{Emitter, index, number};
 use crate::emit::names::part;
@@ -234,7 +235,7 @@ impl Printer<'_> {
             }
             Choice::Found => self.found(Role::Case),
             Choice::Call(function) => self.call(Routine::Function(function), code!()),
-            Choice::Best { node, ref running, has_margin } => {
+            Choice::Best { node, ref running, ref able, has_margin } => {
                 let scores = (0..)
                     .take(running.len())
                     .map(|position| self.evaluate(Expr { node, role: Role::Score(position) }));
@@ -246,6 +247,11 @@ impl Printer<'_> {
                     code!(0.0)
                 };
                 let running = self.each_is_among(running);
+                let able = Vec::from_iter(able.iter().map(|test| self.test(test)));
+                if able.iter().any(|truth| !matches!(truth, Truth::Known(true))) {
+                    let able = able.into_iter().map(Truth::code);
+                    self.before(at!(self; let scores = __pleach::rule_out(scores, [#(#able),*]);));
+                }
                 at!(self; __pleach::pick_best(scores, #running, #margin))
             }
             Choice::Draw { ref weights, .. } => {

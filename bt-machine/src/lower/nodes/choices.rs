@@ -1,14 +1,14 @@
-//! `Priority`, `Utility`, `Random` and `Switch`. None keeps its choice: the state says which child runs.
+//! `Priority`, `Random` and `Switch`. None keeps its choice: the state says which child runs.
 
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, find, select, when};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Block, Case, Choice, FunctionId, Number, States, Test};
+use crate::machine::{Block, Case, Choice, FunctionId, Number, Test};
 use crate::tree::{Count, Role, Row, Waking};
 
 /// A choice that is made again on every tick.
 pub struct Rechoice {
-    choose: FunctionId,
+    pub choose: FunctionId,
     make_way: FunctionId,
     /// Waits for a holder, and then chooses again.
     pub wait: FunctionId,
@@ -28,7 +28,7 @@ impl Rechoice {
         )
     }
 
-    fn take_each(&self, site: &Site<'_>, children: &[Lowered]) -> Vec<Block> {
+    pub fn take_each(&self, site: &Site<'_>, children: &[Lowered]) -> Vec<Block> {
         site.children()
             .iter()
             .zip(children)
@@ -37,7 +37,7 @@ impl Rechoice {
     }
 
     /// When no branch is left to choose.
-    fn fail(&self, site: &Site<'_>) -> Block {
+    pub fn fail(&self, site: &Site<'_>) -> Block {
         branch(self.makes_way(site.row), site.fail(), self.wait)
     }
 }
@@ -75,13 +75,14 @@ impl<'t> Lowerer<'t> {
         Lowered::new(rechoice.choose, Case::all(&states, rechoice.choose))
     }
 
-    /// Each child's entry is a function of its own, so that the choice stays short.
+    /// The child's entry is a function of its own, so that the choice stays short.
+    pub(super) fn branch(&mut self, child: Site<'t>, is_rechecked: bool) -> Lowered {
+        let lowered = self.node(&child.clone().interruptible(is_rechecked));
+        Lowered { enter: self.label(&child, "enter", lowered.enter).into(), ..lowered }
+    }
+
     fn branches(&mut self, site: &Site<'t>, is_rechecked: bool) -> Vec<Lowered> {
-        let lower = |child: Site<'t>| {
-            let lowered = self.node(&child.clone().interruptible(is_rechecked));
-            Lowered { enter: self.label(&child, "enter", lowered.enter).into(), ..lowered }
-        };
-        site.children().into_iter().map(lower).collect()
+        site.children().into_iter().map(|child| self.branch(child, is_rechecked)).collect()
     }
 
     pub(super) fn priority(
@@ -99,26 +100,6 @@ impl<'t> Lowerer<'t> {
             .zip(takes)
             .map(|(position, take)| when(Test::Condition(site.expr(Role::When(position))), take));
         let choice = self.in_turn(site, steps.collect(), last);
-        self.rechoosing(site, &rechoice, waking, &children, choice)
-    }
-
-    pub(super) fn utility(
-        &mut self,
-        site: &Site<'t>,
-        has_margin: bool,
-        recheck: Option<Waking>,
-    ) -> Lowered {
-        let children = self.branches(site, recheck.is_some());
-        let running = children
-            .iter()
-            .map(|child| recheck.map_or_else(States::default, |_| child.states.clone()));
-        let best = Choice::Best { node: site.row, running: running.collect(), has_margin };
-        let Some(waking) = recheck else { return chosen_once(best, children, Some(site.fail())) };
-        let rechoice = self.rechoice(site);
-        let choice = select(
-            best,
-            rechoice.take_each(site, &children).into_iter().chain([rechoice.fail(site)]),
-        );
         self.rechoosing(site, &rechoice, waking, &children, choice)
     }
 

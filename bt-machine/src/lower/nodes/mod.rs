@@ -26,6 +26,7 @@ mod scripts;
 mod subtree;
 mod timed;
 mod uninterruptible;
+mod utility;
 
 pub use self::logic::Rules;
 use super::Lowerer;
@@ -84,7 +85,7 @@ impl<'t> Lowerer<'t> {
             Op::Match { ref arms, recheck } => self.matching(site, arms, recheck),
             Op::Switch => self.switch(site),
             Op::Priority { otherwise, recheck } => self.priority(site, otherwise, recheck),
-            Op::Utility { has_margin, recheck, .. } => self.utility(site, has_margin, recheck),
+            Op::Utility(ref utility) => self.utility(site, utility),
             Op::Random { ref weights } => self.random(site, weights),
             Op::Custom { has_ports, can_skip } => self.custom(site, has_ports, can_skip),
 

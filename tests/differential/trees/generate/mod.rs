@@ -98,8 +98,11 @@ impl Grower {
                 children.push(self.binder());
             }
             let may_watch = matches!(kind, Kind::Fallback) && index + 1 < len;
-            let watches = may_watch && self.rng.bool();
-            children.push(if watches { self.watcher(share) } else { self.node(share) });
+            children.push(match kind {
+                _ if may_watch && self.rng.bool() => self.watcher(share),
+                Kind::Utility { .. } if self.one_in(3) => self.cooldown(share),
+                _ => self.node(share),
+            });
         }
         self.scope.truncate(outer);
 

@@ -37,7 +37,7 @@ pub const BASIC: [Recipe; 27] = [
     (|g| g.guard(false), 1, 1),
 ];
 
-pub const ADVANCED: [Recipe; 20] = [
+pub const ADVANCED: [Recipe; 21] = [
     (|_| Kind::Fallback, 2, 4),
     (|_| Kind::Fallback, 2, 3),
     (|g| g.on(false), 1, 1),
@@ -49,6 +49,7 @@ pub const ADVANCED: [Recipe; 20] = [
     (|g| Kind::For(g.binding(true)), 1, 1),
     (|g| Kind::Priority { otherwise: g.rng.bool(), sleeps: g.rng.bool() }, 2, 4),
     (|g| g.utility(), 1, 3),
+    (|g| g.utility(), 2, 3),
     (|_| Kind::Random(Weights::Computed), 1, 3),
     (|_| Kind::Resumable, 1, 1),
     (|_| Kind::Resumable, 1, 1),
@@ -111,7 +112,12 @@ impl Grower {
     fn utility(&mut self) -> Kind {
         let watches = !self.one_in(4);
         let margin = self.pick(&[None, Some(0.25), Some(0.5)]).filter(|_| watches);
-        Kind::Utility { margin, watches, sleeps: watches && self.rng.bool() }
+        Kind::Utility {
+            margin,
+            tries_next: self.rng.bool(),
+            watches,
+            sleeps: watches && self.rng.bool(),
+        }
     }
 
     fn while_loop(&mut self) -> Kind {

@@ -66,9 +66,10 @@ impl Printer<'_> {
                 call("Match", [Some(subject), abort, wake(sleeps)])
             }
             Kind::Priority { sleeps, .. } => call("Priority", [wake(sleeps)]),
-            Kind::Utility { margin, watches, sleeps } => {
+            Kind::Utility { margin, tries_next, watches, sleeps } => {
                 let margin = margin.map(|margin| format!("margin = {margin}"));
-                call("Utility", [margin, never(watches), wake(sleeps)])
+                let next = tries_next.then(|| "on_failure = next".to_owned());
+                call("Utility", [margin, next, never(watches), wake(sleeps)])
             }
             Kind::Custom(style) => format!("@Steer({key}, Style::{style:?}, w.count({key}))"),
             Kind::Retry(times) => format!("Retry({})", count(times)),
