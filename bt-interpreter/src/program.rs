@@ -110,7 +110,7 @@ fn words_for(usage: Usage, children: usize) -> usize {
         Usage::Place | Usage::Watch | Usage::HasActed | Usage::IsFresh => 1,
         Usage::HasEvent | Usage::HasFailed => 1,
         Usage::Bound | Usage::Arm | Usage::Parameters | Usage::Memory(_) => 1,
-        Usage::Deadline | Usage::ReadyAt | Usage::Length | Usage::Jitter => 3,
+        Usage::Deadline | Usage::ReadyAt | Usage::Length => 3,
         Usage::Wake => 4,
         // The two counts, and then two bits for each child.
         Usage::Tally(children) => 1 + set_words(2 * children),

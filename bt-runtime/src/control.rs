@@ -38,6 +38,16 @@ pub trait Control<C: ?Sized> {
     /// build, though it passes `cargo check`.
     const CHILDREN: RangeInclusive<usize> = 0..=usize::MAX;
 
+    /// Called before [`start`](Self::start) on each entry but the first. `new` builds another node from
+    /// the present values of the arguments, so that this one can take them over:
+    /// `self.limit = new().limit`. By default they are not evaluated again.
+    #[inline]
+    fn renew(&mut self, new: impl FnOnce() -> Self)
+    where
+        Self: Sized,
+    {
+    }
+
     /// Called each time the node is entered, before its first tick.
     #[inline]
     fn start(&mut self, cx: &mut C) {}

@@ -23,11 +23,11 @@ pub(crate) struct Checker<'a, 'm> {
 
 /// Whether a node that is active is at a loss without this local.
 pub(crate) fn is_essential(local: &Local) -> bool {
-    use Purpose::{Failures, IsFresh, Jitter, Place, Successes, Thresholds, Verdict, Wake, Watch};
+    use Purpose::{Failures, IsFresh, Place, Successes, Thresholds, Verdict, Wake, Watch};
 
     let has_a_default = matches!(
         local.purpose,
-        Wake | Watch | Jitter | IsFresh | Place | Verdict | Successes | Failures | Thresholds
+        Wake | Watch | IsFresh | Place | Verdict | Successes | Failures | Thresholds
     );
     !local.is_remembered() && local.names.is_empty() && local.literal.is_none() && !has_a_default
 }

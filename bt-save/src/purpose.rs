@@ -57,7 +57,6 @@ purposes! {
     Deadline = "deadline",
     ReadyAt = "ready_at",
     Length = "length",
-    Jitter = "jitter",
     Wake = "wake",
     Watch = "watch",
     Bound = "bound",

@@ -45,6 +45,11 @@ impl<C: ?Sized> Control<C> for Recovery {
     const CHILDREN: RangeInclusive<usize> = 2..=2;
 
     #[inline]
+    fn renew(&mut self, new: impl FnOnce() -> Self) {
+        self.retries = new().retries;
+    }
+
+    #[inline]
     fn start(&mut self, _: &mut C) {
         self.used = 0;
     }

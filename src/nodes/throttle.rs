@@ -26,6 +26,11 @@ impl<C: Clock + ?Sized> Control<C> for Throttle {
     const CHILDREN: RangeInclusive<usize> = 1..=1;
 
     #[inline]
+    fn renew(&mut self, new: impl FnOnce() -> Self) {
+        self.period = new().period;
+    }
+
+    #[inline]
     fn tick(&mut self, cx: &mut C, child: &mut impl Children<C>) -> Status {
         // The clock may step back while the child runs.
         if !child.is_running(0) && !Wake::at(self.rests_until).is_due(cx.now(), false) {

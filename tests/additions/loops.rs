@@ -130,3 +130,13 @@ fn yield_runs_for_one_tick() {
         .halt("")
         .tick("saw 1", Running);
 }
+
+#[test]
+fn a_service_reads_its_interval_each_time() {
+    tree! {
+        tree Root(w: &mut World) { Service(saw(w.step()), every = (1 + w.step()) * 100ms) { Running } }
+    }
+
+    let mut rig = Rig::new(Root::new());
+    rig.tick("saw 0", Running).tick("saw 1", Running).tick("", Running).tick("saw 3", Running);
+}

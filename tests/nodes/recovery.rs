@@ -50,3 +50,16 @@ fn a_trace_says_which_retry_is_running() {
     let task = Task::SHAPE.root().children().next().unwrap();
     assert_eq!(recorder.trace().ticks()[0].note(task.id()), Some("retry 2 of 3"));
 }
+
+#[test]
+fn each_run_reads_the_retries_again() {
+    tree! {
+        tree Bolder(board: &mut Board) {
+            For(retries: u32 in 0..3) {
+                ForceSuccess { @Recovery(retries) { run Play('t'), run Play('r') } }
+            }
+        }
+    }
+
+    assert_eq!(ticks(&mut Bolder::new(), &mut stage([('t', "F")]), 3), "t:R trt:R trtrt:R");
+}

@@ -45,3 +45,14 @@ fn a_clock_that_steps_back_does_not_cut_the_child_short() {
     board.set_now(Duration::ZERO);
     assert_eq!(ticks(tree, board, 1), "a:F");
 }
+
+#[test]
+fn each_run_reads_the_period_again() {
+    tree! {
+        tree Slower(board: &mut Board) {
+            For(seconds: u32 in 0..3) { @Throttle(seconds * 1s) { run Play('a') } }
+        }
+    }
+
+    assert_eq!(ticks(&mut Slower::new(), &mut stage([]), 3), "a:R a:R :R");
+}

@@ -24,7 +24,6 @@ pub fn purpose(usage: Usage) -> &'static str {
         Usage::Deadline => "deadline",
         Usage::ReadyAt => "ready_at",
         Usage::Length => "length",
-        Usage::Jitter => "jitter",
         Usage::Wake => "wake",
         Usage::Watch => "watch",
         Usage::Bound => "bound",

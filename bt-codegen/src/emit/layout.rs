@@ -173,13 +173,7 @@ impl Emitter<'_> {
             _ => None,
         };
         fields.extend(most.map(|most| code!(most: #most)));
-        if let (
-            Some(Usage::Length),
-            Op::Cooldown(Length::Literal(it)) | Op::Service { every: Length::Literal(it), .. },
-        )
-        | (Some(Usage::Jitter), Op::Service { jitter: Some(Length::Literal(it)), .. }) =
-            (usage, op)
-        {
+        if let (Some(Usage::Length), Op::Cooldown(Length::Literal(it))) = (usage, op) {
             let (seconds, nanos) = (it.as_secs(), it.subsec_nanos());
             fields.push(code!(literal: __pleach::Some(__pleach::Duration::new(#seconds, #nanos))));
         }

@@ -57,7 +57,7 @@ impl Storage {
             Usage::Place => Self::Place,
             Usage::Tally(children) => Self::Tally(children),
             Usage::Deadline | Usage::ReadyAt => Self::Deadline,
-            Usage::Length | Usage::Jitter => Self::Duration,
+            Usage::Length => Self::Duration,
             Usage::Wake => Self::Wake,
             Usage::Watch => Self::Watch,
             Usage::Bound | Usage::Arm | Usage::Parameters => Self::Bindings,

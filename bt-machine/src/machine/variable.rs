@@ -62,8 +62,6 @@ pub enum Usage {
     ReadyAt,
     /// A duration that is used after entry.
     Length,
-    /// How far a service's interval may stray.
-    Jitter,
     /// When a condition asks to be looked at again.
     Wake,
     /// What a guard or an `On` last saw, or a `Utility` of one of its branches.

@@ -26,6 +26,10 @@ pub fn status_of(how: Option<End>) -> Status {
     note = "write `impl Control<{C}> for {Self}`"
 )]
 pub trait ControlNode<C: ?Sized>: Sized {
+    /// Builds the node if `kept` has none, and else lets it read its arguments again.
+    #[doc(hidden)]
+    fn prepare(kept: &mut Option<Self>, new: impl FnOnce() -> Self);
+
     /// Starts the node that `kept` has, and hands it over for the run.
     #[doc(hidden)]
     fn start(kept: &mut Option<Self>, cx: &mut C) -> Option<Self>;
@@ -64,6 +68,14 @@ pub trait ControlNode<C: ?Sized>: Sized {
 
 #[diagnostic::do_not_recommend]
 impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
+    #[inline]
+    fn prepare(kept: &mut Option<Self>, new: impl FnOnce() -> Self) {
+        match kept {
+            Some(control) => Control::renew(control, new),
+            None => *kept = Some(new()),
+        }
+    }
+
     #[inline]
     fn start(kept: &mut Option<Self>, cx: &mut C) -> Option<Self> {
         Control::start(kept.as_mut()?, cx);

@@ -121,8 +121,9 @@ impl Walk<'_, '_> {
             Kind::Cooldown => self.length(node, Purpose::Length),
             Kind::Service => {
                 self.parts.set(node, Purpose::Deadline, &deadline(next!(self, Deadline)))?;
-                self.length(node, Purpose::Length)?;
-                self.length(node, Purpose::Jitter)
+                // Its interval and its jitter, which the tree now reads for itself.
+                _ = (next!(self, Length), next!(self, Length));
+                Ok(())
             }
             Kind::Guard | Kind::While if node.facts().watches != [false; 2] => {
                 if node.facts().watches[1] {

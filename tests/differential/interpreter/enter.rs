@@ -8,7 +8,7 @@ use pleach::observe::Event;
 
 use super::scope::Value;
 use super::{Context, Place};
-use crate::stage::Steer;
+use crate::stage::{Steer, World};
 use crate::trees::Kind;
 
 impl Place<'_> {
@@ -39,6 +39,9 @@ impl Place<'_> {
             }
             Kind::Custom(style) => {
                 let build = || Steer::new(key, style, cx.world.count(key));
+                if let Some(kept) = &mut self.memory.control {
+                    Control::<World>::renew(kept, build);
+                }
                 self.memory.control.get_or_insert_with(build).start(cx.world);
             }
             _ => {}
@@ -50,10 +53,7 @@ impl Place<'_> {
             Kind::Wait(span) | Kind::Timeout(span) => {
                 self.run.deadline = cx.world.now.saturating_add(self.time(span, cx));
             }
-            Kind::Service { every, jitter } => {
-                (self.run.span, self.run.deadline) = (self.time(every, cx), Duration::ZERO);
-                self.run.jitter = jitter.map_or(Duration::ZERO, |jitter| self.time(jitter, cx));
-            }
+            Kind::Service { .. } => self.run.deadline = Duration::ZERO,
             _ => {}
         }
     }

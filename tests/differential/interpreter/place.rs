@@ -37,8 +37,6 @@ pub(super) struct Run {
     pub(super) at: usize,
     /// Attempts or repetitions left, or the rounds that a `For` has had.
     pub(super) count: u32,
-    pub(super) span: Duration,
-    pub(super) jitter: Duration,
     pub(super) deadline: Duration,
     /// Set once a `Cooldown` has entered its child.
     pub(super) cooldown: Option<Duration>,

@@ -144,12 +144,14 @@ impl Place<'_> {
                 self.memory.result = (status != Running).then_some(status);
                 status
             }
-            Kind::Service { jitter, .. } => {
+            Kind::Service { every, jitter } => {
                 if now >= self.run.deadline {
                     self.world_mut(cx).serve(key);
+                    let span = self.time(every, cx);
+                    let spread = jitter.map_or(Duration::ZERO, |jitter| self.time(jitter, cx));
                     let draw = jitter.map_or(0, |_| cx.world.next_u32());
-                    let shift = (2 * self.run.jitter.as_nanos() as u64 * u64::from(draw)) >> 32;
-                    let least = now.saturating_add(self.run.span - self.run.jitter);
+                    let shift = (2 * spread.as_nanos() as u64 * u64::from(draw)) >> 32;
+                    let least = now.saturating_add(span - spread);
                     self.run.deadline = least.saturating_add(Duration::from_nanos(shift));
                 }
                 self.child(cx)

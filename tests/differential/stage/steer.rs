@@ -79,6 +79,12 @@ impl Steer {
 }
 
 impl<C: Stage> Control<C> for Steer {
+    fn renew(&mut self, new: impl FnOnce() -> Self) {
+        if self.actor.key.is_multiple_of(3) {
+            self.turn = new().turn;
+        }
+    }
+
     fn start(&mut self, cx: &mut C) {
         (self.at, self.holds) = (0, false);
         cx.world().start(&mut self.actor);

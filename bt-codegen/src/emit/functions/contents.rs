@@ -28,7 +28,7 @@ impl<'a> Printer<'a> {
         let (start, has_ports) = match *content {
             Content::Action(ref action) => (self.start_action(state, built), action.has_ports),
             Content::Control { memory, has_ports, .. } => {
-                (self.start_control(row, memory, built, has_ports), has_ports)
+                (self.start_control(row, memory, has_ports), has_ports)
             }
             _ => {
                 let keep = self.emitter.keep(if let Content::Subtree(subtree) = content {

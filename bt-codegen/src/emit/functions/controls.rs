@@ -1,6 +1,7 @@
 //! Calls on an `@` node. The runtime's `ControlNode` has the rules; this gives it the children.
 
 use pleach_machine::machine::{Content, LaneId, StateId, Usage, VariableId};
+use pleach_machine::tree::{Expr, Role};
 use proc_macro2::TokenStream;
 
 use super::{Printed, Printer};
@@ -18,7 +19,6 @@ impl Printer<'_> {
         &self,
         row: Row,
         memory: VariableId,
-        built: TokenStream,
         has_ports: bool,
     ) -> TokenStream {
         let (kept, start, instance) =
@@ -28,7 +28,9 @@ impl Printer<'_> {
                 self.checked(row, at!(self; __pleach::xml::prepare(&mut #kept, keys, #instance)));
             at!(self; if #prepared.is_none() { return false; })
         } else {
-            at!(self; if #kept.is_none() { #kept = Some(#built); })
+            let (fetch, new) = self.call_of(Expr { node: row, role: Role::Build }, code!());
+            let prepare = self.control(row, "prepare");
+            at!(self; #fetch #prepare(&mut #kept, || #new);)
         };
         at!(self; #build let Some(control) = #start(&mut #kept, cx) else { return Lost::LOST };)
     }

@@ -43,8 +43,14 @@ impl Printer<'_> {
 
     /// Calls the expression's function, with the names that it sees and then `arguments`.
     pub(super) fn evaluate_with(&self, expr: Expr, arguments: TokenStream) -> TokenStream {
+        let (fetch, call) = self.call_of(expr, arguments);
+        if fetch.is_empty() { call } else { at!(self; ({ #fetch #call })) }
+    }
+
+    /// The same in two parts: the statements that fetch its bindings, and the call.
+    pub(super) fn call_of(&self, expr: Expr, arguments: TokenStream) -> (TokenStream, TokenStream) {
         let Some(expression) = self.plan.expression(expr) else {
-            return at!(self; __pleach::unknown());
+            return (code!(), at!(self; __pleach::unknown()));
         };
         let mut fetched = Vec::new();
         let context = (expression.access != Access::None).then(|| at!(self; cx));
@@ -65,8 +71,7 @@ impl Printer<'_> {
                 (self.emitter.bound(variable, self.bound_name(variable)), self.variable(variable));
             at!(self; let #pattern = #borrow #slot else { return Lost::LOST };)
         });
-        let call = at!(self; #function(#(#given),*));
-        if fetched.is_empty() { call } else { at!(self; ({ #(#fetch)* #call })) }
+        (fetch.collect(), at!(self; #function(#(#given),*)))
     }
 
     pub(super) fn user_function(&self, Expr { node, role }: Expr) -> TokenStream {

@@ -99,7 +99,7 @@ impl<'t> Lowerer<'t> {
 
     pub(super) fn cooldown(&mut self, site: &Site<'t>, length: Length) -> Lowered {
         let ready_at = Timer(self.memory(site, Usage::ReadyAt));
-        let (evaluate, length) = self.kept_length(site, Usage::Length, Role::Length, length);
+        let (evaluate, length) = self.kept_length(site, length);
         self.on_resume(site, block![evaluate.clone()]);
         let cool = Step::StartTimer(ready_at, Instant::Now, length);
         let child = self.scoped(site, site.child(), None, |status| {
@@ -120,14 +120,12 @@ impl<'t> Lowerer<'t> {
         jitter: Option<Length>,
     ) -> Lowered {
         let timer = self.timer(site);
-        let (evaluate, mut interval) = self.kept_length(site, Usage::Length, Role::Length, every);
-        let mut evaluate = Vec::from_iter(evaluate);
+        let mut interval = operand(site, Role::Length, every, false);
         if let Some(jitter) = jitter {
-            let (also, jitter) = self.kept_length(site, Usage::Jitter, Role::Jitter, jitter);
-            evaluate.extend(also);
+            let jitter = operand(site, Role::Jitter, jitter, false);
             interval = machine::Length::Jittered(site.row, Box::new([interval, jitter]));
         }
-        self.on_resume(site, block![evaluate.clone(), Step::Reset(timer.0)]);
+        self.on_resume(site, block![Step::Reset(timer.0)]);
 
         let (look, serve) = (Step::NoteTime(site.row), Step::Perform(site.expr(Role::Work)));
         let schedule = Step::StartTimer(timer, Instant::Noted, interval);
@@ -137,10 +135,7 @@ impl<'t> Lowerer<'t> {
         let resume =
             self.label(site, "resume", block![look.clone(), serve_if_due => child.resume()]);
         self.need(site, &child.states, Wake::At(timer));
-        Lowered::new(
-            block![look, serve, evaluate, schedule => child.enter],
-            Case::all(&child.states, resume),
-        )
+        Lowered::new(block![look, serve, schedule => child.enter], Case::all(&child.states, resume))
     }
 
     pub(super) fn timer(&mut self, site: &Site<'_>) -> Timer {
@@ -148,18 +143,12 @@ impl<'t> Lowerer<'t> {
     }
 
     /// A duration that is used after entry: the step that evaluates it, and its value from then on.
-    fn kept_length(
-        &mut self,
-        site: &Site<'_>,
-        usage: Usage,
-        role: Role,
-        length: Length,
-    ) -> (Option<Step>, machine::Length) {
-        let value = operand(site, role, length, false);
+    fn kept_length(&mut self, site: &Site<'_>, length: Length) -> (Option<Step>, machine::Length) {
+        let value = operand(site, Role::Length, length, false);
         if length != Length::Computed && !self.options.is_saved {
             return (None, value);
         }
-        let stored = StoredLength(self.local(site, usage));
+        let stored = StoredLength(self.local(site, Usage::Length));
         (Some(Step::StoreLength(stored, value)), machine::Length::Stored(stored))
     }
 }
