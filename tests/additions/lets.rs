@@ -249,3 +249,30 @@ fn a_value_is_coerced_to_the_type_of_its_name() {
     Coerces::new().tick(&mut total);
     assert_eq!(total, 25);
 }
+
+#[test]
+fn a_ref_parameter_is_moved_into_the_tree_and_dropped_with_it() {
+    tree! {
+        #[derive(Clone)]
+        tree Root(w: &mut World, ref parcel: Parcel) {
+            Sequence { use Near(Parcel(parcel.0 + 1)), use Far(Parcel(7)), do saw(parcel.0) }
+        }
+
+        #[derive(Clone)]
+        tree Near(w: &mut World, ref parcel: Parcel) { Sequence { Yield, do saw(parcel.0) } }
+    }
+    tree! {
+        #[derive(Clone)]
+        tree Far(w: &mut World, ref parcel: Parcel) { use Show with parcel }
+
+        #[derive(Clone)]
+        tree Show(parcel: &mut &Parcel) { do saw(parcel.0) }
+    }
+
+    Rig::new(Root::new(Parcel(1)))
+        .tick("", Running)
+        .halt("drop 2")
+        .tick("", Running)
+        .tick("saw 2, drop 2, saw 7, drop 7, saw 1", Success);
+    assert_eq!(calls(), "drop 1");
+}

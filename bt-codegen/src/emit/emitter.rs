@@ -108,7 +108,11 @@ impl<'a> Emitter<'a> {
             Usage::Parameters => {
                 let parameters = plan.origin(row + 1).0.syntax.header.parameters.iter().cloned();
                 return parameters
-                    .map(|it| Typed { name: it.name, ty: it.ty, mode: Mode::Copy })
+                    .map(|it| Typed {
+                        name: it.name,
+                        ty: it.ty,
+                        mode: if it.is_ref { Mode::Ref } else { Mode::Copy },
+                    })
                     .collect();
             }
             Usage::Arm => {

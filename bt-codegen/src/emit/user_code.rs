@@ -13,7 +13,8 @@ use super::enums::fields;
 use super::names::{ident, part};
 use super::spans::{call_at, constructor, contain, contained, copy_of, judged, runtime_at, rust};
 use crate::syntax::{
-    Access, Body, Expr, Expression, Header, Mode, Name, Node, Op, Pattern, Role, Row, Typed,
+    Access, Binding, Body, Expr, Expression, Header, Mode, Name, Node, Op, Pattern, Role, Row,
+    Typed,
 };
 use crate::tokens::{first_span, generated_at, is_punct, is_word};
 
@@ -164,7 +165,10 @@ impl Emitter<'_> {
                 let (more, body) = self.gateway(expression, &stored, part);
                 (more, code!((__pleach::FullStatus, __pleach::Option<__pleach::Duration>)), body)
             }
-            Body::Part(part) => return port(&name, expression, given, &stored, part),
+            Body::Part(part) => {
+                let lent = lend(self.plan.header, expression, part);
+                return port(&name, &lent, given, &stored, part);
+            }
             Body::Keys(_) => return TokenStream::new(),
         };
         let Given { patterns, types, prelude } = given;
@@ -189,7 +193,8 @@ impl Emitter<'_> {
         let names = expression.names.iter().filter_map(|name| {
             Some(match name {
                 Name::Parameter(at) => {
-                    (&header.parameters[*at].name, Some(header.parameters[*at].ty.clone()))
+                    let Binding { name, ty, is_ref } = &header.parameters[*at];
+                    (name, Some(if *is_ref { reference(ty, false) } else { ty.clone() }))
                 }
                 Name::Binding(.., Typed { name, ty, mode }) => {
                     let ty = match mode {
@@ -295,8 +300,10 @@ impl Emitter<'_> {
     ) -> (TokenStream, TokenStream) {
         let [itself, memory] = ["Itself", "Memory"].map(|part| self.subtree_part(subtree, part));
         let parameters = code!(__call: __pleach::Call<'_, #itself, __K>, __memory: &mut #memory<__K>, __probe: impl __pleach::Probe);
-        let (lent, variable) =
-            (lend(expression, part), Ident::new("__part", generated_at(first_span(&part.tokens))));
+        let (lent, variable) = (
+            lend(self.plan.header, expression, part),
+            Ident::new("__part", generated_at(first_span(&part.tokens))),
+        );
         let body = code! {
             let #variable = #lent;
             let __status = <#itself as __pleach::SubtreeFor<_>>::call(__call, __memory, #variable, __probe, &mut ());
@@ -367,13 +374,12 @@ fn item(items: &Expr, pattern: &Pattern) -> TokenStream {
 /// where it is inferred.
 fn port(
     name: &Ident,
-    expression: &Expression,
+    lent: &TokenStream,
     Given { patterns, types, prelude }: Given,
     action: &TokenStream,
     part: &Expr,
 ) -> TokenStream {
-    let (lent, send) =
-        (lend(expression, part), quote_spanned!(generated_at(first_span(action))=> __port.send));
+    let send = quote_spanned!(generated_at(first_span(action))=> __port.send);
     let body = code! {
         let __port = __pleach::Port::NEW;
         if let __pleach::Some((#(#patterns,)*)) = __given {
@@ -392,9 +398,12 @@ fn port(
 }
 
 /// What a `with` hands over. A binding by itself is a reference already.
-fn lend(expression: &Expression, part: &Expr) -> TokenStream {
+fn lend(header: &Header, expression: &Expression, part: &Expr) -> TokenStream {
     let mode = expression.names.iter().rev().find_map(|name| match name {
         Name::Binding(.., typed) if typed.name == part.tokens.to_string() => Some(typed.mode),
+        &Name::Parameter(at) if header.parameters[at].name == part.tokens.to_string() => {
+            header.parameters[at].is_ref.then_some(Mode::Ref)
+        }
         _ => None,
     });
     let (place, span) = (rust(part), generated_at(first_span(&part.tokens)));

@@ -101,11 +101,17 @@ fn signature(
         let span = cursor.span();
         let written = cursor.take(scan::until(cursor.rest(), |token| is_punct(token, ',')));
         cursor.punct(',');
-        let Some((name, ty)) = binding(written, span, reader) else { continue };
+        let is_ref = written.first().is_some_and(|first| is_word(first, "ref"));
+        let Some((name, ty)) = binding(&written[usize::from(is_ref)..], span, reader) else {
+            continue;
+        };
         if context.iter().chain(&parameters).any(|earlier| earlier.name == name) {
             reader.errors.at(name.span(), format!("`{name}` is declared twice; rename one"));
         } else if context.is_none() {
-            context = Some(Binding { name, ty: context_type(ty, reader.errors) });
+            if is_ref {
+                reader.errors.at(span, "remove `ref`: the context is borrowed already");
+            }
+            context = Some(Binding { name, ty: context_type(ty, reader.errors), is_ref: false });
         } else {
             if name == "_" {
                 reader
@@ -114,10 +120,10 @@ fn signature(
                 continue;
             }
             let ty = rust::with_lifetimes(&Vec::from_iter(ty.into_token_stream()), reader.errors);
-            parameters.push(Binding { name, ty });
+            parameters.push(Binding { name, ty, is_ref });
         }
     }
-    let unnamed = || Binding { name: Ident::new("_", tree.span()), ty: quote!(()) };
+    let unnamed = || Binding { name: Ident::new("_", tree.span()), ty: quote!(()), is_ref: false };
     (context.unwrap_or_else(unnamed), parameters)
 }
 

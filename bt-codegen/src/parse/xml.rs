@@ -75,6 +75,10 @@ fn one(head: &[TokenTree], options: Option<&Group>, errors: &mut Errors) -> Opti
     let from = head.iter().rposition(|token| is_word(token, "from")).unwrap_or(head.len());
     let (head, from) = head.split_at(from);
     let header = header::parse(head, end, &mut reader(errors))?;
+    for parameter in header.parameters.iter().filter(|parameter| parameter.is_ref) {
+        let message = "a parameter of a tree from XML is copied into its key: remove `ref`";
+        errors.at(parameter.name.span(), message);
+    }
     let span = from.get(1).map_or(end, TokenTree::span);
     let paths = paths(from.get(1..).unwrap_or_default()).unwrap_or_else(|| {
         let several = "expected a path in quotes, or a list of them in brackets";
@@ -142,7 +146,7 @@ fn read_keys(list: &Group, keys: &mut Vec<Binding>, reader: &mut Reader<'_>) {
             }
             [TokenTree::Ident(name), colon, ty @ ..] if is_punct(colon, ':') => {
                 let ty = reader.parse::<Type>(ty, colon.span()).map(Type::into_token_stream);
-                keys.extend(ty.map(|ty| Binding { name: name.clone(), ty }));
+                keys.extend(ty.map(|ty| Binding { name: name.clone(), ty, is_ref: false }));
             }
             _ => reader.errors.at(span, "expected a key and its type, such as `goal: Pose`"),
         }

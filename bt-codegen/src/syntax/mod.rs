@@ -49,6 +49,8 @@ pub struct Header {
 pub struct Binding {
     pub name: Ident,
     pub ty: TokenStream,
+    /// Whether it is a parameter that expressions borrow.
+    pub is_ref: bool,
 }
 
 #[derive(Default)]

@@ -112,7 +112,7 @@ fn load(input: &Input, files: &dyn Files, reports: &mut Reports) -> Project {
 fn translated(input: &Input, project: &Project, reports: &mut Reports) -> Option<Translation> {
     let mut types = BTreeMap::new();
     let mut declarations = |bindings: &[Binding]| -> Vec<Declaration> {
-        let declaration = |Binding { name, ty }: &Binding| {
+        let declaration = |Binding { name, ty, .. }: &Binding| {
             // The text that people read is cut if it is long, and must still tell types apart.
             let text = Some(type_text(ty))
                 .filter(|text| !text.ends_with('…'))

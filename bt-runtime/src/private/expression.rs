@@ -72,7 +72,7 @@ impl Truth for Option<bool> {
 #[diagnostic::on_unimplemented(
     message = "a tree's parameter must be `Copy`, and `{Self}` is not",
     label = "every expression in the tree gets its own copy",
-    note = "take a shared reference, as in `tree Name<'a>(.., value: &'a {Self})`, or keep the value in the context"
+    note = "write `ref` before its name, as in `ref value: {Self}`: the tree then owns it, and expressions borrow it"
 )]
 pub trait Parameter: Sized {
     #[doc(hidden)]

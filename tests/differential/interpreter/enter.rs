@@ -25,7 +25,9 @@ impl Place<'_> {
         match self.node.kind {
             Kind::Run(run) | Kind::Let { run: Some(run), .. } => self.start_action(run, cx),
             Kind::Subtree { argument, .. } => {
-                self.slot.replace(Some(Value::Number(self.count(argument, cx))));
+                let (parameter, number) =
+                    (self.children[0].scope.parameter, self.count(argument, cx));
+                self.slot.replace(Some(Value::new(parameter, key, number)));
             }
             Kind::Child(_) => {
                 self.children.push(self.benches[0].take().expect("one at a time"));

@@ -8,7 +8,7 @@ use pleach::shape::NodeId;
 
 use super::scope::{Bench, Scope, Slot, Value};
 use crate::stage::{Leaf, Steer};
-use crate::trees::{Binding, Case, Kind, Link, Node, Tree};
+use crate::trees::{Case, Kind, Link, Node, Tree};
 
 /// A node in one place of use. A subtree is the one child of the leaf that names it, and a handed
 /// child is the one child of the `Child` that runs it.
@@ -97,8 +97,8 @@ impl<'c> Source<'c> {
         next_id: &mut Option<u32>,
     ) -> Place<'c> {
         let mut scope = Scope::default();
-        scope.handed = handed.to_vec();
-        scope.declare(Binding::PARAMETER, argument);
+        (scope.handed, scope.parameter) = (handed.to_vec(), Some(self.tree.parameter));
+        scope.declare(self.tree.parameter, argument);
         self.place(&self.tree.root, &scope, next_id)
     }
 

@@ -34,6 +34,7 @@ pub(super) struct Scope<'c> {
     /// Inner ones last.
     slots: Vec<(&'static str, Slot)>,
     pub(super) handed: Vec<Bench<'c>>,
+    pub(super) parameter: Option<Binding>,
 }
 
 impl Scope<'_> {

@@ -70,6 +70,10 @@ impl World {
         self.peek(key)
     }
 
+    pub fn token(&self, _key: usize, number: u32) -> Token {
+        Token(number)
+    }
+
     pub fn pick<T: From<u32>>(&self, key: usize) -> (u32, T) {
         (self.choose(key), 2.into())
     }

@@ -1,6 +1,6 @@
 //! The world's answers to patterns, and to what stands before an arm.
 
-use super::value::Bound;
+use super::value::{Bound, Token};
 use super::world::circle;
 use super::{Call, World};
 
@@ -14,6 +14,10 @@ impl World {
     pub fn seeing_mut(&mut self, number: u32) -> &mut Self {
         self.seeing(number);
         self
+    }
+
+    pub fn token(&self, key: usize, number: u32) -> Token {
+        Token::make(key, number)
     }
 
     /// The same until the next change. Often the same after it.

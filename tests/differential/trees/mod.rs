@@ -22,9 +22,10 @@ pub struct Case {
     pub onward: Option<bool>,
 }
 
-/// Every tree has one parameter, `n: u32`.
+/// Every tree has one parameter, `n: u32`, or in a subtree perhaps `ref n: Token`.
 pub struct Tree {
     pub root: Node,
+    pub parameter: Binding,
     /// Whether its context is a `View` of the world, and not the `World` itself.
     pub borrows: bool,
     /// The bodies of the rules, if it is written in `logic!`.

@@ -11,7 +11,7 @@ use crate::emit::names::part;
 use crate::emit::records::parameter_field;
 use crate::emit::spans::copy_of;
 use crate::emit::user_code::user_function;
-use crate::syntax::{Access, Body, Expression, Mode, Name, Op, Row};
+use crate::syntax::{Access, Binding, Body, Expression, Mode, Name, Op, Row};
 
 impl Printer<'_> {
     pub(super) fn evaluate(&self, expr: Expr) -> TokenStream {
@@ -106,10 +106,7 @@ impl Printer<'_> {
     ) -> Option<TokenStream> {
         let (variable, position, bound) = match (name, self.plan.user(row)) {
             (&Name::Parameter(position), None) => {
-                let parameter = &self.plan.header.parameters[position];
-                let field = parameter_field(&parameter.name);
-                let place = self.of_tick(code!(locals.#field));
-                return Some(self.users(copy_of(&parameter.ty, "Parameter", at!(self; &#place))));
+                return Some(self.parameter(&self.plan.header.parameters[position]));
             }
             (&Name::Parameter(position), Some(user)) => {
                 (self.emitter.variable(user, |it| it == Usage::Parameters)?, position, "Parameter")
@@ -137,6 +134,14 @@ impl Printer<'_> {
         })
     }
 
+    /// One of the tree's own parameters, as expressions see it.
+    pub(super) fn parameter(&self, Binding { name, ty, is_ref }: &Binding) -> TokenStream {
+        let field = parameter_field(name);
+        let place = self.of_tick(code!(locals.#field));
+        let reference = at!(self; &#place);
+        if *is_ref { reference } else { self.users(copy_of(ty, "Parameter", reference)) }
+    }
+
     fn bound_name(&self, variable: VariableId) -> TokenStream {
         let name = Ident::new(&format!("bound_{}", usize::from(variable)), self.span);
         code!(#name)
@@ -151,17 +156,7 @@ impl Printer<'_> {
         let arguments = match expr.role {
             Role::Item => Vec::from_iter(round),
             Role::Parameters => {
-                let fields = self
-                    .plan
-                    .header
-                    .parameters
-                    .iter()
-                    .map(|it| (&it.ty, parameter_field(&it.name)));
-                fields
-                    .map(|(ty, field)| {
-                        self.users(copy_of(ty, "Parameter", at!(self; &t.locals.#field)))
-                    })
-                    .collect()
+                self.plan.header.parameters.iter().map(|it| self.parameter(it)).collect()
             }
             _ => Vec::new(),
         };

@@ -12,8 +12,6 @@ use proc_macro2::{Ident, TokenStream};
 use super::exits::Position;
 use super::{Printer, Routine};
 use crate::emit::emitter::{index, number};
-use crate::emit::records::parameter_field;
-use crate::emit::spans::copy_of;
 use crate::emit::states::Field;
 use crate::plan::Storage;
 use crate::syntax::Row;
@@ -276,12 +274,8 @@ impl Printer<'_> {
     /// Each tick begins with these, so that its reports need none from before it.
     pub(super) fn tell_values(&self) -> TokenStream {
         let parameters = self.plan.header.parameters.iter().map(|parameter| {
-            let field = parameter_field(&parameter.name);
-            self.tell(
-                0,
-                &parameter.name,
-                self.users(copy_of(&parameter.ty, "Parameter", at!(self; &t.locals.#field))),
-            )
+            let (star, value) = (parameter.is_ref.then(|| code!(*)), self.parameter(parameter));
+            self.tell(0, &parameter.name, code!(#star #value))
         });
         let bound =
             self.plan.machine.variables.iter().filter(|(_, it)| it.usage.is_bindings()).map(

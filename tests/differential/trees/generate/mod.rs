@@ -5,11 +5,13 @@ mod recipes;
 mod subtrees;
 mod wide;
 
+use std::mem;
+
 use fastrand::Rng;
 use recipes::{ADVANCED, BASIC, Recipe};
 pub use wide::WIDE_SEEDS;
 
-use super::{Binding, Case, Count, Kind, Node, Tree, Weights};
+use super::{Binding, Case, Count, Kind, Mode, Node, Tree, Weights};
 
 /// Few, so that they repeat, and some clash once they are turned into names.
 const LABELS: [&str; 6] = ["go", "Go", "go on", "idle", "2 é?", "self"];
@@ -34,7 +36,14 @@ impl Case {
 
         if let Some(onward) = onward {
             let root = if onward { grower.wide_reactive() } else { grower.wide_fallback() };
-            grower.case.trees.push(Tree { root, borrows: false, rules: Vec::new(), takes: 0 });
+            let parameter = Binding::PARAMETER;
+            grower.case.trees.push(Tree {
+                root,
+                parameter,
+                borrows: false,
+                rules: Vec::new(),
+                takes: 0,
+            });
             return grower.case;
         }
         for _ in 0..grower.pick(&[0, 0, 1, 1, 2]) {
@@ -69,12 +78,17 @@ impl Grower {
         let (mut root, rules) = match self.rng.u32(..16) {
             0 => self.rules(budget.min(8)),
             1..4 if is_subtree && self.to_hand == 0 => self.rules(budget),
+            12.. if is_subtree => {
+                self.scope[0].mode = Mode::Ref;
+                (self.node(budget), Vec::new())
+            }
             // A watching guard looks for a cooldown at the root of a subtree.
             4..8 if is_subtree => (self.cooldown(budget), Vec::new()),
             _ => (self.node(budget), Vec::new()),
         };
         let takes = self.number_children(&mut root);
-        self.case.trees.push(Tree { root, borrows: self.borrows, rules, takes });
+        let parameter = mem::replace(&mut self.scope[0], Binding::PARAMETER);
+        self.case.trees.push(Tree { root, parameter, borrows: self.borrows, rules, takes });
     }
 
     /// A node with about `budget` nodes in it.

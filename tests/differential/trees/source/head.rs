@@ -46,7 +46,10 @@ impl Printer<'_> {
             Kind::Let { binding, run: Some(run) } => {
                 format!("let Some({}) = {}", typed(binding), action(run))
             }
-            Kind::Subtree { tree, link, argument } => self.subtree(tree, link, &count(argument)),
+            Kind::Subtree { tree, link, argument } => match self.case.trees[tree].parameter.mode {
+                Mode::Copy => self.subtree(tree, link, &count(argument)),
+                _ => self.subtree(tree, link, &format!("w.token({key}, {})", count(argument))),
+            },
             Kind::Child(index) if index > 0 || key.is_multiple_of(2) => format!("Child({index})"),
             Kind::Wait(span) => format!("Wait({})", time(span)),
             Kind::Parallel { success, failure } => call(
@@ -168,7 +171,7 @@ fn read(Binding { name, mode }: Binding) -> String {
     if mode == Mode::Copy { name.to_owned() } else { format!("Token::get({name})") }
 }
 
-fn typed(binding: Binding) -> String {
+pub fn typed(binding: Binding) -> String {
     let mode = match binding.mode {
         Mode::Copy => "",
         Mode::Ref => "ref ",

@@ -33,7 +33,8 @@ impl Case {
                 writeln!(f, "{}! {{", if tree.rules.is_empty() { "tree" } else { "logic" })?;
             }
             writeln!(f, "    #[derive({derives})]")?;
-            writeln!(f, "    pub tree {name}(w: &mut {context}, n: u32) {{")?;
+            let parameter = head::typed(tree.parameter);
+            writeln!(f, "    pub tree {name}(w: &mut {context}, {parameter}) {{")?;
             if tree.rules.is_empty() {
                 Printer { case: self, tree }.node(f, &tree.root, "", 2)?;
             }
