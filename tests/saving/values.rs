@@ -185,3 +185,30 @@ fn loading_takes_no_stack_for_leaves_that_are_not_running() {
         std::thread::Builder::new().stack_size(400 << 10).spawn(reload).unwrap().join().unwrap()
     );
 }
+
+#[test]
+fn a_kept_event_a_ref_parameter_and_the_branches_that_have_failed_are_saved() {
+    tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Sentry(board: &mut Board, ref word: String) {
+            Fallback {
+                On(let Some(count: u32) = std::mem::take(&mut board.alarm).then_some(7)) {
+                    do board.note(format_args!("{word}{count}"))
+                },
+                Uninterruptible {
+                    Utility(on_failure = next) {
+                        0.9 => ForceFailure { do board.note("first") },
+                        0.5 => run Step::new('a', 3),
+                    }
+                },
+            }
+        }
+    }
+    let (mut sentry, mut board) = (Sentry::new("halt".into()), Board::default());
+    assert_eq!(play(&mut sentry, &mut board, 1), "first a |");
+    board.alarm = true;
+    assert_eq!(play(&mut sentry, &mut board, 1), "a |");
+    let mut loaded: Sentry = convert(&sentry).unwrap();
+    assert_eq!(loaded, sentry);
+    assert_eq!(play(&mut loaded, &mut board, 1), "a a:Success halt7 Success");
+}
