@@ -72,7 +72,7 @@ fn settle(alive: &mut Vec<usize>, ledger: Ledger) -> Result<(), String> {
 }
 
 fn remembers(node: &Node) -> bool {
-    matches!(node.kind, Kind::Resumable | Kind::SequenceWithMemory)
+    matches!(node.kind, Kind::Resumable | Kind::SequenceWithMemory | Kind::On { .. })
         || node.children.iter().any(remembers)
 }
 

@@ -93,6 +93,17 @@ impl Grower {
 
     /// A node with about `budget` nodes in it.
     fn node(&mut self, budget: usize) -> Node {
+        let node = self.bare_node(budget);
+        // It matters only under a node that stops it, so it is needed more often than a palette has it.
+        if !self.is_advanced || self.case.size % 9 != 4 {
+            return node;
+        }
+        self.case.size += 1;
+        let (key, kind) = (self.case.size - 1, Kind::Uninterruptible);
+        Node { key, label: None, kind, reads: None, children: vec![node] }
+    }
+
+    fn bare_node(&mut self, budget: usize) -> Node {
         if budget <= 1 {
             return self.leaf();
         }
