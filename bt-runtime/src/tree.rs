@@ -67,6 +67,11 @@ macro_rules! forward_through {
             const SHAPE: &'static Shape = T::SHAPE;
 
             #[inline]
+            fn shape(&self) -> &'static Shape {
+                T::shape(self)
+            }
+
+            #[inline]
             fn is_running(&self) -> bool {
                 T::is_running(self)
             }

@@ -20,6 +20,20 @@ pub struct Source {
     pub identity: PathBuf,
     pub text: String,
     line_starts: Vec<usize>,
+    /// How many characters begin before each block, so that a column of a long line is quick to find.
+    blocks: Vec<usize>,
+}
+
+const BLOCK: usize = 256;
+
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
+}
+
+impl Source {
+    fn characters_before(&self, at: usize) -> usize {
+        self.blocks[at / BLOCK] + characters(&self.text.as_bytes()[at - at % BLOCK..at])
+    }
 }
 
 #[derive(Default)]
@@ -31,14 +45,20 @@ impl Sources {
         let text = decode(bytes);
         let breaks = text.match_indices('\n').map(|(at, _)| at + 1);
         let line_starts = std::iter::once(0).chain(breaks).collect();
-        self.0.push(Source { name, identity, text, line_starts });
+        let mut blocks = vec![0];
+        for block in text.as_bytes().chunks(BLOCK) {
+            blocks.push(blocks[blocks.len() - 1] + characters(block));
+        }
+        self.0.push(Source { name, identity, text, line_starts, blocks });
         self.0.len() - 1
     }
 
     /// Both count from 1.
     pub fn line_and_column(&self, place: Place) -> (usize, usize) {
         let (line, before, _) = self.split_line(place);
-        (line, before.chars().count() + 1)
+        let source = &self.0[place.file];
+        let start = source.line_starts[line - 1];
+        (line, source.characters_before(start + before.len()) - source.characters_before(start) + 1)
     }
 
     /// `file:line:column`.

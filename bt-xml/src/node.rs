@@ -20,6 +20,8 @@ pub trait XmlNode: Sized {
     type Holder: Holder<Node = Self>;
 
     #[doc(hidden)]
+    type Indices;
+    #[doc(hidden)]
     const PORTS: &'static [Port];
     #[doc(hidden)]
     const NO_INPUTS: Self::Inputs;

@@ -17,13 +17,14 @@ pub trait XmlTree {
 ///
 /// A port's description is its doc comment, and its type is written as in Rust.
 pub fn tree_nodes_model<T: XmlTree>() -> impl Display + Copy {
-    Model(T::NODES)
+    NodesModel(T::NODES)
 }
 
 #[derive(Clone, Copy)]
-struct Model(&'static [Entry]);
+#[doc(hidden)]
+pub struct NodesModel<'a>(pub &'a [Entry]);
 
-impl Display for Model {
+impl Display for NodesModel<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.write_str("<root BTCPP_format=\"4\">\n  <TreeNodesModel>\n")?;
         for Entry { category, id, ports } in self.0 {

@@ -35,6 +35,12 @@ impl<'a, H: Host, P: Probe> Lent<'a, H, P> {
         Self { host, row, probe, state, memory, lanes }
     }
 
+    /// For a host that must name the probe's type.
+    pub fn with_probe<Q>(self, probe: Q) -> Lent<'a, H, Q> {
+        let Self { host, row, state, memory, lanes, .. } = self;
+        Lent { host, row, probe, state, memory, lanes }
+    }
+
     /// One tick of `control`, or one `pass` of a stop. Says how it ends, if it is time.
     pub fn step(
         &mut self,

@@ -11,6 +11,10 @@ pub trait Files {
     fn read(&self, identity: &Path) -> io::Result<Vec<u8>>;
     /// Where a relative path starts, for a message.
     fn base(&self) -> &'static str;
+
+    fn allows_includes(&self) -> bool {
+        true
+    }
 }
 
 /// The file system.

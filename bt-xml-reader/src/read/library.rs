@@ -173,6 +173,10 @@ impl Loader<'_> {
 
     fn include(&mut self, include: &Element, from: &Path) {
         match include.value("path").map(|path| path.replace('\\', "/")) {
+            _ if !self.files.allows_includes() => {
+                let message = "a text cannot include a file; write that file's trees into it";
+                self.reports.error(include.place, message);
+            }
             None => self.reports.error(include.place, "say which file: add `path=\"..\"`"),
             Some(path) if include.value("ros_pkg").is_some() && Path::new(&path).is_relative() => {
                 self.library.has_ros_include = true;

@@ -18,9 +18,26 @@ pub enum Literal {
     Real(&'static str, f64),
     Text(&'static str),
     /// Could be a variant or a constant. The family is `Own` if there is no constant that a script can read.
-    Name(&'static str, Family, fn() -> Option<Value<'static>>),
+    Name(&'static str, Family, Meaning),
     /// Has a `;`, or is in JSON.
     List(&'static str, &'static [Self]),
+}
+
+/// The value of the constant that a name stands for, if there is one.
+#[derive(Clone, Copy)]
+pub enum Meaning {
+    Compiled(fn() -> Option<Value<'static>>),
+    Loaded(Option<&'static Value<'static>>),
+}
+
+impl Meaning {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn value(self) -> Option<Value<'static>> {
+        match self {
+            Self::Compiled(value) => value(),
+            Self::Loaded(value) => value.cloned(),
+        }
+    }
 }
 
 impl Literal {
@@ -56,7 +73,7 @@ impl Literal {
             (Sort::Variants(names), Self::Name(text, ..)) if variant(names, text).is_some() => {
                 Value::text(text)
             }
-            (_, Self::Name(_, _, constant)) => constant()?,
+            (_, Self::Name(_, _, constant)) => constant.value()?,
             (_, &Self::Truth(_, truth)) => Value::truth(truth),
             (_, &Self::Whole(_, whole)) => Value::Whole(whole),
             (_, &Self::Real(_, real)) => Value::Real(real),
@@ -71,7 +88,7 @@ impl Literal {
             (Self::Truth(..) | Self::Text(_) | Self::List(..), Value::Text(_)) => false,
             (Self::Truth(_, truth), _) => *value == Value::truth(truth),
             (Self::Name(text, ..), Value::Variant(..)) if value.is_case(&Value::text(text)) => true,
-            (Self::Name(_, _, constant), _) => constant().is_some_and(|it| value.is_case(&it)),
+            (Self::Name(_, _, constant), _) => constant.value().is_some_and(|it| value.is_case(&it)),
             _ if self.text().trim_ascii().len() < self.text().len() => false,
             (Self::Whole(_, whole), _) => value.is_case(&Value::Whole(whole)),
             (Self::Real(_, real), _) => value.is_case(&Value::Real(real)),
@@ -91,13 +108,13 @@ pub struct Class {
     sort: Option<Sort>,
     pub family: Family,
     has_literals: bool,
-    pub(super) is_list: bool,
-    pub(super) advice: &'static str,
+    pub is_list: bool,
+    pub advice: &'static str,
 }
 
 impl Class {
     /// Whether no value of the type could be this case. Other words are only a case that is not met.
-    pub(super) const fn rules_out(self, case: &Literal) -> bool {
+    pub const fn rules_out(self, case: &Literal) -> bool {
         let is_named = matches!(self.family, Family::Variant) || matches!(case, Literal::Name(..));
         is_named && !case.is_empty() && !matches!(self.family, Family::Own) && !self.reads(case)
     }
@@ -107,7 +124,7 @@ impl Class {
         !self.is_list && matches!(self.sort, Some(Sort::Text))
     }
 
-    pub(super) const fn reads(self, literal: &Literal) -> bool {
+    pub const fn reads(self, literal: &Literal) -> bool {
         let Some(sort) = self.sort else { return self.has_literals };
         let mut items = if self.is_list { literal.items() } else { core::slice::from_ref(literal) };
         while let [item, rest @ ..] = items {

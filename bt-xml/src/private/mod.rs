@@ -19,7 +19,9 @@ pub(super) mod holder;
 mod keyed;
 mod keys;
 mod leaf;
+mod link;
 mod literal;
+mod loading;
 mod lookup;
 pub(super) mod names;
 pub(super) mod port;
@@ -52,7 +54,7 @@ pub use self::builtin::{Counts, Quorum, Tally, has_round, millis, time_limit};
 pub use self::check::*;
 pub use self::constant::{Constant, Opaque, family_by_tag};
 pub use self::control::{ended, has_acted, prepare};
-pub use self::conversion::{Conversion, ConvertedAsIs, EqualsAsIs, Pair};
+pub use self::conversion::{Conversion, Convert, ConvertedAsIs, EqualsAsIs, Pair};
 pub use self::defaults::{
     Abilities, NamedKey, Visitor, is_a_default, key_defaults, own_default, own_default_key,
     wire_default,
@@ -64,7 +66,9 @@ pub use self::holder::{Holder, Transient};
 pub use self::keyed::{CallKeyed, Keyed};
 pub use self::keys::*;
 pub use self::leaf::{Leaf, Wire};
-pub use self::literal::{Class, Literal, Parsed, Reader};
+pub use self::link::Link;
+pub use self::literal::{Class, Literal, Meaning, Parsed, Reader};
+pub use self::loading::{At, Traits, count, count_mut};
 pub use self::lookup::*;
 pub use self::port::{Direction, Entry, HasPort, NO_PORT, Port, category, find_port, joined};
 pub use self::report::{Wrote, checked, show, show_key};
@@ -73,8 +77,9 @@ pub use self::retyped::{Cells, LoadAsIs, SaveAsIs};
 pub use self::scalar::{Operand, Scalar, Sort};
 pub use self::value::Value;
 pub use self::wiring::{Kept, Phase, Wiring};
+pub use super::tree::NodesModel;
 pub use super::{Key, XmlNode, XmlTree};
 pub use crate::{
     __xml_abilities as abilities, __xml_conversion as conversion, __xml_family_of as family_of,
-    __xml_lookup as lookup, __xml_name as name, __xml_reader as reader, __xml_shows as shows,
+    __xml_lookup as lookup, __xml_name as name, __xml_reader as reader, __xml_shows as shows, __xml_traits as traits,
 };

@@ -4,6 +4,7 @@ use core::ops::RangeInclusive;
 
 use super::defaults::{Abilities, NamedKey};
 use super::literal::Reader;
+use super::loading::Traits;
 use super::names::same;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -94,6 +95,8 @@ pub trait HasPort<const INDEX: usize> {
     const PARSER: Option<Reader<Self::Value>> = None;
     /// For one whose default names a key.
     const ABILITIES: Option<Abilities<Self::Value>> = None;
+    /// With the feature `load`.
+    const TRAITS: Option<Traits<Self::Value>> = None;
 
     /// `None` stands for a key that is not set, for which no default steps in.
     #[cfg_attr(not(debug_assertions), inline(always))]

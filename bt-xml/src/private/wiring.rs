@@ -7,10 +7,10 @@ use super::defaults::{NamedKey, Visitor};
 use super::fault::Fault;
 use super::holder::Holder;
 use super::keys::parse;
+use super::link::{Link, Typed};
 use super::literal::{Literal, Reader};
 use super::lookup::Format;
 use super::port::{Direction, HasPort, Port};
-use super::report::{show, show_key};
 use crate::key::Key;
 use crate::node::XmlNode;
 
@@ -79,37 +79,46 @@ impl<N: XmlNode> Phase<'_, '_, N> {
     where
         N: HasPort<INDEX, Staged = <N as XmlNode>::Inputs>,
     {
+        self.link::<INDEX>(stamp, Typed { key, inward, outward, shows }, name)
+    }
+
+    /// The same for a key whose type is not known here.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn link<const INDEX: usize>(&mut self, stamp: usize, mut key: impl Link<N::Value>, name: &'static str) -> Result<(), Fault>
+    where
+        N: HasPort<INDEX, Staged = <N as XmlNode>::Inputs>,
+    {
         let Some(port) = (const { port_of::<N>(INDEX) }) else { return Ok(()) };
         let unfit = Fault::Unfit(port.name);
         match (self, port.direction) {
             (Self::Entry(inputs, seen), Direction::Input) => {
-                seen[stamp] = key.writes;
-                match key.get() {
-                    Some(value) => N::stage(inputs, Some(inward.copy(value).ok_or(unfit)?)),
-                    None if port.is_optional => N::stage(inputs, None),
-                    None => return Err(Fault::Unset(name)),
+                seen[stamp] = key.writes();
+                match key.is_set() {
+ true => N::stage(inputs, Some(key.copy().ok_or(unfit)?)),
+                    false if port.is_optional => N::stage(inputs, None),
+                    false => return Err(Fault::Unset(name)),
                 }
             }
             (Self::BeforeTick(node, seen) | Self::Renew(node, seen), Direction::Input)
-                if seen[stamp] != key.writes =>
+                if seen[stamp] != key.writes() =>
             {
-                if let Some(value) = key.get() {
-                    node.put(inward.copy(value).ok_or(unfit)?);
+                if key.is_set() {
+                    node.put(key.copy().ok_or(unfit)?);
                 }
-                seen[stamp] = key.writes;
+                seen[stamp] = key.writes();
             }
             (Self::BeforeTick(node, _) | Self::BeforeCall(node), Direction::InOut) => {
-                if let (Some(field), Some(_)) = (node.field(), key.get()) {
-                    *field = Some(inward.take(&mut key.value).ok_or(unfit)?);
+                if let (Some(field), true) = (node.field(), key.is_set()) {
+                    *field = Some(key.take().ok_or(unfit)?);
                 }
             }
             (Self::HandOver(node, seen), Direction::InOut) => match node.field() {
                 Some(field @ Some(_)) => {
-                    key.set(outward.take(field).ok_or(unfit)?);
+                    key.give(field).ok_or(unfit)?;
                     seen[stamp] = 1;
                 }
-                Some(field) if key.get().is_some() => {
-                    *field = Some(inward.take(&mut key.value).ok_or(unfit)?);
+                Some(field) if key.is_set() => {
+                    *field = Some(key.take().ok_or(unfit)?);
                 }
                 _ => {}
             },
@@ -118,7 +127,7 @@ impl<N: XmlNode> Phase<'_, '_, N> {
                 Direction::Output | Direction::InOut,
             ) => {
                 if let Some(field @ Some(_)) = node.field() {
-                    key.set(outward.take(field).ok_or(unfit)?);
+                    key.give(field).ok_or(unfit)?;
                     seen[stamp] = 1;
                 }
             }
@@ -126,8 +135,7 @@ impl<N: XmlNode> Phase<'_, '_, N> {
             (Self::Describe(description, seen), Direction::Output | Direction::InOut)
                 if seen[stamp] != 0 =>
             {
-                show(description, port.name, key.get(), shows);
-                show_key(description, name, key, shows);
+                key.show(description, port.name, name);
             }
             _ => {}
         }

@@ -45,6 +45,7 @@ pub fn forward(input: &DeriveInput, fields: &Fields) -> (TokenStream, Vec<TokenS
 
                     const PARSER: __xml::Option<__xml::Reader<Self::Value>> = #inner::PARSER;
                     const ABILITIES: __xml::Option<__xml::Abilities<Self::Value>> = #inner::ABILITIES;
+                    const TRAITS: __xml::Option<__xml::Traits<Self::Value>> = #inner::TRAITS;
 
                     #[inline(always)]
                     fn stage(__inputs: &mut Self::Staged, __value: __xml::Option<Self::Value>) {

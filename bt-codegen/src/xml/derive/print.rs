@@ -24,6 +24,8 @@ pub fn implement(
     let (types, table) = (ports.iter().map(|port| &port.ty), ports.iter().map(row));
     let table = groups::table(quote!(&[#(#table),*]), fields);
     let (forwarded, mut defaulted) = groups::forward(input, fields);
+    let own = (0..ports.len()).map(|index| quote!(#index));
+    let indices = paired(&Vec::from_iter(own.chain(defaulted.iter().cloned())));
     let keyed = ports.iter().enumerate().filter(|(_, port)| port.default_key.is_some());
     defaulted.extend(keyed.map(|(index, _)| quote!(#index)));
     let wire_defaults = (!defaulted.is_empty()).then(|| {
@@ -88,6 +90,7 @@ pub fn implement(
             impl #generics __xml::XmlNode for #node #arguments #bounds {
                 type Inputs = (#(__xml::Option<__xml::Option<#types>>,)* #(#group_types::Inputs,)*);
                 type Holder = #holder<Self>;
+                type Indices = #indices;
 
                 const PORTS: &'static [__xml::Port] = #table;
                 const NO_INPUTS: Self::Inputs = (#(#nones,)* #(#group_types::NO_INPUTS,)*);
@@ -130,6 +133,19 @@ pub fn implement(
             #forwarded
             #(#defaults)*
         };
+    }
+}
+
+/// Balanced, since rustc follows nested types only so far.
+fn paired(indices: &[TokenStream]) -> TokenStream {
+    match indices {
+        [] => quote!(()),
+        [index] => quote!(__xml::At<#index>),
+        _ => {
+            let (first, second) = indices.split_at(indices.len() / 2);
+            let (first, second) = (paired(first), paired(second));
+            quote!((#first, #second))
+        }
     }
 }
 
@@ -204,6 +220,7 @@ fn accessors(
     quote! {
         #(const PARSER: __xml::Option<__xml::Reader<#ty>> = __xml::Some(#parser);)*
         #(const ABILITIES: __xml::Option<__xml::Abilities<#ty>> = __xml::Some(#abilities);)*
+        const TRAITS: __xml::Option<__xml::Traits<#ty>> = __xml::traits!(#ty);
 
         #[inline(always)]
         fn stage(__inputs: &mut Self::Staged, __value: __xml::Option<Self::Value>) {
