@@ -2,6 +2,8 @@
 //!
 //! The manual's page `docs/xml.md` has the whole story.
 
+#[cfg(feature = "load")]
+pub mod load;
 pub mod nav2;
 
 /// Makes an enum without fields a type that scripts, `Switch` and literals can name the values of.

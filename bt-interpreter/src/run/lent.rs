@@ -36,9 +36,9 @@ impl<'a, H: Host, P: Probe> Lent<'a, H, P> {
     }
 
     /// For a host that must name the probe's type.
-    pub fn with_probe<Q>(self, probe: Q) -> Lent<'a, H, Q> {
-        let Self { host, row, state, memory, lanes, .. } = self;
-        Lent { host, row, probe, state, memory, lanes }
+    pub fn with_probe<Q>(&mut self, probe: Q) -> Lent<'_, H, Q> {
+        let Self { row, memory, lanes, .. } = *self;
+        Lent { host: self.host, row, probe, state: self.state.lend(), memory, lanes }
     }
 
     /// One tick of `control`, or one `pass` of a stop. Says how it ends, if it is time.

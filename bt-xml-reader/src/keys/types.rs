@@ -94,6 +94,10 @@ impl<'a> Types<'a> {
         })
     }
 
+    pub fn ids(&self) -> impl Iterator<Item = TypeId> {
+        (0..self.types.len()).map(TypeId)
+    }
+
     pub fn plain(&mut self, plain: Plain) -> TypeId {
         self.add(Type::Plain(plain))
     }

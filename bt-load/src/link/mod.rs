@@ -1,0 +1,203 @@
+//! From files to a mission. All that `xml_tree!` leaves to rustc is checked here.
+
+mod keys;
+mod literals;
+mod nodes;
+mod operations;
+mod scripts;
+pub mod shape;
+mod size;
+mod typing;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pleach_interpreter::Program;
+use pleach_machine::tree::{Op, Role, Row};
+use pleach_machine::{Inlined, Options, inline, lower};
+use pleach_xml_reader::keys::{Keys, Scope};
+use pleach_xml_reader::limits::MAX_FILE_BYTES;
+use pleach_xml_reader::lints;
+use pleach_xml_reader::ops::{self, Ops};
+use pleach_xml_reader::project::{Project, Request};
+use pleach_xml_reader::read::Files;
+use pleach_xml_reader::report::{Reports, Severity};
+
+use self::typing::Typed;
+use crate::catalog::Catalog;
+use crate::mission::{KeyPlan, Node, Own, Plan};
+use crate::{LoadError, Mission, Mistake, intern};
+
+/// XML that is in no file, and that can reach none.
+pub struct Text<'a>(pub &'a str);
+
+impl Text<'_> {
+    pub const NAME: &'static str = "text";
+}
+
+impl Files for Text<'_> {
+    fn identify(&self, _: &Path) -> io::Result<PathBuf> {
+        Ok(PathBuf::new())
+    }
+
+    fn read(&self, _: &Path) -> io::Result<Vec<u8>> {
+        if self.0.len() as u64 > MAX_FILE_BYTES {
+            return Err(io::Error::other(format!("it is larger than {} MB", MAX_FILE_BYTES >> 20)));
+        }
+        // The mark overrules a declaration of the encoding that the text once had.
+        Ok(["\u{feff}", self.0.trim_start_matches('\u{feff}')].concat().into_bytes())
+    }
+
+    fn base(&self) -> &'static str {
+        "no folder"
+    }
+
+    fn allows_includes(&self) -> bool {
+        false
+    }
+}
+
+struct Linker<'a, C: ?Sized> {
+    catalog: &'a Catalog<C>,
+    project: &'a Project,
+    keys: &'a Keys<'a>,
+    reports: &'a mut Reports,
+    /// By slot.
+    types: Vec<Typed>,
+    /// The use of a tree, and the row of the machine, that are being linked.
+    scope: Scope,
+    row: Row,
+    watchers: Vec<(Row, &'static str)>,
+    /// By tree, the keys that a port's default can name there.
+    defaults: BTreeMap<usize, BTreeSet<&'a str>>,
+    /// The IDs that were reported as unknown.
+    unknown: BTreeSet<&'a str>,
+}
+
+pub fn load<C: ?Sized + 'static>(
+    catalog: &Catalog<C>,
+    paths: Vec<PathBuf>,
+    main: Option<&str>,
+    files: &dyn Files,
+) -> Result<Mission<C>, LoadError> {
+    let request = Request {
+        paths,
+        main: main.map(str::to_owned),
+        main_syntax: "its ID to `load_files`",
+        nodes: catalog.ids().map(str::to_owned).collect(),
+        keys: catalog.keys.keys().cloned().collect(),
+        ..Request::default()
+    };
+    let mut reports = Reports::default();
+    let project = Project::load(&request, files, &mut reports);
+    lints::doubts(&project, &mut reports);
+    match link(catalog, &project, &request.keys, &mut reports) {
+        Some(plan) => Ok(Mission(Arc::new(plan))),
+        None => Err(LoadError(Mistake::all(Severity::Error, &reports, &project.sources))),
+    }
+}
+
+fn link<C: ?Sized + 'static>(
+    catalog: &Catalog<C>,
+    project: &Project,
+    declared_names: &BTreeSet<String>,
+    reports: &mut Reports,
+) -> Option<Plan<C>> {
+    // A node that could not be read may be the one that writes a key.
+    let is_whole = !reports.has_errors();
+    size::check(project, reports)?;
+    let declared = Vec::from_iter(catalog.keys.iter().map(|(name, (ty, _))| (name.clone(), (*ty).to_owned())));
+    let keys = Keys::new(&project.trees, &declared, &[], reports)?;
+    let mut trees = ops::translate(&project.trees);
+    trees.iter_mut().for_each(|tree| nodes::choose_leaves(catalog, tree));
+    let inlined = inline(&Vec::from_iter(trees.iter().map(|it| &it.tree)), trees.len() - 1, |tree, row| {
+        Some((trees[tree].written[usize::from(row)].node.subtree()?.tree, false))
+    });
+
+    let (types, scope) = (typing::of_keys(catalog, &keys), keys.scopes.root);
+    let (watchers, defaults, unknown) = Default::default();
+    let mut linker =
+        Linker { catalog, project, keys: &keys, reports, types, scope, row: 0, watchers, defaults, unknown };
+    let scopes = scopes(&keys, &trees, &inlined);
+    let nodes = linker.rows(&trees, &inlined, &scopes);
+    if is_whole {
+        linker.doubts(declared_names);
+    }
+    let Linker { types, watchers, .. } = linker;
+    if reports.has_errors() {
+        return None;
+    }
+
+    let program = Program::new(lower(&inlined.tree, Options::default()));
+    let parts = shape::parts(catalog, project, trees);
+    let users = BTreeMap::from_iter(scopes.iter().zip(&inlined.instances).map(|(&scope, it)| (scope, it.user)));
+    let plans = keys.scopes.slots.iter().zip(types).map(|(slot, Typed { ty, name, .. })| KeyPlan {
+        name: intern::text(slot.name),
+        user: users[&slot.scope],
+        is_preset: slot.constant.is_some(),
+        ty,
+        type_name: name,
+    });
+    let files = project.sources.0.iter().map(|it| it.identity.clone());
+    Some(Plan {
+        shape: shape::of_mission(&parts, &inlined, &program),
+        tree: inlined.tree,
+        program,
+        parts,
+        nodes,
+        keys: plans.collect(),
+        roots: roots(&keys, declared_names),
+        watchers,
+        clock: catalog.clock,
+        files: files.filter(|it| !it.as_os_str().is_empty()).collect(),
+        warnings: Mistake::all(Severity::Warning, reports, &project.sources),
+    })
+}
+
+/// What the reader calls each instance.
+fn scopes(keys: &Keys<'_>, trees: &[Ops<'_>], inlined: &Inlined) -> Vec<Scope> {
+    let mut scopes = Vec::<Scope>::new();
+    for instance in &inlined.instances {
+        scopes.push(instance.user.map_or(keys.scopes.root, |user| {
+            let origin = inlined.origins[usize::from(user)];
+            let user = scopes[origin.instance];
+            let place = trees[user.tree].written[usize::from(origin.row)].node.place;
+            Scope { tree: instance.tree, instance: keys.scopes.first_instance(place) + user.instance }
+        }));
+    }
+    scopes
+}
+
+/// A key that the registry declares by the name of its field in a compiled tree has both names.
+fn roots(keys: &Keys<'_>, declared: &BTreeSet<String>) -> BTreeMap<String, usize> {
+    let fields = keys.fields.iter().filter(|(_, field)| declared.contains(*field));
+    let names = keys.fields.keys().map(|&slot| (keys.scopes.slots[slot].name.to_owned(), slot));
+    fields.map(|(&slot, field)| (field.clone(), slot)).chain(names).collect()
+}
+
+impl<'a, C: ?Sized + 'static> Linker<'a, C> {
+    fn rows(&mut self, trees: &[Ops<'a>], inlined: &Inlined, scopes: &[Scope]) -> Vec<Node<C>> {
+        let mut nodes = Vec::new();
+        for (row, origin) in (0..).zip(&inlined.origins) {
+            if self.reports.is_full() {
+                break;
+            }
+            let scope = scopes[origin.instance];
+            let written = &trees[scope.tree].written[usize::from(origin.row)];
+            let tasks = written.operations.iter().filter_map(|&(role, operation)| {
+                // The root of a subtree has the next row.
+                let inner = || scopes[inlined.origins[usize::from(row) + 1].instance];
+                (self.scope, self.row) = (if role == Role::Presets { inner() } else { scope }, row);
+                Some((role, self.task(operation)?))
+            });
+            let tasks = tasks.collect();
+            self.scope = scope;
+            let is_scripts = matches!(inlined.tree.op(row), Op::Scripted(_));
+            let own = if is_scripts { None } else { self.own(written.node) };
+            nodes.push(Node { tasks, own: own.unwrap_or(Own::Nothing), origin: (scope.tree, origin.row) });
+        }
+        nodes
+    }
+}

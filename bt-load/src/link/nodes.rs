@@ -1,0 +1,193 @@
+//! The user's nodes, and the attributes of their elements.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use pleach_machine::tree::{Op, Use};
+use pleach_xml::private::{Direction, Port};
+use pleach_xml_reader::keys::mentions;
+use pleach_xml_reader::lints::resembled;
+use pleach_xml_reader::model::{self, Given, Kind, Node};
+use pleach_xml_reader::nav2::{ROUND_ROBIN_DOUBT, is_in_doubt};
+use pleach_xml_reader::ops::Ops;
+use pleach_xml_reader::report::{listed, nearest};
+use pleach_xml_reader::source::{Place, brief};
+
+use super::Linker;
+use super::literals::advice;
+use crate::catalog::{Catalog, Meaning, NodeType};
+use crate::mission::Own;
+use crate::ports::PortType;
+use crate::run::wires::Argument;
+
+/// The reader takes each of the user's leaves for an action with ports.
+pub fn choose_leaves<C: ?Sized>(catalog: &Catalog<C>, ops: &mut Ops<'_>) {
+    for (node, written) in ops.tree.nodes.iter_mut().zip(&mut ops.written) {
+        (node.op, written.caption.kind) = match (&node.op, catalog.nodes.get(&*written.node.id)) {
+            (Op::Run { .. }, Some(Meaning::Condition(_))) => (Op::Condition, "If"),
+            (Op::Run { .. }, Some(Meaning::Work(_))) => (Op::Do, "Do"),
+            (Op::Run { .. }, Some(Meaning::Tree(..))) => (Op::Use(Use::default()), "Use"),
+            _ => continue,
+        };
+    }
+}
+
+impl<'a, C: ?Sized + 'static> Linker<'a, C> {
+    pub(super) fn own(&mut self, node: &'a Node) -> Option<Own<C>> {
+        self.check_clock(node);
+        let Kind::Own(given) = &node.kind else { return None };
+        let Some(meaning) = self.catalog.nodes.get(&*node.id) else {
+            self.report_unknown(node);
+            return None;
+        };
+        let own = match meaning {
+            Meaning::Node(ty) => return Some(self.bind(node, given, ty)),
+            Meaning::Condition(test) => Own::Condition(test.clone()),
+            Meaning::Work(work) => Own::Work(work.clone()),
+            Meaning::Tree(_, maker) => Own::Part(maker.clone()),
+        };
+        self.check_children(node, None);
+        for given in given.iter().filter(|it| it.literal() != Some("")) {
+            self.report_port(node, given, &[]);
+        }
+        Some(own)
+    }
+
+    fn check_clock(&mut self, node: &Node) {
+        if self.catalog.clock.is_none() && matches!(node.kind, Kind::Timeout(_) | Kind::Delay(_) | Kind::Sleep(_)) {
+            let fix = "remove it, or make the context a `Clock` and use `Registry::new`";
+            self.reports.error(node.place, format!("`{}` needs the time, and the registry has no clock; {fix}", node.id));
+        }
+    }
+
+    /// Once for each ID.
+    fn report_unknown(&mut self, node: &'a Node) {
+        if self.unknown.insert(&node.id) {
+            let fix = match nearest(&node.id, self.catalog.ids()).or(resembled(node).map(|it| it.name)) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("register it, or use another (the registry has {})", listed(self.catalog.ids())),
+            };
+            self.reports.error(node.place, format!("there is no node `{}`; {fix}", brief(&node.id)));
+        }
+    }
+
+    fn report_port(&mut self, node: &Node, given: &Given, ports: &[Port]) {
+        let names = ports.iter().filter(|port| !port.is_internal()).map(|port| port.name);
+        let fix = match nearest(&given.port, names.clone()) {
+            _ if given.is_internal() => return,
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if names.clone().next().is_none() => "it has none, so remove this".to_owned(),
+            None => format!("it has {}", listed(names)),
+        };
+        self.reports.error(given.place, format!("`{}` has no port `{}`; {fix}", brief(&node.id), brief(&given.port)));
+    }
+
+    /// `allowed` is `None` for a leaf.
+    fn check_children(&mut self, node: &Node, allowed: Option<&RangeInclusive<usize>>) {
+        let (id, count) = (brief(&node.id), node.children.len());
+        let takes = |bound: &str, limit: usize, fix: &str| {
+            let bound = if allowed.is_some_and(|it| it.start() == it.end()) { "" } else { bound };
+            let children = if limit == 1 { "child" } else { "children" };
+            format!("`{id}` takes {bound}{limit} {children}, and has {count}; {fix}")
+        };
+        let message = match allowed.map(|it| ((*it.start()).max(1), *it.end())) {
+            None if count > 0 => format!("`{id}` is a leaf, and has children; put them beside it in a `<Sequence>`"),
+            Some((least, _)) if count < least => takes("at least ", least, "add what is missing"),
+            Some((_, most)) if count > most => {
+                takes("at most ", most, "put those that belong together in a `<Sequence>`")
+            }
+            _ => return,
+        };
+        self.reports.error(node.place, message);
+    }
+
+    fn bind(&mut self, node: &'a Node, attributes: &'a [Given], ty: &NodeType<C>) -> Own<C> {
+        self.check_children(node, ty.children.as_ref());
+        if is_in_doubt(node) && self.catalog.port(&node.id, "wrap_around").is_some() {
+            self.reports.warn(node.place, ROUND_ROBIN_DOUBT);
+        }
+        let (mut arguments, mut is_misspelt) = (Vec::new(), false);
+        for given in attributes {
+            match ty.ports.iter().position(|port| port.name == given.port) {
+                Some(at) => arguments.extend(self.argument(given, &ty.ports[at], &ty.types[at]).map(|it| (at, it))),
+                None => {
+                    self.report_port(node, given, ty.ports);
+                    is_misspelt |= !given.is_internal();
+                }
+            }
+        }
+        for (at, (port, own)) in ty.ports.iter().zip(&ty.types).enumerate() {
+            let given = attributes.iter().find(|it| it.port == port.name);
+            if given.is_some_and(|it| it.literal() != Some("")) {
+                continue;
+            }
+            arguments.extend(self.default(port, own, node.place).map(|it| (at, it)));
+            // An empty attribute is an absent one, unless the port is text.
+            let is_given = given.is_some() && own.parsed.as_ref().unwrap_or(&own.ty).class.is_text();
+            if !(is_given || port.is_optional || port.default.is_some() || is_misspelt) {
+                let (id, Port { name, ty, .. }) = (brief(&node.id), port);
+                let fix = format!("give it a value, or write `{name}=\"{{key}}\"`");
+                self.reports.error(node.place, format!("`{id}` needs the input `{name}`, a `{ty}`; {fix}"));
+            }
+        }
+        Own::Part((ty.bind)(arguments))
+    }
+
+    fn argument(&mut self, given: &'a Given, port: &Port, own: &PortType) -> Option<Argument> {
+        let Port { name, ty: type_name, direction, .. } = *port;
+        match &given.argument {
+            model::Argument::Literal(text) => {
+                let (literal, ty) = (self.catalog.literal(text), own.parsed.as_ref().unwrap_or(&own.ty));
+                let message = match direction {
+                    _ if literal.is_empty() => None,
+                    Direction::Output => {
+                        Some(format!("`{name}` is an output, so it takes a key; put the key's name in braces"))
+                    }
+                    _ if ty.class.reads(&literal) && ty.any.parses(&literal) => None,
+                    _ => Some(format!("`{name}` cannot be {}", advice(&literal, ty.class))),
+                };
+                message.into_iter().for_each(|message| self.reports.error(given.place, message));
+                Some(Argument::Literal(literal))
+            }
+            model::Argument::Key(key) => {
+                let key = self.key(key, given.place)?;
+                let (converts, copies) = (self.ty(key).converts(&own.ty), self.ty(key).copies(&own.ty));
+                self.require(key, converts, || format!("the port `{name}` is `{type_name}`"));
+                if converts && !copies && direction == Direction::Input {
+                    let fix = format!("derive that, or make `{name}` an `#[inout]`");
+                    let message = format!("an input is a clone of its key, and `{type_name}` is not `Clone`; {fix}");
+                    self.reports.error(given.place, message);
+                }
+                Some(Argument::Key(key.key))
+            }
+        }
+    }
+
+    /// The key that a port's default names. Nothing could read an output whose key does not exist.
+    fn default(&mut self, port: &Port, own: &PortType, place: Place) -> Option<Argument> {
+        let (Port { name, ty, .. }, wanted) = (port, port.default_key?.name);
+        let key = self.key(wanted, place).filter(|_| self.can_default_to(wanted));
+        let fault = match key {
+            None if port.direction == Direction::Output => return None,
+            None => format!("which this tree does not name; declare it with `key`, or write `{name}=\"{{{wanted}}}\"`"),
+            Some(key) if self.ty(key).converts(&own.ty) => return Some(Argument::Key(key.key)),
+            Some(key) => format!("which is `{}`; give them one type", self.type_name(key)),
+        };
+        self.reports.error(place, format!("the port `{name}`, a `{ty}`, has the key `{wanted}` as its default, {fault}"));
+        None
+    }
+
+    /// Whether the tree or its users name the key, or the registry declares it, and each use has it.
+    fn can_default_to(&mut self, name: &str) -> bool {
+        let (tree, keys, scopes) = (self.scope.tree, self.keys, &self.keys.scopes);
+        let names = self.defaults.entry(tree).or_insert_with(|| {
+            let mut names = BTreeSet::from_iter(mentions(&self.project.trees[tree]).into_iter().map(|it| it.key));
+            names.extend(keys.declared.iter().map(|&slot| scopes.slots[slot].name));
+            let users = scopes.uses_of(tree).filter_map(|scope| scopes.user(scope));
+            names.extend(users.flat_map(|(_, subtree)| &subtree.ports).map(|given| given.port.as_str()));
+            names.retain(|name| scopes.uses_of(tree).all(|scope| scopes.find(scope, name).is_some()));
+            names
+        });
+        names.contains(name)
+    }
+}

@@ -1,0 +1,100 @@
+//! What built-in nodes do with keys.
+
+use pleach_xml_reader::literal::Plain;
+use pleach_xml_reader::model::{Argument, Given, KeyName};
+use pleach_xml_reader::operation::Operation;
+
+use super::keys::Mention;
+use super::{Linker, literals};
+use crate::intern;
+use crate::run::job::{Case, Job, Queue, Side, Statement, Task};
+use crate::run::script::{Assignment, Source};
+use crate::types::Type;
+
+impl<'a, C: ?Sized + 'static> Linker<'a, C> {
+    pub(super) fn task(&mut self, operation: &'a Operation) -> Option<Task> {
+        let written = operation.written().into_iter().filter_map(|(name, place)| Some(self.key(name, place)?.key));
+        Some(Task { written: written.collect(), job: self.job(operation)? })
+    }
+
+    fn named(&self, key: &'a KeyName) -> Option<Mention> {
+        self.key(&key.name, key.place)
+    }
+
+    fn job(&mut self, operation: &'a Operation) -> Option<Job> {
+        Some(match *operation {
+            Operation::Script(ref script) => self.script(script, false)?,
+            Operation::Condition(ref script) => self.script(script, true)?,
+            Operation::Set { ref key, ref value } => {
+                let key = self.named(key)?;
+                let source = match &value.argument {
+                    Argument::Key(source) => Source::Key(self.copied(self.key(source, value.place)?, key)),
+                    Argument::Literal(text) => Source::Literal(self.constant(key.key, text, value.place)),
+                };
+                Job::Script([Statement::Assign(Assignment { key: key.key, source, nests: false })].into(), None)
+            }
+            Operation::Unset(ref key) => Job::Unset(self.named(key)?.key),
+            Operation::WasUpdated(ref key) => {
+                let key = self.named(key)?.key;
+                self.watchers.push((self.row, key.name));
+                Job::WasUpdated(key, self.watchers.len() - 1)
+            }
+            Operation::Input { ref port, ref key, ty } => {
+                let key = self.named(key)?;
+                let fits = self.ty(key).converts(Type::plain(ty));
+                self.require(key, fits, || format!("the port `{port}` is `{}`", ty.name()));
+                Job::Input { key: key.key, port: intern::text(port), ty }
+            }
+            Operation::Switch { ref variable, ref cases, ty } => {
+                let variable = self.side(variable)?;
+                let cases = cases.iter().map(|case| self.switch_case(&variable, case, ty)).collect::<Option<_>>()?;
+                Job::Switch { variable, cases }
+            }
+            Operation::NextItem { item, ref queue, ref value } => self.next_item(item, queue, value.as_ref())?,
+            Operation::Preset(ref ports) => {
+                let presets = ports.iter().filter_map(|given| {
+                    let (key, text) = (self.key(&given.port, given.place)?, given.literal()?);
+                    let is_given = !text.is_empty() || self.ty(key).class.is_text();
+                    is_given.then(|| (key.key, self.constant(key.key, text, given.place)))
+                });
+                Job::Preset(presets.collect())
+            }
+            Operation::UnlessKept { ref key, stage, reply, ref asked } => {
+                Job::UnlessKept { key: self.named(key)?.key, stage, reply, asked: Box::new(self.job(asked)?) }
+            }
+        })
+    }
+
+    fn side(&mut self, given: &'a Given) -> Option<Side> {
+        let reader = "a `Switch`, which also takes an enum that derives `XmlEnum`,";
+        Some(match &given.argument {
+            Argument::Literal(text) => Side::Text(intern::text(text)),
+            Argument::Key(key) => Side::Key(self.read(self.key(key, given.place)?, reader)),
+        })
+    }
+
+    fn switch_case(&mut self, variable: &Side, case: &'a Given, ty: Option<Plain>) -> Option<Case> {
+        Some(match (ty, case.literal(), variable) {
+            (Some(ty), ..) => Case::As(ty, self.side(case)?),
+            (None, Some(text), &Side::Key(key)) => Case::Literal(self.case(key, text, case.place)),
+            (None, Some(text), Side::Text(_)) => Case::Literal(self.catalog.literal(text)),
+            (None, None, _) => Case::Given(self.side(case)?),
+        })
+    }
+
+    fn next_item(&mut self, item: Plain, given: &'a Given, value: Option<&'a KeyName>) -> Option<Job> {
+        let (name, value) = (item.name(), value.and_then(|key| self.named(key)));
+        let queue = match &given.argument {
+            Argument::Literal(text) => Queue::Items(literals::list(text).into()),
+            Argument::Key(key) => {
+                let key = self.key(key, given.place)?;
+                self.require(key, self.ty(key).loops, || format!("a loop needs a `Vec<{name}>` or a `VecDeque<{name}>`"));
+                Queue::Key(key.key)
+            }
+        };
+        if let Some(key) = value {
+            self.require(key, Type::plain(item).converts(self.ty(key)), || format!("the loop's `value` is `{name}`"));
+        }
+        Some(Job::NextItem { queue, item, port: intern::text(&given.port), value: value.map(|it| it.key) })
+    }
+}

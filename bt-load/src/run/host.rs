@@ -1,0 +1,159 @@
+//! The interpreter's questions, each handed to the task or the part that can answer it.
+
+use std::time::Duration;
+
+use pleach_interpreter::{Host, Lent, Posture};
+use pleach_machine::tree::{Expr, Row};
+use pleach_runtime::private::{Activity, Blind, Command, Deadline, FullStatus, Probe};
+use pleach_runtime::{End, Pass, Status, Wake};
+use pleach_xml::private::checked;
+
+use super::keys::Keys;
+use super::{Eye, IDLE, Part};
+use crate::mission::{Own, Plan};
+
+/// A tree for the length of one step.
+pub struct Stage<'a, 'e, C: ?Sized> {
+    pub(crate) plan: &'a Plan<C>,
+    pub parts: &'a mut [Option<Box<dyn Part<C>>>],
+    pub keys: &'a mut Keys,
+    /// What each observed `impl Probe` is, but for its stopper.
+    pub eye: Option<Eye<'e>>,
+}
+
+impl<'e, C: ?Sized> Stage<'_, 'e, C> {
+    #[inline]
+    fn part(&self, row: Row) -> Option<&dyn Part<C>> {
+        self.parts[usize::from(row)].as_deref()
+    }
+
+    #[inline]
+    fn eye(&self, probe: impl Probe) -> Option<Eye<'e>> {
+        self.eye.filter(|_| probe.is_observed()).map(|eye| eye.by_stopper(probe.stopper()))
+    }
+}
+
+/// For what only `tree!` has.
+macro_rules! never_asked {
+    ($(fn $name:ident($($parameter:tt)*) $(-> $output:ty = $answer:expr)?;)*) => {$(
+        fn $name($($parameter)*) $(-> $output)? { $($answer)? }
+    )*};
+}
+
+impl<C: ?Sized> Host for Stage<'_, '_, C> {
+    type Context = C;
+
+    #[inline]
+    fn condition(&mut self, expr: Expr, cx: &mut C, _: impl Probe) -> bool {
+        matches!(&self.plan.nodes[usize::from(expr.node)].own, Own::Condition(test) if test(cx))
+    }
+
+    #[inline]
+    fn work(&mut self, expr: Expr, cx: &mut C, _: impl Probe) -> Status {
+        let Own::Work(work) = &self.plan.nodes[usize::from(expr.node)].own else { return Status::Failure };
+        work(cx)
+    }
+
+    fn perform(&mut self, expr: Expr, cx: &mut C, probe: impl Probe) {
+        self.find(expr, 0, cx, probe);
+    }
+
+    #[inline]
+    fn find(&mut self, expr: Expr, round: u32, _: &mut C, probe: impl Probe) -> Option<i64> {
+        let (_, task) = self.plan.nodes[usize::from(expr.node)].tasks.iter().find(|it| it.0 == expr.role)?;
+        let found = checked(task.job.run(self.keys, round), probe, expr.node)?;
+        if !task.written.is_empty() {
+            probe.describe(expr.node, |description| {
+                task.written.iter().for_each(|key| self.keys[*key].show(description, None, key.name));
+            });
+        }
+        Some(found)
+    }
+
+    #[inline]
+    fn now(&self, cx: &C) -> Duration {
+        self.plan.clock.map_or(Duration::ZERO, |now| now(cx))
+    }
+
+    fn start(&mut self, row: Row, _: &mut u32, cx: &mut C, probe: impl Probe) -> bool {
+        let Own::Part(make) = &self.plan.nodes[usize::from(row)].own else { return true };
+        // A panic below a control loses its part.
+        let part = self.parts[usize::from(row)].get_or_insert_with(|| make());
+        checked(part.start(self.keys, cx), probe, row).is_some()
+    }
+
+    #[inline]
+    fn end(&mut self, row: Row, _: &mut u32, how: End, cx: &mut C) {
+        if let Some(part) = &mut self.parts[usize::from(row)] {
+            part.end(self.keys, cx, how);
+        }
+    }
+
+    #[inline]
+    fn holds(&self, row: Row, _: u32) -> bool {
+        self.part(row).is_some_and(Part::holds)
+    }
+
+    fn wake(&self, row: Row, _: u32) -> Option<Wake> {
+        self.part(row)?.wake()
+    }
+
+    fn forget(&mut self, row: Row) {
+        self.parts[usize::from(row)].iter_mut().for_each(|part| part.forget());
+    }
+
+    #[inline]
+    fn tick(&mut self, row: Row, _: &mut u32, cx: &mut C, probe: impl Probe) -> Status {
+        let Some(part) = &mut self.parts[usize::from(row)] else { return Status::Failure };
+        part.tick(self.keys, cx, self.eye.as_ref().filter(|_| probe.is_observed()), row)
+    }
+
+    fn pass(&mut self, row: Row, _: &mut u32, pass: Pass, cx: &mut C) -> Option<End> {
+        let Some(part) = &mut self.parts[usize::from(row)] else { return Some(End::Halted) };
+        part.pass(self.keys, cx, pass)
+    }
+
+    fn step(mut children: Lent<'_, Self, impl Probe>, _: &mut u32, pass: Option<Pass>, cx: &mut C) -> Option<End> {
+        let row = usize::from(children.row);
+        let Some(mut part) = children.host.parts[row].take() else { return Some(End::Failure) };
+        let how = match children.host.eye(children.probe) {
+            None => part.step(children.with_probe(Blind), pass, cx),
+            Some(eye) => part.step_observed(children.with_probe(eye), pass, cx),
+        };
+        children.host.parts[row] = Some(part);
+        how
+    }
+
+    fn call(children: Lent<'_, Self, impl Probe>, _: &mut u32, command: Command, cx: &mut C) -> FullStatus {
+        let eye = children.host.eye(children.probe).map(|eye| eye.subtree(children.row));
+        let part = children.host.parts[usize::from(children.row)].as_mut();
+        part.map_or(FullStatus::Failure, |part| part.call(command, cx, eye))
+    }
+
+    fn posture(&self, row: Row, _: u32) -> Posture {
+        self.part(row).map_or(IDLE, Part::posture)
+    }
+
+    fn ready_at(&self, row: Row, _: u32) -> Option<Deadline> {
+        self.part(row)?.ready_at()
+    }
+
+    fn report(&self, row: Row, _: u32, probe: impl Probe) {
+        if let Some((part, eye)) = self.part(row).zip(self.eye(probe)) {
+            part.report(eye.subtree(row));
+        }
+    }
+
+    never_asked! {
+        fn count(&mut self, _: Expr, _: &mut C) -> u32 = 0;
+        fn weight(&mut self, _: Expr, _: Option<u32>, _: &mut C) -> u32 = 0;
+        fn score(&mut self, _: Expr, _: &mut C) -> f32 = 0.0;
+        fn length(&mut self, _: Expr, _: &mut C) -> Duration = Duration::ZERO;
+        fn wake_by(&self, _: Expr, _: Option<&C>) -> Wake = Wake::POLL;
+        fn draw(&mut self, _: &mut C) -> u32 = 0;
+        fn product(&mut self, _: Row) -> Option<u32> = None;
+        fn abandon(&mut self, _: Row, _: &mut u32);
+        fn activity(&self, _: usize) -> Activity = Activity::IDLE;
+        fn command(&mut self, _: usize, _: Command, _: &mut C) -> FullStatus = FullStatus::Failure;
+    }
+}

@@ -1,0 +1,273 @@
+//! A mission while it runs.
+
+use std::any::{Any, TypeId, type_name};
+use std::cell::RefCell;
+use std::fmt::{self, Debug, Formatter};
+use std::sync::{Mutex, PoisonError};
+
+use pleach_interpreter::{Run, State, View};
+use pleach_machine::machine::LaneId;
+use pleach_runtime::observe::{Event, Observer, Step};
+use pleach_runtime::private::{Blind, Command, Probe, Watching, halted_if, shape};
+use pleach_runtime::shape::{Kind, Node, NodeId, Shape};
+use pleach_runtime::{Action, End, Pass, Status, Tree, Wake};
+use pleach_xml_reader::report::{listed, nearest};
+
+use crate::mission::Own;
+use crate::run::keys::Keys;
+use crate::run::{Eye, Parts, Stage};
+use crate::types::{Type, short};
+use crate::{KeyError, Mission};
+
+/// A tree that runs a [`Mission`]. It has the methods of a compiled tree, and reaches its keys by name.
+pub struct LoadedTree<C: ?Sized> {
+    pub(crate) mission: Mission<C>,
+    pub(crate) words: Box<[u32]>,
+    pub(crate) keys: Keys,
+    /// The lock makes a tree `Sync` though its nodes are not. A step has no need to take it.
+    pub(crate) parts: Mutex<Parts<C>>,
+}
+
+impl<C: ?Sized> LoadedTree<C> {
+    pub(crate) fn new(mission: Mission<C>) -> Self {
+        let plan = &*mission.0;
+        let parts = plan.nodes.iter().map(|node| match &node.own {
+            Own::Part(make) => Some(make()),
+            Own::Nothing | Own::Condition(_) | Own::Work(_) => None,
+        });
+        let keys = Keys {
+            cells: plan.keys.iter().map(|key| key.ty.any.clone().new_key()).collect(),
+            seen: vec![0; plan.watchers.len()].into(),
+        };
+        let (words, parts) = (vec![0; plan.program.room()].into(), Mutex::new(parts.collect()));
+        Self { mission, words, keys, parts }
+    }
+
+    /// The mission that it runs.
+    pub fn mission(&self) -> &Mission<C> {
+        &self.mission
+    }
+
+    /// Writes a key of the root. A truth, a number or text is converted to the key's type, if it fits.
+    pub fn set<T: Any>(&mut self, name: &str, value: T) -> Result<(), KeyError> {
+        let plan = &*self.mission.0;
+        let Some(&slot) = plan.roots.get(name) else {
+            let names = plan.roots.keys().map(String::as_str);
+            let fix = match nearest(name, names.clone()) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => format!("it has {}, and `key` on the registry adds one", listed(names)),
+            };
+            return Err(KeyError(format!("the mission has no key `{name}`; {fix}")));
+        };
+        let key = &mut *self.keys.cells[slot];
+        if let Some(key) = key.typed_mut() {
+            key.set(value);
+            return Ok(());
+        }
+        let scalar = Type::standard(TypeId::of::<T>()).and_then(|ty| ty.any.value_of(&value));
+        scalar.and_then(|value| key.set_value(value)).ok_or_else(|| {
+            let (own, given) = (&plan.keys[slot].type_name, short(type_name::<T>()));
+            KeyError(format!("the key `{name}` is `{own}`, and this `{given}` does not fit"))
+        })
+    }
+
+    /// The value of a key of the root, if it is set and `T` is its type.
+    pub fn get<T: Any>(&self, name: &str) -> Option<&T> {
+        self.keys.cells[*self.mission.0.roots.get(name)?].get()?.downcast_ref()
+    }
+
+    /// The same, but moves the value out and leaves the key unset.
+    pub fn take<T: Any>(&mut self, name: &str) -> Option<T> {
+        self.keys.cells[*self.mission.0.roots.get(name)?].typed_mut()?.take()
+    }
+
+    /// One tick. After `Success` or `Failure` the tree is idle, and the next tick starts it afresh.
+    pub fn tick(&mut self, cx: &mut C) -> Status {
+        self.step(Step::Tick, cx)
+    }
+
+    /// Ends every running action with `End::Halted`, even if it holds. Dropping the tree does not.
+    pub fn halt(&mut self, cx: &mut C) {
+        self.step(Step::Halt, cx);
+    }
+
+    /// One tick of a controlled stop. Returns `Running` until nothing holds, and then `Failure`.
+    pub fn wind_down(&mut self, cx: &mut C) -> Status {
+        self.step(Step::WindDown, cx)
+    }
+
+    /// [`tick`](Self::tick), with an observer that hears of every node.
+    pub fn tick_observed(&mut self, cx: &mut C, mut observer: impl Observer) -> Status {
+        self.observe(Step::Tick, cx, &mut observer)
+    }
+
+    /// [`halt`](Self::halt), with an observer that hears of every node.
+    pub fn halt_observed(&mut self, cx: &mut C, mut observer: impl Observer) {
+        self.observe(Step::Halt, cx, &mut observer);
+    }
+
+    /// [`wind_down`](Self::wind_down), with an observer that hears of every node.
+    pub fn wind_down_observed(&mut self, cx: &mut C, mut observer: impl Observer) -> Status {
+        self.observe(Step::WindDown, cx, &mut observer)
+    }
+
+    /// Whether the last tick returned `Running`, with no halt since.
+    #[must_use]
+    pub fn is_running(&self) -> bool {
+        !self.state().is_idle(LaneId::ROOT)
+    }
+
+    /// When the next tick is needed.
+    pub fn wake(&self) -> Wake {
+        self.view(None, |view| view.wake())
+    }
+
+    /// The nodes of the mission that it runs now.
+    pub fn shape(&self) -> &'static Shape {
+        self.mission.0.shape
+    }
+
+    /// The nodes that are running, parents before their children.
+    pub fn active_nodes(&self) -> impl Iterator<Item = Node> + use<C> {
+        struct Heard(Vec<NodeId>);
+
+        impl Observer for Heard {
+            fn event(&mut self, node: NodeId, _: Event) {
+                self.0.push(node);
+            }
+        }
+
+        let (shape, mut heard) = (self.shape(), Heard(Vec::new()));
+        let observer = RefCell::new(&mut heard as &mut dyn Observer);
+        let eye = Watching::new(shape, &observer);
+        self.view(Some(eye), |view| view.report(LaneId::ROOT, eye));
+        heard.0.sort_unstable();
+        heard.0.dedup();
+        heard.0.into_iter().filter_map(|id| shape.node(id))
+    }
+
+    pub(crate) fn state(&self) -> State<'_, &[u32]> {
+        State { program: &self.mission.0.program, words: &self.words }
+    }
+
+    fn view<'e, R>(&self, eye: Option<Eye<'e>>, look: impl FnOnce(View<'_, Stage<'_, 'e, C>>) -> R) -> R {
+        let parts = &mut *self.parts.lock().unwrap_or_else(PoisonError::into_inner);
+        // No question about a tree is one about its keys.
+        let host = &Stage { plan: &self.mission.0, parts, keys: &mut Keys::default(), eye };
+        look(View { state: self.state(), host })
+    }
+
+    #[inline]
+    fn run<'e, R>(
+        &mut self,
+        cx: &mut C,
+        eye: Option<Eye<'e>>,
+        step: impl FnOnce(&mut Run<'_, Stage<'_, 'e, C>>) -> R,
+    ) -> R {
+        let (plan, parts) = (&*self.mission.0, self.parts.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let host = &mut Stage { plan, parts, keys: &mut self.keys, eye };
+        step(&mut Run { state: State { program: &plan.program, words: &mut self.words }, host, cx })
+    }
+
+    fn step(&mut self, step: Step, cx: &mut C) -> Status {
+        self.run(cx, None, |run| run.step(step, Blind))
+    }
+
+    fn observe(&mut self, step: Step, cx: &mut C, observer: &mut dyn Observer) -> Status {
+        self.observed(step, cx, observer, |tree, cx, eye| tree.run(cx, Some(eye), |run| run.step(step, eye)))
+    }
+
+    fn observed<R>(
+        &mut self,
+        step: Step,
+        cx: &mut C,
+        observer: &mut dyn Observer,
+        run: impl FnOnce(&mut Self, &mut C, Eye<'_>) -> R,
+    ) -> R {
+        let shape = self.shape();
+        observer.begin(shape, step);
+        self.mission.0.clock.inspect(|now| observer.time(now(cx)));
+        let result = run(self, cx, Watching::new(shape, &RefCell::new(&mut *observer)));
+        observer.end();
+        result
+    }
+
+    fn pass(&mut self, pass: Pass, cx: &mut C, eye: Option<Eye<'_>>, probe: impl Probe) -> Option<End> {
+        self.run(cx, eye, |run| run.command(Command::Stop { pass, keeps: false, by: None }, probe));
+        halted_if(!self.is_running())
+    }
+}
+
+impl<C: ?Sized> Action<C> for LoadedTree<C> {
+    fn tick(&mut self, cx: &mut C) -> Status {
+        Self::tick(self, cx)
+    }
+
+    fn end(&mut self, cx: &mut C, _: End) {
+        Self::halt(self, cx);
+    }
+
+    fn holds(&self) -> bool {
+        self.view(None, |view| view.posture().holder.is_some())
+    }
+
+    fn wind_down(&mut self, cx: &mut C) -> Status {
+        Self::wind_down(self, cx)
+    }
+
+    fn wake(&self) -> Wake {
+        Self::wake(self)
+    }
+
+    fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
+        self.pass(pass, cx, None, Blind)
+    }
+}
+
+impl<C: ?Sized> Tree<C> for LoadedTree<C> {
+    /// One leaf, since the type does not say what was loaded. [`shape`](Self::shape) has the nodes.
+    const SHAPE: &'static Shape = &shape(
+        "LoadedTree",
+        file!(),
+        &[Kind::Run.row((line!(), 1), "mission")],
+        &[0, 1, 0, 0, 0, 0, 7, 7, 7],
+        &[],
+    );
+
+    fn shape(&self) -> &'static Shape {
+        Self::shape(self)
+    }
+
+    fn is_running(&self) -> bool {
+        Self::is_running(self)
+    }
+
+    fn active_nodes(&self) -> impl Iterator<Item = Node> {
+        Self::active_nodes(self)
+    }
+
+    fn tick_observed(&mut self, cx: &mut C, observer: impl Observer) -> Status {
+        Self::tick_observed(self, cx, observer)
+    }
+
+    fn halt_observed(&mut self, cx: &mut C, observer: impl Observer) {
+        Self::halt_observed(self, cx, observer);
+    }
+
+    fn wind_down_observed(&mut self, cx: &mut C, observer: impl Observer) -> Status {
+        Self::wind_down_observed(self, cx, observer)
+    }
+
+    fn interrupt_pass_observed(&mut self, cx: &mut C, pass: Pass, mut observer: impl Observer) -> Option<End> {
+        // Only the pass that winds down is a tick of its own.
+        let step = if pass == Pass::Wind { Step::WindDown } else { Step::Halt };
+        self.observed(step, cx, &mut observer, |tree, cx, eye| tree.pass(pass, cx, Some(eye), eye))
+    }
+}
+
+impl<C: ?Sized> Debug for LoadedTree<C> {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let active = Vec::from_iter(self.active_nodes().map(Node::label));
+        f.debug_struct(self.shape().name()).field("active", &active).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,127 @@
+//! The types of keys, ports and constants, as values.
+
+use std::any::{Any, TypeId};
+use std::collections::{HashMap, VecDeque};
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use pleach_xml::private::{Class, Literal, Traits, Value};
+use pleach_xml_reader::literal::Plain;
+
+use crate::run::keys::{AnyKey, Cell};
+
+/// What the value of a key must be.
+pub trait Data: Any + Send + Sync {}
+
+impl<T: Any + Send + Sync> Data for T {}
+
+#[derive(Clone)]
+pub struct Type {
+    pub id: TypeId,
+    pub class: Class,
+    /// Whether a script can read it, and whether one can write it.
+    pub is_operand: bool,
+    pub is_scalar: bool,
+    pub clones: bool,
+    pub equals: bool,
+    pub loops: bool,
+    pub any: Arc<dyn AnyType>,
+}
+
+pub trait AnyType: Send + Sync {
+    fn new_key(self: Arc<Self>) -> Box<dyn AnyKey>;
+    fn parses(&self, literal: &Literal) -> bool;
+    fn value_of<'a>(&self, value: &'a dyn Any) -> Option<Value<'a>>;
+}
+
+impl<T: Data> AnyType for Traits<T> {
+    fn new_key(self: Arc<Self>) -> Box<dyn AnyKey> {
+        Box::new(Cell::new(self))
+    }
+
+    fn parses(&self, literal: &Literal) -> bool {
+        (self.reader.read)(literal).is_some()
+    }
+
+    fn value_of<'a>(&self, value: &'a dyn Any) -> Option<Value<'a>> {
+        Some(self.abilities.reads?(value.downcast_ref()?))
+    }
+}
+
+/// The traits of a type, as far as the bounds in scope show them.
+macro_rules! type_of {
+    ($ty:ty) => {
+        $crate::types::Type::new(const { ::pleach_xml::private::traits!($ty).expect("the feature `load` is on") })
+    };
+}
+pub(crate) use type_of;
+
+static STANDARD: LazyLock<HashMap<TypeId, Type>> = LazyLock::new(|| {
+    macro_rules! with_lists {
+        ($($ty:ty),*) => { [$(type_of!($ty), type_of!(Vec<$ty>), type_of!(VecDeque<$ty>)),*] };
+    }
+    let scalars = with_lists!(bool, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize, f32, f64, String);
+    let all = scalars.into_iter().chain([type_of!(Duration), type_of!(&'static str)]);
+    all.map(|ty| (ty.id, ty)).collect()
+});
+
+impl Type {
+    pub fn new<T: Data>(traits: Traits<T>) -> Self {
+        Self {
+            id: TypeId::of::<T>(),
+            class: traits.reader.class,
+            is_operand: traits.abilities.reads.is_some(),
+            is_scalar: traits.abilities.writes.is_some(),
+            clones: traits.abilities.same.copies,
+            equals: traits.equals.is_some(),
+            loops: traits.loops.is_some(),
+            any: Arc::new(traits),
+        }
+    }
+
+    /// A truth, a number or text, a list of those, or a `Duration`.
+    pub fn standard(id: TypeId) -> Option<&'static Self> {
+        STANDARD.get(&id)
+    }
+
+    pub fn plain(plain: Plain) -> &'static Self {
+        &STANDARD[&with_plain!(plain, T => TypeId::of::<T>())]
+    }
+
+    pub fn list(item: Plain) -> &'static Self {
+        &STANDARD[&with_plain!(item, T => TypeId::of::<Vec<T>>())]
+    }
+
+    /// Whether ports of the two may share a key.
+    pub fn converts(&self, other: &Self) -> bool {
+        self.id == other.id
+            || (self.is_scalar && other.is_scalar && self.class.family.converts(other.class.family))
+    }
+
+    /// Whether a value of this type can be cloned into the other.
+    pub fn copies(&self, other: &Self) -> bool {
+        if self.id == other.id { self.clones } else { self.is_scalar && other.is_scalar }
+    }
+}
+
+/// Evaluates `$body` with `$alias` as the Rust type of a `Plain`.
+macro_rules! with_plain {
+    ($plain:expr, $alias:ident => $body:expr) => {
+        with_plain!($plain, $alias, $body, Bool bool, I32 i32, U32 u32, I64 i64, U64 u64, I128 i128, F64 f64, String String)
+    };
+    ($plain:expr, $alias:ident, $body:expr, $($name:ident $ty:ty),*) => {
+        match $plain {
+            $(Plain::$name => {
+                type $alias = $ty;
+                $body
+            })*
+        }
+    };
+}
+pub(crate) use with_plain;
+
+/// The name of a type without its paths.
+pub fn short(name: &str) -> String {
+    let is_in_path = |letter: char| letter.is_alphanumeric() || matches!(letter, '_' | ':');
+    name.split_inclusive(|it| !is_in_path(it)).filter_map(|it| it.rsplit("::").next()).collect()
+}
