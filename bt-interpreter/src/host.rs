@@ -104,6 +104,11 @@ pub trait Host: Sized {
     /// What the `@` node's call of `Children::exchange` comes to.
     fn exchange(&mut self, row: Row, node: &mut dyn Any) {}
 
+    /// Whether a value has not fitted in such a call. No child is then to go on with the one before.
+    fn is_unfit(&self, row: Row) -> bool {
+        false
+    }
+
     /// Hands a subtree a command, along with the `children` that its `use` has.
     fn call(
         children: Lent<'_, Self, impl Probe>,

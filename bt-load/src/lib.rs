@@ -17,10 +17,15 @@ mod error;
 mod intern;
 mod link;
 mod mission;
+#[cfg(feature = "verify")]
+mod model;
 mod ports;
+mod reload;
 mod run;
 mod tree;
 mod types;
+#[cfg(feature = "watch")]
+mod watch;
 
 #[doc(hidden)]
 pub use self::catalog::Catalog;
@@ -29,3 +34,6 @@ pub use self::mission::Mission;
 pub use self::ports::Loadable;
 pub use self::run::Usable;
 pub use self::tree::LoadedTree;
+#[cfg(feature = "watch")]
+pub use self::watch::{WatchError, Watcher};
+pub use pleach_save::{Refusal, RefusalKind};

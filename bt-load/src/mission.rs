@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Debug, Formatter};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use pleach_interpreter::Program;
 use pleach_machine::tree::{Role, Row, Tree};
 use pleach_runtime::shape::Shape;
+use pleach_save::private::Layout;
 
 use crate::catalog::{Condition, Work};
-use crate::link::shape::Part;
+use crate::link::shape::{Line, Part};
 use crate::run::Maker;
 use crate::run::job::Task;
 use crate::types::Type;
@@ -36,6 +37,8 @@ pub(crate) struct Plan<C: ?Sized> {
     pub roots: BTreeMap<String, usize>,
     /// For each count of writes that a node keeps, that node and the key's name.
     pub watchers: Vec<(Row, &'static str)>,
+    /// Made for the first reload.
+    pub layout: OnceLock<&'static Layout>,
     pub clock: Option<fn(&C) -> Duration>,
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Mistake>,
@@ -65,6 +68,13 @@ pub(crate) struct KeyPlan {
     pub is_preset: bool,
     pub ty: Type,
     pub type_name: String,
+}
+
+impl<C: ?Sized> Plan<C> {
+    pub fn line(&self, row: Row) -> &Line {
+        let (part, row) = self.nodes[usize::from(row)].origin;
+        &self.parts[part].lines[usize::from(row)]
+    }
 }
 
 impl<C: ?Sized> Mission<C> {

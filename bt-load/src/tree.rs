@@ -153,7 +153,7 @@ impl<C: ?Sized> LoadedTree<C> {
     fn view<'e, R>(&self, eye: Option<Eye<'e>>, look: impl FnOnce(View<'_, Stage<'_, 'e, C>>) -> R) -> R {
         let parts = &mut *self.parts.lock().unwrap_or_else(PoisonError::into_inner);
         // No question about a tree is one about its keys.
-        let host = &Stage { plan: &self.mission.0, parts, keys: &mut Keys::default(), eye };
+        let host = &Stage { plan: &self.mission.0, parts, keys: &mut Keys::default(), eye, unfit: None };
         look(View { state: self.state(), host })
     }
 
@@ -165,7 +165,7 @@ impl<C: ?Sized> LoadedTree<C> {
         step: impl FnOnce(&mut Run<'_, Stage<'_, 'e, C>>) -> R,
     ) -> R {
         let (plan, parts) = (&*self.mission.0, self.parts.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let host = &mut Stage { plan, parts, keys: &mut self.keys, eye };
+        let host = &mut Stage { plan, parts, keys: &mut self.keys, eye, unfit: None };
         step(&mut Run { state: State { program: &plan.program, words: &mut self.words }, host, cx })
     }
 

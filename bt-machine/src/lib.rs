@@ -19,6 +19,7 @@
 mod inline;
 mod lower;
 pub mod machine;
+pub mod spelling;
 pub mod tree;
 
 pub use self::inline::{Inlined, Instance, Origin, inline};

@@ -15,6 +15,8 @@
 #![cfg_attr(not(feature = "serde"), allow(dead_code, rustdoc::broken_intra_doc_links))]
 
 #[allow(missing_docs)]
+mod counts;
+#[allow(missing_docs)]
 mod layout;
 #[allow(missing_docs)]
 mod matching;
@@ -78,11 +80,13 @@ pub use self::{afresh::Afresh, fallback::OrIdle, fallback::OrRestart};
 /// What generated code and the other packages of pleach call.
 #[doc(hidden)]
 pub mod private {
+    pub use super::counts::Parallel;
     pub use super::layout::{Facts, HasLayout, Keeper, Layout, Link, Local, Order, Positions};
     pub use super::matching::{Matches, Outline, Record};
     pub use super::node::Node;
     pub use super::point::Point;
     pub use super::purpose::Purpose;
+    pub use super::refusal::refusal;
     #[cfg(feature = "serde")]
     pub use {
         super::afresh::{is_afresh, never_loaded},

@@ -1,10 +1,11 @@
 //! Fitting a parallel's counts to the children that it has now.
 
+use crate::counts::Parallel;
 use crate::draft::{PENDING, Parts, is_unentered};
 use crate::matching::Matches;
 use crate::node::Node;
 use crate::purpose::Purpose;
-use crate::refusal::{Refusal, RefusalKind};
+use crate::refusal::Refusal;
 use pleach_runtime::private::Place;
 
 /// The children whose results count.
@@ -21,17 +22,6 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    /// A threshold may stay as it was, or follow the number of children as a default does.
-    fn fits(&self, parallel: Node) -> bool {
-        let [successes, failures] = parallel.facts().thresholds.map(u32::from);
-        let [before, now] = [self.children, parallel.children().count() as u32].map(i64::from);
-        let [were_needed, were_borne] = self.thresholds.map(i64::from);
-        let (needed, borne) = (i64::from(successes), i64::from(failures));
-        let is_implied = were_borne == before - were_needed + 1 || borne == now - needed + 1;
-        (needed == were_needed || (needed == now && were_needed == before))
-            && (borne == were_borne || (is_implied && before != now))
-    }
-
     pub fn load(
         &self,
         parts: &mut dyn Parts<'_>,
@@ -44,9 +34,10 @@ impl Tally {
             return Ok(());
         }
         let name = parallel.label();
-        if !self.fits(parallel) {
-            return Err(Refusal::running(RefusalKind::Changed, name, "has other thresholds now"));
-        }
+        let limits = parallel.facts().thresholds.map(u32::from);
+        let before = Parallel { children: self.children, thresholds: self.thresholds };
+        let now = Parallel { children: parallel.children().count() as u32, thresholds: limits };
+        before.may_become(now, name)?;
 
         let (mut finished, mut running) = (0, 0);
         for child in counted(parallel) {
@@ -69,28 +60,13 @@ impl Tally {
             is_stopping |= is_ours && !mark.spares(parallel.row);
             Ok::<_, Refusal>(())
         })?;
-        let limits = parallel.facts().thresholds.map(u32::from);
         let mut counts = self.counts;
         // A parallel that is stopped has halted children, which are idle and were not counted.
         if !is_stopping && (is_running || matches.is_edited) {
-            // Nothing counts the results that all children must have.
-            let uncounted =
-                self.thresholds.iter().position(|&limit| limit > 1 && limit == self.children);
-            if let Some(all) = uncounted {
-                counts[all] = finished;
-            }
+            counts = before.all_counts(counts, finished);
             let is_as_saved = counts[0].checked_add(counts[1]) == Some(finished);
             Refusal::unless(is_as_saved || matches.is_edited)?;
-            // Of the children that are gone, those that failed are forgotten first.
-            counts[0] = counts[0].min(finished);
-            counts[1] = counts[1].min(finished - counts[0]);
-            if running == 0
-                || counts[0] + counts[1] < finished
-                || counts[0] >= limits[0]
-                || counts[1] >= limits[1]
-            {
-                return Err(Refusal::moved(name));
-            }
+            counts = now.fitted(counts, finished, running).ok_or_else(|| Refusal::moved(name))?;
         }
         parts.set(parallel, Purpose::Successes, &counts[0].min(limits[0]))?;
         parts.set(parallel, Purpose::Failures, &counts[1].min(limits[1]))

@@ -77,6 +77,11 @@ pub enum RefusalKind {
     Damaged,
 }
 
+/// For the other packages of pleach.
+pub fn refusal(kind: RefusalKind, reason: impl Display) -> Refusal {
+    Refusal::new(kind, reason)
+}
+
 impl Refusal {
     #[cold]
     pub(crate) fn new(kind: RefusalKind, reason: impl Display) -> Self {

@@ -61,4 +61,8 @@ pub mod __private {
     pub fn model<T: Modelled>() -> super::Model {
         super::Model::new(T::blueprint())
     }
+
+    pub fn model_of(blueprint: Blueprint) -> super::Model {
+        super::Model::new(blueprint)
+    }
 }

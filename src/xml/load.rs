@@ -7,7 +7,9 @@ use std::string::String;
 use std::sync::Arc;
 
 use pleach_load::Catalog;
-pub use pleach_load::{KeyError, LoadError, Loadable, LoadedTree, Mission, Mistake, Usable};
+pub use pleach_load::{KeyError, LoadError, Loadable, LoadedTree, Mission, Mistake, Refusal, RefusalKind, Usable};
+#[cfg(feature = "watch")]
+pub use pleach_load::{WatchError, Watcher};
 use pleach_xml::private::Scalar;
 
 use super::nav2;
@@ -120,6 +122,13 @@ impl<C: ?Sized + 'static> Registry<C> {
     /// Checks XML that is in no file. It reads none, so an `<include>` is an error.
     pub fn load_text(&self, text: &str) -> Result<Mission<C>, LoadError> {
         self.0.load_text(text)
+    }
+
+    /// Loads a file or a Groot2 project, and again whenever it or one that it includes is saved.
+    #[cfg(feature = "watch")]
+    #[allow(clippy::result_large_err, reason = "it may be the refusal of saving")]
+    pub fn watch(&self, path: impl AsRef<Path>) -> Result<Watcher<C>, WatchError> {
+        Watcher::new(self.0.clone(), path.as_ref())
     }
 
     /// An XML file with the `TreeNodesModel` of its nodes, for Groot2, `pleach check --model` or a prompt.

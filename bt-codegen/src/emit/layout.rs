@@ -5,11 +5,12 @@ use std::iter;
 
 use heck::ToUpperCamelCase;
 use pleach_machine::machine::{Content, Keeper, Lifetime, Usage, Variable, VariableId};
+use pleach_machine::spelling::{attributes, fnv};
 use pleach_machine::tree::{Order, Pace, Setting};
 use proc_macro2::{Ident, TokenStream};
 
 use super::emitter::{Emitter, index, number};
-use super::identity::{attributes, fnv, purpose};
+use super::identity::purpose;
 use super::names::ident;
 use super::shape::rule_shape;
 use crate::syntax::{Count, Length, Name, Op, Outcome, Row, callees_first};

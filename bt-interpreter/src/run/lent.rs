@@ -84,6 +84,9 @@ impl<H: Host, P: Probe> Lanes<H::Context> for Lent<'_, H, P> {
     }
 
     fn command(&mut self, index: usize, command: Command, cx: &mut H::Context) -> FullStatus {
+        if matches!(command, Command::Tick) && self.host.is_unfit(self.row) {
+            return FullStatus::Failure;
+        }
         let mut run = Run { state: self.state.lend(), host: self.host, cx };
         run.command_lane(self.lanes[index], command, self.probe)
     }

@@ -12,7 +12,7 @@ mod typing;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pleach_interpreter::Program;
 use pleach_machine::tree::{Op, Role, Row};
@@ -130,7 +130,8 @@ fn link<C: ?Sized + 'static>(
         return None;
     }
 
-    let program = Program::new(lower(&inlined.tree, Options::default()));
+    // A reload may add a child to a parallel that runs.
+    let program = Program::new(lower(&inlined.tree, Options { is_loaded: true, ..Options::default() }));
     let parts = shape::parts(catalog, project, trees);
     let users = BTreeMap::from_iter(scopes.iter().zip(&inlined.instances).map(|(&scope, it)| (scope, it.user)));
     let plans = keys.scopes.slots.iter().zip(types).map(|(slot, Typed { ty, name, .. })| KeyPlan {
@@ -150,6 +151,7 @@ fn link<C: ?Sized + 'static>(
         keys: plans.collect(),
         roots: roots(&keys, declared_names),
         watchers,
+        layout: OnceLock::new(),
         clock: catalog.clock,
         files: files.filter(|it| !it.as_os_str().is_empty()).collect(),
         warnings: Mistake::all(Severity::Warning, reports, &project.sources),
@@ -194,8 +196,8 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             });
             let tasks = tasks.collect();
             self.scope = scope;
-            let is_scripts = matches!(inlined.tree.op(row), Op::Scripted(_));
-            let own = if is_scripts { None } else { self.own(written.node) };
+            let op = inlined.tree.op(row);
+            let own = if matches!(op, Op::Scripted(_)) { None } else { self.own(written.node, op) };
             nodes.push(Node { tasks, own: own.unwrap_or(Own::Nothing), origin: (scope.tree, origin.row) });
         }
         nodes

@@ -33,8 +33,8 @@ pub fn choose_leaves<C: ?Sized>(catalog: &Catalog<C>, ops: &mut Ops<'_>) {
 }
 
 impl<'a, C: ?Sized + 'static> Linker<'a, C> {
-    pub(super) fn own(&mut self, node: &'a Node) -> Option<Own<C>> {
-        self.check_clock(node);
+    pub(super) fn own(&mut self, node: &'a Node, op: &Op) -> Option<Own<C>> {
+        self.check_clock(node, op);
         let Kind::Own(given) = &node.kind else { return None };
         let Some(meaning) = self.catalog.nodes.get(&*node.id) else {
             self.report_unknown(node);
@@ -53,8 +53,12 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         Some(own)
     }
 
-    fn check_clock(&mut self, node: &Node) {
-        if self.catalog.clock.is_none() && matches!(node.kind, Kind::Timeout(_) | Kind::Delay(_) | Kind::Sleep(_)) {
+    fn check_clock(&mut self, node: &Node, op: &Op) {
+        let is_timed = matches!(
+            op,
+            Op::Timeout { .. } | Op::Delay(_) | Op::Wait(_) | Op::FallibleFinally { halt_timeout: Some(_) }
+        );
+        if is_timed && self.catalog.clock.is_none() {
             let fix = "remove it, or make the context a `Clock` and use `Registry::new`";
             self.reports.error(node.place, format!("`{}` needs the time, and the registry has no clock; {fix}", node.id));
         }

@@ -15,6 +15,7 @@ use crate::catalog::{Catalog, Meaning};
 use crate::intern::{self, Interner};
 
 /// One `BehaviorTree`.
+#[derive(Clone)]
 pub struct Part {
     pub name: &'static str,
     pub file: &'static str,
@@ -58,6 +59,10 @@ impl Line {
 
     pub fn label(&self) -> Option<&'static str> {
         self.text[..self.places[0] as usize].strip_suffix(": ")
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.label().unwrap_or(self.source())
     }
 
     pub fn source(&self) -> &'static str {

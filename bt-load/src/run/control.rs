@@ -5,18 +5,21 @@ use std::mem;
 use std::sync::Arc;
 
 use pleach_interpreter::Lent;
+use pleach_machine::tree::Row;
 use pleach_runtime::private::{Blind, Probe, is_a_tick};
 use pleach_runtime::{Control, End, Pass, Wake};
-use pleach_xml::private::{Fault, Transient, ended, prepare};
+use pleach_xml::private::{Exchange, Fault, Transient, ended, has_acted, prepare};
 
 use super::keys::Keys;
 use super::wires::{Bound, Wires};
-use super::{Eye, Maker, Part, Stage};
+use super::{Eye, Maker, Part, Stage, Stepper};
 use crate::Loadable;
 
 pub struct ControlPart<N: Loadable> {
     /// From its first run on.
     control: Option<Bound<Transient<N>>>,
+    /// Stands in for the control while that is being called.
+    exchange: Option<Exchange<N, 0, 1>>,
     /// Whether it is dropped after this run, since a reload has changed its attributes.
     is_stale: bool,
     wires: Wires<N>,
@@ -27,26 +30,34 @@ impl<N: Loadable> ControlPart<N> {
     where
         N: Control<C>,
     {
-        Arc::new(move || Box::new(Self { control: None, is_stale: false, wires: wires.clone() }))
+        Arc::new(move || Box::new(Self { control: None, exchange: None, is_stale: false, wires: wires.clone() }))
     }
 
-    fn probed_step<C: ?Sized>(
-        &mut self,
+    fn within<'s, C: ?Sized>(stage: &'s mut Stage<'_, '_, C>, row: Row) -> Option<(&'s mut Self, &'s mut Keys)> {
+        Some((stage.parts[usize::from(row)].as_mut()?.as_any().downcast_mut()?, stage.keys))
+    }
+
+    /// Gives `None` only if an earlier step has panicked.
+    fn step<C: ?Sized>(
         mut children: Lent<'_, Stage<'_, '_, C>, impl Probe>,
         pass: Option<Pass>,
         cx: &mut C,
-    ) -> Option<End>
+    ) -> Option<Option<End>>
     where
         N: Control<C>,
     {
-        let Some(control) = &mut self.control else { return Some(End::Failure) };
-        control.before_step(&mut self.wires.to(children.host.keys, None), 0);
-        let how = children.step(control, pass, cx);
-        let how = control.after_step(&mut self.wires.to(children.host.keys, None), 0, how);
+        let (part, keys) = Self::within(children.host, children.row)?;
+        let mut control = part.control.take()?;
+        part.exchange = Some(control.before_step(&mut part.wires.to(keys, None), 0));
+        let how = children.step(&mut control, pass, cx);
+        let (part, keys) = Self::within(children.host, children.row)?;
+        let (control, keys) = (part.control.insert(control), &mut part.wires.to(keys, None));
+        let how = control.after_step(keys, part.exchange.take()?, how);
         if is_a_tick(pass) {
             children.probe.describe(children.row, |description| control.describe(description));
+            control.show_outputs(keys, 0, children.probe, children.row);
         }
-        how
+        Some(how)
     }
 }
 
@@ -57,26 +68,34 @@ impl<C: ?Sized, N: Loadable + Control<C>> Part<C> for ControlPart<N> {
         Ok(())
     }
 
-    fn step(&mut self, children: Lent<'_, Stage<'_, '_, C>, Blind>, pass: Option<Pass>, cx: &mut C) -> Option<End> {
-        self.probed_step(children, pass, cx)
+    fn stepper(&self) -> Option<Stepper<C>> {
+        Some(Stepper {
+            plain: |children, pass, cx| Self::step(children, pass, cx).unwrap_or(Some(End::Failure)),
+            observed: |children, pass, cx| Self::step(children, pass, cx).unwrap_or(Some(End::Failure)),
+        })
     }
 
-    fn step_observed<'e>(
-        &mut self,
-        children: Lent<'_, Stage<'_, 'e, C>, Eye<'e>>,
-        pass: Option<Pass>,
-        cx: &mut C,
-    ) -> Option<End> {
-        self.probed_step(children, pass, cx)
+    fn exchange(&mut self, keys: &mut Keys, node: &mut dyn Any) -> bool {
+        self.exchange.as_mut().is_none_or(|exchange| {
+            exchange.run(&mut self.wires.to(keys, None), node);
+            !exchange.is_unfit()
+        })
     }
 
-    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End) {
+    fn has_acted(&mut self) -> bool {
+        has_acted(&mut self.control)
+    }
+
+    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End, eye: Option<&Eye<'_>>, row: Row) {
         let keys = &mut self.wires.to(keys, None);
         if let Some(control) = &mut self.control {
             control.before_call(keys, 0);
             control.end(cx, how);
         }
-        ended(&mut self.control, keys, 0);
+        match eye {
+ None => ended(&mut self.control, keys, 0, Blind, row),
+ Some(&eye) => ended(&mut self.control, keys, 0, eye, row),
+ }
         if mem::take(&mut self.is_stale) {
             self.control = None;
         }

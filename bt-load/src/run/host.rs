@@ -1,5 +1,6 @@
 //! The interpreter's questions, each handed to the task or the part that can answer it.
 
+use std::any::Any;
 use std::time::Duration;
 
 use pleach_interpreter::{Host, Lent, Posture};
@@ -19,6 +20,8 @@ pub struct Stage<'a, 'e, C: ?Sized> {
     pub keys: &'a mut Keys,
     /// What each observed `impl Probe` is, but for its stopper.
     pub eye: Option<Eye<'e>>,
+    /// The control that is being called, if a value has not fitted in its exchange.
+    pub unfit: Option<Row>,
 }
 
 impl<'e, C: ?Sized> Stage<'_, 'e, C> {
@@ -60,7 +63,11 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
 
     #[inline]
     fn find(&mut self, expr: Expr, round: u32, _: &mut C, probe: impl Probe) -> Option<i64> {
-        let (_, task) = self.plan.nodes[usize::from(expr.node)].tasks.iter().find(|it| it.0 == expr.role)?;
+        let row = usize::from(expr.node);
+        let Some((_, task)) = self.plan.nodes[row].tasks.iter().find(|it| it.0 == expr.role) else {
+            // All that is asked of a control.
+            return Some(self.parts[row].as_mut()?.has_acted().into());
+        };
         let found = checked(task.job.run(self.keys, round), probe, expr.node)?;
         if !task.written.is_empty() {
             probe.describe(expr.node, |description| {
@@ -76,16 +83,14 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
     }
 
     fn start(&mut self, row: Row, _: &mut u32, cx: &mut C, probe: impl Probe) -> bool {
-        let Own::Part(make) = &self.plan.nodes[usize::from(row)].own else { return true };
-        // A panic below a control loses its part.
-        let part = self.parts[usize::from(row)].get_or_insert_with(|| make());
+        let Some(part) = &mut self.parts[usize::from(row)] else { return true };
         checked(part.start(self.keys, cx), probe, row).is_some()
     }
 
     #[inline]
     fn end(&mut self, row: Row, _: &mut u32, how: End, cx: &mut C) {
         if let Some(part) = &mut self.parts[usize::from(row)] {
-            part.end(self.keys, cx, how);
+            part.end(self.keys, cx, how, self.eye.as_ref(), row);
         }
     }
 
@@ -110,18 +115,29 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
 
     fn pass(&mut self, row: Row, _: &mut u32, pass: Pass, cx: &mut C) -> Option<End> {
         let Some(part) = &mut self.parts[usize::from(row)] else { return Some(End::Halted) };
-        part.pass(self.keys, cx, pass)
+        part.pass(self.keys, cx, pass, self.eye.as_ref(), row)
     }
 
     fn step(mut children: Lent<'_, Self, impl Probe>, _: &mut u32, pass: Option<Pass>, cx: &mut C) -> Option<End> {
-        let row = usize::from(children.row);
-        let Some(mut part) = children.host.parts[row].take() else { return Some(End::Failure) };
+        let Some(stepper) = children.host.part(children.row).and_then(Part::stepper) else { return Some(End::Failure) };
+        let outer = children.host.unfit;
         let how = match children.host.eye(children.probe) {
-            None => part.step(children.with_probe(Blind), pass, cx),
-            Some(eye) => part.step_observed(children.with_probe(eye), pass, cx),
+            None => (stepper.plain)(children.with_probe(Blind), pass, cx),
+            Some(eye) => (stepper.observed)(children.with_probe(eye), pass, cx),
         };
-        children.host.parts[row] = Some(part);
+        children.host.unfit = outer;
         how
+    }
+
+    fn exchange(&mut self, row: Row, node: &mut dyn Any) {
+        if self.parts[usize::from(row)].as_mut().is_some_and(|part| !part.exchange(self.keys, node)) {
+            self.unfit = Some(row);
+        }
+    }
+
+    #[inline]
+    fn is_unfit(&self, row: Row) -> bool {
+        self.unfit == Some(row)
     }
 
     fn call(children: Lent<'_, Self, impl Probe>, _: &mut u32, command: Command, cx: &mut C) -> FullStatus {

@@ -51,15 +51,21 @@ impl<C: ?Sized, N: Loadable + Action<C>> Part<C> for LeafPart<N> {
         }
     }
 
-    fn pass(&mut self, keys: &mut Keys, cx: &mut C, pass: Pass) -> Option<End> {
+    fn pass(&mut self, keys: &mut Keys, cx: &mut C, pass: Pass, eye: Option<&Eye<'_>>, row: Row) -> Option<End> {
         let Some(bound) = &mut self.running else { return Some(End::Halted) };
-        <N as Leaf<C>>::interrupt_pass(Wire(bound, &mut self.wires.to(keys, None), 0), cx, pass)
+        let keys = &mut self.wires.to(keys, None);
+        let how = <N as Leaf<C>>::interrupt_pass(Wire(bound, keys, 0), cx, pass);
+        if let Some(&eye) = eye.filter(|_| pass == Pass::Wind) {
+            bound.show_outputs(keys, 0, eye, row);
+        }
+        how
     }
 
-    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End) {
+    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End, eye: Option<&Eye<'_>>, row: Row) {
         if let Some(bound) = &mut self.running.take() {
             let keys = &mut self.wires.to(keys, Some(&mut self.kept));
             <N as Leaf<C>>::end(Wire(bound, keys, 0), cx, how, 0);
+            eye.into_iter().for_each(|&eye| bound.show_outputs(keys, 0, eye, row));
         }
     }
 

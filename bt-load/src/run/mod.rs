@@ -31,7 +31,15 @@ pub type Eye<'e> = Watching<'e, &'e mut dyn Observer>;
 /// Makes the part of one row, for a new tree.
 pub type Maker<C> = Arc<dyn Fn() -> Box<dyn Part<C>> + Send + Sync>;
 
-/// By row. A control is taken out while it is called.
+/// The step of one type of control, plain and observed.
+pub struct Stepper<C: ?Sized> {
+    plain: fn(Lent<'_, Stage<'_, '_, C>, Blind>, Option<Pass>, &mut C) -> Option<End>,
+    observed: ObservedStep<C>,
+}
+
+type ObservedStep<C> = for<'e> fn(Lent<'_, Stage<'_, 'e, C>, Eye<'e>>, Option<Pass>, &mut C) -> Option<End>;
+
+/// By row.
 pub type Parts<C> = Box<[Option<Box<dyn Part<C>>>]>;
 
 pub const IDLE: Posture = Posture { is_running: false, is_parked: false, holder: None };
@@ -44,7 +52,7 @@ pub trait Part<C: ?Sized>: Send {
 
     fn wake(&self) -> Option<Wake>;
 
-    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End) {}
+    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End, eye: Option<&Eye<'_>>, row: Row) {}
 
     fn holds(&self) -> bool {
         false
@@ -56,21 +64,23 @@ pub trait Part<C: ?Sized>: Send {
         Status::Failure
     }
 
-    fn pass(&mut self, keys: &mut Keys, cx: &mut C, pass: Pass) -> Option<End> {
+    fn pass(&mut self, keys: &mut Keys, cx: &mut C, pass: Pass, eye: Option<&Eye<'_>>, row: Row) -> Option<End> {
         Some(End::Halted)
     }
 
-    fn step(&mut self, children: Lent<'_, Stage<'_, '_, C>, Blind>, pass: Option<Pass>, cx: &mut C) -> Option<End> {
-        Some(End::Failure)
+    /// A control's children need the host, so it cannot be borrowed from that while it is called.
+    fn stepper(&self) -> Option<Stepper<C>> {
+        None
     }
 
-    fn step_observed<'e>(
-        &mut self,
-        children: Lent<'_, Stage<'_, 'e, C>, Eye<'e>>,
-        pass: Option<Pass>,
-        cx: &mut C,
-    ) -> Option<End> {
-        Some(End::Failure)
+    /// Says whether all values have fitted.
+    fn exchange(&mut self, keys: &mut Keys, node: &mut dyn Any) -> bool {
+        true
+    }
+
+    /// Whether the success with which a control has just ended was no skip.
+    fn has_acted(&mut self) -> bool {
+        true
     }
 
     /// The `eye` is the subtree's own.

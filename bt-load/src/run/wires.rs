@@ -9,7 +9,8 @@ use pleach_xml::private::{Fault, Kept, Literal, NamedKey, Phase, Visitor, Wiring
 use super::keys::{KeyRef, Keys};
 use crate::ports::{FromKey, FromLiteral};
 
-/// `Bound` has room for a fixed number of counts. `Wires` keeps them in its stead.
+/// `Bound` has room for a fixed number of counts. `Wires` keeps them in its stead, and notes in the one
+/// that it has whether that was cleared.
 pub type Bound<H> = pleach_xml::private::Bound<H, 0, 1>;
 
 pub enum Argument {
@@ -72,11 +73,18 @@ pub struct Wired<'a, N: XmlNode> {
 impl<N: XmlNode> Wired<'_, N> {
     fn follow(&mut self, phase: &mut Phase<'_, '_, N>) -> Result<(), Fault> {
         let Wires { wires, seen } = self.wires;
+        if let Phase::AfterCall(_, [is_current]) | Phase::Entry(_, [is_current]) = phase
+            && mem::replace(is_current, 1) == 0
+        {
+            seen.fill(0);
+        }
         let phase = &mut match phase {
             Phase::Entry(inputs, _) => Phase::Entry(&mut **inputs, seen),
             Phase::BeforeTick(node, _) => Phase::BeforeTick(&mut **node, seen),
             Phase::BeforeCall(node) => Phase::BeforeCall(&mut **node),
             Phase::AfterCall(node, _) => Phase::AfterCall(&mut **node, seen),
+            Phase::HandOver(node, _) => Phase::HandOver(&mut **node, seen),
+            Phase::Renew(node, _) => Phase::Renew(&mut **node, seen),
             Phase::Describe(description, _) => Phase::Describe(description, seen),
         };
         let is_entry = matches!(phase, Phase::Entry(..));

@@ -2,6 +2,8 @@
 
 #![allow(missing_docs)]
 
+use std::rc::Rc;
+
 use pleach_runtime::shape::Shape;
 
 #[diagnostic::on_unimplemented(
@@ -21,11 +23,11 @@ pub struct Blueprint {
     /// Its [`Tree`](pleach_machine::tree::Tree), as postcard writes it.
     pub tree: &'static [u8],
     /// One for each `use`, in order.
-    pub subtrees: Vec<fn() -> Blueprint>,
+    pub subtrees: Vec<Rc<dyn Fn() -> Blueprint>>,
 }
 
 impl Blueprint {
     pub fn new(shape: &'static Shape, tree: &'static [u8], subtrees: &[fn() -> Self]) -> Self {
-        Self { shape, tree, subtrees: subtrees.into() }
+        Self { shape, tree, subtrees: subtrees.iter().map(|&it| Rc::new(it) as _).collect() }
     }
 }

@@ -18,6 +18,11 @@ pub struct Exchange<N, const ID: usize, const KEYS: usize> {
 }
 
 impl<N: XmlNode + 'static, const ID: usize, const KEYS: usize> Exchange<N, ID, KEYS> {
+    /// Whether a value has not fitted.
+    pub fn is_unfit(&self) -> bool {
+        self.unfit != 0
+    }
+
     /// Does nothing unless `node` is an `N`.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn run(&mut self, keys: &mut impl Wiring<N, ID>, node: &mut dyn Any) {
