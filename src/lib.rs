@@ -18,6 +18,8 @@
 //! | `json` | Files of traces, and a flight recorder that streams to one |
 //! | `live` | A server that shows running trees in a browser |
 //! | `xml` | Trees from BehaviorTree.CPP's XML, in the module `xml`, which needs an allocator |
+//! | `load` | Loading such trees while the program runs, in the module `xml::load` |
+//! | `watch` | Following the edits to their files |
 
 #![no_std]
 #![forbid(unsafe_code)]
@@ -177,4 +179,7 @@ mod manual {
     #[cfg(feature = "xml")]
     #[doc = include_str!("../docs/xml.md")]
     mod xml {}
+    #[cfg(feature = "load")]
+    #[doc = include_str!("../docs/loading.md")]
+    mod loading {}
 }

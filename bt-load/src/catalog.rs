@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use pleach_runtime::shape::Shape;
-use pleach_runtime::{Action, Control, Status};
+use pleach_runtime::{Action, Control, IntoStatus, Status};
 use pleach_xml::private::{Entry, NodesModel, Port, Scalar, category};
 use pleach_xml_reader::read::Disk;
 
@@ -33,7 +33,8 @@ pub struct Catalog<C: ?Sized> {
 }
 
 pub type Condition<C> = Arc<dyn Fn(&C) -> bool + Send + Sync>;
-pub type Work<C> = Arc<dyn Fn(&mut C) -> Status + Send + Sync>;
+/// Also gives the type of its error, which is all that a generic function can tell of that.
+pub type Work<C> = Arc<dyn Fn(&mut C) -> (Status, Option<&'static str>) + Send + Sync>;
 
 pub enum Meaning<C: ?Sized> {
     Node(Arc<NodeType<C>>),
@@ -100,15 +101,27 @@ impl<C: ?Sized + 'static> Catalog<C> {
             self.types.entry(ty.id).or_insert_with(|| ty.clone());
         }
         let bind = Box::new(move |arguments| maker(Wires::new(&wirings, arguments)));
-        self.add(id, Meaning::Node(Arc::new(NodeType { ports: N::PORTS, types, children, category, bind })));
+        self.add(
+            id,
+            Meaning::Node(Arc::new(NodeType { ports: N::PORTS, types, children, category, bind })),
+        );
     }
 
     pub fn condition(&mut self, id: &str, test: Condition<C>) {
         self.add(id, Meaning::Condition(test));
     }
 
-    pub fn work(&mut self, id: &str, work: Work<C>) {
-        self.add(id, Meaning::Work(work));
+    pub fn work<R: IntoStatus>(
+        &mut self,
+        id: &str,
+        work: impl Fn(&mut C) -> R + Send + Sync + 'static,
+    ) {
+        let explained = move |cx: &mut C| {
+            let result = work(cx);
+            let error = result.__error_type();
+            (result.into_status(), error)
+        };
+        self.add(id, Meaning::Work(Arc::new(explained)));
     }
 
     pub fn tree<T: Usable<C>>(&mut self, id: &str) {

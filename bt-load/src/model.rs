@@ -17,13 +17,15 @@ impl<C: ?Sized> Mission<C> {
     pub fn model(&self) -> Model {
         let mut blueprints = Vec::<Rc<dyn Fn() -> Blueprint>>::new();
         for part in &self.0.parts {
-            let (mut own, mut links, mut subtrees) = (Part { uses: Vec::new(), ..part.clone() }, Vec::new(), Vec::new());
+            let (mut own, mut links, mut subtrees) =
+                (Part { uses: Vec::new(), ..part.clone() }, Vec::new(), Vec::new());
             for &(row, used) in &part.uses {
                 if let Used::Part(index) = used {
                     links.push((row, blueprints[index]().shape));
                     subtrees.push(Rc::clone(&blueprints[index]));
                 } else {
-                    own.tree.nodes[usize::from(row)].op = Op::Run { pattern: None, has_with: false, has_ports: false };
+                    own.tree.nodes[usize::from(row)].op =
+                        Op::Run { pattern: None, has_with: false, has_ports: false };
                     own.lines[usize::from(row)].kind = "Run";
                 }
             }

@@ -4,9 +4,7 @@ use std::any::Any;
 
 use pleach_runtime::observe::Description;
 use pleach_xml::XmlNode;
-use pleach_xml::private::{
-    Abilities, At, Fault, HasPort, Holder, Link, Literal, Phase, Traits,
-};
+use pleach_xml::private::{Abilities, At, Fault, HasPort, Holder, Link, Literal, Phase, Traits};
 
 use crate::run::keys::{AnyKey, Cell};
 use crate::types::{Data, Type};
@@ -66,7 +64,8 @@ where
     fn add_to(ports: &mut Ports<N>) {
         // A group has indices to spare.
         let Some(traits) = N::TRAITS else { return };
-        let parsed = N::PARSER.zip(N::TRAITS).map(|(reader, it)| Type::new(Traits { reader, ..it }));
+        let parsed =
+            N::PARSER.zip(N::TRAITS).map(|(reader, it)| Type::new(Traits { reader, ..it }));
         ports.types.push(PortType { ty: Type::new(traits), parsed });
         ports.wirings.push((from_literal::<N, INDEX>, from_key::<N, INDEX>));
     }

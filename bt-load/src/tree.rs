@@ -150,10 +150,15 @@ impl<C: ?Sized> LoadedTree<C> {
         State { program: &self.mission.0.program, words: &self.words }
     }
 
-    fn view<'e, R>(&self, eye: Option<Eye<'e>>, look: impl FnOnce(View<'_, Stage<'_, 'e, C>>) -> R) -> R {
+    fn view<'e, R>(
+        &self,
+        eye: Option<Eye<'e>>,
+        look: impl FnOnce(View<'_, Stage<'_, 'e, C>>) -> R,
+    ) -> R {
         let parts = &mut *self.parts.lock().unwrap_or_else(PoisonError::into_inner);
         // No question about a tree is one about its keys.
-        let host = &Stage { plan: &self.mission.0, parts, keys: &mut Keys::default(), eye, unfit: None };
+        let host =
+            &Stage { plan: &self.mission.0, parts, keys: &mut Keys::default(), eye, unfit: None };
         look(View { state: self.state(), host })
     }
 
@@ -164,7 +169,8 @@ impl<C: ?Sized> LoadedTree<C> {
         eye: Option<Eye<'e>>,
         step: impl FnOnce(&mut Run<'_, Stage<'_, 'e, C>>) -> R,
     ) -> R {
-        let (plan, parts) = (&*self.mission.0, self.parts.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let (plan, parts) =
+            (&*self.mission.0, self.parts.get_mut().unwrap_or_else(PoisonError::into_inner));
         let host = &mut Stage { plan, parts, keys: &mut self.keys, eye, unfit: None };
         step(&mut Run { state: State { program: &plan.program, words: &mut self.words }, host, cx })
     }
@@ -174,7 +180,9 @@ impl<C: ?Sized> LoadedTree<C> {
     }
 
     fn observe(&mut self, step: Step, cx: &mut C, observer: &mut dyn Observer) -> Status {
-        self.observed(step, cx, observer, |tree, cx, eye| tree.run(cx, Some(eye), |run| run.step(step, eye)))
+        self.observed(step, cx, observer, |tree, cx, eye| {
+            tree.run(cx, Some(eye), |run| run.step(step, eye))
+        })
     }
 
     fn observed<R>(
@@ -192,7 +200,13 @@ impl<C: ?Sized> LoadedTree<C> {
         result
     }
 
-    fn pass(&mut self, pass: Pass, cx: &mut C, eye: Option<Eye<'_>>, probe: impl Probe) -> Option<End> {
+    fn pass(
+        &mut self,
+        pass: Pass,
+        cx: &mut C,
+        eye: Option<Eye<'_>>,
+        probe: impl Probe,
+    ) -> Option<End> {
         self.run(cx, eye, |run| run.command(Command::Stop { pass, keeps: false, by: None }, probe));
         halted_if(!self.is_running())
     }
@@ -258,7 +272,12 @@ impl<C: ?Sized> Tree<C> for LoadedTree<C> {
         Self::wind_down_observed(self, cx, observer)
     }
 
-    fn interrupt_pass_observed(&mut self, cx: &mut C, pass: Pass, mut observer: impl Observer) -> Option<End> {
+    fn interrupt_pass_observed(
+        &mut self,
+        cx: &mut C,
+        pass: Pass,
+        mut observer: impl Observer,
+    ) -> Option<End> {
         // Only the pass that winds down is a tick of its own.
         let step = if pass == Pass::Wind { Step::WindDown } else { Step::Halt };
         self.observed(step, cx, &mut observer, |tree, cx, eye| tree.pass(pass, cx, Some(eye), eye))

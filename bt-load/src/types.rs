@@ -51,7 +51,9 @@ impl<T: Data> AnyType for Traits<T> {
 /// The traits of a type, as far as the bounds in scope show them.
 macro_rules! type_of {
     ($ty:ty) => {
-        $crate::types::Type::new(const { ::pleach_xml::private::traits!($ty).expect("the feature `load` is on") })
+        $crate::types::Type::new(
+            const { ::pleach_xml::private::traits!($ty).expect("the feature `load` is on") },
+        )
     };
 }
 pub(crate) use type_of;
@@ -60,7 +62,9 @@ static STANDARD: LazyLock<HashMap<TypeId, Type>> = LazyLock::new(|| {
     macro_rules! with_lists {
         ($($ty:ty),*) => { [$(type_of!($ty), type_of!(Vec<$ty>), type_of!(VecDeque<$ty>)),*] };
     }
-    let scalars = with_lists!(bool, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize, f32, f64, String);
+    let scalars = with_lists!(
+        bool, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize, f32, f64, String
+    );
     let all = scalars.into_iter().chain([type_of!(Duration), type_of!(&'static str)]);
     all.map(|ty| (ty.id, ty)).collect()
 });

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::error::Error;
 use std::fmt::{self, Debug, Display, Formatter};
 use std::path::{self, Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -58,7 +58,11 @@ impl<C: ?Sized + 'static> Watcher<C> {
                 _ = changes.send(Message::Changed(event.paths));
             }
         });
-        let mut files = Files { watcher: watcher.map_err(system)?, folders: BTreeSet::new(), files: BTreeSet::new() };
+        let mut files = Files {
+            watcher: watcher.map_err(system)?,
+            folders: BTreeSet::new(),
+            files: BTreeSet::new(),
+        };
         // Watched before it is read, so that no save falls between the two.
         let watched = files.add(&path);
         let mission = catalog.load(vec![path.clone()], None).map_err(WatchError::Load)?;
@@ -104,7 +108,9 @@ impl<C: ?Sized + 'static> Watcher<C> {
                 self.refused_at = None;
                 Ok(true)
             }
-            Err(refusal) if self.refused_at.replace(place).is_none() => Err(WatchError::Refused(refusal)),
+            Err(refusal) if self.refused_at.replace(place).is_none() => {
+                Err(WatchError::Refused(refusal))
+            }
             Err(_) => Ok(false),
         }
     }
@@ -134,13 +140,17 @@ impl Files {
     /// Gives `false` once the watcher is dropped. What a broken mission lacks may be any XML file.
     fn await_change(&self, messages: &Receiver<Message>, is_broken: bool) -> bool {
         let matters = |path: &PathBuf| {
-            self.files.contains(path) || (is_broken && path.extension().is_some_and(|it| it == "xml"))
+            self.files.contains(path)
+                || (is_broken && path.extension().is_some_and(|it| it == "xml"))
         };
         let mut due = None::<Instant>;
         loop {
-            let wait = due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
+            let wait =
+                due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()));
             match messages.recv_timeout(wait) {
-                Ok(Message::Changed(paths)) if paths.iter().any(matters) => due = Some(Instant::now() + QUIET),
+                Ok(Message::Changed(paths)) if paths.iter().any(matters) => {
+                    due = Some(Instant::now() + QUIET)
+                }
                 Ok(Message::Changed(_)) => {}
                 Err(RecvTimeoutError::Timeout) => return true,
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return false,

@@ -14,19 +14,17 @@ pub fn element(source: &str, omit: Omit) -> String {
         return source.to_owned();
     }
     let mut spelling = String::new();
-        // A key, a script or the name of a subtree is more than a literal.
-        for (name, value) in attributes(source) {
-            spelling += &format!("{name}=\"");
-            match name.rsplit(' ').next() {
-                _ if value.starts_with('{') => spelling += value,
-                Some("ID") => spelling += value,
-                Some("code") if omit == Omit::Literals => {
-                    literal(value, Omit::Numbers, &mut spelling)
-                }
-                _ => literal(value, omit, &mut spelling),
-            }
-            spelling.push('"');
+    // A key, a script or the name of a subtree is more than a literal.
+    for (name, value) in attributes(source) {
+        spelling += &format!("{name}=\"");
+        match name.rsplit(' ').next() {
+            _ if value.starts_with('{') => spelling += value,
+            Some("ID") => spelling += value,
+            Some("code") if omit == Omit::Literals => literal(value, Omit::Numbers, &mut spelling),
+            _ => literal(value, omit, &mut spelling),
         }
+        spelling.push('"');
+    }
     spelling
 }
 

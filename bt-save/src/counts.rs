@@ -18,12 +18,18 @@ impl Parallel {
         let is_implied = were_borne == before - were_needed + 1 || borne == now - needed + 1;
         let fits = (needed == were_needed || (needed == now && were_needed == before))
             && (borne == were_borne || (is_implied && before != now));
-        if fits { Ok(()) } else { Err(Refusal::running(RefusalKind::Changed, name, "has other thresholds now")) }
+        if fits {
+            Ok(())
+        } else {
+            Err(Refusal::running(RefusalKind::Changed, name, "has other thresholds now"))
+        }
     }
 
     /// Nothing counts the results that all children must have, so this adds those.
     pub fn all_counts(self, mut counts: [u32; 2], finished: u32) -> [u32; 2] {
-        if let Some(all) = self.thresholds.iter().position(|&limit| limit > 1 && limit == self.children) {
+        if let Some(all) =
+            self.thresholds.iter().position(|&limit| limit > 1 && limit == self.children)
+        {
             counts[all] = finished;
         }
         counts
@@ -35,6 +41,7 @@ impl Parallel {
         let successes = counts[0].min(finished);
         let failures = counts[1].min(finished - successes);
         let is_open = successes < self.thresholds[0] && failures < self.thresholds[1];
-        (running > 0 && successes + failures >= finished && is_open).then_some([successes, failures])
+        (running > 0 && successes + failures >= finished && is_open)
+            .then_some([successes, failures])
     }
 }

@@ -5,8 +5,11 @@
 //! cargo run --example xml_navigate --features xml -- --html run.html
 //! cargo run --example xml_navigate --features xml -- --model       # the palette for Groot2
 //! cargo run --example xml_navigate --features xml,live -- --live   # watch it in a browser
+//! cargo run --example xml_navigate --features watch -- --file PATH # load a file, and follow edits to it
 //! ```
 
+#[cfg(feature = "watch")]
+mod loaded;
 mod nodes;
 // The robot has some fields whose part the tree's keys play here.
 #[allow(dead_code)]
@@ -116,7 +119,21 @@ fn run(flags: &[String]) -> Result<(), String> {
         [flag, path] if flag == "--html" => tell(Some(path))?,
         [flag] if flag == "--model" => print!("{}", tree_nodes_model::<Navigate>()),
         [flag] if flag == "--live" => serve()?,
-        _ => return Err("usage: xml_navigate [--html FILE | --model | --live]".to_owned()),
+        #[cfg(feature = "watch")]
+        [flag, path] if flag == "--file" => {
+            loaded::follow(path).map_err(|error| error.to_string())?
+        }
+        #[cfg(not(feature = "watch"))]
+        [flag, _] if flag == "--file" => {
+            return Err(
+                "`--file` needs a feature: write `--features watch` before the `--`".to_owned()
+            );
+        }
+        _ => {
+            return Err(
+                "usage: xml_navigate [--html FILE | --model | --live | --file PATH]".to_owned()
+            );
+        }
     }
     Ok(())
 }
@@ -141,6 +158,15 @@ mod tests {
         let (end, robot, _) = simulate(FOR_A_WHILE);
         assert_eq!((end, recoveries(&robot)), (End::Success, [1, 1, 0]));
         assert_eq!(robot.story.lines().last(), Some("12.6 s at 13,4: arrives"));
+    }
+
+    #[cfg(feature = "watch")]
+    #[test]
+    fn the_file_tells_the_same_story_when_it_is_loaded() {
+        let mission = loaded::registry().load("examples/xml_navigate/navigate.xml").unwrap();
+        let (tree, mut robot) = loaded::begin(&mission).unwrap();
+        drive(&mut TickLoop::hz(10).simulated(), tree, &mut robot, FOR_A_WHILE);
+        assert_eq!(robot.story, simulate(FOR_A_WHILE).1.story);
     }
 
     #[test]

@@ -7,7 +7,9 @@ use std::string::String;
 use std::sync::Arc;
 
 use pleach_load::Catalog;
-pub use pleach_load::{KeyError, LoadError, Loadable, LoadedTree, Mission, Mistake, Refusal, RefusalKind, Usable};
+pub use pleach_load::{
+    KeyError, LoadError, Loadable, LoadedTree, Mission, Mistake, Refusal, RefusalKind, Usable,
+};
 #[cfg(feature = "watch")]
 pub use pleach_load::{WatchError, Watcher};
 use pleach_xml::private::Scalar;
@@ -69,14 +71,22 @@ impl<C: ?Sized + 'static> Registry<C> {
     }
 
     /// Adds a leaf without ports that is like an `if` of `tree!`.
-    pub fn condition(&mut self, id: &str, test: impl Fn(&C) -> bool + Send + Sync + 'static) -> &mut Self {
+    pub fn condition(
+        &mut self,
+        id: &str,
+        test: impl Fn(&C) -> bool + Send + Sync + 'static,
+    ) -> &mut Self {
         self.0.condition(id, Arc::new(test));
         self
     }
 
     /// Adds a leaf without ports that is like a `do` of `tree!`.
-    pub fn work<R: IntoStatus>(&mut self, id: &str, work: impl Fn(&mut C) -> R + Send + Sync + 'static) -> &mut Self {
-        self.0.work(id, Arc::new(move |cx| work(cx).into_status()));
+    pub fn work<R: IntoStatus>(
+        &mut self,
+        id: &str,
+        work: impl Fn(&mut C) -> R + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.0.work(id, work);
         self
     }
 
@@ -93,14 +103,20 @@ impl<C: ?Sized + 'static> Registry<C> {
     }
 
     /// Gives a value to a name such as `RED`, for scripts and literals.
-    pub fn constant(&mut self, name: &str, value: impl Clone + PartialEq + Send + Sync + 'static) -> &mut Self {
+    pub fn constant(
+        &mut self,
+        name: &str,
+        value: impl Clone + PartialEq + Send + Sync + 'static,
+    ) -> &mut Self {
         self.0.constant(name, value);
         self
     }
 
     /// Lets files name the variants of an enum that derives `XmlEnum`. One that is the type of a port
     /// needs no such call.
-    pub fn variants<T: Scalar + Clone + PartialEq + Debug + Send + Sync + 'static>(&mut self) -> &mut Self {
+    pub fn variants<T: Scalar + Clone + PartialEq + Debug + Send + Sync + 'static>(
+        &mut self,
+    ) -> &mut Self {
         self.0.variants::<T>();
         self
     }

@@ -3,9 +3,11 @@
 mod control;
 mod holding;
 mod keys;
+mod loading;
 mod models;
 mod nav2;
 mod ports;
+mod reloading;
 mod saving;
 #[rustfmt::skip]
 #[allow(dead_code)]

@@ -6,6 +6,7 @@ use std::time::Duration;
 use pleach::observe::Recorder;
 use pleach::verify::Model;
 use pleach::xml::XmlNode;
+use pleach::xml::load::Registry;
 use pleach::{Action, Clock, End, Status, Tree};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -79,6 +80,39 @@ where
     steps.join(" | ")
 }
 
+pub fn registry() -> Registry<World> {
+    let mut nodes = Registry::new();
+    nodes.action::<Play>("Play").action::<Say>("Say").nav2();
+    nodes
+}
+
+/// The same file must give the same calls, events and wake-ups when it is loaded, unless it names nodes
+/// or constants that only its test has.
+pub fn compare_with_loaded(
+    mut compiled: impl Tree<World>,
+    (file, main): (&str, &str),
+    count: usize,
+) {
+    fn run(tree: &mut impl Tree<World>, count: usize) -> Vec<String> {
+        let (mut world, mut recorder) = (World::default(), Recorder::default());
+        let mut steps = Vec::from_iter((0..=count).map(|step| {
+            let status = match step < count {
+                true => tree.tick_observed(&mut world, &mut recorder),
+                false => tree.wind_down_observed(&mut world, &mut recorder),
+            };
+            let active = Vec::from_iter(tree.active_nodes().map(|it| (it, it.location())));
+            format!("{} {:?} {} {active:?}", world.conclude(status), tree.wake(), tree.holds())
+        }));
+        steps.extend(recorder.trace().ticks().iter().map(|tick| format!("{tick:?}")));
+        steps
+    }
+
+    match registry().load_files([file], Some(main)) {
+        Ok(mission) => assert_eq!(run(&mut mission.tree(), count), run(&mut compiled, count)),
+        Err(error) => assert!(error.to_string().contains(": there is no "), "{error}"),
+    }
+}
+
 /// Gives the letters of its script in a circle, from run to run. `H` runs, and holds.
 #[derive(XmlNode, Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Play {
@@ -147,6 +181,9 @@ macro_rules! load_whole {
 
         #[allow(dead_code)]
         fn steps(tree: Tree, count: usize) -> String {
+            if stringify!($($($options)*)?).is_empty() && tree == Tree::new() {
+                $crate::stage::compare_with_loaded(Tree::new(), ($file, $id), count);
+            }
             $crate::stage::checked_steps(tree, &Tree::model(), count)
         }
     };

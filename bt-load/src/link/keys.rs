@@ -70,7 +70,9 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
     }
 
     pub(super) fn read(&mut self, mention: Mention, reader: &str) -> KeyRef {
-        self.require(mention, self.ty(mention).is_operand, || format!("{reader} needs a truth, a number or text"));
+        self.require(mention, self.ty(mention).is_operand, || {
+            format!("{reader} needs a truth, a number or text")
+        });
         mention.key
     }
 
@@ -78,21 +80,33 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
     pub(super) fn copied(&mut self, from: Mention, to: Mention) -> KeyRef {
         let other = self.type_name(from);
         let fits = self.ty(from).copies(self.ty(to)) || other.is_empty();
-        self.require(to, fits, || format!("it gets a clone of `{}`, a `{other}`", brief(from.key.name)));
+        self.require(to, fits, || {
+            format!("it gets a clone of `{}`, a `{other}`", brief(from.key.name))
+        });
         from.key
     }
 
     /// Text that the key is set to.
     pub(super) fn constant(&mut self, key: KeyRef, text: &str, place: Place) -> Literal {
         let (literal, ty) = (self.catalog.literal(text), &self.types[key.slot].ty);
-        self.refuse_unless(ty.class.reads(&literal) && ty.any.parses(&literal), key, &literal, place);
+        self.refuse_unless(
+            ty.class.reads(&literal) && ty.any.parses(&literal),
+            key,
+            &literal,
+            place,
+        );
         literal
     }
 
     /// Text that the key is compared with.
     pub(super) fn case(&mut self, key: KeyRef, text: &str, place: Place) -> Literal {
         let literal = self.catalog.literal(text);
-        self.refuse_unless(!self.types[key.slot].ty.class.rules_out(&literal), key, &literal, place);
+        self.refuse_unless(
+            !self.types[key.slot].ty.class.rules_out(&literal),
+            key,
+            &literal,
+            place,
+        );
         literal
     }
 
@@ -101,7 +115,11 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         let (literal, class) = (self.catalog.literal(text), self.types[key.slot].ty.class);
         if !literal.is_constant() && matches!(class.family, Family::Text | Family::Own) {
             let fix = "put text in quotes, or register the name";
-            self.refuse(key, place, &format!("`{}` is no key, constant or variant; {fix}", brief(text)));
+            self.refuse(
+                key,
+                place,
+                &format!("`{}` is no key, constant or variant; {fix}", brief(text)),
+            );
         } else {
             self.refuse_unless(class.reads(&literal), key, &literal, place);
         }
@@ -120,10 +138,11 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         lints::indirect_keys(self.project, self.keys, self.reports);
         let own = self.project.nodes().filter(|node| matches!(node.kind, Kind::Own(_)));
         let used = BTreeSet::from_iter(own.map(|node| node.id.as_str()));
-        let tables = Vec::from_iter(used.into_iter().filter_map(|id| match self.catalog.nodes.get(id)? {
-            Meaning::Node(node) => Some(node.ports),
-            Meaning::Condition(_) | Meaning::Work(_) | Meaning::Tree(..) => None,
-        }));
+        let tables =
+            Vec::from_iter(used.into_iter().filter_map(|id| match self.catalog.nodes.get(id)? {
+                Meaning::Node(node) => Some(node.ports),
+                Meaning::Condition(_) | Meaning::Work(_) | Meaning::Tree(..) => None,
+            }));
         let how = |key: &str| format!("declare `{key}` with `key` on the registry");
         for doubt in lints::one_sided_keys(self.project, self.keys, declared, how) {
             let OneSided { key, severity, place, message, ports, is_written } = doubt;
@@ -131,12 +150,16 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                 self.catalog.port(node, port).is_some_and(|(port, _)| match port.direction {
                     Direction::Output => is_written,
                     Direction::Input => {
-                        !is_written && (severity == Severity::Error || (!port.is_optional && port.default.is_none()))
+                        !is_written
+                            && (severity == Severity::Error
+                                || (!port.is_optional && port.default.is_none()))
                     }
                     Direction::InOut => false,
                 })
             };
-            if ports.iter().all(goes_one_way) && !tables.iter().any(|ports| is_a_default(key, ports)) {
+            if ports.iter().all(goes_one_way)
+                && !tables.iter().any(|ports| is_a_default(key, ports))
+            {
                 self.reports.add(severity, Some(place), message);
             }
         }

@@ -10,12 +10,12 @@ mod size;
 mod typing;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
+use std::{io, panic, thread};
 
 use pleach_interpreter::Program;
-use pleach_machine::tree::{Op, Role, Row};
+use pleach_machine::tree::{Op, Role, Row, Tree};
 use pleach_machine::{Inlined, Options, inline, lower};
 use pleach_xml_reader::keys::{Keys, Scope};
 use pleach_xml_reader::limits::MAX_FILE_BYTES;
@@ -107,19 +107,31 @@ fn link<C: ?Sized + 'static>(
 ) -> Option<Plan<C>> {
     // A node that could not be read may be the one that writes a key.
     let is_whole = !reports.has_errors();
-    size::check(project, reports)?;
-    let declared = Vec::from_iter(catalog.keys.iter().map(|(name, (ty, _))| (name.clone(), (*ty).to_owned())));
+    let depth = size::check(project, reports)?;
+    let declared =
+        Vec::from_iter(catalog.keys.iter().map(|(name, (ty, _))| (name.clone(), (*ty).to_owned())));
     let keys = Keys::new(&project.trees, &declared, &[], reports)?;
     let mut trees = ops::translate(&project.trees);
     trees.iter_mut().for_each(|tree| nodes::choose_leaves(catalog, tree));
-    let inlined = inline(&Vec::from_iter(trees.iter().map(|it| &it.tree)), trees.len() - 1, |tree, row| {
-        Some((trees[tree].written[usize::from(row)].node.subtree()?.tree, false))
-    });
+    let inlined =
+        inline(&Vec::from_iter(trees.iter().map(|it| &it.tree)), trees.len() - 1, |tree, row| {
+            Some((trees[tree].written[usize::from(row)].node.subtree()?.tree, false))
+        });
 
     let (types, scope) = (typing::of_keys(catalog, &keys), keys.scopes.root);
     let (watchers, defaults, unknown) = Default::default();
-    let mut linker =
-        Linker { catalog, project, keys: &keys, reports, types, scope, row: 0, watchers, defaults, unknown };
+    let mut linker = Linker {
+        catalog,
+        project,
+        keys: &keys,
+        reports,
+        types,
+        scope,
+        row: 0,
+        watchers,
+        defaults,
+        unknown,
+    };
     let scopes = scopes(&keys, &trees, &inlined);
     let nodes = linker.rows(&trees, &inlined, &scopes);
     if is_whole {
@@ -130,10 +142,15 @@ fn link<C: ?Sized + 'static>(
         return None;
     }
 
-    // A reload may add a child to a parallel that runs.
-    let program = Program::new(lower(&inlined.tree, Options { is_loaded: true, ..Options::default() }));
+    let program = program(&inlined.tree, depth)
+        .map_err(|error| {
+            reports.error(None, format!("cannot start a thread for so deep a tree: {error}"))
+        })
+        .ok()?;
     let parts = shape::parts(catalog, project, trees);
-    let users = BTreeMap::from_iter(scopes.iter().zip(&inlined.instances).map(|(&scope, it)| (scope, it.user)));
+    let users = BTreeMap::from_iter(
+        scopes.iter().zip(&inlined.instances).map(|(&scope, it)| (scope, it.user)),
+    );
     let plans = keys.scopes.slots.iter().zip(types).map(|(slot, Typed { ty, name, .. })| KeyPlan {
         name: intern::text(slot.name),
         user: users[&slot.scope],
@@ -158,6 +175,19 @@ fn link<C: ?Sized + 'static>(
     })
 }
 
+/// Lowering takes about 10 kB of stack a level in a debug build, which the caller's thread may not have.
+fn program(tree: &Tree, depth: usize) -> io::Result<Program> {
+    // A reload may add a child to a parallel that runs.
+    let lowered = || Program::new(lower(tree, Options { is_loaded: true, ..Options::default() }));
+    if depth <= 48 {
+        return Ok(lowered());
+    }
+    thread::scope(|scope| {
+        let thread = thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, lowered)?;
+        Ok(thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)))
+    })
+}
+
 /// What the reader calls each instance.
 fn scopes(keys: &Keys<'_>, trees: &[Ops<'_>], inlined: &Inlined) -> Vec<Scope> {
     let mut scopes = Vec::<Scope>::new();
@@ -166,7 +196,10 @@ fn scopes(keys: &Keys<'_>, trees: &[Ops<'_>], inlined: &Inlined) -> Vec<Scope> {
             let origin = inlined.origins[usize::from(user)];
             let user = scopes[origin.instance];
             let place = trees[user.tree].written[usize::from(origin.row)].node.place;
-            Scope { tree: instance.tree, instance: keys.scopes.first_instance(place) + user.instance }
+            Scope {
+                tree: instance.tree,
+                instance: keys.scopes.first_instance(place) + user.instance,
+            }
         }));
     }
     scopes
@@ -198,7 +231,11 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             self.scope = scope;
             let op = inlined.tree.op(row);
             let own = if matches!(op, Op::Scripted(_)) { None } else { self.own(written.node, op) };
-            nodes.push(Node { tasks, own: own.unwrap_or(Own::Nothing), origin: (scope.tree, origin.row) });
+            nodes.push(Node {
+                tasks,
+                own: own.unwrap_or(Own::Nothing),
+                origin: (scope.tree, origin.row),
+            });
         }
         nodes
     }

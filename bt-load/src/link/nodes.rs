@@ -56,22 +56,33 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
     fn check_clock(&mut self, node: &Node, op: &Op) {
         let is_timed = matches!(
             op,
-            Op::Timeout { .. } | Op::Delay(_) | Op::Wait(_) | Op::FallibleFinally { halt_timeout: Some(_) }
+            Op::Timeout { .. }
+                | Op::Delay(_)
+                | Op::Wait(_)
+                | Op::FallibleFinally { halt_timeout: Some(_) }
         );
         if is_timed && self.catalog.clock.is_none() {
             let fix = "remove it, or make the context a `Clock` and use `Registry::new`";
-            self.reports.error(node.place, format!("`{}` needs the time, and the registry has no clock; {fix}", node.id));
+            self.reports.error(
+                node.place,
+                format!("`{}` needs the time, and the registry has no clock; {fix}", node.id),
+            );
         }
     }
 
     /// Once for each ID.
     fn report_unknown(&mut self, node: &'a Node) {
         if self.unknown.insert(&node.id) {
-            let fix = match nearest(&node.id, self.catalog.ids()).or(resembled(node).map(|it| it.name)) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("register it, or use another (the registry has {})", listed(self.catalog.ids())),
-            };
-            self.reports.error(node.place, format!("there is no node `{}`; {fix}", brief(&node.id)));
+            let fix =
+                match nearest(&node.id, self.catalog.ids()).or(resembled(node).map(|it| it.name)) {
+                    Some(meant) => format!("did you mean `{meant}`?"),
+                    None => format!(
+                        "register it, or use another (the registry has {})",
+                        listed(self.catalog.ids())
+                    ),
+                };
+            self.reports
+                .error(node.place, format!("there is no node `{}`; {fix}", brief(&node.id)));
         }
     }
 
@@ -83,7 +94,10 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             None if names.clone().next().is_none() => "it has none, so remove this".to_owned(),
             None => format!("it has {}", listed(names)),
         };
-        self.reports.error(given.place, format!("`{}` has no port `{}`; {fix}", brief(&node.id), brief(&given.port)));
+        self.reports.error(
+            given.place,
+            format!("`{}` has no port `{}`; {fix}", brief(&node.id), brief(&given.port)),
+        );
     }
 
     /// `allowed` is `None` for a leaf.
@@ -95,7 +109,9 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             format!("`{id}` takes {bound}{limit} {children}, and has {count}; {fix}")
         };
         let message = match allowed.map(|it| ((*it.start()).max(1), *it.end())) {
-            None if count > 0 => format!("`{id}` is a leaf, and has children; put them beside it in a `<Sequence>`"),
+            None if count > 0 => {
+                format!("`{id}` is a leaf, and has children; put them beside it in a `<Sequence>`")
+            }
             Some((least, _)) if count < least => takes("at least ", least, "add what is missing"),
             Some((_, most)) if count > most => {
                 takes("at most ", most, "put those that belong together in a `<Sequence>`")
@@ -113,7 +129,8 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         let (mut arguments, mut is_misspelt) = (Vec::new(), false);
         for given in attributes {
             match ty.ports.iter().position(|port| port.name == given.port) {
-                Some(at) => arguments.extend(self.argument(given, &ty.ports[at], &ty.types[at]).map(|it| (at, it))),
+                Some(at) => arguments
+                    .extend(self.argument(given, &ty.ports[at], &ty.types[at]).map(|it| (at, it))),
                 None => {
                     self.report_port(node, given, ty.ports);
                     is_misspelt |= !given.is_internal();
@@ -127,11 +144,13 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             }
             arguments.extend(self.default(port, own, node.place).map(|it| (at, it)));
             // An empty attribute is an absent one, unless the port is text.
-            let is_given = given.is_some() && own.parsed.as_ref().unwrap_or(&own.ty).class.is_text();
+            let is_given =
+                given.is_some() && own.parsed.as_ref().unwrap_or(&own.ty).class.is_text();
             if !(is_given || port.is_optional || port.default.is_some() || is_misspelt) {
                 let (id, Port { name, ty, .. }) = (brief(&node.id), port);
                 let fix = format!("give it a value, or write `{name}=\"{{key}}\"`");
-                self.reports.error(node.place, format!("`{id}` needs the input `{name}`, a `{ty}`; {fix}"));
+                self.reports
+                    .error(node.place, format!("`{id}` needs the input `{name}`, a `{ty}`; {fix}"));
             }
         }
         Own::Part((ty.bind)(arguments))
@@ -141,12 +160,13 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         let Port { name, ty: type_name, direction, .. } = *port;
         match &given.argument {
             model::Argument::Literal(text) => {
-                let (literal, ty) = (self.catalog.literal(text), own.parsed.as_ref().unwrap_or(&own.ty));
+                let (literal, ty) =
+                    (self.catalog.literal(text), own.parsed.as_ref().unwrap_or(&own.ty));
                 let message = match direction {
                     _ if literal.is_empty() => None,
-                    Direction::Output => {
-                        Some(format!("`{name}` is an output, so it takes a key; put the key's name in braces"))
-                    }
+                    Direction::Output => Some(format!(
+                        "`{name}` is an output, so it takes a key; put the key's name in braces"
+                    )),
                     _ if ty.class.reads(&literal) && ty.any.parses(&literal) => None,
                     _ => Some(format!("`{name}` cannot be {}", advice(&literal, ty.class))),
                 };
@@ -155,11 +175,14 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             }
             model::Argument::Key(key) => {
                 let key = self.key(key, given.place)?;
-                let (converts, copies) = (self.ty(key).converts(&own.ty), self.ty(key).copies(&own.ty));
+                let (converts, copies) =
+                    (self.ty(key).converts(&own.ty), self.ty(key).copies(&own.ty));
                 self.require(key, converts, || format!("the port `{name}` is `{type_name}`"));
                 if converts && !copies && direction == Direction::Input {
                     let fix = format!("derive that, or make `{name}` an `#[inout]`");
-                    let message = format!("an input is a clone of its key, and `{type_name}` is not `Clone`; {fix}");
+                    let message = format!(
+                        "an input is a clone of its key, and `{type_name}` is not `Clone`; {fix}"
+                    );
                     self.reports.error(given.place, message);
                 }
                 Some(Argument::Key(key.key))
@@ -173,11 +196,16 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         let key = self.key(wanted, place).filter(|_| self.can_default_to(wanted));
         let fault = match key {
             None if port.direction == Direction::Output => return None,
-            None => format!("which this tree does not name; declare it with `key`, or write `{name}=\"{{{wanted}}}\"`"),
+            None => format!(
+                "which this tree does not name; declare it with `key`, or write `{name}=\"{{{wanted}}}\"`"
+            ),
             Some(key) if self.ty(key).converts(&own.ty) => return Some(Argument::Key(key.key)),
             Some(key) => format!("which is `{}`; give them one type", self.type_name(key)),
         };
-        self.reports.error(place, format!("the port `{name}`, a `{ty}`, has the key `{wanted}` as its default, {fault}"));
+        self.reports.error(
+            place,
+            format!("the port `{name}`, a `{ty}`, has the key `{wanted}` as its default, {fault}"),
+        );
         None
     }
 
@@ -185,11 +213,17 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
     fn can_default_to(&mut self, name: &str) -> bool {
         let (tree, keys, scopes) = (self.scope.tree, self.keys, &self.keys.scopes);
         let names = self.defaults.entry(tree).or_insert_with(|| {
-            let mut names = BTreeSet::from_iter(mentions(&self.project.trees[tree]).into_iter().map(|it| it.key));
+            let mut names = BTreeSet::from_iter(
+                mentions(&self.project.trees[tree]).into_iter().map(|it| it.key),
+            );
             names.extend(keys.declared.iter().map(|&slot| scopes.slots[slot].name));
             let users = scopes.uses_of(tree).filter_map(|scope| scopes.user(scope));
-            names.extend(users.flat_map(|(_, subtree)| &subtree.ports).map(|given| given.port.as_str()));
-            names.retain(|name| scopes.uses_of(tree).all(|scope| scopes.find(scope, name).is_some()));
+            names.extend(
+                users.flat_map(|(_, subtree)| &subtree.ports).map(|given| given.port.as_str()),
+            );
+            names.retain(|name| {
+                scopes.uses_of(tree).all(|scope| scopes.find(scope, name).is_some())
+            });
             names
         });
         names.contains(name)

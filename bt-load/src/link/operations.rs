@@ -13,7 +13,10 @@ use crate::types::Type;
 
 impl<'a, C: ?Sized + 'static> Linker<'a, C> {
     pub(super) fn task(&mut self, operation: &'a Operation) -> Option<Task> {
-        let written = operation.written().into_iter().filter_map(|(name, place)| Some(self.key(name, place)?.key));
+        let written = operation
+            .written()
+            .into_iter()
+            .filter_map(|(name, place)| Some(self.key(name, place)?.key));
         Some(Task { written: written.collect(), job: self.job(operation)? })
     }
 
@@ -28,10 +31,17 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             Operation::Set { ref key, ref value } => {
                 let key = self.named(key)?;
                 let source = match &value.argument {
-                    Argument::Key(source) => Source::Key(self.copied(self.key(source, value.place)?, key)),
-                    Argument::Literal(text) => Source::Literal(self.constant(key.key, text, value.place)),
+                    Argument::Key(source) => {
+                        Source::Key(self.copied(self.key(source, value.place)?, key))
+                    }
+                    Argument::Literal(text) => {
+                        Source::Literal(self.constant(key.key, text, value.place))
+                    }
                 };
-                Job::Script([Statement::Assign(Assignment { key: key.key, source, nests: false })].into(), None)
+                Job::Script(
+                    [Statement::Assign(Assignment { key: key.key, source, nests: false })].into(),
+                    None,
+                )
             }
             Operation::Unset(ref key) => Job::Unset(self.named(key)?.key),
             Operation::WasUpdated(ref key) => {
@@ -47,10 +57,15 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             }
             Operation::Switch { ref variable, ref cases, ty } => {
                 let variable = self.side(variable)?;
-                let cases = cases.iter().map(|case| self.switch_case(&variable, case, ty)).collect::<Option<_>>()?;
+                let cases = cases
+                    .iter()
+                    .map(|case| self.switch_case(&variable, case, ty))
+                    .collect::<Option<_>>()?;
                 Job::Switch { variable, cases }
             }
-            Operation::NextItem { item, ref queue, ref value } => self.next_item(item, queue, value.as_ref())?,
+            Operation::NextItem { item, ref queue, ref value } => {
+                self.next_item(item, queue, value.as_ref())?
+            }
             Operation::Preset(ref ports) => {
                 let presets = ports.iter().filter_map(|given| {
                     let (key, text) = (self.key(&given.port, given.place)?, given.literal()?);
@@ -59,9 +74,12 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                 });
                 Job::Preset(presets.collect())
             }
-            Operation::UnlessKept { ref key, stage, reply, ref asked } => {
-                Job::UnlessKept { key: self.named(key)?.key, stage, reply, asked: Box::new(self.job(asked)?) }
-            }
+            Operation::UnlessKept { ref key, stage, reply, ref asked } => Job::UnlessKept {
+                key: self.named(key)?.key,
+                stage,
+                reply,
+                asked: Box::new(self.job(asked)?),
+            },
         })
     }
 
@@ -82,19 +100,33 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         })
     }
 
-    fn next_item(&mut self, item: Plain, given: &'a Given, value: Option<&'a KeyName>) -> Option<Job> {
+    fn next_item(
+        &mut self,
+        item: Plain,
+        given: &'a Given,
+        value: Option<&'a KeyName>,
+    ) -> Option<Job> {
         let (name, value) = (item.name(), value.and_then(|key| self.named(key)));
         let queue = match &given.argument {
             Argument::Literal(text) => Queue::Items(literals::list(text).into()),
             Argument::Key(key) => {
                 let key = self.key(key, given.place)?;
-                self.require(key, self.ty(key).loops, || format!("a loop needs a `Vec<{name}>` or a `VecDeque<{name}>`"));
+                self.require(key, self.ty(key).loops, || {
+                    format!("a loop needs a `Vec<{name}>` or a `VecDeque<{name}>`")
+                });
                 Queue::Key(key.key)
             }
         };
         if let Some(key) = value {
-            self.require(key, Type::plain(item).converts(self.ty(key)), || format!("the loop's `value` is `{name}`"));
+            self.require(key, Type::plain(item).converts(self.ty(key)), || {
+                format!("the loop's `value` is `{name}`")
+            });
         }
-        Some(Job::NextItem { queue, item, port: intern::text(&given.port), value: value.map(|it| it.key) })
+        Some(Job::NextItem {
+            queue,
+            item,
+            port: intern::text(&given.port),
+            value: value.map(|it| it.key),
+        })
     }
 }

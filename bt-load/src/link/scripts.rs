@@ -25,9 +25,12 @@ fn both<T>([first, second]: [Option<T>; 2]) -> Option<Box<[T; 2]>> {
 
 impl<'a, C: ?Sized + 'static> Linker<'a, C> {
     pub(super) fn script(&mut self, script: &'a Script, is_condition: bool) -> Option<Job> {
-        let (statements, last) = script.statements.split_at(script.statements.len() - usize::from(is_condition));
+        let (statements, last) =
+            script.statements.split_at(script.statements.len() - usize::from(is_condition));
         let statements = Vec::from_iter(statements.iter().map(|statement| match &statement.form {
-            Form::Assign { key, value, .. } => self.assignment(key, statement.place, value).map(Statement::Assign),
+            Form::Assign { key, value, .. } => {
+                self.assignment(key, statement.place, value).map(Statement::Assign)
+            }
             _ => self.term(statement).map(Statement::Evaluate),
         }));
         let truth = match last {
@@ -49,18 +52,25 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                 if value.is_none() {
                     let (name, ty) = (brief(name), short(constant.type_name()));
                     let fix = "compare it with a key of its type, or assign it to one";
-                    self.reports.error(expr.place, format!("a script cannot compute with `{name}`, a `{ty}`; {fix}"));
+                    self.reports.error(
+                        expr.place,
+                        format!("a script cannot compute with `{name}`, a `{ty}`; {fix}"),
+                    );
                 }
                 Term::Value(value?)
             }
-            Form::Truth(_) | Form::Compare(..) | Form::Unary(Unary::Not, _) | Form::Binary(Binary::And | Binary::Or, _) => {
-                Term::Truth(Box::new(self.test(expr)?))
-            }
+            Form::Truth(_)
+            | Form::Compare(..)
+            | Form::Unary(Unary::Not, _)
+            | Form::Binary(Binary::And | Binary::Or, _) => Term::Truth(Box::new(self.test(expr)?)),
             Form::Unary(Unary::Negate, operand) => Term::Negated(Box::new(self.number(operand)?)),
-            Form::Unary(Unary::Complement, operand) => Term::Complement(Box::new(self.number(operand)?)),
+            Form::Unary(Unary::Complement, operand) => {
+                Term::Complement(Box::new(self.number(operand)?))
+            }
             Form::Binary(operator, operands) => {
                 let is_numeric = operator.needs_numbers()
-                    || (*operator == Binary::Add && expr.plain_type().is_some_and(|ty| ty.is_number()));
+                    || (*operator == Binary::Add
+                        && expr.plain_type().is_some_and(|ty| ty.is_number()));
                 let operands = operands.each_ref().map(|operand| match operator {
                     Binary::Join => self.shown(operand),
                     _ if is_numeric => self.number(operand),
@@ -95,7 +105,8 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
     fn number(&mut self, expr: &'a Expr) -> Option<Term> {
         if let Form::Key(key) = &expr.form {
             let key = self.key(key, expr.place)?;
-            let need = || "a script needs a number, which `key` on the registry can make it".to_owned();
+            let need =
+                || "a script needs a number, which `key` on the registry can make it".to_owned();
             self.require(key, !self.ty(key).class.is_text(), need);
         }
         self.term(expr)
@@ -103,30 +114,46 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
 
     /// One that is about to become text.
     fn shown(&mut self, expr: &'a Expr) -> Option<Term> {
-        let is_computed = matches!(expr.form, Form::Unary(..) | Form::Binary(..) | Form::Compare(..));
+        let is_computed =
+            matches!(expr.form, Form::Unary(..) | Form::Binary(..) | Form::Compare(..));
         self.term(expr).map(|term| if is_computed { Term::Computed(Box::new(term)) } else { term })
     }
 
     fn test(&mut self, expr: &'a Expr) -> Option<Test> {
-        let is_name = |it: &Expr| matches!(it.form, Form::Key(_) | Form::Constant(_) | Form::Name(_) | Form::Text(_));
+        let is_name = |it: &Expr| {
+            matches!(it.form, Form::Key(_) | Form::Constant(_) | Form::Name(_) | Form::Text(_))
+        };
         Some(match &expr.form {
             Form::Truth(truth) => Test::Always(*truth),
             Form::Unary(Unary::Not, operand) => Test::Not(Box::new(self.test(operand)?)),
-            Form::Binary(Binary::And, operands) => Test::And(both(operands.each_ref().map(|it| self.test(it)))?),
-            Form::Binary(Binary::Or, operands) => Test::Or(both(operands.each_ref().map(|it| self.test(it)))?),
+            Form::Binary(Binary::And, operands) => {
+                Test::And(both(operands.each_ref().map(|it| self.test(it)))?)
+            }
+            Form::Binary(Binary::Or, operands) => {
+                Test::Or(both(operands.each_ref().map(|it| self.test(it)))?)
+            }
             Form::Compare(signs, operands) => match (&signs[..], &operands[..]) {
                 ([Comparison::Equal], [a, b]) if is_name(a) && is_name(b) => self.equals(a, b)?,
-                ([Comparison::Unequal], [a, b]) if is_name(a) && is_name(b) => Test::Not(Box::new(self.equals(a, b)?)),
+                ([Comparison::Unequal], [a, b]) if is_name(a) && is_name(b) => {
+                    Test::Not(Box::new(self.equals(a, b)?))
+                }
                 _ => self.chain(signs, operands.iter())?,
             },
             _ => Test::IsTrue(self.term(expr)?),
         })
     }
 
-    fn chain(&mut self, signs: &[Comparison], operands: impl Iterator<Item = &'a Expr>) -> Option<Test> {
+    fn chain(
+        &mut self,
+        signs: &[Comparison],
+        operands: impl Iterator<Item = &'a Expr>,
+    ) -> Option<Test> {
         let mut terms = Vec::from_iter(operands.map(|it| self.term(it))).into_iter();
         let first = terms.next()??;
-        Some(Test::Chain(first, signs.iter().zip(terms).map(|(&sign, it)| Some((sign, it?))).collect::<Option<_>>()?))
+        Some(Test::Chain(
+            first,
+            signs.iter().zip(terms).map(|(&sign, it)| Some((sign, it?))).collect::<Option<_>>()?,
+        ))
     }
 
     /// Keys and constants of the user's own types can be compared too.
@@ -142,7 +169,9 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                 let (own, theirs, name) = (self.ty(key), self.ty(second), self.type_name(second));
                 if !(own.is_operand && theirs.is_operand) {
                     let fits = (own.id == theirs.id && own.equals) || name.is_empty();
-                    self.require(key, fits, || format!("a script needs `==` with `{}`, a `{name}`", brief(second.key.name)));
+                    self.require(key, fits, || {
+                        format!("a script needs `==` with `{}`, a `{name}`", brief(second.key.name))
+                    });
                     return Some(Test::SameKeys([key.key, second.key]));
                 }
             }
@@ -154,7 +183,10 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                 }
             }
             Form::Name(name) => {
-                return Some(Test::IsCase(self.read(key, SCRIPT), self.name(key.key, name, other.place)));
+                return Some(Test::IsCase(
+                    self.read(key, SCRIPT),
+                    self.name(key.key, name, other.place),
+                ));
             }
             Form::Text(text) => _ = self.case(key.key, text, other.place),
             _ => {}
@@ -164,7 +196,9 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
 
     fn require_type_of(&mut self, key: Mention, name: &str, constant: &dyn Constant) {
         let fits = self.ty(key).id == (constant as &dyn Any).type_id();
-        self.require(key, fits, || format!("it meets `{}`, a `{}`", brief(name), short(constant.type_name())));
+        self.require(key, fits, || {
+            format!("it meets `{}`, a `{}`", brief(name), short(constant.type_name()))
+        });
     }
 
     fn assignment(&mut self, key: &'a str, place: Place, value: &'a Expr) -> Option<Assignment> {
@@ -188,11 +222,14 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                 }
             }
             Form::Choose(operands) => {
-                let (condition, arms) = (self.term(&operands[0]), [1, 2].map(|arm| self.source(&operands[arm], key)));
+                let (condition, arms) =
+                    (self.term(&operands[0]), [1, 2].map(|arm| self.source(&operands[arm], key)));
                 Source::Choose(condition?, both(arms)?)
             }
             _ => {
-                self.require(key, self.ty(key).is_scalar, || format!("{SCRIPT} gives it a truth, a number or text"));
+                self.require(key, self.ty(key).is_scalar, || {
+                    format!("{SCRIPT} gives it a truth, a number or text")
+                });
                 Source::Term(self.term(expr)?)
             }
         })

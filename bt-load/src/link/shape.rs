@@ -44,7 +44,10 @@ pub struct Line {
 }
 
 impl Line {
-    fn new(Caption { kind, label, source, arguments }: &Caption, (line, column): (usize, usize)) -> Self {
+    fn new(
+        Caption { kind, label, source, arguments }: &Caption,
+        (line, column): (usize, usize),
+    ) -> Self {
         let mut text = label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
         let start = text.len();
         text.push_str(source);
@@ -73,13 +76,18 @@ impl Line {
 pub fn parts<C: ?Sized>(catalog: &Catalog<C>, project: &Project, trees: Vec<Ops<'_>>) -> Vec<Part> {
     let parts = trees.into_iter().zip(&project.trees).map(|(Ops { tree, written, .. }, read)| {
         let uses = (0..).zip(&written).filter(|&(row, _)| matches!(tree.op(row), Op::Use(_)));
-        let uses = uses.filter_map(|(row, Written { node, .. })| match (node.subtree(), catalog.nodes.get(&*node.id)) {
-            (Some(subtree), _) => Some((row, Used::Part(subtree.tree))),
-            (None, Some(Meaning::Tree(shape, _))) => Some((row, Used::Compiled(shape))),
-            (None, _) => None,
+        let uses = uses.filter_map(|(row, Written { node, .. })| {
+            match (node.subtree(), catalog.nodes.get(&*node.id)) {
+                (Some(subtree), _) => Some((row, Used::Part(subtree.tree))),
+                (None, Some(Meaning::Tree(shape, _))) => Some((row, Used::Compiled(shape))),
+                (None, _) => None,
+            }
         });
-        let lines = written.iter().map(|it| Line::new(&it.caption, project.sources.line_and_column(it.node.place)));
-        let (name, file) = (intern::text(&read.id), intern::text(&project.sources.0[read.place.file].name));
+        let lines = written
+            .iter()
+            .map(|it| Line::new(&it.caption, project.sources.line_and_column(it.node.place)));
+        let (name, file) =
+            (intern::text(&read.id), intern::text(&project.sources.0[read.place.file].name));
         Part { name, file, lines: lines.collect(), uses: uses.collect(), tree }
     });
     parts.collect()
@@ -108,16 +116,22 @@ impl Part {
         static SHAPES: Interner<Identity, &Shape> = Interner::new();
 
         let ends = self.tree.nodes.iter().map(|node| node.end).collect();
-        let addresses = links.iter().map(|&(row, shape)| (row, ptr::from_ref(shape).addr())).collect();
-        let identity = ([self.name, self.file], self.lines.clone(), ends, addresses, inlined.to_vec());
+        let addresses =
+            links.iter().map(|&(row, shape)| (row, ptr::from_ref(shape).addr())).collect();
+        let identity =
+            ([self.name, self.file], self.lines.clone(), ends, addresses, inlined.to_vec());
         SHAPES.get(&identity, || {
             let kind = |line: &Line| Kind::__named(line.kind).unwrap_or(Kind::Run);
-            let rows = self.lines.iter().map(|line| kind(line).row(line.position, line.text)).collect();
+            let rows =
+                self.lines.iter().map(|line| kind(line).row(line.position, line.text)).collect();
             let mut nested = Vec::from_iter(links.iter().map(|&(row, shape)| link(row, shape, ())));
             nest(&mut nested);
             let (rows, numbers) = (intern::leak(rows), intern::leak(self.numbers(links)));
             let shape = shape(self.name, self.file, rows, numbers, intern::leak(nested));
-            (identity.clone(), &*Box::leak(Box::new(shape.inlining(intern::leak(inlined.to_vec())))))
+            (
+                identity.clone(),
+                &*Box::leak(Box::new(shape.inlining(intern::leak(inlined.to_vec())))),
+            )
         })
     }
 
@@ -127,10 +141,13 @@ impl Part {
         for row in tree.rows(0) {
             tree.children(row).for_each(|child| parents[usize::from(child)] = row);
         }
-        let columns = tree.rows(0).zip(parents).zip(&self.lines).flat_map(|((row, parent), line)| {
-            let links_before = links.partition_point(|link| link.0 < row) as u32;
-            [parent.into(), tree.rows(row).end.into(), links_before, 0, 0].into_iter().chain(line.places)
-        });
+        let columns =
+            tree.rows(0).zip(parents).zip(&self.lines).flat_map(|((row, parent), line)| {
+                let links_before = links.partition_point(|link| link.0 < row) as u32;
+                [parent.into(), tree.rows(row).end.into(), links_before, 0, 0]
+                    .into_iter()
+                    .chain(line.places)
+            });
         columns.collect()
     }
 }

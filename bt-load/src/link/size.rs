@@ -17,20 +17,25 @@ struct Size {
     bytes: usize,
 }
 
-pub fn check(project: &Project, reports: &mut Reports) -> Option<()> {
+/// Gives its depth.
+pub fn check(project: &Project, reports: &mut Reports) -> Option<usize> {
     let mut sizes = Vec::new();
     for tree in &project.trees {
         sizes.push(size(&tree.root, &sizes));
     }
     let (Size { rows, depth, bytes }, main) = sizes.pop().zip(project.trees.last())?;
     let limit = if rows >= MAX_EXPANDED_NODES {
-        format!("has fewer than {MAX_EXPANDED_NODES} nodes with its subtrees, and one with scripts counts twice")
+        format!(
+            "has fewer than {MAX_EXPANDED_NODES} nodes with its subtrees, and one with scripts counts twice"
+        )
     } else if depth > MAX_DEPTH {
-        format!("is at most {MAX_DEPTH} nodes deep with its subtrees, and one with scripts counts twice")
+        format!(
+            "is at most {MAX_DEPTH} nodes deep with its subtrees, and one with scripts counts twice"
+        )
     } else if bytes > MAX_BYTES {
         format!("has at most {} MB of attributes with its subtrees", MAX_BYTES >> 20)
     } else {
-        return Some(());
+        return Some(depth);
     };
     reports.error(main.place, format!("a tree that is loaded {limit}; make several trees of this"));
     None

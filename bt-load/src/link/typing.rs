@@ -87,7 +87,8 @@ fn picked(family: Family) -> Typed {
 
 impl<C: ?Sized + 'static> Resolver<'_, C> {
     fn resolve(&self, ty: &keys::Type<'_>) -> Typed {
-        let families = |ids: &[TypeId]| Vec::from_iter(ids.iter().map(|id| self.resolved[id].family));
+        let families =
+            |ids: &[TypeId]| Vec::from_iter(ids.iter().map(|id| self.resolved[id].family));
         let known = |ty: &Type, name| typed(self.catalog.known(ty.id).unwrap_or(ty), name);
         let unknown = || typed(Type::plain(Plain::String), String::new());
         match *ty {
@@ -95,23 +96,32 @@ impl<C: ?Sized + 'static> Resolver<'_, C> {
                 let declared = self.catalog.keys.values().find(|(it, _)| *it == name);
                 declared.map_or_else(unknown, |(_, ty)| known(ty, short(name)))
             }
-            keys::Type::Port { node, port } => {
-                self.catalog.port(node, port).map_or_else(unknown, |(port, it)| known(&it.ty, port.ty.to_owned()))
-            }
+            keys::Type::Port { node, port } => self
+                .catalog
+                .port(node, port)
+                .map_or_else(unknown, |(port, it)| known(&it.ty, port.ty.to_owned())),
             keys::Type::Plain(Plain::I64) => picked(Family::Whole),
             keys::Type::Plain(ty) => plain(ty),
             keys::Type::Long => plain(Plain::I64),
             keys::Type::List(item) => typed(Type::list(item), format!("Vec<{}>", item.name())),
             keys::Type::Constant(name) if !self.catalog.constants.contains_key(name) => unknown(),
             keys::Type::Constant(name) => picked(self.catalog.family_of(name)),
-            keys::Type::Computed { joins, ref operands } => picked(Family::computed(joins, &families(operands))),
+            keys::Type::Computed { joins, ref operands } => {
+                picked(Family::computed(joins, &families(operands)))
+            }
             keys::Type::Widened { first, ref others } => {
                 let first = &self.resolved[&first];
                 let wide = first.family.widened(&families(others));
-                if wide == first.family { Typed { winner: None, ..first.clone() } } else { picked(wide) }
+                if wide == first.family {
+                    Typed { winner: None, ..first.clone() }
+                } else {
+                    picked(wide)
+                }
             }
             keys::Type::Strongest(ref claims) => {
-                let ranked = Vec::from_iter(claims.iter().map(|it| (self.resolved[&it.ty].family, self.flow(it))));
+                let ranked = Vec::from_iter(
+                    claims.iter().map(|it| (self.resolved[&it.ty].family, self.flow(it))),
+                );
                 let winner = Family::strongest(&ranked);
                 Typed { winner: Some(winner), ..self.resolved[&claims[winner].ty].clone() }
             }
@@ -119,7 +129,8 @@ impl<C: ?Sized + 'static> Resolver<'_, C> {
     }
 
     fn flow(&self, claim: &Claim) -> Flow {
-        let is_written = || self.port(claim.ty).is_some_and(|(it, _)| it.direction != Direction::Input);
+        let is_written =
+            || self.port(claim.ty).is_some_and(|(it, _)| it.direction != Direction::Input);
         match claim.flow {
             keys::Flow::OfPort if is_written() => Flow::Output,
             keys::Flow::Guess => Flow::Guess,
@@ -137,7 +148,8 @@ impl<C: ?Sized + 'static> Resolver<'_, C> {
     /// A key that has its type from a port also has that port's `parse = ..`.
     fn with_parser(&self, id: TypeId) -> Typed {
         let typed = self.resolved[&id].clone();
-        let claims = if let keys::Type::Strongest(claims) = &self.table[id] { &claims[..] } else { &[] };
+        let claims =
+            if let keys::Type::Strongest(claims) = &self.table[id] { &claims[..] } else { &[] };
         let ports = claims.iter().map(|claim| claim.ty).chain([id]).filter_map(|id| self.port(id));
         let parsed = ports.filter_map(|(_, it)| it.parsed.as_ref()).find(|it| it.id == typed.ty.id);
         Typed { ty: parsed.cloned().unwrap_or(typed.ty), ..typed }

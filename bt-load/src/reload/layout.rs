@@ -16,7 +16,9 @@ pub fn layout<C: ?Sized>(plan: &Plan<C>) -> &'static Layout {
 
     let (tree, machine) = (&plan.tree, plan.program.machine());
     let lines = tree.rows(0).map(|row| *plan.line(row)).collect();
-    let shape = Part { name: plan.shape.name(), file: "", tree: tree.clone(), lines, uses: Vec::new() }.shape(&[], &[]);
+    let shape =
+        Part { name: plan.shape.name(), file: "", tree: tree.clone(), lines, uses: Vec::new() }
+            .shape(&[], &[]);
     let counting = machine.variables.values().filter(|it| {
         matches!(it.usage, Usage::Attempts(_) | Usage::Round | Usage::Rounds(_) | Usage::Deadline)
     });
@@ -26,7 +28,9 @@ pub fn layout<C: ?Sized>(plan: &Plan<C>) -> &'static Layout {
     let identity = (std::ptr::from_ref(shape).addr(), intern::text(&outline));
     LAYOUTS.get(&identity, || {
         let states = machine.lanes.values().flat_map(|lane| &lane.states);
-        let holders = BTreeSet::from_iter(states.filter(|it| matches!(it.content, Content::Holder { .. })).map(|it| it.node));
+        let holders = BTreeSet::from_iter(
+            states.filter(|it| matches!(it.content, Content::Holder { .. })).map(|it| it.node),
+        );
         let facts = tree.rows(0).filter_map(|row| {
             let (order, positions) = match tree.op(row).order() {
                 tree::Order::SideBySide => (Order::Parallel, Positions::Free),
@@ -38,14 +42,23 @@ pub fn layout<C: ?Sized>(plan: &Plan<C>) -> &'static Layout {
             Some(Facts { row, order, positions, ..Facts::PLAIN })
         });
         let (facts, digest) = (intern::leak(facts.collect()), fnv(outline.bytes()));
-        let layout = Layout { shape, links: &[], outline: identity.1, digest, has_places: false, facts, locals: &[] };
+        let layout = Layout {
+            shape,
+            links: &[],
+            outline: identity.1,
+            digest,
+            has_places: false,
+            facts,
+            locals: &[],
+        };
         (identity, &*Box::leak(Box::new(layout)))
     })
 }
 
 /// Writes a node's kind, the texts that it has, each after its sign, and its children in brackets.
 fn identify<C: ?Sized>(plan: &Plan<C>, counting: &BTreeSet<Row>, row: Row, to: &mut String) {
-    let (line, op, has_children) = (plan.line(row), plan.tree.op(row), plan.tree.rows(row).len() > 1);
+    let (line, op, has_children) =
+        (plan.line(row), plan.tree.op(row), plan.tree.rows(row).len() > 1);
     let is_leaf = !has_children || matches!(op, Op::InlinedUse { .. });
     let [source, without_numbers, without_literals] =
         [Omit::Nothing, Omit::Numbers, Omit::Literals].map(|omit| element(line.source(), omit));

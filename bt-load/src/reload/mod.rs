@@ -46,7 +46,11 @@ impl<C: ?Sized> Twins<'_, C> {
     }
 
     fn moved(&self, new: Row) -> Refusal {
-        self.refuse(RefusalKind::Moved, new, "now lies under other parents, which leaves its state incomplete")
+        self.refuse(
+            RefusalKind::Moved,
+            new,
+            "now lies under other parents, which leaves its state incomplete",
+        )
     }
 }
 
@@ -61,17 +65,23 @@ impl<C: ?Sized> LoadedTree<C> {
         let twins = self.twins(&old.0, &mission.0)?;
         let stops = state::carry(&twins, self.state(), &mut next.words)?;
         let keys = self.pair_keys(&twins, &stops, &mut next)?;
-        let [parts, new_parts] =
-            [&mut self.parts, &mut next.parts].map(|it| it.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let [parts, new_parts] = [&mut self.parts, &mut next.parts]
+            .map(|it| it.get_mut().unwrap_or_else(PoisonError::into_inner));
         let mut pairs = Vec::new();
-        for (row, new) in twins.rows.iter().enumerate().filter_map(|(row, new)| Some((row, (*new)?))) {
+        for (row, new) in
+            twins.rows.iter().enumerate().filter_map(|(row, new)| Some((row, (*new)?)))
+        {
             let types = [&mut parts[row], &mut new_parts[usize::from(new)]]
                 .map(|part| part.as_mut().map(|it| (*it.as_any()).type_id()));
             let is_running = stops.binary_search(&new).is_ok();
             if types[0] == types[1] {
                 pairs.push((row, new, is_running));
             } else if is_running {
-                return Err(twins.refuse(RefusalKind::Changed, new, "is now of another kind or type"));
+                return Err(twins.refuse(
+                    RefusalKind::Changed,
+                    new,
+                    "is now of another kind or type",
+                ));
             }
         }
 
@@ -87,7 +97,8 @@ impl<C: ?Sized> LoadedTree<C> {
             *next.keys.cells[new].count_mut() = count;
         }
         let seen = old.0.watchers.iter().zip(&self.keys.seen);
-        let seen: HashMap<_, _> = seen.map(|(&(row, name), &count)| ((twins.of(row), name), count)).collect();
+        let seen: HashMap<_, _> =
+            seen.map(|(&(row, name), &count)| ((twins.of(row), name), count)).collect();
         for (&(row, name), count) in mission.0.watchers.iter().zip(&mut next.keys.seen) {
             *count = seen.get(&(Some(row), name)).copied().unwrap_or(0);
         }
@@ -105,12 +116,15 @@ impl<C: ?Sized> LoadedTree<C> {
             if let Some((_, refusal)) = matches.refusal.take() {
                 return Err(refusal);
             }
-            let rows = (0..old.nodes.len() as u32).map(|row| Some(matches.present(row)?.number() as Row));
+            let rows =
+                (0..old.nodes.len() as u32).map(|row| Some(matches.present(row)?.number() as Row));
             let nodes = (0..new.nodes.len() as u32).filter_map(|row| layout.node(row));
             let records = nodes.map(|node| matches.of(node)).collect();
             Ok(Twins { old, new, is_edited: matches.is_edited, rows: rows.collect(), records })
         });
-        twins.unwrap_or_else(|| Err(refusal(RefusalKind::OtherTree, "the mission is too large to compare")))
+        twins.unwrap_or_else(|| {
+            Err(refusal(RefusalKind::OtherTree, "the mission is too large to compare"))
+        })
     }
 
     /// Gives each key that goes on its new slot, and its count of writes. One of another type is converted here.
@@ -121,14 +135,20 @@ impl<C: ?Sized> LoadedTree<C> {
         stops: &[Row],
         next: &mut Self,
     ) -> Result<Vec<(usize, usize, u32)>, Refusal> {
-        let slots: HashMap<_, _> = twins.new.keys.iter().zip(0..).map(|(it, slot)| ((it.user, it.name), slot)).collect();
+        let slots: HashMap<_, _> =
+            twins.new.keys.iter().zip(0..).map(|(it, slot)| ((it.user, it.name), slot)).collect();
         let mut pairs = Vec::new();
         for (slot, (old, key)) in self.mission.0.keys.iter().zip(&self.keys.cells).enumerate() {
-            let Some(user) = old.user.map_or(Some(None), |row| twins.of(row).map(Some)) else { continue };
+            let Some(user) = old.user.map_or(Some(None), |row| twins.of(row).map(Some)) else {
+                continue;
+            };
             let Some(&new) = slots.get(&(user, old.name)) else { continue };
-            let (KeyPlan { ty, type_name, is_preset, .. }, mut count) = (&twins.new.keys[new], key.count());
+            let (KeyPlan { ty, type_name, is_preset, .. }, mut count) =
+                (&twins.new.keys[new], key.count());
             // A literal that only its `SubTree` has set is set again, to what the new mission says.
-            if let Some(user) = user.filter(|&it| *is_preset && count == 1 && twins.record(it).is_retuned) {
+            if let Some(user) =
+                user.filter(|&it| *is_preset && count == 1 && twins.record(it).is_retuned)
+            {
                 if !state::is_within(stops, twins.new.tree.rows(user)) {
                     continue;
                 }
@@ -139,7 +159,9 @@ impl<C: ?Sized> LoadedTree<C> {
                 || key.value().and_then(|value| next.keys.cells[new].set_value(value)).is_some();
             if !fits {
                 let (name, before) = (old.name, &old.type_name);
-                let reason = format!("the key `{name}` is now `{type_name}`, and its `{before}` does not fit");
+                let reason = format!(
+                    "the key `{name}` is now `{type_name}`, and its `{before}` does not fit"
+                );
                 return Err(refusal(RefusalKind::Value, reason));
             }
             pairs.push((slot, new, count));

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use pleach_interpreter::{Slot, State};
 use pleach_machine::machine::{Content, LaneId, Lifetime, Machine, StateId, Usage, VariableId};
-use pleach_machine::tree::{Op, Pace, Row, Thresholds};
+use pleach_machine::tree::{Count, Op, Pace, Row, Thresholds};
 use pleach_runtime::private::Mark;
 use pleach_save::private::{Parallel, Point};
 use pleach_save::{Refusal, RefusalKind};
@@ -32,19 +32,29 @@ fn active(state: Old<'_>) -> Vec<LaneId> {
 
 /// Whether any of the sorted `stops` is among `rows`.
 pub fn is_within(stops: &[Row], rows: Range<Row>) -> bool {
-    stops.get(stops.partition_point(|&stop| stop < rows.start)).is_some_and(|stop| rows.contains(stop))
+    stops
+        .get(stops.partition_point(|&stop| stop < rows.start))
+        .is_some_and(|stop| rows.contains(stop))
 }
 
 /// Where the tree stands, and the nodes that remember a step as done.
 pub fn points<C: ?Sized>(plan: &Plan<C>, state: Old<'_>) -> (Vec<Point>, Vec<Row>) {
-    let mut points = Vec::from_iter(active(state).into_iter().map(|it| Point::Stop(state.of(it).node.into())));
+    let mut points =
+        Vec::from_iter(active(state).into_iter().map(|it| Point::Stop(state.of(it).node.into())));
     let mut remembering = Vec::new();
     for (id, variable) in plan.program.machine().variables.iter() {
         match (variable.usage, variable.node(), state.get::<u32>(id)) {
             (Usage::Next(_), row, next @ 1..) => {
-                points.extend(plan.tree.children(row).nth(next as usize).map(|it| Point::Next(row.into(), it.into())));
+                points.extend(
+                    plan.tree
+                        .children(row)
+                        .nth(next as usize)
+                        .map(|it| Point::Next(row.into(), it.into())),
+                );
             }
-            (Usage::Result, row, 1..) if matches!(variable.lifetime, Lifetime::Memory(_)) => remembering.push(row),
+            (Usage::Result, row, 1..) if matches!(variable.lifetime, Lifetime::Memory(_)) => {
+                remembering.push(row)
+            }
             _ => {}
         }
     }
@@ -52,15 +62,34 @@ pub fn points<C: ?Sized>(plan: &Plan<C>, state: Old<'_>) -> (Vec<Point>, Vec<Row
 }
 
 /// Fills the `words` of a new tree, and gives the rows at which that stands, in order.
-pub fn carry<C: ?Sized>(twins: &Twins<'_, C>, old: Old<'_>, words: &mut [u32]) -> Result<Vec<Row>, Refusal> {
+pub fn carry<C: ?Sized>(
+    twins: &Twins<'_, C>,
+    old: Old<'_>,
+    words: &mut [u32],
+) -> Result<Vec<Row>, Refusal> {
     let (program, before) = (&twins.new.program, old.program.machine());
     let machine = program.machine();
     let states = machine.lanes.iter().flat_map(|(lane, it)| {
-        it.states.iter().enumerate().skip(1).map(move |(index, it)| ((it.node, it.phase), StateId { lane, index }))
+        it.states
+            .iter()
+            .enumerate()
+            .skip(1)
+            .map(move |(index, it)| ((it.node, it.phase), StateId { lane, index }))
     });
-    let variables = before.variables.iter().filter_map(|(id, it)| Some(((twins.of(it.node())?, discriminant(&it.usage)), id)));
+    let variables = before
+        .variables
+        .iter()
+        .filter_map(|(id, it)| Some(((twins.of(it.node())?, discriminant(&it.usage)), id)));
     let (states, variables) = (states.collect(), variables.collect());
-    let mut carrier = Carrier { twins, machine, old, new: State { program, words }, states, variables, stops: Vec::new() };
+    let mut carrier = Carrier {
+        twins,
+        machine,
+        old,
+        new: State { program, words },
+        states,
+        variables,
+        stops: Vec::new(),
+    };
 
     let lanes = active(old);
     lanes.iter().try_for_each(|&lane| carrier.state(lane))?;
@@ -91,12 +120,18 @@ impl<C: ?Sized> Carrier<'_, C> {
                 && self.new.is_idle(id.lane)
                 && owner.is_none_or(|owner| self.new.index(owner.lane) == owner.index)
         };
-        let &id = self.states.get(&(row, state.phase)).filter(fits).ok_or_else(|| twins.moved(row))?;
+        let &id =
+            self.states.get(&(row, state.phase)).filter(fits).ok_or_else(|| twins.moved(row))?;
         let mut mark = Mark(slot.mark);
         if let Some(by) = mark.row() {
-            let interrupts = |&by: &Row| self.machine.node(by).interrupts && twins.new.tree.rows(by).contains(&row);
+            let interrupts = |&by: &Row| {
+                self.machine.node(by).interrupts && twins.new.tree.rows(by).contains(&row)
+            };
             let fate = "was winding down for a node that no longer interrupts it";
-            let by = twins.of(by).filter(interrupts).ok_or_else(|| twins.refuse(RefusalKind::Moved, row, fate))?;
+            let by = twins
+                .of(by)
+                .filter(interrupts)
+                .ok_or_else(|| twins.refuse(RefusalKind::Moved, row, fate))?;
             mark = Mark::by(by).with_flags(mark.flags());
         }
         self.new.set_slot(id.lane, Slot { mark: mark.0, ..Slot::new(id, slot.data) });
@@ -109,7 +144,10 @@ impl<C: ?Sized> Carrier<'_, C> {
     fn variable(&mut self, id: VariableId) -> Result<(), Refusal> {
         let (variable, twins) = (&self.machine.variables[id], self.twins);
         let (row, is_active) = (variable.node(), is_within(&self.stops, variable.scope.clone()));
-        let old = self.variables.get(&(row, discriminant(&variable.usage))).map(|&it| self.old.variable(it));
+        let old = self
+            .variables
+            .get(&(row, discriminant(&variable.usage)))
+            .map(|&it| self.old.variable(it));
         let has_other_children = twins.record(row).has_other_children;
         let is_lasting = matches!(variable.lifetime, Lifetime::Memory(_));
         let missing = || {
@@ -126,11 +164,18 @@ impl<C: ?Sized> Carrier<'_, C> {
                 }
                 self.new.set(id, next);
             }
+            (Usage::Attempts(Count::Literal(most)), Some(left)) => {
+                self.new.set(id, left[0].min(most))
+            }
             (Usage::Tally(_), Some(_)) if has_other_children => {
                 return Err(twins.refuse(RefusalKind::Changed, row, "has other children"));
             }
-            (Usage::Control, Some(old)) if has_other_children => self.new.variable_mut(id)[..2].copy_from_slice(&old[..2]),
-            (_, Some(old)) => self.new.variable_mut(id).iter_mut().zip(old).for_each(|(new, old)| *new = *old),
+            (Usage::Control, Some(old)) if has_other_children => {
+                self.new.variable_mut(id)[..2].copy_from_slice(&old[..2])
+            }
+            (_, Some(old)) => {
+                self.new.variable_mut(id).iter_mut().zip(old).for_each(|(new, old)| *new = *old)
+            }
             (Usage::IsFresh | Usage::Verdict | Usage::Successes(_) | Usage::Failures(_), None) => {}
             (_, None) if is_lasting => {}
             (_, None) => return missing(),
@@ -142,7 +187,8 @@ impl<C: ?Sized> Carrier<'_, C> {
     fn next(&self, row: Row, before: u32) -> u32 {
         let (tree, twins) = (&self.twins.new.tree, self.twins);
         let remembers = matches!(tree.op(row), Op::Chain { pace: Pace::Memory, .. });
-        let running = tree.children(row).position(|it| remembers && is_within(&self.stops, tree.rows(it)));
+        let running =
+            tree.children(row).position(|it| remembers && is_within(&self.stops, tree.rows(it)));
         let begins = || tree.children(row).position(|it| twins.record(it).begins);
         match running {
             None if !twins.is_edited => before,
@@ -153,38 +199,52 @@ impl<C: ?Sized> Carrier<'_, C> {
     /// Enters the children that are new, and fits the counts to those that have finished.
     fn parallel(&mut self, lane: LaneId) -> Result<(), Refusal> {
         let (state, twins) = (self.old.of(lane), self.twins);
-        let Some(row) = twins.of(state.node).filter(|_| matches!(state.content, Content::Lanes(_))) else {
+        let Some(row) = twins.of(state.node).filter(|_| matches!(state.content, Content::Lanes(_)))
+        else {
             return Ok(());
         };
         let limits = |op: &Op| match *op {
-            Op::Parallel(Thresholds { successes, failures, .. }) => Some([successes as u32, failures as u32]),
+            Op::Parallel(Thresholds { successes, failures, .. }) => {
+                Some([successes as u32, failures as u32])
+            }
             _ => None,
         };
-        let (before, now) = match (limits(twins.old.tree.op(state.node)), limits(twins.new.tree.op(row))) {
-            (Some(before), Some(now)) => (before, now),
-            (None, None) => return Ok(()),
-            _ => return Err(twins.refuse(RefusalKind::Changed, row, "has other thresholds now")),
-        };
+        let (before, now) =
+            match (limits(twins.old.tree.op(state.node)), limits(twins.new.tree.op(row))) {
+                (Some(before), Some(now)) => (before, now),
+                (None, None) => return Ok(()),
+                _ => {
+                    return Err(twins.refuse(
+                        RefusalKind::Changed,
+                        row,
+                        "has other thresholds now",
+                    ));
+                }
+            };
         let lanes = self.machine.state(self.states[&(row, state.phase)]).content.lanes();
         for &lane in lanes {
             let root = self.machine.lanes[lane].root;
             if twins.record(root).begins && self.new.is_idle(lane) {
-                let &pending = self.states.get(&(root, "Pending")).ok_or_else(|| twins.moved(row))?;
+                let &pending =
+                    self.states.get(&(root, "Pending")).ok_or_else(|| twins.moved(row))?;
                 self.new.set_slot(lane, Slot::new(pending, 0));
             }
         }
 
         let usages = [Usage::Successes(0), Usage::Failures(0)].map(|it| discriminant(&it));
-        let counts = usages.map(|it| self.variables.get(&(row, it)).map_or(0, |&it| self.old.get(it)));
+        let counts =
+            usages.map(|it| self.variables.get(&(row, it)).map_or(0, |&it| self.old.get(it)));
         let finished = lanes.iter().filter(|&&lane| self.new.is_idle(lane)).count() as u32;
         let is_stopping = self.machine.lanes.iter().any(|(lane, it)| {
-            twins.new.tree.rows(row).contains(&it.root) && !Mark(self.new.slot(lane).mark).spares(row)
+            twins.new.tree.rows(row).contains(&it.root)
+                && !Mark(self.new.slot(lane).mark).spares(row)
         });
         let before = Parallel { children: state.content.lanes().len() as u32, thresholds: before };
         let now = Parallel { children: lanes.len() as u32, thresholds: now };
         before.may_become(now, twins.new.line(row).name())?;
         // One that is stopped has halted children, which are idle and were not counted.
-        let fitted = || now.fitted(before.all_counts(counts, finished), finished, now.children - finished);
+        let fitted =
+            || now.fitted(before.all_counts(counts, finished), finished, now.children - finished);
         let counts = if is_stopping { counts } else { fitted().ok_or_else(|| twins.moved(row))? };
         for (id, variable) in self.machine.variables.iter().filter(|(_, it)| it.node() == row) {
             if let Some(at) = usages.iter().position(|&it| it == discriminant(&variable.usage)) {

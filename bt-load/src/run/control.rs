@@ -30,10 +30,15 @@ impl<N: Loadable> ControlPart<N> {
     where
         N: Control<C>,
     {
-        Arc::new(move || Box::new(Self { control: None, exchange: None, is_stale: false, wires: wires.clone() }))
+        Arc::new(move || {
+            Box::new(Self { control: None, exchange: None, is_stale: false, wires: wires.clone() })
+        })
     }
 
-    fn within<'s, C: ?Sized>(stage: &'s mut Stage<'_, '_, C>, row: Row) -> Option<(&'s mut Self, &'s mut Keys)> {
+    fn within<'s, C: ?Sized>(
+        stage: &'s mut Stage<'_, '_, C>,
+        row: Row,
+    ) -> Option<(&'s mut Self, &'s mut Keys)> {
         Some((stage.parts[usize::from(row)].as_mut()?.as_any().downcast_mut()?, stage.keys))
     }
 
@@ -70,8 +75,12 @@ impl<C: ?Sized, N: Loadable + Control<C>> Part<C> for ControlPart<N> {
 
     fn stepper(&self) -> Option<Stepper<C>> {
         Some(Stepper {
-            plain: |children, pass, cx| Self::step(children, pass, cx).unwrap_or(Some(End::Failure)),
-            observed: |children, pass, cx| Self::step(children, pass, cx).unwrap_or(Some(End::Failure)),
+            plain: |children, pass, cx| {
+                Self::step(children, pass, cx).unwrap_or(Some(End::Failure))
+            },
+            observed: |children, pass, cx| {
+                Self::step(children, pass, cx).unwrap_or(Some(End::Failure))
+            },
         })
     }
 
@@ -93,9 +102,9 @@ impl<C: ?Sized, N: Loadable + Control<C>> Part<C> for ControlPart<N> {
             control.end(cx, how);
         }
         match eye {
- None => ended(&mut self.control, keys, 0, Blind, row),
- Some(&eye) => ended(&mut self.control, keys, 0, eye, row),
- }
+            None => ended(&mut self.control, keys, 0, Blind, row),
+            Some(&eye) => ended(&mut self.control, keys, 0, eye, row),
+        }
         if mem::take(&mut self.is_stale) {
             self.control = None;
         }
@@ -118,7 +127,9 @@ impl<C: ?Sized, N: Loadable + Control<C>> Part<C> for ControlPart<N> {
     }
 
     fn adopt(&mut self, old: &mut dyn Any, is_retuned: bool, is_running: bool) {
-        let Some(old) = old.downcast_mut::<Self>().filter(|_| is_running || !is_retuned) else { return };
+        let Some(old) = old.downcast_mut::<Self>().filter(|_| is_running || !is_retuned) else {
+            return;
+        };
         (self.control, self.is_stale) = (old.control.take(), is_retuned || old.is_stale);
         self.wires.adopt(&mut old.wires);
     }

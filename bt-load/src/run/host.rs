@@ -52,9 +52,13 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
     }
 
     #[inline]
-    fn work(&mut self, expr: Expr, cx: &mut C, _: impl Probe) -> Status {
-        let Own::Work(work) = &self.plan.nodes[usize::from(expr.node)].own else { return Status::Failure };
-        work(cx)
+    fn work(&mut self, expr: Expr, cx: &mut C, probe: impl Probe) -> Status {
+        let Own::Work(work) = &self.plan.nodes[usize::from(expr.node)].own else {
+            return Status::Failure;
+        };
+        let (status, error) = work(cx);
+        error.inspect(|error| probe.describe(expr.node, |description| description.reason(error)));
+        status
     }
 
     fn perform(&mut self, expr: Expr, cx: &mut C, probe: impl Probe) {
@@ -71,7 +75,9 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
         let found = checked(task.job.run(self.keys, round), probe, expr.node)?;
         if !task.written.is_empty() {
             probe.describe(expr.node, |description| {
-                task.written.iter().for_each(|key| self.keys[*key].show(description, None, key.name));
+                task.written
+                    .iter()
+                    .for_each(|key| self.keys[*key].show(description, None, key.name));
             });
         }
         Some(found)
@@ -118,8 +124,15 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
         part.pass(self.keys, cx, pass, self.eye.as_ref(), row)
     }
 
-    fn step(mut children: Lent<'_, Self, impl Probe>, _: &mut u32, pass: Option<Pass>, cx: &mut C) -> Option<End> {
-        let Some(stepper) = children.host.part(children.row).and_then(Part::stepper) else { return Some(End::Failure) };
+    fn step(
+        mut children: Lent<'_, Self, impl Probe>,
+        _: &mut u32,
+        pass: Option<Pass>,
+        cx: &mut C,
+    ) -> Option<End> {
+        let Some(stepper) = children.host.part(children.row).and_then(Part::stepper) else {
+            return Some(End::Failure);
+        };
         let outer = children.host.unfit;
         let how = match children.host.eye(children.probe) {
             None => (stepper.plain)(children.with_probe(Blind), pass, cx),
@@ -130,7 +143,8 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
     }
 
     fn exchange(&mut self, row: Row, node: &mut dyn Any) {
-        if self.parts[usize::from(row)].as_mut().is_some_and(|part| !part.exchange(self.keys, node)) {
+        if self.parts[usize::from(row)].as_mut().is_some_and(|part| !part.exchange(self.keys, node))
+        {
             self.unfit = Some(row);
         }
     }
@@ -140,7 +154,12 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
         self.unfit == Some(row)
     }
 
-    fn call(children: Lent<'_, Self, impl Probe>, _: &mut u32, command: Command, cx: &mut C) -> FullStatus {
+    fn call(
+        children: Lent<'_, Self, impl Probe>,
+        _: &mut u32,
+        command: Command,
+        cx: &mut C,
+    ) -> FullStatus {
         let eye = children.host.eye(children.probe).map(|eye| eye.subtree(children.row));
         let part = children.host.parts[usize::from(children.row)].as_mut();
         part.map_or(FullStatus::Failure, |part| part.call(command, cx, eye))

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 
-use pleach_xml::private::{Fault, Literal, Operand, Scalar, Value, is_kept, is_same_as, is_updated};
+use pleach_xml::private::{
+    Fault, Literal, Operand, Scalar, Value, is_kept, is_same_as, is_updated,
+};
 use pleach_xml_reader::literal::Plain;
 
 use super::keys::{KeyRef, Keys};
@@ -20,11 +22,28 @@ pub enum Job {
     Unset(KeyRef),
     /// With its position among the counts that were seen.
     WasUpdated(KeyRef, usize),
-    Input { key: KeyRef, port: &'static str, ty: Plain },
-    Switch { variable: Side, cases: Box<[Case]> },
-    NextItem { queue: Queue, item: Plain, port: &'static str, value: Option<KeyRef> },
+    Input {
+        key: KeyRef,
+        port: &'static str,
+        ty: Plain,
+    },
+    Switch {
+        variable: Side,
+        cases: Box<[Case]>,
+    },
+    NextItem {
+        queue: Queue,
+        item: Plain,
+        port: &'static str,
+        value: Option<KeyRef>,
+    },
     Preset(Box<[(KeyRef, Literal)]>),
-    UnlessKept { key: KeyRef, stage: u32, reply: bool, asked: Box<Self> },
+    UnlessKept {
+        key: KeyRef,
+        stage: u32,
+        reply: bool,
+        asked: Box<Self>,
+    },
 }
 
 pub enum Statement {
@@ -94,7 +113,9 @@ impl Job {
                 _ => return Err(Fault::Unfit(port)),
             },
             Self::Switch { ref variable, ref cases } => {
-                let position = variable.value(keys).and_then(|value| cases.iter().position(|it| it.takes(&value, keys)));
+                let position = variable
+                    .value(keys)
+                    .and_then(|value| cases.iter().position(|it| it.takes(&value, keys)));
                 position.unwrap_or(cases.len()) as i64
             }
             Self::NextItem { ref queue, item, port, value } => {
@@ -141,9 +162,9 @@ impl Case {
         match self {
             Self::Literal(case) => case.is_case_of(value),
             Self::Given(case) => case.value(keys).is_some_and(|case| value.is_case(&case)),
-            Self::As(ty, case) => {
-                case.value(keys).is_some_and(|case| with_plain!(ty, T => is_same_as::<T>(value.clone(), case)))
-            }
+            Self::As(ty, case) => case
+                .value(keys)
+                .is_some_and(|case| with_plain!(ty, T => is_same_as::<T>(value.clone(), case))),
         }
     }
 }
@@ -159,6 +180,8 @@ fn fit(ty: Plain, value: Value<'_>) -> Option<Value<'static>> {
 fn parse(ty: Plain, literal: &Literal) -> Option<Value<'static>> {
     match ty {
         Plain::String => Some(Value::text(literal.text())),
-        _ => with_plain!(ty, T => (pleach_xml::private::reader!(T).read)(literal).map(|it| it.value().owned())),
+        _ => {
+            with_plain!(ty, T => (pleach_xml::private::reader!(T).read)(literal).map(|it| it.value().owned()))
+        }
     }
 }

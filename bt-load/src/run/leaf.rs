@@ -26,7 +26,11 @@ impl<N: Loadable> LeafPart<N> {
         N: Action<C>,
     {
         Arc::new(move || {
-            Box::new(Self { running: None, kept: <N::Holder as Holder>::NOTHING_KEPT, wires: wires.clone() })
+            Box::new(Self {
+                running: None,
+                kept: <N::Holder as Holder>::NOTHING_KEPT,
+                wires: wires.clone(),
+            })
         })
     }
 
@@ -46,12 +50,21 @@ impl<C: ?Sized, N: Loadable + Action<C>> Part<C> for LeafPart<N> {
     fn tick(&mut self, keys: &mut Keys, cx: &mut C, eye: Option<&Eye<'_>>, row: Row) -> Status {
         let Some(bound) = &mut self.running else { return Status::Failure };
         match eye {
-            None => <N as Leaf<C>>::tick(Wire(bound, &mut self.wires.to(keys, None), 0), cx, Blind, row),
+            None => {
+                <N as Leaf<C>>::tick(Wire(bound, &mut self.wires.to(keys, None), 0), cx, Blind, row)
+            }
             Some(&eye) => observed_tick(bound, &mut self.wires, keys, cx, eye, row),
         }
     }
 
-    fn pass(&mut self, keys: &mut Keys, cx: &mut C, pass: Pass, eye: Option<&Eye<'_>>, row: Row) -> Option<End> {
+    fn pass(
+        &mut self,
+        keys: &mut Keys,
+        cx: &mut C,
+        pass: Pass,
+        eye: Option<&Eye<'_>>,
+        row: Row,
+    ) -> Option<End> {
         let Some(bound) = &mut self.running else { return Some(End::Halted) };
         let keys = &mut self.wires.to(keys, None);
         let how = <N as Leaf<C>>::interrupt_pass(Wire(bound, keys, 0), cx, pass);

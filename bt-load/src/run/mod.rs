@@ -37,7 +37,8 @@ pub struct Stepper<C: ?Sized> {
     observed: ObservedStep<C>,
 }
 
-type ObservedStep<C> = for<'e> fn(Lent<'_, Stage<'_, 'e, C>, Eye<'e>>, Option<Pass>, &mut C) -> Option<End>;
+type ObservedStep<C> =
+    for<'e> fn(Lent<'_, Stage<'_, 'e, C>, Eye<'e>>, Option<Pass>, &mut C) -> Option<End>;
 
 /// By row.
 pub type Parts<C> = Box<[Option<Box<dyn Part<C>>>]>;
@@ -64,7 +65,14 @@ pub trait Part<C: ?Sized>: Send {
         Status::Failure
     }
 
-    fn pass(&mut self, keys: &mut Keys, cx: &mut C, pass: Pass, eye: Option<&Eye<'_>>, row: Row) -> Option<End> {
+    fn pass(
+        &mut self,
+        keys: &mut Keys,
+        cx: &mut C,
+        pass: Pass,
+        eye: Option<&Eye<'_>>,
+        row: Row,
+    ) -> Option<End> {
         Some(End::Halted)
     }
 

@@ -194,7 +194,11 @@ impl Assignment {
                     source = &arms[usize::from(!is_first)];
                 }
                 Source::Term(term) => {
-                    let value = if self.nests { term.value(keys)? } else { term.value(&mut &*keys)?.owned() };
+                    let value = if self.nests {
+                        term.value(keys)?
+                    } else {
+                        term.value(&mut &*keys)?.owned()
+                    };
                     break keys[self.key].set_value(value);
                 }
                 Source::Key(from) => return keys.copy(*from, self.key),

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use pleach_interpreter::Posture;
 use pleach_runtime::Wake;
 use pleach_runtime::private::{
-    Blind, Call, Command, Deadline, FullStatus, Lane, LocalsOf, Mark, MemoryOf, New, Probe, StateOf,
-    Stop, Subtree, SubtreeFor, TakesChildren, Unkept,
+    Blind, Call, Command, Deadline, FullStatus, Lane, LocalsOf, Mark, MemoryOf, New, Probe,
+    StateOf, Stop, Subtree, SubtreeFor, TakesChildren, Unkept,
 };
 use pleach_xml::private::Fault;
 
@@ -43,10 +43,21 @@ impl<T: Subtree> SubtreePart<T> {
     where
         T: Usable<C>,
     {
-        Arc::new(|| Box::new(Self { state: Lane::IDLE, locals: T::default().into_locals(), memory: New::NEW }))
+        Arc::new(|| {
+            Box::new(Self {
+                state: Lane::IDLE,
+                locals: T::default().into_locals(),
+                memory: New::NEW,
+            })
+        })
     }
 
-    fn probed_call<C: ?Sized>(&mut self, command: Command, cx: &mut C, mut probe: impl Probe) -> FullStatus
+    fn probed_call<C: ?Sized>(
+        &mut self,
+        command: Command,
+        cx: &mut C,
+        mut probe: impl Probe,
+    ) -> FullStatus
     where
         T: Usable<C>,
     {

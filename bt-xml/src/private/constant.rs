@@ -66,7 +66,11 @@ macro_rules! __xml_name {
         #[allow(unused_imports)]
         use $crate::private::Opaque as _;
         let value = || $crate::private::Constant(const { &$name }).value();
-        $crate::private::Literal::Name($text, $crate::__xml_family_of!($name), $crate::private::Meaning::Compiled(value))
+        $crate::private::Literal::Name(
+            $text,
+            $crate::__xml_family_of!($name),
+            $crate::private::Meaning::Compiled(value),
+        )
     }};
     ($text:literal $name:ident) => {{
         #[allow(dead_code, deprecated, non_upper_case_globals, unused_imports)]

@@ -27,16 +27,24 @@ pub(super) struct Typed<'a, T, I, O> {
 
 impl<T, V, I: Convert<T, V>, O: Convert<V, T>> Link<V> for Typed<'_, T, I, O> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn writes(&self) -> u32 { self.key.writes }
+    fn writes(&self) -> u32 {
+        self.key.writes
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn is_set(&self) -> bool { self.key.value.is_some() }
+    fn is_set(&self) -> bool {
+        self.key.value.is_some()
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn copy(&self) -> Option<V> { self.inward.copy(self.key.get()?) }
+    fn copy(&self) -> Option<V> {
+        self.inward.copy(self.key.get()?)
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn take(&mut self) -> Option<V> { self.inward.take(&mut self.key.value) }
+    fn take(&mut self) -> Option<V> {
+        self.inward.take(&mut self.key.value)
+    }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn give(&mut self, field: &mut Option<V>) -> Option<()> {

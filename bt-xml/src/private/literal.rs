@@ -88,7 +88,9 @@ impl Literal {
             (Self::Truth(..) | Self::Text(_) | Self::List(..), Value::Text(_)) => false,
             (Self::Truth(_, truth), _) => *value == Value::truth(truth),
             (Self::Name(text, ..), Value::Variant(..)) if value.is_case(&Value::text(text)) => true,
-            (Self::Name(_, _, constant), _) => constant.value().is_some_and(|it| value.is_case(&it)),
+            (Self::Name(_, _, constant), _) => {
+                constant.value().is_some_and(|it| value.is_case(&it))
+            }
             _ if self.text().trim_ascii().len() < self.text().len() => false,
             (Self::Whole(_, whole), _) => value.is_case(&Value::Whole(whole)),
             (Self::Real(_, real), _) => value.is_case(&Value::Real(real)),

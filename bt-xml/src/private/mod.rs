@@ -81,5 +81,6 @@ pub use super::tree::NodesModel;
 pub use super::{Key, XmlNode, XmlTree};
 pub use crate::{
     __xml_abilities as abilities, __xml_conversion as conversion, __xml_family_of as family_of,
-    __xml_lookup as lookup, __xml_name as name, __xml_reader as reader, __xml_shows as shows, __xml_traits as traits,
+    __xml_lookup as lookup, __xml_name as name, __xml_reader as reader, __xml_shows as shows,
+    __xml_traits as traits,
 };

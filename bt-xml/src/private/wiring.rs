@@ -84,7 +84,12 @@ impl<N: XmlNode> Phase<'_, '_, N> {
 
     /// The same for a key whose type is not known here.
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn link<const INDEX: usize>(&mut self, stamp: usize, mut key: impl Link<N::Value>, name: &'static str) -> Result<(), Fault>
+    pub fn link<const INDEX: usize>(
+        &mut self,
+        stamp: usize,
+        mut key: impl Link<N::Value>,
+        name: &'static str,
+    ) -> Result<(), Fault>
     where
         N: HasPort<INDEX, Staged = <N as XmlNode>::Inputs>,
     {
@@ -94,7 +99,7 @@ impl<N: XmlNode> Phase<'_, '_, N> {
             (Self::Entry(inputs, seen), Direction::Input) => {
                 seen[stamp] = key.writes();
                 match key.is_set() {
- true => N::stage(inputs, Some(key.copy().ok_or(unfit)?)),
+                    true => N::stage(inputs, Some(key.copy().ok_or(unfit)?)),
                     false if port.is_optional => N::stage(inputs, None),
                     false => return Err(Fault::Unset(name)),
                 }

@@ -1,0 +1,294 @@
+//! Trees that are loaded while the program runs. `checked_steps` holds them against compiled ones.
+
+use std::fs;
+use std::time::Duration;
+
+use pleach::verify::{Rule, Verdict};
+use pleach::xml::load::{LoadedTree, Mission, Registry};
+use pleach::xml::{XmlEnum, XmlNode};
+use pleach::{Action, Status, Wake, tree};
+
+use crate::stage::{World, registry, steps};
+
+pub fn file(body: &str) -> String {
+    format!("<root BTCPP_format=\"4\"><BehaviorTree ID=\"Main\">\n{body}\n</BehaviorTree></root>")
+}
+
+pub fn mission(body: &str) -> Mission<World> {
+    registry().load_text(&file(body)).unwrap()
+}
+
+fn mistakes(nodes: &Registry<World>, body: &str) -> Vec<String> {
+    let error = nodes.load_text(&file(body)).unwrap_err();
+    error.mistakes().iter().map(|it| format!("{}:{} {}", it.line, it.column, it.message)).collect()
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Pose(i32);
+
+#[derive(XmlEnum, Clone, Debug, PartialEq)]
+enum Mode {
+    Idle,
+    GoHome,
+}
+
+#[derive(XmlNode)]
+struct Shift {
+    #[input(default = "{goal}")]
+    from: Pose,
+    #[input(default = "1")]
+    by: u8,
+    #[output]
+    to: Option<Pose>,
+}
+
+impl Action<World> for Shift {
+    fn tick(&mut self, _: &mut World) -> Status {
+        self.to = Some(Pose(self.from.0 + i32::from(self.by)));
+        Status::Success
+    }
+}
+
+#[test]
+fn keys_are_set_and_read_by_name() {
+    let mut nodes = registry();
+    nodes.action::<Shift>("Shift").key::<Pose>("goal");
+    let body = r#"<Sequence><Shift by="{step}" to="{next}"/><Script code="step += 1"/></Sequence>"#;
+    let mut tree = nodes.load_text(&file(body)).unwrap().tree();
+    tree.set("goal", Pose(10)).unwrap();
+    tree.set("step", 2).unwrap();
+
+    assert_eq!(tree.tick(&mut World::default()), Status::Success);
+    assert_eq!((tree.get("next"), tree.get("step")), (Some(&Pose(12)), Some(&3_u8)));
+    assert_eq!((tree.take("next"), tree.get::<Pose>("next")), (Some(Pose(12)), None));
+    let refusal = |result: Result<(), pleach::xml::load::KeyError>| result.unwrap_err().to_string();
+    assert_eq!(refusal(tree.set("gaol", 1)), "the mission has no key `gaol`; did you mean `goal`?");
+    assert_eq!(
+        refusal(tree.set("step", 300)),
+        "the key `step` is `u8`, and this `i32` does not fit"
+    );
+}
+
+#[test]
+fn scripts_name_constants_and_variants() {
+    let mut nodes = registry();
+    nodes.constant("RED", 1).constant("HOME", Pose(0)).variants::<Mode>();
+    nodes.key::<Mode>("mode").key::<Pose>("goal");
+    let body = r#"<Sequence>
+        <Script code="mode := GoHome; goal := HOME; n := RED + 1"/>
+        <ScriptCondition code="mode != Idle &amp;&amp; goal == HOME"/>
+        <Switch2 variable="{n}" case_1="RED" case_2="2"><Say text="a"/><Say text="{mode}"/><Say text="c"/></Switch2>
+    </Sequence>"#;
+    assert_eq!(steps(nodes.load_text(&file(body)).unwrap().tree(), 1), "GoHome S");
+}
+
+#[test]
+fn all_mistakes_are_found_at_once() {
+    let mut nodes = registry();
+    nodes.action::<Shift>("Shift").key::<Pose>("goal");
+    let body = r#"<Sequence>
+<Sya text="a"/>
+<Say txt="a"/>
+<Say/>
+<Shift by="300" to="x"/>
+<Say text="{goal}"/>
+<Script code="n := BLUE"/>
+<Script code="n := (1"/>
+<RecoveryNode><Say text="a"/></RecoveryNode>
+<Say text="a"><Say text="b"/></Say>
+</Sequence>"#;
+    let found = mistakes(&nodes, body);
+    let expected = [
+        "3:1 there is no node `Sya`; did you mean `Say`?",
+        "4:6 `Say` has no port `txt`; did you mean `text`?",
+        "5:1 `Say` needs the input `text`, a `String`",
+        "6:8 `by` cannot be `300`; write a whole number that fits `u8`",
+        "6:17 `to` is an output",
+        "7:6 the key `goal` is `Pose`, as the registry declares, but here the port `text` is `String`",
+        "8:20 there is no constant `BLUE`",
+        "9:22 the script ends too soon",
+        "10:1 `RecoveryNode` takes 2 children, and has 1",
+        "11:1 `Say` is a leaf, and has children",
+    ];
+    assert_eq!(found.len(), expected.len(), "{found:#?}");
+    assert!(
+        found.iter().zip(expected).all(|(found, start)| found.starts_with(start)),
+        "{found:#?}"
+    );
+}
+
+#[test]
+fn a_timed_node_needs_a_clock() {
+    let found = mistakes(&Registry::without_clock(), r#"<Sleep msec="5"/>"#);
+    assert!(found[0].contains("`Sleep` needs the time"), "{found:?}");
+}
+
+#[test]
+fn files_can_include_others_and_a_text_cannot() {
+    let folder = tempfile::tempdir().unwrap();
+    let [main, part] = ["main.xml", "part.xml"].map(|name| folder.path().join(name));
+    fs::write(&part, file(r#"<Say text="{word}"/>"#).replace("Main", "Part")).unwrap();
+    let text = file(r#"<SubTree ID="Part" word="hello"/>"#)
+        .replace("<BehaviorTree", &format!("<include path={part:?}/><BehaviorTree"));
+    fs::write(&main, &text).unwrap();
+
+    let mission = registry().load(&main).unwrap();
+    assert_eq!((mission.files().count(), steps(mission.tree(), 1)), (2, "hello S".to_owned()));
+    let error = registry().load_text(&text).unwrap_err().to_string();
+    assert!(
+        error.starts_with("text:1:") && error.contains("a text cannot include a file"),
+        "{error}"
+    );
+}
+
+#[test]
+fn a_text_is_not_decoded_again() {
+    let text =
+        format!("<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?>{}", file(r#"<Say text="é"/>"#));
+    assert_eq!(steps(registry().load_text(&text).unwrap().tree(), 1), "é S");
+}
+
+/// Each of the trees nests the next in `levels` of `open` and `close`.
+fn nested(trees: usize, levels: usize, [open, close]: [&str; 2]) -> String {
+    let trees = (0..trees).map(|at| {
+        let inner = match at + 1 {
+            next if next < trees => format!("<SubTree ID=\"T{next}\"/>"),
+            _ => r#"<Play id="a" script="R"/>"#.to_owned(),
+        };
+        format!(
+            "<BehaviorTree ID=\"T{at}\">{}{inner}{}</BehaviorTree>",
+            open.repeat(levels),
+            close.repeat(levels)
+        )
+    });
+    format!("<root BTCPP_format=\"4\">{}</root>", String::from_iter(trees))
+}
+
+#[test]
+fn the_deepest_tree_runs_and_a_deeper_one_is_refused() {
+    for pair in [
+        ["<Parallel>", "</Parallel>"],
+        ["<SingleTrigger>", "</SingleTrigger>"],
+        ["<Timeout msec=\"9\">", "</Timeout>"],
+    ] {
+        let mut tree = registry().load_text(&nested(4, 63, pair)).unwrap().tree();
+        let world = &mut World::default();
+        assert_eq!((world.step(&mut tree), tree.active_nodes().count()), ("a R".to_owned(), 256));
+        tree.halt(world);
+        assert_eq!(world.take(), "-a");
+        let error = registry().load_text(&nested(4, 64, pair)).unwrap_err().to_string();
+        assert!(error.contains("at most 256 nodes deep"), "{error}");
+    }
+}
+
+tree! {
+    tree Nap(world: &mut World) {
+        Sequence { Once { do world.log.push("yawn".to_owned()) }, "doze": Wait(Duration::from_secs(1)) }
+    }
+}
+
+#[test]
+fn closures_and_compiled_trees_are_leaves() {
+    let mut nodes = registry();
+    nodes.condition("IsEarly", |world| world.now.as_secs() < 5).tree::<Nap>("Nap");
+    nodes.work("Stretch", |world| world.log.push("stretch".to_owned()));
+    let body = "<Sequence><IsEarly/><Nap/><Stretch/></Sequence>";
+    let (mut tree, world) = (nodes.load_text(&file(body)).unwrap().tree(), &mut World::default());
+
+    assert_eq!(
+        (world.step(&mut tree), tree.wake()),
+        ("yawn R".to_owned(), Wake::at(Duration::from_secs(1)))
+    );
+    let active = Vec::from_iter(tree.active_nodes().map(|node| node.label()));
+    assert_eq!(active, ["Sequence", "Nap", "Sequence", "doze"]);
+    world.now = Duration::from_secs(1);
+    assert_eq!([world.step(&mut tree), world.step(&mut tree)], ["stretch S", "R"]);
+    assert!(nodes.tree_nodes_model().contains("<Condition ID=\"IsEarly\"/>"));
+}
+
+tree! {
+    tree Supervised<'a>(world: &mut World, mission: &'a Mission<World>) {
+        Timeout(Duration::from_millis(50)) { run mission.tree() as LoadedTree<World> }
+    }
+}
+
+#[test]
+fn a_compiled_tree_waits_for_a_loaded_one_that_holds() {
+    let mission = mission(r#"<Play id="a" script="HHR"/>"#);
+    assert_eq!(steps(Supervised::new(&mission), 3), "a R | a R | a -a F");
+}
+
+#[test]
+fn a_tree_is_send_and_sync_and_ticks_without_allocating() {
+    #[derive(XmlNode)]
+    struct Count {
+        #[input]
+        most: u32,
+        done: std::cell::Cell<u32>,
+    }
+
+    impl Action<World> for Count {
+        fn tick(&mut self, _: &mut World) -> Status {
+            if self.done.replace(self.done.get() + 1) < self.most {
+                Status::Running
+            } else {
+                Status::Success
+            }
+        }
+    }
+
+    fn shared(_: &(impl Send + Sync)) {}
+
+    let body = r#"<RecoveryNode><Sequence><Script code="n := 2"/><Count most="{n}"/></Sequence><Count most="1"/></RecoveryNode>"#;
+    let mut tree = registry().action::<Count>("Count").load_text(&file(body)).unwrap().tree();
+    let (world, mut statuses) = (&mut World::default(), [Status::Failure; 3]);
+    let allocations = allocation_counter::measure(|| statuses.fill_with(|| tree.tick(world)));
+    assert_eq!(
+        (statuses, allocations.count_total),
+        ([Status::Running, Status::Running, Status::Success], 0)
+    );
+    shared(&tree);
+}
+
+#[test]
+fn loading_a_text_again_keeps_nothing_more() {
+    let (nodes, text) =
+        (registry(), file(r#"<Sequence><Say text="a;b"/><Script code="s := 'x'"/></Sequence>"#));
+    let mut tree = nodes.load_text(&text).unwrap().tree();
+    let mut reload = || tree.reload(&nodes.load_text(&text).unwrap()).unwrap();
+    reload();
+    assert_eq!(allocation_counter::measure(|| (0..20).for_each(|_| reload())).bytes_current, 0);
+}
+
+#[test]
+fn a_rule_is_checked_before_the_mission_runs() {
+    let verdict = |kind: &str| {
+        let text = file(&format!(
+            r#"<{kind}><Play name="holding?" id="a"/><SubTree ID="Drop"/></{kind}>"#
+        ))
+        .replace(
+            "</root>",
+            r#"<BehaviorTree ID="Drop"><Say name="release" text="b"/></BehaviorTree></root>"#,
+        );
+        registry().load_text(&text).unwrap().model().check(Rule::only_after("release", "holding?"))
+    };
+    assert!(matches!(verdict("Sequence"), Verdict::Holds { .. }));
+    assert!(matches!(verdict("Fallback"), Verdict::Broken { .. }));
+}
+
+#[test]
+fn damaged_text_is_refused_or_runs() {
+    let nodes = registry();
+    let text = file(
+        r#"<PipelineSequence><Script code="n := 2; s := 'a' .. n" _skipIf="n > 9"/>
+        <Parallel success_count="{n}"><Say text="{s}"/><LoopInt queue="1;2" value="{v}"><Say text="{v}"/></LoopInt></Parallel>
+        <Switch2 variable="{s}" case_1="a" case_2="{n}"><Sleep msec="{n}"/><SubTree ID="Part" x="1"/><AlwaysFailure/></Switch2>
+        </PipelineSequence>"#,
+    )
+    .replace("</root>", r#"<BehaviorTree ID="Part"><Say text="{x}"/></BehaviorTree></root>"#);
+    let loads = (0..text.len())
+        .step_by(2)
+        .filter_map(|at| nodes.load_text(&[&text[..at], &text[at + 1..]].concat()).ok());
+    let loaded = loads.map(|mission| steps(mission.tree(), 3)).count();
+    assert!((1..text.len() / 4).contains(&loaded), "{loaded}");
+}
