@@ -49,9 +49,11 @@ pub struct NodeType<C: ?Sized> {
     /// `None` for a leaf.
     pub children: Option<RangeInclusive<usize>>,
     pub category: &'static str,
-    /// Takes what one element gives its ports, each with its position.
-    pub bind: Box<dyn Fn(Vec<(usize, Argument)>) -> Maker<C> + Send + Sync>,
+    pub bind: Binder<C>,
 }
+
+/// Takes what one element gives its ports, each with its position.
+type Binder<C> = Box<dyn Fn(Vec<(usize, Argument)>) -> Maker<C> + Send + Sync>;
 
 pub trait Constant: Data {
     fn type_name(&self) -> &'static str;

@@ -33,10 +33,11 @@ pub type Maker<C> = Arc<dyn Fn() -> Box<dyn Part<C>> + Send + Sync>;
 
 /// The step of one type of control, plain and observed.
 pub struct Stepper<C: ?Sized> {
-    plain: fn(Lent<'_, Stage<'_, '_, C>, Blind>, Option<Pass>, &mut C) -> Option<End>,
+    plain: PlainStep<C>,
     observed: ObservedStep<C>,
 }
 
+type PlainStep<C> = fn(Lent<'_, Stage<'_, '_, C>, Blind>, Option<Pass>, &mut C) -> Option<End>;
 type ObservedStep<C> =
     for<'e> fn(Lent<'_, Stage<'_, 'e, C>, Eye<'e>>, Option<Pass>, &mut C) -> Option<End>;
 
