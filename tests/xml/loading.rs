@@ -289,6 +289,6 @@ fn damaged_text_is_refused_or_runs() {
     let loads = (0..text.len())
         .step_by(2)
         .filter_map(|at| nodes.load_text(&[&text[..at], &text[at + 1..]].concat()).ok());
-    let loaded = loads.map(|mission| steps(mission.tree(), 3)).count();
+    let loaded = loads.inspect(|mission| _ = steps(mission.tree(), 3)).count();
     assert!((1..text.len() / 4).contains(&loaded), "{loaded}");
 }
