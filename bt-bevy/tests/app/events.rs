@@ -54,6 +54,16 @@ on_both_paths! {
     tree! {
         tree Listener(agent: &mut Cx<'_>, log: Log) { run Ear(log) }
         tree Latecomer(agent: &mut Cx<'_>, log: Log) { Sequence { Wait(5 * FRAME), run Ear(log) } }
+        tree Sentry(agent: &mut Cx<'_>, log: Log) {
+            Forever {
+                Fallback {
+                    On(let Some(Noise(noise: u32)) = agent.take_event(), wake = Wake::ON_CHANGE) {
+                        Sequence { do log.say(noise), Wait(FRAME), Failure }
+                    },
+                    run Busy(log, "patrol"),
+                }
+            }
+        }
         tree Deaf(agent: &mut Cx<'_>) { Wait(60s) }
     }
 
@@ -67,6 +77,18 @@ on_both_paths! {
         make_noises(&mut stage, [1, 2]);
         assert_eq!(stage.run(1), ["noise 1"; 2]);
         assert_eq!(stage.run(5), ["noise 2"; 2]);
+    }
+
+    #[test]
+    fn an_on_that_sleeps_handles_a_burst_of_messages_in_turn() {
+        const PATROL: [&str; 2] = ["start patrol", "end patrol: Halted"];
+
+        let mut stage = listening(BehaviorPlugin::default());
+        stage.spawn(Mind::new(Sentry::new(stage.log)));
+        assert_eq!(stage.run(30), [PATROL[0]]);
+        make_noises(&mut stage, [1, 2]);
+        assert_eq!(stage.run(1), [PATROL[1], "1"]);
+        assert_eq!(stage.run(9), [PATROL[0], PATROL[1], "2", PATROL[0]]);
     }
 
     #[test]
