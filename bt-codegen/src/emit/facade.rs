@@ -100,7 +100,7 @@ impl Facade<'_> {
             #[inline]
             fn has_place<#k: __pleach::Keep>(locals: &Self::Locals<#k>) -> __pleach::bool { #of_root::has_place(locals) }
             #[inline]
-            fn abandon<#k: __pleach::Keep>(memory: &mut Self::Memory<#k>) { #of_root::abandon(&mut memory.0) }
+            fn abandon<#k: __pleach::Keep>(memory: &mut Self::Memory<#k>) { #of_root::abandon::<#k>(&mut memory.0) }
         };
         let subtree = emitter.implement(Some(code!(__pleach::Subtree)), &header.name, items);
         let takes =

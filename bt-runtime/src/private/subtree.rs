@@ -172,7 +172,7 @@ impl<T: Subtree, K: Keep> Parked<T, K> {
     #[inline]
     pub fn abandon(&mut self, memory: &mut T::Memory<K>) {
         if self.take().is_some() {
-            T::abandon(memory);
+            T::abandon::<K>(memory);
         }
     }
 
