@@ -1,6 +1,6 @@
 //! Finding nodes by their labels.
 
-use pleach_runtime::shape::{Kind, NodeId, Role};
+use pleach_runtime::shape::{Kind, Node, NodeId, Role};
 
 use crate::link::Layout;
 
@@ -38,12 +38,26 @@ fn matches(layout: &Layout, name: &str) -> Vec<NodeId> {
     if !exact.is_empty() {
         return exact;
     }
-    layout.ids().filter(|&id| is_called(layout, id, name)).collect()
+    let called = |own: fn(Node) -> Option<&'static str>| {
+        let is_meant = |&id: &NodeId| {
+            own(layout.node(id)).is_some_and(|own| is_called(layout, (id, own), name))
+        };
+        Some(Vec::from_iter(layout.ids().filter(is_meant))).filter(|found| !found.is_empty())
+    };
+    called(|node| Some(node.label())).or_else(|| called(xml_id)).unwrap_or_default()
 }
 
-/// Whether `name` is the node's label, after those of any of its ancestors.
-fn is_called(layout: &Layout, id: NodeId, name: &str) -> bool {
-    let Some(mut outer) = name.strip_suffix(layout.node(id).label()) else { return false };
+/// The ID of a node from XML that has no label. Its source is that and then its attributes.
+fn xml_id(node: Node) -> Option<&'static str> {
+    let is_from_xml = !node.location().file.ends_with(".rs");
+    let (before, _) = node.source().split_once("=\"")?;
+    let id = before.rsplit_once(' ')?.0;
+    (is_from_xml && node.label() == node.source()).then_some(id)
+}
+
+/// Whether `name` is the node's `own`, after the labels of any of its ancestors.
+fn is_called(layout: &Layout, (id, own): (NodeId, &str), name: &str) -> bool {
+    let Some(mut outer) = name.strip_suffix(own) else { return false };
     for above in layout.upward(id).skip(1) {
         let rest =
             outer.strip_suffix('/').and_then(|it| it.strip_suffix(layout.node(above).label()));

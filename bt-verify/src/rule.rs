@@ -17,7 +17,11 @@ pub(super) enum Claim {
     OnlyAfter,
     OnlyWhile,
     NeverTogether,
-    FollowedBy,
+    /// One that is to hold `always` also judges the runs that the program stops.
+    FollowedBy {
+        always: bool,
+    },
+    AtMost(u32),
     Reachable,
     CanFinish,
 }
@@ -29,21 +33,35 @@ impl Rule {
     }
 
     /// `a` is ticked only in a tick in which `b` has succeeded before it or, if `b` is a `Guard` or
-    /// a `While`, in which its condition was true. Winding down does not count as a tick of `a`.
+    /// a `While`, in which its condition was true. A `While` that has only finished does not count.
+    /// Winding down is no tick of `a`.
     pub fn only_while(a: impl Into<String>, b: impl Into<String>) -> Self {
         Self { claim: Claim::OnlyWhile, a: Some(a.into()), b: Some(b.into()) }
     }
 
-    /// No tick ends with both running. A node that is winding down is running.
+    /// Neither is entered while the other has started and not ended, even within a tick.
     pub fn never_together(a: impl Into<String>, b: impl Into<String>) -> Self {
         Self { claim: Claim::NeverTogether, a: Some(a.into()), b: Some(b.into()) }
     }
 
-    /// Once `a` has succeeded, `b` is entered before the root finishes.
+    /// Once `a` has succeeded, `b` is entered. It is broken by a run that finishes first, that comes
+    /// to a state from which `b` cannot be entered, or that goes round for ever with `a` succeeding
+    /// and `b` never entered. A count always ends.
     ///
     /// A run that the program halts or winds down is not judged.
     pub fn followed_by(a: impl Into<String>, b: impl Into<String>) -> Self {
-        Self { claim: Claim::FollowedBy, a: Some(a.into()), b: Some(b.into()) }
+        Self { claim: Claim::FollowedBy { always: false }, a: Some(a.into()), b: Some(b.into()) }
+    }
+
+    /// [`followed_by`](Self::followed_by), on every way out: also where the program halts the tree
+    /// or winds it down.
+    pub fn always_followed_by(a: impl Into<String>, b: impl Into<String>) -> Self {
+        Self { claim: Claim::FollowedBy { always: true }, a: Some(a.into()), b: Some(b.into()) }
+    }
+
+    /// No run enters `a` more than `n` times.
+    pub fn at_most(n: u32, a: impl Into<String>) -> Self {
+        Self { claim: Claim::AtMost(n), a: Some(a.into()), b: None }
     }
 
     /// In some run, `a` is entered. Where none does, the verdict's trace has no ticks.
@@ -71,7 +89,10 @@ impl Display for Rule {
             Claim::OnlyAfter => write!(f, "`{a}` only after `{b}`"),
             Claim::OnlyWhile => write!(f, "`{a}` only while `{b}`"),
             Claim::NeverTogether => write!(f, "`{a}` never together with `{b}`"),
-            Claim::FollowedBy => write!(f, "`{a}` is followed by `{b}`"),
+            Claim::FollowedBy { always: false } => write!(f, "`{a}` is followed by `{b}`"),
+            Claim::FollowedBy { always: true } => write!(f, "`{a}` is always followed by `{b}`"),
+            Claim::AtMost(1) => write!(f, "`{a}` at most once"),
+            Claim::AtMost(most) => write!(f, "`{a}` at most {most} times"),
             Claim::Reachable => write!(f, "`{a}` is reachable"),
             Claim::CanFinish => f.write_str("the tree can finish"),
         }

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
+use pleach_machine::tree::Count;
 use pleach_observe::Recorder;
 use pleach_runtime::Status;
 use pleach_runtime::observe::{Cause, Event, Observer, Step};
@@ -110,7 +111,7 @@ impl World for Script {
         round < self.count(node)
     }
 
-    fn counts_rounds(&self) -> bool {
+    fn is_counted(&self, _: Count) -> bool {
         true
     }
 

@@ -25,6 +25,14 @@ pub enum Verdict {
         /// What it took to know.
         effort: Effort,
     },
+    /// No run enters one of the rule's nodes, so the rule says nothing.
+    #[non_exhaustive]
+    Vacuous {
+        /// Which node that is.
+        sentence: String,
+        /// What it took to know.
+        effort: Effort,
+    },
     /// The model is too large to decide it.
     #[non_exhaustive]
     Unknown {
@@ -36,15 +44,17 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    /// Whether it is [`Holds`](Self::Holds). It is `false` for a rule that was not decided.
+    /// Whether it is [`Holds`](Self::Holds). It is `false` for a rule that is vacuous or was not decided.
     pub fn holds(&self) -> bool {
         matches!(self, Self::Holds { .. })
     }
 
     /// What the check took, whatever came of it.
     pub fn effort(&self) -> Effort {
-        let (Self::Holds { effort } | Self::Broken { effort, .. } | Self::Unknown { effort, .. }) =
-            self;
+        let (Self::Holds { effort }
+        | Self::Broken { effort, .. }
+        | Self::Vacuous { effort, .. }
+        | Self::Unknown { effort, .. }) = self;
         *effort
     }
 }
@@ -59,6 +69,7 @@ impl Display for Verdict {
             Self::Broken { trace, sentence, .. } => {
                 write!(f, "broken: {sentence}\n\n{}", trace.timeline())
             }
+            Self::Vacuous { sentence, .. } => write!(f, "vacuous: {sentence}"),
             Self::Unknown { limit, .. } => write!(
                 f,
                 "not decided within {limit}: raise the `Limits`, assume more, or check a subtree"

@@ -6,6 +6,7 @@
 mod assumptions;
 mod languages;
 mod limits;
+mod meanings;
 mod names;
 mod places;
 mod rehearsal;

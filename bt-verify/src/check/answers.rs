@@ -4,6 +4,7 @@ use std::mem;
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
+use pleach_machine::tree::Count;
 use pleach_runtime::Status;
 use pleach_runtime::observe::{Cause, Event, Observer};
 use pleach_runtime::private::{Deadline, FullStatus, SKIPPED};
@@ -12,6 +13,7 @@ use pleach_runtime::shape::{Kind, NodeId};
 use super::explorer::{Explorer, Purpose};
 use super::journal::Fact;
 use super::monitor::Signal;
+use super::setting::Setting;
 use crate::link::PartId;
 use crate::stage::{Act, Branches, PartCall, Reply, StateId, World};
 
@@ -34,8 +36,8 @@ impl Explorer<'_> {
     }
 
     fn signal(&self, node: NodeId, signal: Signal) {
-        let way = &mut *self.way.borrow_mut();
-        way.effect = way.effect.then(self.setting.monitor.effect(node, signal));
+        let (way, monitor) = (&mut *self.way.borrow_mut(), self.setting.monitor);
+        way.effect = monitor.join(way.effect, monitor.effect(node, signal));
     }
 
     fn tell_monitor(&self, node: NodeId, event: Event, is_wound: bool, is_skipped: bool) {
@@ -46,6 +48,8 @@ impl Explorer<'_> {
             self.signal(node, Signal::Succeeded);
         }
         let signal = match event {
+            // It counts as entered once it starts.
+            Event::Entered if self.setting.layout.has_start(node) => return,
             Event::Entered => Signal::Entered,
             Event::Returned(Status::Running) | Event::Held { .. } => Signal::Runs,
             _ => Signal::Stopped,
@@ -97,8 +101,22 @@ impl World for Explorer<'_> {
         self.either(node, true)
     }
 
-    fn counts_rounds(&self) -> bool {
-        false
+    fn is_counted(&self, count: Count) -> bool {
+        matches!(count, Count::Literal(count) if count <= self.setting.monitor.most_counted())
+    }
+
+    /// For a node that the rule does not name, not to start is a failure like any other.
+    fn starts(&self, node: NodeId) -> bool {
+        let Setting { monitor, .. } = self.setting;
+        if !monitor.is_named(node) || !self.setting.layout.has_start(node) {
+            return true;
+        }
+        let reads_keys = self.setting.layout.node(node).source().contains("=\"{");
+        if reads_keys && self.is_faulty(node) {
+            return false;
+        }
+        self.signal(node, Signal::Entered);
+        true
     }
 
     fn length(&self, _: NodeId) -> Duration {
@@ -140,8 +158,8 @@ impl World for Explorer<'_> {
 
     fn begin_rules(&self, root: NodeId) {
         let Self { setting, .. } = self;
-        let named = setting.monitor.named.iter().filter(|&&id| setting.layout.contains(root, id));
-        named.for_each(|&id| self.signal(id, Signal::Stopped));
+        let named = setting.monitor.named().filter(|&id| setting.layout.contains(root, id));
+        named.for_each(|id| self.signal(id, Signal::Stopped));
     }
 
     fn report(&self, part: PartId, state: StateId) {

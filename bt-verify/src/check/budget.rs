@@ -23,8 +23,11 @@ impl Budget {
     }
 
     /// Once the verdict is known, writing its run down is not to fail.
-    pub fn lift(&self) {
-        self.limits.set(None);
+    pub fn without_limits<T>(&self, work: impl FnOnce() -> T) -> T {
+        let limits = self.limits.take();
+        let result = work();
+        self.limits.set(limits);
+        result
     }
 
     pub fn take(&self, states: usize, bytes: usize) {

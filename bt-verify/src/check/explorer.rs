@@ -196,7 +196,7 @@ impl<'a> Explorer<'a> {
                 let chosen = self.pick_move(part, table, *state, request);
                 *state = chosen.to;
                 let way = &mut *self.way.borrow_mut();
-                way.effect = way.effect.then(chosen.label.effect);
+                way.effect = self.setting.monitor.join(way.effect, chosen.label.effect);
                 chosen.label.outcome()
             }
         };

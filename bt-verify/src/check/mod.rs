@@ -14,12 +14,14 @@ mod answers;
 mod bisimulation;
 mod budget;
 mod choices;
+mod cycles;
 mod explorer;
 mod follow;
 mod inquiry;
 mod journal;
 mod monitor;
 mod search;
+mod sentence;
 mod setting;
 mod simulation;
 mod steer;
@@ -27,85 +29,116 @@ mod table;
 mod tabulate;
 
 use pleach_observe::Trace;
-use pleach_runtime::observe::Step;
+use pleach_runtime::observe::Event;
+use pleach_runtime::shape::NodeId;
 
 use self::budget::Budget;
 use self::explorer::Explorer;
 pub use self::follow::first_impossible_tick;
 pub use self::inquiry::Inquiry;
-use self::monitor::Monitor;
-use self::search::{Path, Search};
+use self::monitor::{A_ENTERED, B_ENTERED, Marks, Monitor};
+use self::search::{Finding, Search};
+use self::sentence::sentence;
 use self::setting::Setting;
 use self::table::Detail;
+use self::tabulate::tabulate;
 use super::limits::Limit;
 use super::rule::{Claim, Rule};
 use super::verdict::Verdict;
 
+/// What one search has come to.
+#[derive(Default)]
+struct Outcome {
+    counterexample: Option<(Trace, String)>,
+    /// All that was marked on the way.
+    marks: Marks,
+    /// Whether some state has yet to get to what the rule asks for.
+    has_debts: bool,
+    /// The counts that go round for ever in the counterexample, and so make it none.
+    endless_counts: Vec<NodeId>,
+}
+
 #[track_caller]
 pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
     let (monitor, budget) = (Monitor::new(inquiry.layout, rule), Budget::new(inquiry.limits));
-    let setting = |detail| Setting::new(inquiry, &monitor, &budget, detail);
-    let found = if rule.claim != Claim::CanFinish {
-        counterexample(&setting(Detail::Runs), rule)
-    } else {
-        surely_finishes(&setting(Detail::Bounds)).and_then(|is_sure| {
-            budget.give_back_all();
-            if is_sure { Ok(None) } else { counterexample(&setting(Detail::States), rule) }
-        })
+    let (outcome, effort) = (investigate(inquiry, rule, monitor, &budget), budget.effort());
+    let Outcome { counterexample, marks, .. } = match outcome {
+        Ok(outcome) => outcome,
+        Err(limit) => return Verdict::Unknown { limit, effort },
     };
-    let effort = budget.effort();
-    match found {
-        Ok(None) => Verdict::Holds { effort },
-        Ok(Some((trace, sentence))) => Verdict::Broken { trace, sentence, effort },
-        Err(limit) => Verdict::Unknown { limit, effort },
+    let named = [(A_ENTERED, &rule.a), (B_ENTERED, &rule.b)].into_iter().zip(rule.names());
+    let mut absent = named.filter(|((mark, name), _)| name.is_some() && marks & mark == 0);
+    let absent = absent.next().map(|(_, name)| format!("no run enters `{name}`"));
+    match (counterexample, absent, rule.claim) {
+        (Some((trace, sentence)), ..) => Verdict::Broken { trace, sentence, effort },
+        (None, None, _) | (None, _, Claim::AtMost(0)) => Verdict::Holds { effort },
+        (None, Some(sentence), Claim::Reachable) => {
+            let trace = Trace::new(Some(inquiry.layout.shape), Vec::new());
+            Verdict::Broken { trace, sentence, effort }
+        }
+        (None, Some(sentence), _) => Verdict::Vacuous { sentence, effort },
     }
 }
 
-/// The quick way to know that a tree can finish. It cannot show the opposite.
-fn surely_finishes(setting: &Setting<'_>) -> Result<bool, Limit> {
-    if !setting.reduces {
-        return Ok(false);
+fn investigate(
+    inquiry: Inquiry<'_>,
+    rule: &Rule,
+    mut monitor: Monitor,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    let mut outcome = Outcome { has_debts: true, ..Outcome::default() };
+    // To watch a count makes tables larger, so that is done only once it has misled a search.
+    let mut is_misled = rule.claim != Claim::CanFinish;
+    while is_misled {
+        outcome = search(&Setting::new(inquiry, &monitor, budget, Detail::Runs), rule)?;
+        is_misled = outcome.endless_counts.iter().filter(|&&it| monitor.watch(it)).count() > 0;
     }
+    if outcome.counterexample.is_some() || !outcome.has_debts {
+        return Ok(outcome);
+    }
+    let setting = |detail| Setting::new(inquiry, &monitor, budget, detail);
+    if inquiry.reduces && is_never_stuck(&setting(Detail::Bounds))? {
+        return Ok(outcome);
+    }
+    search(&setting(Detail::States), rule)
+}
+
+/// The quick way to know that each state can get where it must. It cannot show the opposite.
+fn is_never_stuck(setting: &Setting<'_>) -> Result<bool, Limit> {
+    setting.budget.give_back_all();
     let explorer = Explorer::new(setting);
-    tabulate::tabulate(&explorer)?;
+    tabulate(&explorer)?;
     Ok(Search::new(&explorer).find()?.is_none())
 }
 
-fn counterexample(setting: &Setting<'_>, rule: &Rule) -> Result<Option<(Trace, String)>, Limit> {
+fn search(setting: &Setting<'_>, rule: &Rule) -> Result<Outcome, Limit> {
+    setting.budget.give_back_all();
     let explorer = Explorer::new(setting);
-    tabulate::tabulate(&explorer)?;
+    tabulate(&explorer)?;
     let mut search = Search::new(&explorer);
-    let found = search.find()?;
-    setting.budget.lift();
-    let path = match (found, rule.claim) {
-        (None, Claim::Reachable) => Path::default(),
-        (None, _) | (Some(_), Claim::Reachable) => return Ok(None),
-        (Some(last), _) => search.path(last)?,
-    };
-    let trace = explorer.film(&path.steps);
-    let sentence = sentence(rule, &path, &trace);
-    Ok(Some((trace, sentence)))
+    let finding = search.find()?.filter(|_| rule.claim != Claim::Reachable);
+    let mut outcome =
+        Outcome { marks: search.marks, has_debts: search.has_debts(), ..Outcome::default() };
+    let Some(finding) = finding else { return Ok(outcome) };
+
+    setting.budget.without_limits(|| {
+        let path = search.path(&finding)?;
+        let trace = explorer.film(&path.steps);
+        if let Finding::Cycle(cycle) = &finding {
+            outcome.endless_counts = endless_counts(setting, &trace, cycle.len());
+        }
+        let sentence = sentence(setting, rule, (&finding, &path), &trace);
+        outcome.counterexample = Some((trace, sentence));
+        Ok(outcome)
+    })
 }
 
-fn sentence(rule: &Rule, path: &Path, trace: &Trace) -> String {
-    let [a, b] = rule.names();
-    let tick = trace.ticks().len();
-    let when = match path.steps.last() {
-        Some((Step::Halt, _)) => format!("the halt after tick {tick}"),
-        _ => format!("tick {tick}"),
-    };
-    let what = match rule.claim {
-        Claim::Reachable => return format!("no run enters `{a}`"),
-        Claim::OnlyAfter if path.has_earlier_runs => {
-            format!("`{a}` was entered, and `{b}` has not succeeded in this run")
-        }
-        Claim::OnlyAfter => format!("`{a}` was entered, and `{b}` has never succeeded"),
-        Claim::OnlyWhile => format!("`{a}` was ticked, and `{b}` had not been true in this tick"),
-        Claim::NeverTogether => format!("`{a}` and `{b}` are both running"),
-        Claim::FollowedBy => {
-            format!("the root finished, and `{b}` has not been entered since `{a}` succeeded")
-        }
-        Claim::CanFinish => "from here on, no series of ticks gives the root a result".into(),
-    };
-    format!("{when}: {what}")
+/// Those that go round in the last `ticks` of a trace, and do not begin there.
+fn endless_counts(setting: &Setting<'_>, trace: &Trace, ticks: usize) -> Vec<NodeId> {
+    let mut is_entered = setting.layout.for_each_node(false);
+    for &(node, event) in trace.ticks().iter().rev().take(ticks).flat_map(|tick| tick.events()) {
+        is_entered[node.index()] |= event == Event::Entered;
+    }
+    let counts = setting.layout.parts.iter().flat_map(|part| part.counts());
+    counts.filter(|count| is_entered[count.index() + 1] && !is_entered[count.index()]).collect()
 }

@@ -9,12 +9,23 @@ use pleach_runtime::observe::Step;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use super::choices::Answers;
+use super::cycles::{Edge, endless_cycle};
 use super::explorer::Explorer;
-use super::monitor::{BLANK, FOUND, Note};
+use super::monitor::{A, B_ENTERED, BLANK, FOUND, Marks, Note};
 use super::table::{Bound, Detail};
 use crate::limits::Limit;
 use crate::rule::Claim;
 use crate::stage::StateId;
+
+/// What breaks a rule. States are known by their positions.
+pub enum Finding {
+    /// The monitor has found this state.
+    State(usize),
+    /// No ticks lead from this state to what the rule asks for.
+    Stuck(usize),
+    /// These ticks can repeat for ever without it.
+    Cycle(Vec<Edge>),
+}
 
 #[derive(Default)]
 pub struct Path {
@@ -27,18 +38,25 @@ struct State {
     root: StateId,
     is_running: bool,
     note: Note,
+    /// Those of `a` in this run, if the rule counts them.
+    entries: u32,
     /// Whether this run has only been ticked.
     is_judged: bool,
 }
 
 impl State {
-    fn must_finish(self) -> bool {
-        self.is_judged && self.is_running
+    /// Whether it has yet to get to what the rule asks for.
+    fn is_in_debt(self, claim: Claim) -> bool {
+        match claim {
+            Claim::CanFinish => self.is_judged && self.is_running,
+            Claim::FollowedBy { .. } => self.note == A,
+            _ => false,
+        }
     }
 }
 
-/// Stands for any result, where a tick leads to the position of a state.
-const RESULT: u32 = u32::MAX;
+/// Stands for what the rule asks for, where a tick leads to the position of a state.
+const GOAL: u32 = u32::MAX;
 
 /// The state before, by its position, and the step from there.
 type Origin = (u32, Step);
@@ -49,22 +67,32 @@ pub struct Search<'a> {
     explorer: &'a Explorer<'a>,
     /// In order of the ticks that it takes to get there.
     states: IndexMap<State, Origin, FxBuildHasher>,
+    /// The ticks that begin and end with `b` still to be entered, and do not enter it.
+    delays: FxHashSet<Edge>,
+    /// Those of all steps so far.
+    pub marks: Marks,
 }
 
 impl<'a> Search<'a> {
     pub fn new(explorer: &'a Explorer<'a>) -> Self {
-        let start = State { root: 0, is_running: false, note: BLANK, is_judged: true };
-        Self { explorer, states: IndexMap::from_iter([(start, (0, Step::Tick))]) }
+        let start = State { root: 0, is_running: false, note: BLANK, entries: 0, is_judged: true };
+        let states = IndexMap::from_iter([(start, (0, Step::Tick))]);
+        Self { explorer, states, delays: FxHashSet::default(), marks: 0 }
     }
 
-    /// The position of the first state that the monitor has found, or that cannot finish.
-    pub fn find(&mut self) -> Result<Option<usize>, Limit> {
-        let found = self.explore()?;
-        if self.explorer.setting.monitor.claim == Claim::CanFinish {
-            self.stuck()
-        } else {
-            Ok(found)
+    /// The first thing to break the rule that tables of this detail can show.
+    pub fn find(&mut self) -> Result<Option<Finding>, Limit> {
+        if let Some(found) = self.explore()? {
+            return Ok(Some(Finding::State(found)));
         }
+        Ok(match self.explorer.setting.detail {
+            Detail::Runs => endless_cycle(self.delays.drain().collect()).map(Finding::Cycle),
+            Detail::States | Detail::Bounds => self.stuck()?.map(Finding::Stuck),
+        })
+    }
+
+    pub fn has_debts(&self) -> bool {
+        self.states.keys().any(|state| state.is_in_debt(self.explorer.setting.monitor.claim))
     }
 
     fn explore(&mut self) -> Result<Option<usize>, Limit> {
@@ -91,9 +119,18 @@ impl<'a> Search<'a> {
         if step != Step::Tick && !state.is_running {
             return Ok(None);
         }
-        each_successor(self.explorer, state, step, |next| match self.add(next, from, step) {
-            position if next.note == FOUND => ControlFlow::Break(position),
-            _ => ControlFlow::Continue(()),
+        let setting = self.explorer.setting;
+        let may_delay = setting.detail == Detail::Runs
+            && step == Step::Tick
+            && state.is_in_debt(setting.monitor.claim);
+        each_successor(self.explorer, state, step, |next, marks| {
+            let to = self.add(next, from, step);
+            self.marks |= marks;
+            let edge = Edge { from: from as u32, to: to as u32, marks };
+            if may_delay && marks & B_ENTERED == 0 && self.delays.insert(edge) {
+                setting.budget.take(0, size_of::<Edge>());
+            }
+            if next.note == FOUND { ControlFlow::Break(to) } else { ControlFlow::Continue(()) }
         })
     }
 
@@ -107,46 +144,46 @@ impl<'a> Search<'a> {
         position
     }
 
-    /// The first running state from which no ticks lead to a result.
+    /// The first state in debt from which no ticks lead to what the rule asks for.
     fn stuck(&mut self) -> Result<Option<usize>, Limit> {
-        let reached = self.states.len();
+        let (reached, claim) = (self.states.len(), self.explorer.setting.monitor.claim);
         let mut ticks = self.ticks()?;
         ticks.sort_unstable();
-        let (mut can_finish, mut pending) = (vec![false; self.states.len()], vec![RESULT]);
+        let (mut can_arrive, mut pending) = (vec![false; self.states.len()], vec![GOAL]);
         while let Some(to) = pending.pop() {
             let later = &ticks[ticks.partition_point(|tick| tick.0 < to)..];
             for &(_, from) in later.iter().take_while(|tick| tick.0 == to) {
-                if !mem::replace(&mut can_finish[from as usize], true) {
+                if !mem::replace(&mut can_arrive[from as usize], true) {
                     pending.push(from);
                 }
             }
         }
         Ok((0..reached)
-            .find(|&position| self.state(position).must_finish() && !can_finish[position]))
+            .find(|&position| self.state(position).is_in_debt(claim) && !can_arrive[position]))
     }
 
     /// The ticks that each state can surely make, as `(to, from)`.
     fn ticks(&mut self) -> Result<Vec<(u32, u32)>, Limit> {
-        let explorer = self.explorer;
+        let (explorer, claim) = (self.explorer, self.explorer.setting.monitor.claim);
         if explorer.setting.detail == Detail::Bounds {
             explorer.bound.set(Bound::Lower);
         }
         let (mut ticks, mut from) = (Vec::new(), 0);
         while from < self.states.len() {
             let (state, mut targets) = (self.state(from), FxHashSet::default());
-            if state.must_finish() {
-                // A state that can finish at once needs no other way to.
-                let finishes = each_successor(explorer, state, Step::Tick, |next| {
+            if state.is_in_debt(claim) {
+                // A state that can get there at once needs no other way.
+                let arrives = each_successor(explorer, state, Step::Tick, |next, marks| {
                     targets.insert(next);
-                    if next.must_finish() {
-                        ControlFlow::Continue(())
-                    } else {
-                        ControlFlow::Break(())
-                    }
+                    let arrives = match claim {
+                        Claim::CanFinish => !next.is_running,
+                        _ => marks & B_ENTERED != 0,
+                    };
+                    if arrives { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
                 })?;
                 let count = ticks.len();
-                match finishes {
-                    Some(()) => ticks.push((RESULT, from as u32)),
+                match arrives {
+                    Some(()) => ticks.push((GOAL, from as u32)),
                     None => ticks.extend(
                         targets
                             .into_iter()
@@ -160,25 +197,43 @@ impl<'a> Search<'a> {
         Ok(ticks)
     }
 
-    /// Finds the answers of each step again, which saves keeping them for every state.
-    pub fn path(&self, mut position: usize) -> Result<Path, Limit> {
+    pub fn path(&self, finding: &Finding) -> Result<Path, Limit> {
+        let (mut to, cycle) = match finding {
+            Finding::State(position) | Finding::Stuck(position) => (*position, &[][..]),
+            Finding::Cycle(cycle) => (cycle[0].from as usize, &cycle[..]),
+        };
         let mut path = Path::default();
-        while position > 0 {
-            let (to, (from, step)) = (self.state(position), self.states[position]);
-            position = from as usize;
-            let from = self.state(position);
-            let answers = each_successor(self.explorer, from, step, |next| {
-                if next == to {
+        while to > 0 {
+            let (from, step) = self.states[to];
+            path.steps.push((step, self.answers(from, step, to, None)?));
+            to = from as usize;
+            path.has_earlier_runs |= to > 0 && !self.state(to).is_running;
+        }
+        path.steps.reverse();
+        for &Edge { from, to, marks } in cycle {
+            path.steps
+                .push((Step::Tick, self.answers(from, Step::Tick, to as usize, Some(marks))?));
+        }
+        Ok(path)
+    }
+
+    /// Finds the answers of a step again, which saves keeping them for every state.
+    fn answers(
+        &self,
+        from: u32,
+        step: Step,
+        to: usize,
+        wanted: Option<Marks>,
+    ) -> Result<Answers, Limit> {
+        let answers =
+            each_successor(self.explorer, self.state(from as usize), step, |next, marks| {
+                if next == self.state(to) && wanted.is_none_or(|wanted| wanted == marks) {
                     ControlFlow::Break(self.explorer.answers())
                 } else {
                     ControlFlow::Continue(())
                 }
             })?;
-            path.steps.push((step, answers.expect("the search has taken this step before")));
-            path.has_earlier_runs |= position > 0 && !from.is_running;
-        }
-        path.steps.reverse();
-        Ok(path)
+        Ok(answers.expect("the search has taken this step before"))
     }
 
     fn state(&self, position: usize) -> State {
@@ -190,7 +245,7 @@ fn each_successor<B>(
     explorer: &Explorer<'_>,
     from: State,
     step: Step,
-    mut visit: impl FnMut(State) -> ControlFlow<B>,
+    mut visit: impl FnMut(State, Marks) -> ControlFlow<B>,
 ) -> Result<Option<B>, Limit> {
     let monitor = &explorer.setting.monitor;
     let is_judged = from.is_judged && step == Step::Tick;
@@ -201,7 +256,15 @@ fn each_successor<B>(
     };
     explorer.each_way(take_step, |root, effect| {
         let is_running = explorer.is_running(root);
-        let note = monitor.conclude(effect.on(from.note), is_running, is_judged);
-        visit(State { root, is_running, note, is_judged: is_judged || !is_running })
+        let entries = from.entries.saturating_add(effect.entries);
+        let note = if monitor.allows(entries) { effect.on(from.note) } else { FOUND };
+        let next = State {
+            root,
+            is_running,
+            note: monitor.conclude(note, is_running, is_judged),
+            entries: if is_running { entries } else { 0 },
+            is_judged: is_judged || !is_running,
+        };
+        visit(next, effect.marks)
     })
 }

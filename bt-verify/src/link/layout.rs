@@ -21,6 +21,7 @@ struct Entry {
     parent: Option<NodeId>,
     /// The id after that of its last descendant.
     end: usize,
+    has_start: bool,
 }
 
 impl Layout {
@@ -32,7 +33,12 @@ impl Layout {
             "`{}` has {count} nodes with its subtrees, and a model can have {MOST_NODES}",
             shape.name()
         );
-        let entry = |node: Node| Entry { node, parent: node.parent().map(Node::id), end: 0 };
+        let entry = |node: Node| Entry {
+            node,
+            parent: node.parent().map(Node::id),
+            end: 0,
+            has_start: false,
+        };
         let mut nodes = Vec::from_iter(shape.nodes().map(entry));
         for index in (0..count).rev() {
             let end = nodes[index].end.max(index + 1);
@@ -44,6 +50,9 @@ impl Layout {
 
         let mut layout = Self { shape, nodes, parts: Vec::new() };
         layout.parts = parts(&layout, blueprint);
+        for id in layout.parts.iter().flat_map(Part::with_start) {
+            layout.nodes[id.index()].has_start = true;
+        }
         layout
     }
 
@@ -62,6 +71,11 @@ impl Layout {
 
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
         self.nodes[id.index()].parent
+    }
+
+    /// Whether it is an action or an `@` node, which can be reported as entered and yet not start.
+    pub fn has_start(&self, id: NodeId) -> bool {
+        self.nodes[id.index()].has_start
     }
 
     /// The node itself, and those above it.

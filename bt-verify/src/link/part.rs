@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use pleach_interpreter::Program;
-use pleach_machine::machine::{Content, Keeper};
-use pleach_machine::tree::{Row, Tree};
+use pleach_machine::machine::{Content, Keeper, Usage};
+use pleach_machine::tree::{Op, Row, Tree};
 use pleach_machine::{Options, lower};
 use pleach_runtime::private::offset;
 use pleach_runtime::shape::{Kind, NodeId};
@@ -114,6 +114,21 @@ impl Part {
     /// Its own nodes that keep something between runs.
     pub fn remembering(&self) -> impl Iterator<Item = NodeId> {
         remembering(self.program.machine()).map(|row| self.node(row))
+    }
+
+    /// Its own nodes that repeat their child a number of times.
+    pub fn counts(&self) -> impl Iterator<Item = NodeId> {
+        let variables = self.program.machine().variables.values();
+        variables
+            .filter(|it| matches!(it.usage, Usage::Attempts(_) | Usage::Rounds(_) | Usage::Round))
+            .map(|it| self.node(it.node()))
+    }
+
+    /// Its own actions and `@` nodes.
+    pub fn with_start(&self) -> impl Iterator<Item = NodeId> {
+        let tree = &self.piece.tree;
+        let has_start = |&row: &Row| matches!(tree.op(row), Op::Run { .. } | Op::Custom { .. });
+        (0..tree.next_row()).filter(has_start).map(|row| self.node(row))
     }
 
     /// Those that keep something until their parent has finished. What a `let` binds is not followed.

@@ -12,9 +12,6 @@ use pleach_runtime::{Action, Children, Control, End, Pass, Status, Wake};
 use super::world::{Act, Branches, PartCall, Reply, Request, World};
 use crate::link::{Part, PartId};
 
-/// In a check, a count above this is not counted: any round may be the last.
-const MOST_COUNTED: u32 = 8;
-
 pub struct StandIn<'a> {
     pub(super) world: &'a dyn World,
     pub(super) part: &'a Part,
@@ -97,20 +94,18 @@ impl Host for StandIn<'_> {
     }
 
     fn is_counted(&self, usage: Usage) -> bool {
-        use Count::Literal;
-        matches!(
-            usage,
-            Usage::Attempts(Literal(..=MOST_COUNTED)) | Usage::Rounds(Literal(..=MOST_COUNTED))
-        ) || self.world.counts_rounds()
+        self.world.is_counted(match usage {
+            Usage::Attempts(count) | Usage::Rounds(count) => count,
+            _ => Count::Computed,
+        })
     }
 
     fn has_more(&mut self, row: Row) -> bool {
         self.world.has_more(self.part.node(row))
     }
 
-    /// A key that is unset fails the node as the node itself could.
-    fn start(&mut self, _: Row, _: &mut u32, (): &mut (), _: impl Probe) -> bool {
-        true
+    fn start(&mut self, row: Row, _: &mut u32, (): &mut (), _: impl Probe) -> bool {
+        self.part.piece.origins[usize::from(row)].is_added || self.world.starts(self.part.node(row))
     }
 
     fn end(&mut self, _: Row, word: &mut u32, _: End, (): &mut ()) {
@@ -135,7 +130,7 @@ impl Host for StandIn<'_> {
         self.actor(row, word).interrupt_pass(&mut (), pass)
     }
 
-    /// So does a product that does not match.
+    /// A product that does not match fails the node as the node itself could.
     fn product(&mut self, _: Row) -> Option<u32> {
         Some(0)
     }

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
+use pleach_machine::tree::Count;
 use pleach_runtime::observe::{Cause, Event};
 use pleach_runtime::private::{Deadline, FullStatus, Lanes};
 use pleach_runtime::shape::NodeId;
@@ -20,15 +21,19 @@ pub trait World {
     fn is_true(&self, node: NodeId) -> bool;
     /// Whether a key that a node from XML reads is unset, or has a value that does not fit.
     fn is_faulty(&self, node: NodeId) -> bool;
+    /// Whether an action, an `@` node or a subtree has the keys that it needs to start.
+    fn starts(&self, _node: NodeId) -> bool {
+        true
+    }
     /// One of `0..choices`. A position past the last arm is none of them.
     fn arm(&self, node: NodeId, choices: usize) -> usize;
     /// What a guard that restarts on a change has bound.
     fn value(&self, guard: NodeId) -> u32;
     /// A count that is computed.
     fn count(&self, node: NodeId) -> u32;
-    /// Whether large and computed counts, and the round of a `For`, move on with each round.
-    fn counts_rounds(&self) -> bool;
-    /// Whether a count allows another round, if they do not.
+    /// Whether such a count moves on with each round. That of a `For` is computed.
+    fn is_counted(&self, count: Count) -> bool;
+    /// Whether a count allows another round, if it does not.
     fn has_more(&self, _node: NodeId) -> bool {
         false
     }

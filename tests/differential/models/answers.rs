@@ -25,7 +25,9 @@ pub enum Actions {
 pub enum Entry {
     Asked { answer: usize, count: usize },
     Heard(NodeId, Event),
+    Started(usize),
     Ticked(usize),
+    Ended(usize),
     WasTrue(usize),
 }
 

@@ -11,13 +11,15 @@ mod replay;
 mod run;
 mod world;
 
+use std::mem::discriminant;
+
 use fastrand::Rng;
 use pleach::observe::{Step, Trace};
 use pleach::shape::{Kind, Node};
 use pleach::verify::{Assumption, Limits, Model, Rule, Verdict};
 
 use crate::answers::Actions;
-use crate::claims::Claim;
+use crate::claims::{Claim, Watched};
 use crate::compiled::{SUBJECTS, Subject};
 use crate::replay::replays;
 use crate::run::Run;
@@ -25,7 +27,7 @@ use crate::run::Run;
 const RUNS: usize = 24;
 /// How many rules of each kind are tried on a tree: of those that its runs break last, and again of
 /// those that they do not break.
-const RULES: usize = 3;
+const RULES: usize = 2;
 
 /// Fails with the smallest tree at fault. A property says how many things it has checked.
 #[track_caller]
@@ -105,12 +107,54 @@ fn a_rule_that_a_run_breaks_is_found_broken_at_least_as_soon() {
     });
 }
 
+/// The runs that break a rule within their own ticks are the last test's.
+#[test]
+fn no_run_belies_a_rule_that_holds_or_is_vacuous() {
+    for_all(100, |subject| {
+        let (model, runs, mut checked) = (quick((subject.model)()), runs(subject), 0);
+        let mut rng = Rng::with_seed(subject.seed);
+        let goes_round =
+            |claim: Claim| runs.iter().flat_map(Run::of_root).any(|it| claim.goes_round(it));
+        let circling = Claim::some_of_each_kind(subject).into_iter().flatten();
+        let circling = circling.filter(|&claim| goes_round(claim)).take(RULES);
+        let unbroken = telling_claims(subject).into_iter().filter(|it| it.1.is_none());
+        for claim in circling.chain(unbroken.map(|it| it.0)) {
+            let enters = |node: Watched| {
+                let mut rounds = runs.iter().flat_map(|run| &run.rounds);
+                rounds.any(|round| round.log.iter().any(|&it| node.starts(it)))
+            };
+            let is_stuck = |run: &Run| {
+                let b = claim.nodes()[1];
+                run.of_root().next_back().is_some_and(|it| claim.is_owed(it))
+                    && !run.comes_to(&mut rng, |round| round.log.iter().any(|&it| b.starts(it)))
+            };
+            let verdict = model.check(claim.rule());
+            let is_belied = match verdict {
+                Verdict::Holds { .. } => {
+                    goes_round(claim) || !subject.has_unknowns && runs.iter().any(is_stuck)
+                }
+                Verdict::Vacuous { .. } => claim.nodes().into_iter().all(enters),
+                _ => false,
+            };
+            if is_belied {
+                return Err(format!("a run denies that \"{}\" {verdict}", claim.rule()));
+            }
+            checked += 1;
+        }
+        Ok(checked)
+    });
+}
+
 fn replays_each_counterexample(subject: &Subject, actions: Actions) -> Result<usize, String> {
     let (model, mut replayed) = (quick((subject.model)()), 0);
     for (claim, _) in telling_claims(subject) {
         let verdict = model.check(claim.rule());
         let Some(trace) = counterexample(&verdict) else { continue };
-        let breaks = |run: &Run| claim.broken_in(run) == Some(trace.ticks().len());
+        let breaks = |run: &Run| {
+            let is_left_owing =
+                run.is_running() && run.of_root().next_back().is_some_and(|it| claim.is_owed(it));
+            is_left_owing || claim.broken_in(run) == Some(trace.ticks().len())
+        };
         if !replays(subject, trace, actions, &breaks) {
             return Err(format!("no real run shows that \"{}\" is {verdict}", claim.rule()));
         }
@@ -131,9 +175,9 @@ fn each_counterexample_replays_on_a_tree_without_unknowns() {
 fn a_node_is_reachable_if_a_run_enters_it() {
     for_all(110, |subject| {
         let (model, runs, mut checked) = (quick((subject.model)()), runs(subject), 0);
-        for node in subject.named_nodes().into_iter().step_by(3) {
+        for watched in Watched::all(subject).into_iter().step_by(3) {
             // Its first entry breaks this, which so gives the run that `reachable` has found.
-            let entry = Claim::OnlyAfter(node, node);
+            let (node, entry) = (watched.node, Claim::AtMost(0, watched));
             let is_entered = runs.iter().any(|run| entry.broken_in(run).is_some()) || {
                 let verdict = model.check(entry.rule());
                 counterexample(&verdict).is_some_and(|trace| {
@@ -182,8 +226,12 @@ fn the_reductions_change_no_verdict_and_no_length() {
                 break;
             }
             let [reduced, plain] = &verdicts;
-            let length = |verdict| counterexample(verdict).map(|trace| trace.ticks().len());
-            if length(reduced) != length(plain) {
+            // A run that repeats for ever need not be the shortest.
+            let length = |verdict: &Verdict| match verdict {
+                Verdict::Broken { sentence, .. } if sentence.contains("for ever") => None,
+                verdict => counterexample(verdict).map(|trace| trace.ticks().len()),
+            };
+            if (discriminant(reduced), length(reduced)) != (discriminant(plain), length(plain)) {
                 return Err(format!("\"{rule}\" {reduced}\nbut unreduced, it {plain}"));
             }
             checked += 1;

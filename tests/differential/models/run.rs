@@ -20,6 +20,8 @@ pub struct Round {
     pub log: Vec<Entry>,
     /// The nodes that are running afterwards.
     pub active: Vec<NodeId>,
+    /// The hash of the tree afterwards.
+    pub state: u64,
 }
 
 struct Logger;
@@ -50,7 +52,8 @@ impl Run {
 
     pub fn step(&mut self, step: Step, answers: Answers) {
         let log = answers.give_to(|| self.tree.step(step, &mut Logger));
-        self.rounds.push(Round { step, log, active: self.tree.active_nodes() });
+        let (active, state) = (self.tree.active_nodes(), self.tree.hashed());
+        self.rounds.push(Round { step, log, active, state });
     }
 
     pub fn is_running(&self) -> bool {
@@ -62,16 +65,26 @@ impl Run {
         self.rounds.iter().rev().take_while(|round| !round.active.is_empty())
     }
 
+    /// The rounds of each run of the root.
+    pub fn of_root(&self) -> impl DoubleEndedIterator<Item = &[Round]> {
+        self.rounds.split_inclusive(|round| round.active.is_empty())
+    }
+
     /// Whether some of many ticks from here, by chance, gives a result.
     pub fn finishes(&self, rng: &mut Rng) -> bool {
+        self.comes_to(rng, |round| round.active.is_empty())
+    }
+
+    /// Whether one of them `is_wanted`.
+    pub fn comes_to(&self, rng: &mut Rng, is_wanted: impl Fn(&Round) -> bool) -> bool {
         let mut run = self.clone();
-        let finishes = (0..2000).any(|tick| {
+        let comes = (0..2000).any(|tick| {
             EPOCH.set(tick / 20 * 1000);
             run.step(Step::Tick, Answers::by_chance(rng));
-            !run.is_running()
+            run.rounds.last().is_some_and(&is_wanted)
         });
         EPOCH.set(0);
-        finishes
+        comes
     }
 
     pub fn trace(&self, subject: &Subject) -> Trace {

@@ -7,7 +7,7 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 use std::time::Duration;
 
-use pleach::{Action, Children, Clock, Control, Produces, Rng};
+use pleach::{Action, Children, Clock, Control, End, Produces, Rng};
 #[allow(unused_imports, reason = "which are used depends on the seeds")]
 pub use pleach::{Status, Wake, logic, tree};
 
@@ -222,6 +222,14 @@ fn reply() -> (Status, bool) {
 }
 
 impl<C> Action<C> for Leaf {
+    fn start(&mut self, _: &mut C) {
+        log(Entry::Started(self.key));
+    }
+
+    fn end(&mut self, _: &mut C, _: End) {
+        log(Entry::Ended(self.key));
+    }
+
     fn tick(&mut self, cx: &mut C) -> Status {
         log(Entry::Ticked(self.key));
         self.wind_down(cx)
