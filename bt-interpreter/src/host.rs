@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pleach_machine::machine::Usage;
 use pleach_machine::tree::{Expr, Row};
-use pleach_runtime::private::{Activity, Command, Deadline, FullStatus, Mark, Probe};
+use pleach_runtime::private::{Activity, Command, Deadline, FullStatus, Mark, Probe, Watch};
 use pleach_runtime::{End, Pass, Status, Wake};
 
 use crate::Lent;
@@ -59,6 +59,18 @@ pub trait Host: Sized {
     /// Whether the node has another round, where that is not counted.
     fn has_more(&mut self, row: Row) -> bool {
         false
+    }
+
+    /// What a guard that watches later siblings keeps of a sighting. A proof keeps less.
+    #[inline]
+    fn see(&mut self, row: Row, seen: Watch) -> Watch {
+        seen
+    }
+
+    /// Whether such a guard fires, now that its condition is true.
+    #[inline]
+    fn fires(&mut self, row: Row, seen: &mut Watch, is_ready: bool) -> bool {
+        seen.fires(is_ready)
     }
 
     /// Builds and starts an action, an `@` node or a subtree, even one that is inlined. Only a fault of

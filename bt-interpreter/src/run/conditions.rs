@@ -63,7 +63,8 @@ impl<H: Host> Run<'_, H> {
             }
             Test::Fires(watch, ref is_ready) => {
                 let mut seen: Watch = self.state.get(watch);
-                let fires = seen.fires(self.test(is_ready, frame, probe));
+                let is_ready = self.test(is_ready, frame, probe);
+                let fires = self.host.fires(self.view().node_of(watch.0), &mut seen, is_ready);
                 self.state.set(watch, seen);
                 fires
             }

@@ -88,6 +88,7 @@ impl<H: Host> Run<'_, H> {
                         Watch::admitting(self.test(is_ready, frame, probe))
                     }
                 };
+                let seen = self.host.see(machine.variables[watch.0].node(), seen);
                 self.state.set(watch, seen);
             }
             Step::NoteTime(_) => frame.noted = self.host.now(self.cx),

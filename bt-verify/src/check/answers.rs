@@ -7,7 +7,7 @@ use pleach_interpreter::Posture;
 use pleach_machine::tree::Count;
 use pleach_runtime::Status;
 use pleach_runtime::observe::{Cause, Event, Observer};
-use pleach_runtime::private::{Deadline, FullStatus, SKIPPED};
+use pleach_runtime::private::{Deadline, FullStatus, SKIPPED, Watch};
 use pleach_runtime::shape::{Kind, NodeId};
 
 use super::explorer::{Explorer, Purpose};
@@ -137,6 +137,14 @@ impl World for Explorer<'_> {
             }
             _ => self.either(node, true),
         }
+    }
+
+    fn see(&self, guard: NodeId, seen: Watch) -> Watch {
+        self.kept_watch(guard, seen)
+    }
+
+    fn fires(&self, guard: NodeId, seen: &mut Watch, is_ready: bool) -> bool {
+        self.guard_fires(guard, seen, is_ready)
     }
 
     fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply {

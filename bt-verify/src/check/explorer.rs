@@ -53,6 +53,8 @@ impl Purpose<'_> {
 
 pub struct Film<'a> {
     pub recorder: RefCell<Recorder>,
+    /// False once a guard has fired that really would not.
+    pub is_real: Cell<bool>,
     searcher: &'a Explorer<'a>,
     /// For each part, the searcher's state that stands for the present one.
     twins: Vec<Cell<StateId>>,
@@ -234,11 +236,16 @@ impl<'a> Explorer<'a> {
         reply
     }
 
-    /// The trace of steps that this explorer has found.
-    pub fn film(&'a self, steps: &[(Step, Answers)]) -> Trace {
+    /// The trace of steps that this explorer has found, unless the tree could not really take them.
+    pub fn film(&'a self, steps: &[(Step, Answers)]) -> Option<Trace> {
         let layout = self.setting.layout;
         let twins = vec![Cell::new(0); layout.parts.len()];
-        let film = Box::new(Film { recorder: RefCell::default(), searcher: self, twins });
+        let film = Box::new(Film {
+            recorder: RefCell::default(),
+            is_real: Cell::new(true),
+            searcher: self,
+            twins,
+        });
         let camera = Self { purpose: Purpose::Film(film), ..Self::new(self.setting) };
         let Purpose::Film(film) = &camera.purpose else { unreachable!("it was just set") };
 
@@ -252,6 +259,6 @@ impl<'a> Explorer<'a> {
             }
             film.recorder.borrow_mut().end();
         }
-        film.recorder.borrow().trace()
+        film.is_real.get().then(|| film.recorder.borrow().trace())
     }
 }

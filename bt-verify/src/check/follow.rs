@@ -13,6 +13,7 @@ use super::monitor::Monitor;
 use super::setting::Setting;
 use super::table::Detail;
 use super::tabulate::tabulate;
+use super::watches::Firing;
 use crate::limits::Limit;
 use crate::rule::Rule;
 
@@ -20,8 +21,12 @@ use crate::rule::Rule;
 pub fn first_impossible_tick(inquiry: Inquiry<'_>, trace: &Trace) -> Result<Option<u64>, Limit> {
     let monitor = Monitor::new(inquiry.layout, &Rule::can_finish());
     let budget = Budget::new(inquiry.limits);
-    let setting =
-        Setting::new(Inquiry { reduces: false, ..inquiry }, &monitor, &budget, Detail::States);
+    let setting = Setting::new(
+        Inquiry { reduces: false, ..inquiry },
+        &monitor,
+        &budget,
+        (Detail::States, Firing::Exact),
+    );
     let mut explorer = Explorer::new(&setting);
     tabulate(&explorer)?;
 

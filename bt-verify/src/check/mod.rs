@@ -1,12 +1,13 @@
 //! Deciding a rule.
 //!
-//! The search runs the model's own code, and takes each answer only when it is asked for. Three
+//! The search runs the model's own code, and takes each answer only when it is asked for. Four
 //! things keep it small, and none changes a verdict:
 //!
 //! - Ways through one tick that have come to the same are followed once (`journal`).
 //! - Each part is explored alone, the innermost first. States that its user and the rule cannot
 //!   tell apart become one, and the user then steps through a table of those (`bisimulation`).
 //! - A move is left out if another looks the same and allows all that it does (`simulation`).
+//! - What guards have seen is followed only where the verdict hangs on it (`watches`).
 //!
 //! States are compared whole, and never by a hash alone.
 
@@ -27,6 +28,7 @@ mod simulation;
 mod steer;
 mod table;
 mod tabulate;
+mod watches;
 
 use pleach_observe::Trace;
 use pleach_runtime::observe::Event;
@@ -42,7 +44,9 @@ use self::sentence::sentence;
 use self::setting::Setting;
 use self::table::Detail;
 use self::tabulate::tabulate;
+use self::watches::Firing;
 use super::limits::Limit;
+use super::link::Part;
 use super::rule::{Claim, Rule};
 use super::verdict::Verdict;
 
@@ -56,6 +60,8 @@ struct Outcome {
     has_debts: bool,
     /// The counts that go round for ever in the counterexample, and so make it none.
     endless_counts: Vec<NodeId>,
+    /// Whether it has found a run in which a guard fires that really would not.
+    is_unreal: bool,
 }
 
 #[track_caller]
@@ -86,35 +92,52 @@ fn investigate(
     mut monitor: Monitor,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
-    let mut outcome = Outcome { has_debts: true, ..Outcome::default() };
-    // To watch a count makes tables larger, so that is done only once it has misled a search.
+    let has_watches = inquiry.reduces && inquiry.layout.parts.iter().any(Part::has_watches);
+    let quick = if has_watches { Firing::Eager } else { Firing::Exact };
+    let (mut firing, mut outcome) = (quick, Outcome { has_debts: true, ..Outcome::default() });
+    // To watch a count or a guard makes a search larger, so that is done only once one was misled.
     let mut is_misled = rule.claim != Claim::CanFinish;
     while is_misled {
-        outcome = search(&Setting::new(inquiry, &monitor, budget, Detail::Runs), rule)?;
-        is_misled = outcome.endless_counts.iter().filter(|&&it| monitor.watch(it)).count() > 0;
+        let setting = |firing| Setting::new(inquiry, &monitor, budget, (Detail::Runs, firing));
+        outcome = search(&setting(firing), rule)?;
+        let entered = outcome.marks & (A_ENTERED | B_ENTERED);
+        is_misled = firing == Firing::Eager
+            && outcome.counterexample.is_none()
+            && (outcome.is_unreal || !surely_enters(&setting(Firing::Never), entered)?);
+        if is_misled {
+            firing = Firing::Exact;
+        }
+        outcome.endless_counts.iter().for_each(|&count| is_misled |= monitor.watch(count));
     }
     if outcome.counterexample.is_some() || !outcome.has_debts {
         return Ok(outcome);
     }
-    let setting = |detail| Setting::new(inquiry, &monitor, budget, detail);
-    if inquiry.reduces && is_never_stuck(&setting(Detail::Bounds))? {
+    let setting = |how| Setting::new(inquiry, &monitor, budget, how);
+    if inquiry.reduces && is_never_stuck(&setting((Detail::Bounds, quick)))? {
         return Ok(outcome);
     }
-    search(&setting(Detail::States), rule)
+    search(&setting((Detail::States, Firing::Exact)), rule)
+}
+
+/// An explorer with the tables of its parts, in place of any earlier one.
+fn explorer<'a>(setting: &'a Setting<'a>) -> Result<Explorer<'a>, Limit> {
+    setting.budget.give_back_all();
+    let explorer = Explorer::new(setting);
+    tabulate(&explorer)?;
+    Ok(explorer)
+}
+
+fn surely_enters(setting: &Setting<'_>, entered: Marks) -> Result<bool, Limit> {
+    Ok(entered == 0 || Search::new(&explorer(setting)?).finds_marks(entered)?)
 }
 
 /// The quick way to know that each state can get where it must. It cannot show the opposite.
 fn is_never_stuck(setting: &Setting<'_>) -> Result<bool, Limit> {
-    setting.budget.give_back_all();
-    let explorer = Explorer::new(setting);
-    tabulate(&explorer)?;
-    Ok(Search::new(&explorer).find()?.is_none())
+    Ok(Search::new(&explorer(setting)?).find()?.is_none())
 }
 
 fn search(setting: &Setting<'_>, rule: &Rule) -> Result<Outcome, Limit> {
-    setting.budget.give_back_all();
-    let explorer = Explorer::new(setting);
-    tabulate(&explorer)?;
+    let explorer = explorer(setting)?;
     let mut search = Search::new(&explorer);
     let finding = search.find()?.filter(|_| rule.claim != Claim::Reachable);
     let mut outcome =
@@ -123,7 +146,9 @@ fn search(setting: &Setting<'_>, rule: &Rule) -> Result<Outcome, Limit> {
 
     setting.budget.without_limits(|| {
         let path = search.path(&finding)?;
-        let trace = explorer.film(&path.steps);
+        let Some(trace) = explorer.film(&path.steps) else {
+            return Ok(Outcome { is_unreal: true, ..outcome });
+        };
         if let Finding::Cycle(cycle) = &finding {
             outcome.endless_counts = endless_counts(setting, &trace, cycle.len());
         }

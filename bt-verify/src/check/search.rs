@@ -71,13 +71,15 @@ pub struct Search<'a> {
     delays: FxHashSet<Edge>,
     /// Those of all steps so far.
     pub marks: Marks,
+    /// It stops once it has all of these.
+    wanted: Marks,
 }
 
 impl<'a> Search<'a> {
     pub fn new(explorer: &'a Explorer<'a>) -> Self {
         let start = State { root: 0, is_running: false, note: BLANK, entries: 0, is_judged: true };
         let states = IndexMap::from_iter([(start, (0, Step::Tick))]);
-        Self { explorer, states, delays: FxHashSet::default(), marks: 0 }
+        Self { explorer, states, delays: FxHashSet::default(), marks: 0, wanted: Marks::MAX }
     }
 
     /// The first thing to break the rule that tables of this detail can show.
@@ -89,6 +91,12 @@ impl<'a> Search<'a> {
             Detail::Runs => endless_cycle(self.delays.drain().collect()).map(Finding::Cycle),
             Detail::States | Detail::Bounds => self.stuck()?.map(Finding::Stuck),
         })
+    }
+
+    /// Explores only until all these have been marked, and says whether they were.
+    pub fn finds_marks(mut self, wanted: Marks) -> Result<bool, Limit> {
+        self.wanted = wanted;
+        Ok(self.explore()?.is_some())
     }
 
     pub fn has_debts(&self) -> bool {
@@ -130,7 +138,8 @@ impl<'a> Search<'a> {
             if may_delay && marks & B_ENTERED == 0 && self.delays.insert(edge) {
                 setting.budget.take(0, size_of::<Edge>());
             }
-            if next.note == FOUND { ControlFlow::Break(to) } else { ControlFlow::Continue(()) }
+            let is_over = next.note == FOUND || self.marks & self.wanted == self.wanted;
+            if is_over { ControlFlow::Break(to) } else { ControlFlow::Continue(()) }
         })
     }
 

@@ -1,12 +1,13 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::Deref;
 
-use pleach_runtime::shape::NodeId;
+use pleach_runtime::shape::{Kind, NodeId};
 
 use super::budget::Budget;
 use super::inquiry::Inquiry;
 use super::monitor::Monitor;
 use super::table::{Detail, Table};
+use super::watches::Firing;
 use crate::link::PartId;
 
 /// All that is known of a model and a rule.
@@ -15,6 +16,7 @@ pub struct Setting<'a> {
     pub monitor: &'a Monitor,
     pub budget: &'a Budget,
     pub detail: Detail,
+    pub firing: Firing,
     pub tables: Vec<OnceCell<Table>>,
     /// For each part, whether a run of it can make a difference to the next.
     pub remembers: Vec<Cell<bool>>,
@@ -39,7 +41,7 @@ impl<'a> Setting<'a> {
         inquiry: Inquiry<'a>,
         monitor: &'a Monitor,
         budget: &'a Budget,
-        detail: Detail,
+        (detail, firing): (Detail, Firing),
     ) -> Self {
         let (layout, parts) = (inquiry.layout, &inquiry.layout.parts);
         let mut parts_below = layout.for_each_node(Vec::new());
@@ -53,12 +55,18 @@ impl<'a> Setting<'a> {
             monitor,
             budget,
             detail,
+            firing,
             tables: parts.iter().map(|_| OnceCell::new()).collect(),
             remembers: vec![Cell::new(false); parts.len()],
             leaves_traces: layout.for_each_node(Cell::new(false)),
             parts_below,
             matters: vec![OnceCell::new(); parts.len()],
         }
+    }
+
+    /// Whether the node's condition is one for which the search does not follow what was seen.
+    pub fn is_loose(&self, node: NodeId) -> bool {
+        self.firing != Firing::Exact && self.freedoms[node.index()].is_whole()
     }
 
     /// Marks those of a part's nodes that leave traces, and says whether it may remember anything.
@@ -70,7 +78,8 @@ impl<'a> Setting<'a> {
         let memories = Vec::from_iter(users.chain(part.remembering()));
         let above =
             memories.iter().flat_map(|&id| layout.upward(id).take_while(|&id| id >= part.first));
-        for id in above.chain(part.lingering()) {
+        let is_guard = |id| layout.node(id).kind() == Kind::Guard;
+        for id in above.chain(part.lingering().filter(|&id| !self.is_loose(id) || !is_guard(id))) {
             self.leaves_traces[id.index()].set(true);
         }
         !memories.is_empty()

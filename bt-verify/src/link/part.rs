@@ -124,6 +124,11 @@ impl Part {
             .map(|it| self.node(it.node()))
     }
 
+    /// Whether one of its own guards watches later siblings.
+    pub fn has_watches(&self) -> bool {
+        self.program.machine().variables.values().any(|it| it.usage == Usage::Watch)
+    }
+
     /// Its own actions and `@` nodes.
     pub fn with_start(&self) -> impl Iterator<Item = NodeId> {
         let tree = &self.piece.tree;

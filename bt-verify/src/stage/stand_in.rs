@@ -5,7 +5,7 @@ use std::time::Duration;
 use pleach_interpreter::{Host, Lent, Posture};
 use pleach_machine::machine::Usage;
 use pleach_machine::tree::{Count, Expr, Role, Row};
-use pleach_runtime::private::{Activity, Command, Deadline, FullStatus, Lanes, Probe};
+use pleach_runtime::private::{Activity, Command, Deadline, FullStatus, Lanes, Probe, Watch};
 use pleach_runtime::shape::NodeId;
 use pleach_runtime::{Action, Children, Control, End, Pass, Status, Wake};
 
@@ -102,6 +102,14 @@ impl Host for StandIn<'_> {
 
     fn has_more(&mut self, row: Row) -> bool {
         self.world.has_more(self.part.node(row))
+    }
+
+    fn see(&mut self, row: Row, seen: Watch) -> Watch {
+        self.world.see(self.part.node(row), seen)
+    }
+
+    fn fires(&mut self, row: Row, seen: &mut Watch, is_ready: bool) -> bool {
+        self.world.fires(self.part.node(row), seen, is_ready)
     }
 
     fn start(&mut self, row: Row, _: &mut u32, (): &mut (), _: impl Probe) -> bool {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use pleach_interpreter::Posture;
 use pleach_machine::tree::Count;
 use pleach_runtime::observe::{Cause, Event};
-use pleach_runtime::private::{Deadline, FullStatus, Lanes};
+use pleach_runtime::private::{Deadline, FullStatus, Lanes, Watch};
 use pleach_runtime::shape::NodeId;
 use pleach_runtime::{Children, Pass, Status};
 
@@ -41,6 +41,14 @@ pub trait World {
     fn length(&self, node: NodeId) -> Duration;
     fn now(&self) -> Duration;
     fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool;
+    /// As [`Host::see`](pleach_interpreter::Host::see).
+    fn see(&self, _guard: NodeId, seen: Watch) -> Watch {
+        seen
+    }
+    /// As [`Host::fires`](pleach_interpreter::Host::fires).
+    fn fires(&self, _guard: NodeId, seen: &mut Watch, is_ready: bool) -> bool {
+        seen.fires(is_ready)
+    }
     /// One tick of an `@` node.
     fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply;
 
