@@ -35,6 +35,8 @@
 
 mod assumption;
 mod check;
+#[allow(missing_docs)]
+mod exact;
 mod limits;
 mod link;
 mod model;
@@ -46,6 +48,7 @@ mod stage;
 mod verdict;
 
 pub use self::assumption::Assumption;
+pub use self::exact::Exact;
 pub use self::limits::{Effort, Limit, Limits};
 pub use self::model::Model;
 pub use self::rehearsal::Rehearsal;
@@ -56,6 +59,7 @@ pub use self::verdict::Verdict;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
+    pub use super::exact::{AsExact, AsShipped, AsUnknown, Bench, Candidate, Shipped};
     pub use super::link::{Blueprint, Modelled};
 
     pub fn model<T: Modelled>() -> super::Model {

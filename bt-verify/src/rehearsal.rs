@@ -21,7 +21,8 @@ const CHOICES: [Kind; 4] = [Kind::Match, Kind::Priority, Kind::Utility, Kind::Ra
 /// One run of a tree's logic, with scripted answers in place of a context.
 ///
 /// Unless scripted, leaves succeed, conditions are true, the first arm is chosen, a computed count
-/// or a `For` has one round, a computed duration is one second, and an `@` node is a `Sequence`.
+/// or a `For` has one round, a computed duration is one second, and an `@` node that is not
+/// [exact](super::Exact) is a `Sequence`.
 ///
 /// # Panics
 ///
@@ -87,17 +88,19 @@ impl Rehearsal {
         })
     }
 
-    /// Sets how many items a `For` has, or what the computed count of a `Retry` or a `Repeat` is.
+    /// Sets how many items a `For` has, or what the computed count of a `Retry`, a `Repeat` or a
+    /// `Recovery` is.
     #[track_caller]
     pub fn rounds(&mut self, name: &str, rounds: u32) -> &mut Self {
-        let kinds = [Kind::For, Kind::Retry, Kind::Repeat];
+        let kinds = [Kind::For, Kind::Retry, Kind::Repeat, Kind::Custom];
         self.cue(name, &kinds, "a `For`, a `Retry` or a `Repeat`", |cue| cue.count = Some(rounds))
     }
 
-    /// Sets the computed duration of a `Wait`, `Timeout`, `Cooldown` or `Service`.
+    /// Sets the computed duration of a `Wait`, `Timeout`, `Cooldown`, `Service` or `Throttle`.
     #[track_caller]
     pub fn duration(&mut self, name: &str, duration: Duration) -> &mut Self {
-        let kinds = [Kind::Wait, Kind::Timeout, Kind::Cooldown, Kind::Service, Kind::Delay];
+        let kinds =
+            [Kind::Wait, Kind::Timeout, Kind::Cooldown, Kind::Service, Kind::Delay, Kind::Custom];
         self.cue(name, &kinds, "a node with a duration", |cue| cue.length = Some(duration))
     }
 

@@ -45,7 +45,7 @@ impl Script {
         Self {
             stage: Stage::new(&layout),
             state: 0,
-            cues: layout.for_each_node(Cue::default()),
+            cues: layout.ids().map(|_| Cue::default()).collect(),
             now: Duration::ZERO,
             recorder: RefCell::default(),
             events: RefCell::default(),
@@ -121,6 +121,19 @@ impl World for Script {
 
     fn now(&self) -> Duration {
         self.now
+    }
+
+    fn time_to_compare(&self, _: NodeId) -> Duration {
+        self.now
+    }
+
+    fn retries(&self, node: NodeId, written: Option<u32>) -> u32 {
+        written.unwrap_or_else(|| self.count(node))
+    }
+
+    fn dictates(&self, node: NodeId) -> bool {
+        let cue = &self.cues[node.index()];
+        cue.holds || !cue.results.borrow().is_empty()
     }
 
     fn has_passed(&self, _: NodeId, deadline: Deadline) -> bool {

@@ -28,6 +28,8 @@
 //!
 //! A tree that has them can still be cloned, compared, hashed and, with the feature `serde`, saved.
 
+#[cfg(feature = "verify")]
+mod modelled;
 mod pipeline;
 mod recovery;
 mod round_robin;

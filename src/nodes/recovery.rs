@@ -29,7 +29,7 @@ const RECOVERY: usize = 1;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Recovery {
-    retries: u32,
+    pub(super) retries: u32,
     /// How many recoveries have succeeded in this run.
     used: u32,
 }

@@ -4,6 +4,7 @@
 #![deny(warnings)]
 
 mod assumptions;
+mod exact;
 mod languages;
 mod limits;
 mod meanings;

@@ -2,6 +2,8 @@
 //!
 //! `pleach-verify` lowers and runs it.
 
+mod controls;
+
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
@@ -26,7 +28,8 @@ pub fn model(tree: &Numbered<'_>, is_faulty: bool) -> TokenStream {
             .iter()
             .map(|ty| quote_spanned!(first_span(ty)=> <#ty as #support::Modelled>::blueprint));
         let shape = quote!(<Self as #library::__private::Subtree>::OUTLINE);
-        let blueprint = quote!(#support::Blueprint::new(#shape, #bytes, &[#(#links),*]));
+        let controls = controls::controls(tree, &support);
+        let blueprint = quote!(#support::Blueprint::new(#shape, #bytes, &[#(#links),*]) #controls);
         implementation(header, blueprint, &subtrees, is_whole)
     })
 }

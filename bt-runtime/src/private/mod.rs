@@ -69,6 +69,7 @@ pub use self::tick::Tick;
 pub use self::watch::Watch;
 pub use self::watching::{Rows, Watching};
 pub use crate::Status::{Failure, Running, Success};
+pub use crate::control::Sealed;
 pub use crate::observe::{Observer, Step};
 pub use crate::shape::table::{Flow, link, links, nest, offset, shape};
 pub use crate::shape::{Kind, Node, Shape};

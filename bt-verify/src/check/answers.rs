@@ -14,11 +14,16 @@ use super::explorer::{Explorer, Purpose};
 use super::journal::Fact;
 use super::monitor::Signal;
 use super::setting::Setting;
+use crate::assumption::Steering;
 use crate::link::PartId;
 use crate::stage::{Act, Branches, PartCall, Reply, StateId, World};
 
 /// The clock stands still, so that deadlines do not make states differ.
 const NOW: Duration = Duration::from_secs(1);
+/// Each deadline has passed by then.
+const LATE: Duration = Duration::from_secs(u64::MAX / 2);
+/// An exact node that may try again more often is taken to have a computed count.
+const MOST_RETRIES: u32 = 32;
 
 impl Explorer<'_> {
     fn reply(&self, node: NodeId, fits: impl Fn(&Reply) -> bool) -> Reply {
@@ -127,6 +132,18 @@ impl World for Explorer<'_> {
         NOW
     }
 
+    fn time_to_compare(&self, node: NodeId) -> Duration {
+        if self.either(node, true) { LATE } else { NOW }
+    }
+
+    fn retries(&self, node: NodeId, written: Option<u32>) -> u32 {
+        let most = self.setting.monitor.most_counted();
+        let fewest = written.map_or(0, |_| 1);
+        written.filter(|&count| count <= most.max(MOST_RETRIES)).unwrap_or_else(|| {
+            fewest + self.pick(node, (most.saturating_add(2) - fewest) as usize) as u32
+        })
+    }
+
     fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool {
         match self.kind(node) {
             _ if deadline == Deadline::PAST => true,
@@ -148,9 +165,15 @@ impl World for Explorer<'_> {
     }
 
     fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply {
-        let reply = self.steer_anyhow(node, act, branches);
+        self.steer_anyhow(node, act, branches)
+    }
+
+    fn has_steered(&self, node: NodeId, act: Act) {
         self.way.borrow_mut().wound = (act == Act::WindDown).then_some(node);
-        reply
+    }
+
+    fn dictates(&self, node: NodeId) -> bool {
+        matches!(self.setting.freedoms[node.index()].steering, Steering::InOrder(_))
     }
 
     fn call(&self, call: PartCall<'_>) -> FullStatus {

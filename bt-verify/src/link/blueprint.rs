@@ -4,7 +4,10 @@
 
 use std::rc::Rc;
 
+use pleach_machine::tree::Row;
 use pleach_runtime::shape::Shape;
+
+use crate::exact::Maker;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no model",
@@ -24,10 +27,19 @@ pub struct Blueprint {
     pub tree: &'static [u8],
     /// One for each `use`, in order.
     pub subtrees: Vec<Rc<dyn Fn() -> Blueprint>>,
+    /// Its `@` nodes that are exact.
+    pub controls: Vec<(Row, Maker)>,
 }
 
 impl Blueprint {
     pub fn new(shape: &'static Shape, tree: &'static [u8], subtrees: &[fn() -> Self]) -> Self {
-        Self { shape, tree, subtrees: subtrees.iter().map(|&it| Rc::new(it) as _).collect() }
+        let subtrees = subtrees.iter().map(|&it| Rc::new(it) as _).collect();
+        Self { shape, tree, subtrees, controls: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn with_control(mut self, row: Row, maker: Option<Maker>) -> Self {
+        self.controls.extend(maker.map(|maker| (row, maker)));
+        self
     }
 }

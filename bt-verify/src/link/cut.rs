@@ -38,14 +38,15 @@ pub enum Link {
     Subtree(usize),
 }
 
-/// The first piece has the root. A `logic!` tree is one piece.
-pub fn cut(tree: Tree) -> Vec<Piece> {
+/// The first piece has the root. A `logic!` tree is one piece. Nodes that are `exact` may remember.
+pub fn cut(tree: Tree, exact: impl Iterator<Item = Row>) -> Vec<Piece> {
     if tree.op(0).rule().is_some() {
         let origins = (0..tree.next_row()).map(|row| Origin { row, is_added: false, link: None });
         return vec![Piece { origins: origins.collect(), tree }];
     }
     let mut remembers = vec![false; tree.nodes.len()];
     remembering(&lower(&tree, Options::default()))
+        .chain(exact)
         .for_each(|row| remembers[usize::from(row)] = true);
     let (mut root, mut cutter) =
         (Draft::new(&tree, 0, &mut 0), Cutter { remembers, pieces: Vec::new() });

@@ -13,6 +13,7 @@ use rustc_hash::FxHashMap;
 use super::blueprint::Blueprint;
 use super::cut::{Link, Piece, cut, remembering};
 use super::layout::Layout;
+use crate::exact::Maker;
 
 /// A position among the parts of a model. Each comes after the one that uses it.
 pub type PartId = usize;
@@ -26,6 +27,8 @@ pub struct Part {
     pub offsets: Vec<u32>,
     /// For each row, the part that it uses.
     pub links: Vec<Option<PartId>>,
+    /// For each row, what builds it if it is an exact `@` node.
+    pub makers: Vec<Option<Maker>>,
     /// The first of its outermost nodes, which are siblings.
     pub first: NodeId,
     /// Whether its user can keep its place.
@@ -49,7 +52,9 @@ pub fn parts(layout: &Layout, root: Blueprint) -> Vec<Part> {
     while let Some(Wanted { blueprint, piece, base, is_kept }) = wanted.get(parts.len()).cloned() {
         let of_tree = pieces.entry(blueprint.tree.as_ptr_range()).or_insert_with(|| {
             let tree = postcard::from_bytes(blueprint.tree).expect("the macro has written a tree");
-            Vec::from_iter(cut(tree).into_iter().map(Rc::new))
+            Vec::from_iter(
+                cut(tree, blueprint.controls.iter().map(|it| it.0)).into_iter().map(Rc::new),
+            )
         });
         let piece = Rc::clone(&of_tree[piece]);
         let program =
@@ -61,7 +66,11 @@ pub fn parts(layout: &Layout, root: Blueprint) -> Vec<Part> {
             None => piece.origins.iter().map(|it| offset(blueprint.shape, it.row)).collect(),
         };
         let (first, links) = (NodeId::new(base + offsets[0]), Vec::new());
-        let mut part = Part { piece, program, base, offsets, links, first, is_kept };
+        let makers = Vec::from_iter(piece.origins.iter().map(|origin| {
+            let found = blueprint.controls.binary_search_by_key(&origin.row, |it| it.0).ok();
+            found.filter(|_| !origin.is_added).map(|found| Rc::clone(&blueprint.controls[found].1))
+        }));
+        let mut part = Part { piece, program, base, offsets, links, makers, first, is_kept };
 
         for (origin, is_kept) in part.piece.origins.iter().zip(part.kept_subtrees(layout)) {
             part.links.push(origin.link.map(|_| wanted.len()));
@@ -113,7 +122,8 @@ impl Part {
 
     /// Its own nodes that keep something between runs.
     pub fn remembering(&self) -> impl Iterator<Item = NodeId> {
-        remembering(self.program.machine()).map(|row| self.node(row))
+        let exact = (0..).zip(&self.makers).filter(|it| it.1.is_some()).map(|it| it.0);
+        remembering(self.program.machine()).chain(exact).map(|row| self.node(row))
     }
 
     /// Its own nodes that repeat their child a number of times.

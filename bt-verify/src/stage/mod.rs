@@ -4,6 +4,7 @@
 //! user's Rust. Parts call each other only through the world. A part's state is known by its id, and
 //! that is the word which its user keeps, so whatever clears that makes the part as new.
 
+mod actor;
 mod questions;
 mod reports;
 mod stand_in;
@@ -19,6 +20,7 @@ use pleach_runtime::observe::Step;
 use pleach_runtime::private::{Command, FullStatus, Lanes};
 use rustc_hash::FxBuildHasher;
 
+use self::actor::Instances;
 use self::reports::{Listener, Reporter, reporter};
 use self::stand_in::StandIn;
 pub use self::world::*;
@@ -30,6 +32,7 @@ type Store = RefCell<IndexMap<Box<[u32]>, Posture, FxBuildHasher>>;
 /// The states that the parts of a model have been in.
 pub struct Stage {
     stores: Vec<Store>,
+    instances: Instances,
     bytes: Cell<usize>,
     states: Cell<usize>,
 }
@@ -41,7 +44,7 @@ impl Stage {
             RefCell::new(IndexMap::from_iter([(vec![0; part.program.size()].into(), idle)]))
         };
         let stores = layout.parts.iter().map(store).collect();
-        Self { stores, bytes: Cell::new(0), states: Cell::new(0) }
+        Self { stores, instances: Instances::default(), bytes: Cell::new(0), states: Cell::new(0) }
     }
 
     /// Ticks, halts or winds down the whole model.
@@ -82,7 +85,7 @@ impl Stage {
         let (part, store) = (&layout.parts[id], self.stores[id].borrow());
         let state = State { program: &part.program, words: &store.keys()[state as usize][..] };
         let listener = RefCell::new(Listener(world));
-        View { state, host: &StandIn::new(world, part, &mut ()) }
+        View { state, host: &StandIn::new(world, part, &mut (), &self.instances) }
             .report(LaneId::ROOT, reporter(layout, part, &listener));
     }
 
@@ -114,7 +117,7 @@ impl Stage {
         let mut words = Vec::with_capacity(program.room());
         words.extend_from_slice(&store.borrow().keys()[*state as usize]);
         words.resize(program.room(), 0);
-        let host = &mut StandIn::new(world, part, handed);
+        let host = &mut StandIn::new(world, part, handed, &self.instances);
         let mut run = Run { state: State { program, words: &mut words }, host, cx: &mut () };
         let result = work(&mut run, reporter(layout, part, &listener));
         run.state.tidy();

@@ -7,22 +7,29 @@ use pleach_machine::machine::Usage;
 use pleach_machine::tree::{Count, Expr, Role, Row};
 use pleach_runtime::private::{Activity, Command, Deadline, FullStatus, Lanes, Probe, Watch};
 use pleach_runtime::shape::NodeId;
-use pleach_runtime::{Action, Children, Control, End, Pass, Status, Wake};
+use pleach_runtime::{Action, End, Pass, Status, Wake};
 
-use super::world::{Act, Branches, PartCall, Reply, Request, World};
+use super::actor::{Actor, HOLDS, Instances};
+use super::world::{Act, PartCall, Request, World};
 use crate::link::{Part, PartId};
 
 pub struct StandIn<'a> {
     pub(super) world: &'a dyn World,
     pub(super) part: &'a Part,
     handed: &'a mut dyn Lanes<()>,
+    instances: &'a Instances,
     /// The answer that the conditions, scores or weights of one choice share.
     pub(super) arm: usize,
 }
 
 impl<'a> StandIn<'a> {
-    pub fn new(world: &'a dyn World, part: &'a Part, handed: &'a mut dyn Lanes<()>) -> Self {
-        Self { world, part, handed, arm: 0 }
+    pub fn new(
+        world: &'a dyn World,
+        part: &'a Part,
+        handed: &'a mut dyn Lanes<()>,
+        instances: &'a Instances,
+    ) -> Self {
+        Self { world, part, handed, instances, arm: 0 }
     }
 
     /// A rule is lowered once for all its uses, so the probe says where a word is.
@@ -35,7 +42,9 @@ impl<'a> StandIn<'a> {
     }
 
     fn actor<'w>(&self, row: Row, word: &'w mut u32) -> Actor<'a, 'w> {
-        Actor { world: self.world, node: self.part.node(row), word }
+        let (world, node) = (self.world, self.part.node(row));
+        let maker = self.part.makers[usize::from(row)].as_ref().filter(|_| !world.dictates(node));
+        Actor { world, node, word, maker, instances: self.instances }
     }
 }
 
@@ -112,16 +121,21 @@ impl Host for StandIn<'_> {
         self.world.fires(self.part.node(row), seen, is_ready)
     }
 
-    fn start(&mut self, row: Row, _: &mut u32, (): &mut (), _: impl Probe) -> bool {
-        self.part.piece.origins[usize::from(row)].is_added || self.world.starts(self.part.node(row))
+    fn start(&mut self, row: Row, word: &mut u32, (): &mut (), _: impl Probe) -> bool {
+        let is_added = self.part.piece.origins[usize::from(row)].is_added;
+        let starts = is_added || self.world.starts(self.part.node(row));
+        if starts {
+            self.actor(row, word).start();
+        }
+        starts
     }
 
-    fn end(&mut self, _: Row, word: &mut u32, _: End, (): &mut ()) {
-        *word = 0;
+    fn end(&mut self, row: Row, word: &mut u32, how: End, (): &mut ()) {
+        self.actor(row, word).end(how);
     }
 
     fn holds(&self, _: Row, word: u32) -> bool {
-        word & 1 != 0
+        word & HOLDS != 0
     }
 
     fn wake(&self, _: Row, _: u32) -> Option<Wake> {
@@ -195,54 +209,5 @@ impl Host for StandIn<'_> {
             self.world.forgotten(self.part.first, position);
         }
         self.handed.command(position, command, &mut ())
-    }
-}
-
-/// An action or an `@` node. The lowest bit of its word says whether it holds, and the others have its
-/// position among its children.
-struct Actor<'a, 'w> {
-    world: &'a dyn World,
-    node: NodeId,
-    word: &'w mut u32,
-}
-
-impl Actor<'_, '_> {
-    fn note(&mut self, reply: Reply, position: usize) -> Status {
-        *self.word = (position as u32) << 1 | u32::from(reply.holds);
-        reply.status
-    }
-
-    fn steer(&mut self, act: Act, children: &mut dyn Children<()>) -> Status {
-        let position = &mut (*self.word as usize >> 1);
-        let reply = self.world.steer(self.node, act, Branches { children, position });
-        self.note(reply, *position)
-    }
-}
-
-impl Action<()> for Actor<'_, '_> {
-    fn tick(&mut self, (): &mut ()) -> Status {
-        self.note(self.world.act(self.node, Act::Tick), 0)
-    }
-
-    fn holds(&self) -> bool {
-        *self.word & 1 != 0
-    }
-
-    fn wind_down(&mut self, (): &mut ()) -> Status {
-        self.note(self.world.act(self.node, Act::WindDown), 0)
-    }
-}
-
-impl Control<()> for Actor<'_, '_> {
-    fn tick(&mut self, (): &mut (), children: &mut impl Children<()>) -> Status {
-        self.steer(Act::Tick, children)
-    }
-
-    fn holds(&self) -> bool {
-        Action::holds(self)
-    }
-
-    fn wind_down(&mut self, (): &mut (), children: &mut impl Children<()>) -> Status {
-        self.steer(Act::WindDown, children)
     }
 }

@@ -40,6 +40,10 @@ pub trait World {
     fn has_item(&self, node: NodeId, round: u32) -> bool;
     fn length(&self, node: NodeId) -> Duration;
     fn now(&self) -> Duration;
+    /// The time with which an exact node compares its deadline.
+    fn time_to_compare(&self, node: NodeId) -> Duration;
+    /// How often an exact node tries again. That may be `written` in the tree.
+    fn retries(&self, node: NodeId, written: Option<u32>) -> u32;
     fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool;
     /// As [`Host::see`](pleach_interpreter::Host::see).
     fn see(&self, _guard: NodeId, seen: Watch) -> Watch {
@@ -49,8 +53,12 @@ pub trait World {
     fn fires(&self, _guard: NodeId, seen: &mut Watch, is_ready: bool) -> bool {
         seen.fires(is_ready)
     }
-    /// One tick of an `@` node.
+    /// Whether it answers for a node that would otherwise answer for itself.
+    fn dictates(&self, node: NodeId) -> bool;
+    /// One tick of an `@` node that is not exact.
     fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply;
+    /// Any `@` node has had its tick.
+    fn has_steered(&self, _node: NodeId, _act: Act) {}
 
     /// Hands `request` to a part, and moves its `state` on.
     fn call(&self, call: PartCall<'_>) -> FullStatus;

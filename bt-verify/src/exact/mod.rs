@@ -1,0 +1,61 @@
+//! `@` nodes that a model runs as they are.
+
+mod bench;
+mod children;
+mod choice;
+mod instance;
+
+use std::hash::Hash;
+
+use pleach_runtime::Control;
+
+pub use self::bench::Bench;
+pub use self::choice::{AsExact, AsShipped, AsUnknown, Candidate, Maker};
+pub use self::instance::Instance;
+
+/// An `@` node that rehearsals and checks run as it is. Any other may do anything in a check.
+///
+/// A model has no context, so the node must work with `()`, and the tree must give it arguments that
+/// name no context, parameter or binding. A check meets each state that the node can be in, so a field
+/// that grows without end leaves rules undecided.
+///
+/// ```
+/// use pleach::verify::Rule;
+/// use pleach::{Children, Control, Status, tree};
+///
+/// /// Ticks its last child, and leaves the others alone.
+/// #[derive(Clone, PartialEq, Hash)]
+/// struct Last;
+/// # impl Last { fn new() -> Self { Self } }
+///
+/// impl<C> Control<C> for Last {
+///     fn tick(&mut self, cx: &mut C, children: &mut impl Children<C>) -> Status {
+///         children.tick(children.len() - 1, cx)
+///     }
+/// }
+///
+/// impl pleach::verify::Exact for Last {}
+///
+/// tree! {
+///     #[derive(Model)]
+///     tree Idle(_robot: &mut ()) { @Last { "first": Success, "second": Success } }
+/// }
+///
+/// Idle::model().assert(Rule::at_most(0, "first"));
+/// ```
+pub trait Exact: Control<()> + Clone + PartialEq + Hash + 'static {}
+
+/// One of pleach's own `@` nodes, which may also ask for the time, for chance and for its arguments.
+pub trait Shipped: for<'a> Control<Bench<'a>> + Clone + PartialEq + Hash + 'static {
+    /// The node as the tree builds it. It is `written` unless its arguments are computed.
+    fn build(written: Option<Self>, bench: &Bench<'_>) -> Self;
+
+    /// Fills its inputs, before its `start`.
+    fn fill(&mut self, _: &Bench<'_>) {}
+
+    /// Renews them, before a tick.
+    fn renew(&mut self, _: &Bench<'_>) {}
+
+    /// Takes its outputs, after a call.
+    fn drain(&mut self, _: &Bench<'_>) {}
+}
