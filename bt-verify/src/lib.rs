@@ -35,6 +35,7 @@
 
 mod assumption;
 mod check;
+mod choices;
 #[allow(missing_docs)]
 mod exact;
 mod limits;
@@ -42,6 +43,7 @@ mod link;
 mod model;
 mod names;
 mod rehearsal;
+mod replay;
 mod rule;
 mod script;
 mod stage;
@@ -52,6 +54,7 @@ pub use self::exact::Exact;
 pub use self::limits::{Effort, Limit, Limits};
 pub use self::model::Model;
 pub use self::rehearsal::Rehearsal;
+pub use self::replay::Divergence;
 pub use self::rule::Rule;
 pub use self::verdict::Verdict;
 

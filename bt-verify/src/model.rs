@@ -39,6 +39,21 @@ impl Model {
         Rehearsal::new(Rc::clone(&self.layout))
     }
 
+    /// Gives this tree the answers and the times of a recorded run, which may be of an earlier version.
+    ///
+    /// It stops after the first tick in which a leaf or the root does something else, and
+    /// [`Rehearsal::divergence`] then says what. Otherwise it stops after the last. A recording may
+    /// begin in mid-run and have gaps, as that of a flight recorder does.
+    ///
+    /// # Panics
+    ///
+    /// If the recording has no ticks.
+    #[track_caller]
+    pub fn replay(&self, trace: &Trace) -> Rehearsal {
+        assert!(!trace.ticks().is_empty(), "the recording has no ticks to replay");
+        self.rehearse().replayed(trace)
+    }
+
     /// Leaves the runs that go against `assumption` out of every check.
     ///
     /// # Panics

@@ -10,6 +10,7 @@ use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::{Kind, NodeId};
 
 use super::names::find;
+use super::replay::{Divergence, replay};
 use super::script::{Cue, Script};
 use crate::link::Layout;
 
@@ -31,11 +32,23 @@ const CHOICES: [Kind; 4] = [Kind::Match, Kind::Priority, Kind::Utility, Kind::Ra
 #[must_use]
 pub struct Rehearsal {
     script: Script,
+    divergence: Option<Divergence>,
 }
 
 impl Rehearsal {
     pub(super) fn new(layout: Rc<Layout>) -> Self {
-        Self { script: Script::new(layout) }
+        Self { script: Script::new(layout), divergence: None }
+    }
+
+    pub(super) fn replayed(mut self, trace: &Trace) -> Self {
+        self.divergence = replay(&mut self.script, trace);
+        self
+    }
+
+    /// Where the tree first did something else than in the recording, if this is a
+    /// [`replay`](super::Model::replay).
+    pub fn divergence(&self) -> Option<&Divergence> {
+        self.divergence.as_ref()
     }
 
     /// Gives a node its next answers, one each time that it is asked. The last one repeats.

@@ -14,12 +14,12 @@ use pleach_runtime::private::{Deadline, FullStatus, SKIPPED};
 use pleach_runtime::shape::{Kind, NodeId};
 
 use crate::link::{Layout, PartId};
-use crate::stage::{Act, Branches, PartCall, Reply, Stage, StateId, World};
+use crate::stage::{Act, Branches, PartCall, Position, Reply, Stage, StateId, World};
 
 pub struct Script {
     pub layout: Rc<Layout>,
-    stage: Stage,
-    state: StateId,
+    pub stage: Stage,
+    pub position: Position,
     /// One for each node.
     pub cues: Vec<Cue>,
     pub now: Duration,
@@ -44,7 +44,7 @@ impl Script {
     pub fn new(layout: Rc<Layout>) -> Self {
         Self {
             stage: Stage::new(&layout),
-            state: 0,
+            position: Position::default(),
             cues: layout.ids().map(|_| Cue::default()).collect(),
             now: Duration::ZERO,
             recorder: RefCell::default(),
@@ -55,15 +55,21 @@ impl Script {
 
     pub fn step(&mut self, step: Step) -> Status {
         self.events.get_mut().clear();
-        let recorder = self.recorder.get_mut();
-        recorder.begin(self.layout.shape, step);
+        let mut position = self.position;
+        let status =
+            self.recording(step, || self.stage.step(&self.layout, self, &mut position, step));
+        self.position = position;
+        status
+    }
+
+    /// Tells the recorder of the step that `take` takes.
+    pub fn recording(&self, step: Step, take: impl FnOnce() -> Status) -> Status {
+        self.recorder.borrow_mut().begin(self.layout.shape, step);
         if step != Step::Halt {
-            recorder.time(self.now);
+            self.recorder.borrow_mut().time(self.now);
         }
-        let mut state = self.state;
-        let status = self.stage.step(&self.layout, self, &mut state, step);
-        self.state = state;
-        self.recorder.get_mut().end();
+        let status = take();
+        self.recorder.borrow_mut().end();
         status
     }
 

@@ -11,6 +11,7 @@ mod meanings;
 mod names;
 mod places;
 mod rehearsal;
+mod replay;
 mod robot;
 mod rules;
 mod unknowns;

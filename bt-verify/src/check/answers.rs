@@ -16,12 +16,10 @@ use super::monitor::Signal;
 use super::setting::Setting;
 use crate::assumption::Steering;
 use crate::link::PartId;
-use crate::stage::{Act, Branches, PartCall, Reply, StateId, World};
+use crate::stage::{Act, Branches, LATE, PartCall, Reply, StateId, World};
 
 /// The clock stands still, so that deadlines do not make states differ.
 const NOW: Duration = Duration::from_secs(1);
-/// Each deadline has passed by then.
-const LATE: Duration = Duration::from_secs(u64::MAX / 2);
 /// An exact node that may try again more often is taken to have a computed count.
 const MOST_RETRIES: u32 = 32;
 

@@ -11,11 +11,11 @@ use pleach_runtime::private::FullStatus;
 use pleach_runtime::shape::NodeId;
 use rustc_hash::FxHashSet;
 
-use super::choices::{Answers, Choices};
 use super::journal::{Entry, Fact, Journal};
 use super::monitor::Effect;
 use super::setting::Setting;
 use super::table::{Bound, Label, Move, Table};
+use crate::choices::{Answers, Choices};
 use crate::limits::Limit;
 use crate::link::PartId;
 use crate::stage::{PartCall, Request, Stage, StateId};

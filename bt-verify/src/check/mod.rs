@@ -14,7 +14,6 @@
 mod answers;
 mod bisimulation;
 mod budget;
-mod choices;
 mod cycles;
 mod explorer;
 mod follow;

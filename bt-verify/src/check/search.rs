@@ -8,11 +8,11 @@ use indexmap::map::Entry;
 use pleach_runtime::observe::Step;
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::choices::Answers;
 use super::cycles::{Edge, endless_cycle};
 use super::explorer::Explorer;
 use super::monitor::{A, B_ENTERED, BLANK, FOUND, Marks, Note};
 use super::table::{Bound, Detail};
+use crate::choices::Answers;
 use crate::limits::Limit;
 use crate::rule::Claim;
 use crate::stage::StateId;

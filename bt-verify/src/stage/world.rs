@@ -13,6 +13,11 @@ use crate::link::PartId;
 
 /// Stands for all that a part keeps. 0 is a part that is as new.
 pub type StateId = u32;
+/// All that a whole model keeps between its steps.
+pub type Position = StateId;
+
+/// Each deadline has passed by then.
+pub const LATE: Duration = Duration::from_secs(u64::MAX / 2);
 
 /// Stands in for the context, the actions and the `@` nodes. Each question names its node.
 pub trait World {

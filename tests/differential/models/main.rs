@@ -90,6 +90,19 @@ fn every_run_of_the_tree_is_a_run_of_the_model() {
 }
 
 #[test]
+fn a_recording_replays_on_the_model_of_its_tree() {
+    for_all(120, |subject| {
+        let model = (subject.model)();
+        for trace in runs(subject).iter().take(RUNS / 3).map(|run| run.trace(subject)) {
+            if let Some(divergence) = model.replay(&trace).divergence() {
+                return Err(format!("{divergence}\n{}", trace.timeline()));
+            }
+        }
+        Ok(RUNS / 3)
+    });
+}
+
+#[test]
 fn a_rule_that_a_run_breaks_is_found_broken_at_least_as_soon() {
     for_all(170, |subject| {
         let (model, mut checked) = (quick((subject.model)()), 0);

@@ -1,0 +1,329 @@
+//! The world of one replayed tick. What the recording does not say is a choice.
+
+use std::cell::{Cell, RefCell};
+use std::time::Duration;
+
+use pleach_interpreter::Posture;
+use pleach_machine::tree::Count;
+use pleach_observe::Trace;
+use pleach_observe::private::Printable;
+use pleach_runtime::Status;
+use pleach_runtime::observe::{Cause, Event, Step};
+use pleach_runtime::private::{Deadline, FullStatus};
+use pleach_runtime::shape::{Kind, NodeId};
+
+use super::Divergence;
+use super::recorded::{Deed, Recorded, plain};
+use crate::choices::Choices;
+use crate::link::PartId;
+use crate::script::Script;
+use crate::stage::{Act, Branches, LATE, PartCall, Position, Reply, StateId, World};
+
+/// A computed number of retries is looked for up to this.
+const MOST_RETRIES: usize = 32;
+const STATUSES: [Status; 3] = [Status::Success, Status::Failure, Status::Running];
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mode {
+    /// To see whether it can be the recorded tick.
+    Try,
+    /// To stand for a tick that is missing before that one.
+    CatchUp,
+    /// To let the rehearsal hear of it.
+    Film,
+}
+
+pub struct Replayer<'a> {
+    script: &'a Script,
+    tick: &'a Recorded,
+    is_computed: &'a [Cell<bool>],
+    mode: Mode,
+    choices: RefCell<Choices>,
+    /// The deeds that are yet to be done.
+    left: RefCell<Vec<Deed>>,
+    /// How many were done before the first that differs, and that one.
+    matched: Cell<usize>,
+    unexpected: Cell<Option<(NodeId, Event)>>,
+}
+
+impl<'a> Replayer<'a> {
+    pub fn new(
+        script: &'a Script,
+        tick: &'a Recorded,
+        is_computed: &'a [Cell<bool>],
+        mode: Mode,
+        choices: Choices,
+    ) -> Self {
+        let left = if mode == Mode::CatchUp { Vec::new() } else { tick.deeds.clone() };
+        let (choices, left, matched, unexpected) =
+            (choices.into(), left.into(), 0.into(), None.into());
+        Self { script, tick, is_computed, mode, choices, left, matched, unexpected }
+    }
+
+    pub fn step(&self, mut position: Position) -> Position {
+        let Script { stage, layout, .. } = self.script;
+        let steps = match self.mode {
+            Mode::CatchUp => [Some(Step::Tick), None],
+            Mode::Try | Mode::Film => [Some(self.tick.step), self.tick.halts.then_some(Step::Halt)],
+        };
+        for step in steps.into_iter().flatten() {
+            let mut take = || stage.step(layout, self, &mut position, step);
+            _ = if self.mode == Mode::Film { self.script.recording(step, take) } else { take() };
+        }
+        position
+    }
+
+    /// How many deeds have matched, whether the whole tick has, and the ways that are left.
+    pub fn finish(self) -> (usize, bool, Choices) {
+        (self.matched.get(), self.agrees(), self.choices.into_inner())
+    }
+
+    fn agrees(&self) -> bool {
+        self.matched.get() == self.tick.deeds.len()
+            && (self.unexpected.get().is_none() || self.tick.is_cut)
+    }
+
+    pub fn divergence(&self, trace: &Trace) -> Option<Divergence> {
+        let tell = |deed: Option<(&str, Event)>| {
+            let Some((label, event)) = deed else { return "nothing more happens".to_owned() };
+            let verb = match event {
+                Event::Entered => "is entered",
+                Event::Returned(Status::Success) => "succeeds",
+                Event::Returned(Status::Failure) => "fails",
+                Event::Halted { .. } => "is halted",
+                Event::Held { .. } => "holds",
+                _ => "runs",
+            };
+            format!("`{}` {verb}", Printable(label))
+        };
+        let then = self.tick.deeds.get(self.matched.get());
+        let then = tell(then.map(|it| (&*trace.nodes()[it.recorded_node.index()].label, it.event)));
+        let now =
+            tell(self.unexpected.get().map(|it| (self.script.layout.node(it.0).label(), it.1)));
+        let tick = self.tick.number;
+        let sentence = format!("tick {tick}: in the recording {then}, and now {now}");
+        (!self.agrees()).then_some(Divergence { tick, sentence })
+    }
+
+    /// One of `0..count`. Once the tick has gone another way, other answers cannot mend that.
+    fn pick(&self, count: usize) -> usize {
+        let choices = &mut *self.choices.borrow_mut();
+        if choices.is_open() && self.unexpected.get().is_none() {
+            choices.fork(count);
+        }
+        choices.answer()
+    }
+
+    fn either(&self, likelier: bool) -> bool {
+        likelier == (self.pick(2) == 0)
+    }
+
+    /// What the recording has this leaf do next.
+    fn next_of(&self, leaf: NodeId) -> Option<Event> {
+        let left = self.left.borrow();
+        left.iter()
+            .find(|it| it.node == Some(leaf) && it.event != Event::Entered)
+            .map(|it| it.event)
+    }
+
+    /// The children that the recording has this node enter before the next deed.
+    fn admitted(&self, node: NodeId) -> impl Iterator<Item = Option<NodeId>> {
+        let done =
+            (self.mode != Mode::CatchUp).then(|| self.tick.deeds.len() - self.left.borrow().len());
+        self.tick.entries.iter().filter(move |it| Some(it.0) == done && it.1 == node).map(|it| it.2)
+    }
+
+    /// Once its child has had its tick, a guard may be asked again, and be false.
+    fn is_upheld(&self, node: NodeId) -> bool {
+        let is_below =
+            |deed: &Deed| deed.node.is_some_and(|it| self.script.layout.contains(node, it));
+        self.tick.upheld.contains(&node) && self.left.borrow().first().is_some_and(is_below)
+    }
+
+    fn reply(&self, node: NodeId, act: Act, recorded: Option<Event>) -> Reply {
+        let was_running = self.tick.running.contains(&node);
+        let status = match recorded {
+            Some(Event::Returned(status)) => status,
+            Some(Event::Held { .. }) => return Reply { status: Status::Running, holds: true },
+            Some(_) => Status::Running,
+            None if self.mode == Mode::CatchUp => {
+                STATUSES[(self.pick(3) + 2 * usize::from(was_running)) % 3]
+            }
+            None if was_running => Status::Running,
+            None => Status::Success,
+        };
+        let may_show = || self.script.layout.upward(node).any(|it| self.tick.stopped.contains(&it));
+        let may_hold = status == Status::Running && act != Act::Do && may_show();
+        Reply { status, holds: may_hold && self.either(false) }
+    }
+
+    /// Whether the recording leaves it open when the node's time is up.
+    fn is_untimed(&self, node: NodeId) -> bool {
+        self.tick.time.is_none()
+            || self.is_computed[node.index()].get()
+            || self.tick.hides_timer_of(node)
+    }
+
+    /// Has an `@` node that is not exact turn to the child with the next deed. Says whether one was done.
+    fn steer_once(&self, node: NodeId, Branches { children, .. }: &mut Branches<'_>) -> bool {
+        let (layout, before) = (&self.script.layout, self.left.borrow().len());
+        let next = self.left.borrow().first().and_then(|it| it.node);
+        let towards =
+            |leaf| layout.node(node).children().position(|it| layout.encloses(it.id(), leaf));
+        let Some(child) = next.and_then(towards) else { return false };
+        match self.pick(5) {
+            0 => _ = children.tick(child, &mut ()),
+            1 => {}
+            2 => children.halt(child, &mut ()),
+            3 => _ = children.wind_down(child, &mut ()),
+            _ => {
+                children.reset(child, &mut ());
+                children.tick(child, &mut ());
+            }
+        }
+        self.left.borrow().len() < before
+    }
+}
+
+impl World for Replayer<'_> {
+    fn act(&self, leaf: NodeId, act: Act) -> Reply {
+        self.reply(leaf, act, self.next_of(leaf))
+    }
+
+    fn is_true(&self, node: NodeId) -> bool {
+        match self.next_of(node).filter(|_| self.script.layout.is_leaf(node)) {
+            Some(event) => event != Event::Returned(Status::Failure),
+            None if self.script.layout.node(node).kind() == Kind::Forget => self.either(true),
+            None if self.is_upheld(node) => true,
+            None => self.admitted(node).next().is_some() || self.either(true),
+        }
+    }
+
+    fn is_faulty(&self, _: NodeId) -> bool {
+        self.either(false)
+    }
+
+    /// An exact node does not number its choices by its children.
+    fn arm(&self, node: NodeId, choices: usize) -> usize {
+        let chooser = self.script.layout.node(node);
+        let by_child = !matches!(chooser.kind(), Kind::Custom | Kind::Parallel);
+        let position = |arm| chooser.children().position(|it| Some(it.id()) == arm);
+        let recorded =
+            self.admitted(node).find_map(position).filter(|&it| by_child && it < choices);
+        recorded.unwrap_or_else(|| self.pick(choices))
+    }
+
+    fn value(&self, _: NodeId) -> u32 {
+        self.pick(2) as u32
+    }
+
+    fn count(&self, _: NodeId) -> u32 {
+        self.either(true).into()
+    }
+
+    fn is_counted(&self, count: Count) -> bool {
+        count != Count::Computed
+    }
+
+    fn has_more(&self, _: NodeId) -> bool {
+        self.either(true)
+    }
+
+    fn has_item(&self, _: NodeId, _: u32) -> bool {
+        self.either(true)
+    }
+
+    fn length(&self, node: NodeId) -> Duration {
+        self.is_computed[node.index()].set(true);
+        self.script.length(node)
+    }
+
+    fn now(&self) -> Duration {
+        self.tick.time.unwrap_or_default()
+    }
+
+    fn time_to_compare(&self, node: NodeId) -> Duration {
+        let (now, slack) = (self.now(), self.tick.slack);
+        match self.is_untimed(node) {
+            true => [now, LATE, Duration::ZERO][self.pick(3)],
+            false if slack.is_zero() => now,
+            false => [now, now.saturating_add(slack), now.saturating_sub(slack)][self.pick(3)],
+        }
+    }
+
+    fn retries(&self, _: NodeId, written: Option<u32>) -> u32 {
+        written.unwrap_or_else(|| (MOST_RETRIES - self.pick(MOST_RETRIES + 1)) as u32)
+    }
+
+    fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool {
+        let (now, time) = (self.now(), deadline.time().filter(|time| !time.is_zero()));
+        let is_open =
+            time.is_some_and(|it| self.is_untimed(node) || it.abs_diff(now) < self.tick.slack);
+        // The work of a `Service` is no node, so nothing shows when that is done.
+        match is_open && self.script.layout.node(node).kind() != Kind::Service {
+            true => self.either(deadline.has_passed(now)),
+            false => deadline.has_passed(now),
+        }
+    }
+
+    fn dictates(&self, _: NodeId) -> bool {
+        false
+    }
+
+    fn steer(&self, node: NodeId, act: Act, mut branches: Branches<'_>) -> Reply {
+        if self.mode == Mode::CatchUp {
+            for child in (0..branches.children.len()).filter(|_| self.either(true)) {
+                branches.children.tick(child, &mut ());
+            }
+            return self.reply(node, act, None);
+        }
+        while self.steer_once(node, &mut branches) {}
+        let results = Vec::from_iter(self.tick.results.iter().filter(|it| it.0 == node));
+        self.reply(node, act, results.get(self.pick(results.len().max(1))).map(|it| it.1))
+    }
+
+    fn call(&self, call: PartCall<'_>) -> FullStatus {
+        self.script.stage.call(&self.script.layout, self, call)
+    }
+
+    fn posture(&self, part: PartId, state: StateId) -> Posture {
+        self.script.posture(part, state)
+    }
+
+    fn report(&self, part: PartId, state: StateId) {
+        self.script.stage.report(&self.script.layout, self, part, state);
+    }
+
+    fn skip(&self, node: NodeId) {
+        if self.mode == Mode::Film {
+            self.script.skip(node);
+        }
+    }
+
+    fn hear(&self, node: NodeId, event: Event) {
+        match self.mode {
+            Mode::CatchUp => return,
+            Mode::Try => {}
+            Mode::Film => self.script.hear(node, event),
+        }
+        if self.script.layout.is_leaf(node) || node.index() == 0 && event != Event::Entered {
+            let left = &mut *self.left.borrow_mut();
+            let found =
+                left.iter().position(|it| (it.node, it.event) == (Some(node), plain(event)));
+            match self.unexpected.get() {
+                None if found == Some(0) => self.matched.update(|matched| matched + 1),
+                None => self.unexpected.set(Some((node, event))),
+                Some(_) => {}
+            }
+            if let Some(found) = found {
+                left.remove(found);
+            }
+        }
+    }
+
+    fn cause(&self, node: NodeId, cause: Cause) {
+        if self.mode == Mode::Film {
+            self.script.cause(node, cause);
+        }
+    }
+}
