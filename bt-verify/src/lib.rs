@@ -62,7 +62,9 @@ pub use self::verdict::Verdict;
 #[doc(hidden)]
 #[allow(missing_docs)]
 pub mod __private {
-    pub use super::exact::{AsExact, AsShipped, AsUnknown, Bench, Candidate, Shipped};
+    pub use super::exact::{
+        AsExact, AsShipped, AsUnknown, Bench, Candidate, Shipped, from_literals,
+    };
     pub use super::link::{Blueprint, Modelled};
 
     pub fn model<T: Modelled>() -> super::Model {

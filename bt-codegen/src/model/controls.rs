@@ -11,11 +11,15 @@ use crate::tokens::{contains, first_span, is_punct, is_word, spelling, words};
 pub fn controls(tree: &Numbered<'_>, support: &TokenStream) -> TokenStream {
     let nodes = (0u16..).zip(&tree.nodes).filter(|(_, node)| matches!(node.op, Op::Custom { .. }));
     let calls = nodes.filter_map(|(row, node)| {
-        let ty = node.code.stored.as_ref().filter(|_| node.code.wiring.is_none())?;
+        let stored = node.code.stored.as_ref()?;
+        let ty = node.code.wiring.as_ref().map_or(stored, |wiring| &wiring.node);
         let written = match constant_arguments(tree, node) {
+            _ if node.code.wiring.is_some() => {
+                quote!(#support::from_literals(__Keys::__NEW, ::core::marker::PhantomData::<#stored>))
+            }
             Some(arguments) => {
                 let built = quote_spanned!(first_span(ty)=> <#ty>::new(#(#arguments),*));
-                quote!(::core::option::Option::Some(#built))
+                quote!(::core::option::Option::Some((#built, false)))
             }
             None => quote!(::core::option::Option::None),
         };

@@ -108,10 +108,11 @@ impl World for Explorer<'_> {
         matches!(count, Count::Literal(count) if count <= self.setting.monitor.most_counted())
     }
 
-    /// For a node that the rule does not name, not to start is a failure like any other.
+    /// For a node that may do anything and that the rule does not name, not to start is a failure like any other.
     fn starts(&self, node: NodeId) -> bool {
         let Setting { monitor, .. } = self.setting;
-        if !monitor.is_named(node) || !self.setting.layout.has_start(node) {
+        let layout = self.setting.layout;
+        if !layout.is_exact(node) && (!monitor.is_named(node) || !layout.has_start(node)) {
             return true;
         }
         let reads_keys = self.setting.layout.node(node).source().contains("=\"{");

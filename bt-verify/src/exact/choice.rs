@@ -2,7 +2,11 @@
 //!
 //! It calls `(&&&Candidate(..)).maker()`, and the trait with the most references that fits the type wins.
 
+use std::marker::PhantomData;
 use std::rc::Rc;
+
+use pleach_xml::XmlNode;
+use pleach_xml::private::{Bound, Phase, Transient, Wiring};
 
 use super::instance::{Ours, Users};
 use super::{Bench, Exact, Instance, Shipped};
@@ -11,7 +15,18 @@ use super::{Bench, Exact, Instance, Shipped};
 pub type Maker = Rc<dyn Fn(&Bench<'_>) -> Box<dyn Instance>>;
 
 /// Has the node as the tree writes it, unless its arguments are computed. Only an exact one is built.
-pub struct Candidate<T>(pub fn() -> Option<T>);
+/// It also says whether the node has ports that name keys.
+pub struct Candidate<T>(pub fn() -> Option<(T, bool)>);
+
+/// A node from XML with the literals of its element, unless it needs a key. `keys` are as new.
+pub fn from_literals<N: XmlNode, const ID: usize, const KEYS: usize>(
+    mut keys: impl Wiring<N, ID>,
+    _: PhantomData<Bound<Transient<N>, ID, KEYS>>,
+) -> Option<(N, bool)> {
+    let (mut inputs, mut seen) = (N::NO_INPUTS, [0; KEYS]);
+    keys.wire(0, &mut Phase::Entry(&mut inputs, &mut seen)).ok()?;
+    Some((N::build(inputs).ok()?, KEYS > 0))
+}
 
 pub trait AsShipped {
     fn maker(&self) -> Option<Maker>;
@@ -29,14 +44,14 @@ pub trait AsUnknown {
 
 impl<T: Shipped> AsShipped for &&Candidate<T> {
     fn maker(&self) -> Option<Maker> {
-        let written = self.0();
+        let written = self.0().map(|(node, _)| node);
         Some(Rc::new(move |bench| Box::new(Ours(T::build(written.clone(), bench)))))
     }
 }
 
 impl<T: Exact> AsExact for &Candidate<T> {
     fn maker(&self) -> Option<Maker> {
-        let written = self.0()?;
+        let (written, false) = self.0()? else { return None };
         Some(Rc::new(move |_| Box::new(Users(written.clone()))))
     }
 }

@@ -10,13 +10,13 @@ use std::hash::Hash;
 use pleach_runtime::Control;
 
 pub use self::bench::Bench;
-pub use self::choice::{AsExact, AsShipped, AsUnknown, Candidate, Maker};
+pub use self::choice::{AsExact, AsShipped, AsUnknown, Candidate, Maker, from_literals};
 pub use self::instance::Instance;
 
 /// An `@` node that rehearsals and checks run as it is. Any other may do anything in a check.
 ///
 /// A model has no context, so the node must work with `()`, and the tree must give it arguments that
-/// name no context, parameter or binding. A check meets each state that the node can be in, so a field
+/// name no context, parameter, binding or key. A check meets each state that the node can be in, so a field
 /// that grows without end leaves rules undecided.
 ///
 /// ```

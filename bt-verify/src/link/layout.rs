@@ -22,6 +22,7 @@ struct Entry {
     /// The id after that of its last descendant.
     end: usize,
     has_start: bool,
+    is_exact: bool,
 }
 
 impl Layout {
@@ -38,6 +39,7 @@ impl Layout {
             parent: node.parent().map(Node::id),
             end: 0,
             has_start: false,
+            is_exact: false,
         };
         let mut nodes = Vec::from_iter(shape.nodes().map(entry));
         for index in (0..count).rev() {
@@ -52,6 +54,9 @@ impl Layout {
         layout.parts = parts(&layout, blueprint);
         for id in layout.parts.iter().flat_map(Part::with_start) {
             layout.nodes[id.index()].has_start = true;
+        }
+        for id in layout.parts.iter().flat_map(Part::exact) {
+            layout.nodes[id.index()].is_exact = true;
         }
         layout
     }
@@ -76,6 +81,11 @@ impl Layout {
     /// Whether it is an action or an `@` node, which can be reported as entered and yet not start.
     pub fn has_start(&self, id: NodeId) -> bool {
         self.nodes[id.index()].has_start
+    }
+
+    /// Whether it is an `@` node that runs as it is.
+    pub fn is_exact(&self, id: NodeId) -> bool {
+        self.nodes[id.index()].is_exact
     }
 
     /// The node itself, and those above it.

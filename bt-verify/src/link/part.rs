@@ -122,8 +122,12 @@ impl Part {
 
     /// Its own nodes that keep something between runs.
     pub fn remembering(&self) -> impl Iterator<Item = NodeId> {
-        let exact = (0..).zip(&self.makers).filter(|it| it.1.is_some()).map(|it| it.0);
-        remembering(self.program.machine()).chain(exact).map(|row| self.node(row))
+        remembering(self.program.machine()).map(|row| self.node(row)).chain(self.exact())
+    }
+
+    /// Its own `@` nodes that run as they are.
+    pub fn exact(&self) -> impl Iterator<Item = NodeId> {
+        (0..).zip(&self.makers).filter(|it| it.1.is_some()).map(|it| self.node(it.0))
     }
 
     /// Its own nodes that repeat their child a number of times.

@@ -203,6 +203,11 @@ impl World for Replayer<'_> {
         self.either(false)
     }
 
+    fn starts(&self, node: NodeId) -> bool {
+        let layout = &self.script.layout;
+        !layout.is_exact(node) || !layout.node(node).source().contains("=\"{") || self.either(true)
+    }
+
     /// An exact node does not number its choices by its children.
     fn arm(&self, node: NodeId, choices: usize) -> usize {
         let chooser = self.script.layout.node(node);

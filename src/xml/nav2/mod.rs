@@ -9,6 +9,8 @@
 
 // The fields of these nodes are saved by position, so a new one must be skipped by serde.
 mod decorators;
+#[cfg(feature = "verify")]
+mod modelled;
 mod recovery;
 mod round_robin;
 mod sequences;

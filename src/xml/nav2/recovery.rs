@@ -18,7 +18,7 @@ const RECOVERY: usize = 1;
 pub struct RecoveryNode {
     /// How often the first child is tried again.
     #[input(default = "1")]
-    number_of_retries: u32,
+    pub(super) number_of_retries: u32,
     run: Option<Run>,
     #[xml(skipped)]
     #[cfg_attr(feature = "serde", serde(skip))]

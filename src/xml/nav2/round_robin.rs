@@ -13,7 +13,7 @@ use crate::{Children, Control, End, Status, Wake, nodes};
 pub struct RoundRobin {
     /// Whether the first child follows the last, so that only a failure of all in a row fails the node.
     #[input(default = "false")]
-    wrap_around: bool,
+    pub(super) wrap_around: bool,
     turns: nodes::RoundRobin,
     failures: Passed,
     #[xml(skipped)]
