@@ -1,8 +1,9 @@
-//! How long each kind of rule takes to decide, on the examples and on a large mission.
+//! How long each kind of rule takes to decide, on the examples, a game character and a large mission.
 
 #![allow(dead_code, reason = "a model runs none of the examples' code")]
 
 mod mission;
+mod squad;
 
 // The trees of both examples name their neighbours from the root of the crate.
 mod actions {
@@ -51,6 +52,13 @@ fn main() {
     ];
     report(warehouse::Shift::SHAPE, &warehouse::Shift::model(), warehouse);
 
+    let squad = [
+        Rule::followed_by("claim", "release"),
+        Rule::never_together("flinch", "covered/recoil"),
+        Rule::only_while("covered/fire", "enemy?"),
+    ];
+    report(squad::Soldier::SHAPE, &squad::Soldier::model(), squad);
+
     // Of each kind, one rule that holds and one that breaks late, across lanes where it can.
     let mission = [
         Rule::only_after("c9/release", "c9/holding?"),
@@ -81,6 +89,7 @@ fn report(shape: &Shape, model: &Model, rules: impl IntoIterator<Item = Rule>) {
         let outcome = match &verdict {
             Verdict::Holds { .. } => "holds".to_owned(),
             Verdict::Broken { trace, .. } => format!("broken at {}", trace.ticks().len()),
+            Verdict::Vacuous { .. } => "vacuous".to_owned(),
             _ => "unknown".to_owned(),
         };
         let (effort, rule) = (verdict.effort(), rule.to_string());

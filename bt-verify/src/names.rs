@@ -59,8 +59,9 @@ fn xml_id(node: Node) -> Option<&'static str> {
 fn is_called(layout: &Layout, (id, own): (NodeId, &str), name: &str) -> bool {
     let Some(mut outer) = name.strip_suffix(own) else { return false };
     for above in layout.upward(id).skip(1) {
+        let mut names = [layout.node(above).label()].into_iter().chain(xml_id(layout.node(above)));
         let rest =
-            outer.strip_suffix('/').and_then(|it| it.strip_suffix(layout.node(above).label()));
+            outer.strip_suffix('/').and_then(|it| names.find_map(|name| it.strip_suffix(name)));
         outer = rest.filter(|rest| rest.is_empty() || rest.ends_with('/')).unwrap_or(outer);
     }
     outer.is_empty()

@@ -62,6 +62,18 @@ tree! {
         Sequence { "clear": While(r.ok) { "creep": run Work }, "drive": Success }
     }
 
+    /// The guard has to be false for a tick before it can fire.
+    #[derive(Model)]
+    tree Armed(r: &mut Robot) {
+        Race {
+            Fallback {
+                Guard(r.ok, abort = lower) { Sequence { "alarm": Success, Failure } },
+                Running,
+            },
+            Yield,
+        }
+    }
+
     #[derive(Model)]
     tree Trying(r: &mut Robot) {
         Sequence { Retry(20) { "knock": if r.ok }, Retry(r.count) { "ring": if r.ok } }
@@ -118,6 +130,11 @@ fn never_together_sees_the_moment_in_which_a_reactive_node_switches() {
 fn a_while_that_has_only_finished_was_not_true() {
     Lapsed::model().assert(Rule::only_while("creep", "clear"));
     assert!(sentence(&Lapsed::model(), Rule::only_while("drive", "clear")).starts_with("tick 1"));
+}
+
+#[test]
+fn a_guard_fires_only_after_it_was_false() {
+    Armed::model().assert(Rule::at_most(1, "alarm"));
 }
 
 #[test]

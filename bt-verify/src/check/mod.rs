@@ -45,7 +45,6 @@ use self::table::Detail;
 use self::tabulate::tabulate;
 use self::watches::Firing;
 use super::limits::Limit;
-use super::link::Part;
 use super::rule::{Claim, Rule};
 use super::verdict::Verdict;
 
@@ -91,18 +90,18 @@ fn investigate(
     mut monitor: Monitor,
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
-    let has_watches = inquiry.reduces && inquiry.layout.parts.iter().any(Part::has_watches);
+    let has_watches = inquiry.reduces && inquiry.layout.parts[0].uses_watches(inquiry.layout);
     let quick = if has_watches { Firing::Eager } else { Firing::Exact };
     let (mut firing, mut outcome) = (quick, Outcome { has_debts: true, ..Outcome::default() });
     // To watch a count or a guard makes a search larger, so that is done only once one was misled.
     let mut is_misled = rule.claim != Claim::CanFinish;
     while is_misled {
-        let setting = |firing| Setting::new(inquiry, &monitor, budget, (Detail::Runs, firing));
-        outcome = search(&setting(firing), rule)?;
+        let setting = Setting::new(inquiry, &monitor, budget, (Detail::Runs, firing));
+        outcome = search(&setting, rule)?;
         let entered = outcome.marks & (A_ENTERED | B_ENTERED);
         is_misled = firing == Firing::Eager
             && outcome.counterexample.is_none()
-            && (outcome.is_unreal || !surely_enters(&setting(Firing::Never), entered)?);
+            && (outcome.is_unreal || !surely_enters(&setting, entered)?);
         if is_misled {
             firing = Firing::Exact;
         }
@@ -126,8 +125,20 @@ fn explorer<'a>(setting: &'a Setting<'a>) -> Result<Explorer<'a>, Limit> {
     Ok(explorer)
 }
 
-fn surely_enters(setting: &Setting<'_>, entered: Marks) -> Result<bool, Limit> {
-    Ok(entered == 0 || Search::new(&explorer(setting)?).finds_marks(entered)?)
+/// Whether real runs enter the nodes that a search has entered in which guards were `eager`.
+fn surely_enters(eager: &Setting<'_>, entered: Marks) -> Result<bool, Limit> {
+    let mut parts = eager.layout.parts.iter().zip(&eager.tables);
+    if entered == 0 {
+        Ok(true)
+    } else if parts.any(|(part, table)| table.get().is_some() && part.uses_watches(eager.layout)) {
+        let never =
+            Setting::new(**eager, eager.monitor, eager.budget, (Detail::Runs, Firing::Never));
+        Search::new(&explorer(&never)?).finds_marks(entered)
+    } else {
+        // The tables would be the same.
+        eager.firing.set(Firing::Never);
+        Search::new(&Explorer::new(eager)).finds_marks(entered)
+    }
 }
 
 /// The quick way to know that each state can get where it must. It cannot show the opposite.

@@ -16,7 +16,7 @@ pub struct Setting<'a> {
     pub monitor: &'a Monitor,
     pub budget: &'a Budget,
     pub detail: Detail,
-    pub firing: Firing,
+    pub firing: Cell<Firing>,
     pub tables: Vec<OnceCell<Table>>,
     /// For each part, whether a run of it can make a difference to the next.
     pub remembers: Vec<Cell<bool>>,
@@ -55,7 +55,7 @@ impl<'a> Setting<'a> {
             monitor,
             budget,
             detail,
-            firing,
+            firing: Cell::new(firing),
             tables: parts.iter().map(|_| OnceCell::new()).collect(),
             remembers: vec![Cell::new(false); parts.len()],
             leaves_traces: layout.for_each_node(Cell::new(false)),
@@ -66,7 +66,7 @@ impl<'a> Setting<'a> {
 
     /// Whether the node's condition is one for which the search does not follow what was seen.
     pub fn is_loose(&self, node: NodeId) -> bool {
-        self.firing != Firing::Exact && self.freedoms[node.index()].is_whole()
+        self.firing.get() != Firing::Exact && self.freedoms[node.index()].is_whole()
     }
 
     /// Marks those of a part's nodes that leave traces, and says whether it may remember anything.

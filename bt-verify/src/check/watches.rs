@@ -41,7 +41,7 @@ impl Explorer<'_> {
         if let Purpose::Film(film) = &self.purpose {
             film.is_real.set(film.is_real.get() && really_fires == is_ready);
         }
-        let never = self.setting.firing == Firing::Never || self.bound.get() == Bound::Lower;
+        let never = self.setting.firing.get() == Firing::Never || self.bound.get() == Bound::Lower;
         self.way.borrow_mut().is_dropped |= never;
         is_ready
     }

@@ -138,9 +138,10 @@ impl Part {
             .map(|it| self.node(it.node()))
     }
 
-    /// Whether one of its own guards watches later siblings.
-    pub fn has_watches(&self) -> bool {
+    /// Whether one of its guards, or one in a part that it uses, watches later siblings.
+    pub fn uses_watches(&self, layout: &Layout) -> bool {
         self.program.machine().variables.values().any(|it| it.usage == Usage::Watch)
+            || self.links.iter().flatten().any(|&link| layout.parts[link].uses_watches(layout))
     }
 
     /// Its own actions and `@` nodes.
