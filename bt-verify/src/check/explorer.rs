@@ -18,7 +18,7 @@ use super::table::{Bound, Label, Move, Table};
 use crate::choices::{Answers, Choices};
 use crate::limits::Limit;
 use crate::link::PartId;
-use crate::stage::{PartCall, Request, Stage, StateId};
+use crate::stage::{PartCall, Request, Stage, StateId, World};
 
 /// One way through a step.
 pub struct Way {
@@ -202,9 +202,16 @@ impl<'a> Explorer<'a> {
                 chosen.label.outcome()
             }
         };
-        let journal = &mut self.way.borrow_mut().journal;
+        let (journal, posture) = (&mut self.way.borrow_mut().journal, self.posture(part, *state));
         journal.close(floor, placed.takes_children());
-        journal.leave(placed.first, part, *state, outcome as u8);
+        // Otherwise each retry of an exact node would multiply the ways through a tick.
+        if layout.parent(placed.first).is_some_and(|user| layout.is_exact(user)) {
+            journal.outdate(part);
+        }
+        let flags = u8::from(posture.is_running)
+            | u8::from(posture.holder.is_some()) << 1
+            | u8::from(posture.is_winding_down()) << 2;
+        journal.leave(placed.first, part, *state, outcome as u8 | flags << 2);
         outcome
     }
 

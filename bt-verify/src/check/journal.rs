@@ -30,7 +30,7 @@ pub enum Fact {
     Reported,
     /// The state in which a call has left a part.
     Left(u32, StateId),
-    /// What that call gave.
+    /// What that call gave, and whether the part then ran, held and wound down.
     Gave(u8),
     /// The part that begins at this node has cleared what its handed child remembers.
     Forgot(NodeId, u16),
@@ -103,6 +103,16 @@ impl Journal {
         let entries = self.entries.split_off(mem::replace(&mut self.floor, floor));
         if has_children {
             self.entries.extend(latest(&entries));
+        }
+    }
+
+    /// Blanks the states in which earlier calls have left a part. It is for a user that has seen no more
+    /// of them than what they gave.
+    pub fn outdate(&mut self, part: PartId) {
+        for entry in &mut self.entries[self.floor..] {
+            if matches!(entry.fact, Fact::Left(left, _) if left == part as u32) {
+                entry.fact = Fact::Left(part as u32, 0);
+            }
         }
     }
 

@@ -99,6 +99,10 @@ impl<T: Shipped> Instance for Ours<T> {
 
     fn end(&mut self, bench: &mut Bench<'_>, how: End) {
         self.0.end(bench, how);
+        if T::START_CLEARS {
+            self.0.start(bench);
+            self.0.drain(bench);
+        }
     }
 
     fn holds(&self) -> bool {

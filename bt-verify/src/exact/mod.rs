@@ -47,6 +47,10 @@ pub trait Exact: Control<()> + Clone + PartialEq + Hash + 'static {}
 
 /// One of pleach's own `@` nodes, which may also ask for the time, for chance and for its arguments.
 pub trait Shipped: for<'a> Control<Bench<'a>> + Clone + PartialEq + Hash + 'static {
+    /// Whether its `start` only clears what the last run has left. A model then calls that after `end`
+    /// too, and so has fewer states.
+    const START_CLEARS: bool = true;
+
     /// The node as the tree builds it. It is `written` unless its arguments are computed.
     fn build(written: Option<Self>, bench: &Bench<'_>) -> Self;
 

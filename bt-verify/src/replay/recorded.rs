@@ -133,8 +133,11 @@ pub fn recorded(layout: &Layout, trace: &Trace) -> Vec<Recorded> {
             }
             let near = &stretch[index.saturating_sub(1)..stretch.len().min(index + 2)];
             let spans = near.windows(2).filter_map(|it| it[1].time()?.checked_sub(it[0].time()?));
-            let stops =
-                stretch[index..].iter().take(2).flat_map(Tick::events).filter(|it| may_be_a_stop(it.1));
+            let stops = stretch[index..]
+                .iter()
+                .take(2)
+                .flat_map(Tick::events)
+                .filter(|it| may_be_a_stop(it.1));
             let mut of_root = tick.events().iter().filter(|it| it.0 == ROOT).map(|it| plain(it.1));
             let runs = of_root
                 .any(|it| matches!(it, Event::Returned(Status::Running) | Event::Held { .. }));
