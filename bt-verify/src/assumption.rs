@@ -21,6 +21,7 @@ enum Fact {
     Always(bool),
     NeverExpires,
     KeysFit,
+    ProgramSets,
     Steers(Steering),
 }
 
@@ -55,10 +56,16 @@ impl Assumption {
         Self { name: name.into(), fact: Fact::NeverExpires }
     }
 
-    /// In a tree from XML, each key that this node or a built-in one below it reads is set, and its
+    /// In a tree from XML, each key that this node or one below it reads is set, and its
     /// value fits. Otherwise any of them may fail for that reason.
     pub fn keys_fit(name: impl Into<String>) -> Self {
         Self { name: name.into(), fact: Fact::KeysFit }
+    }
+
+    /// In a tree from XML, the program sets this root key before the first tick, and may change it
+    /// between ticks.
+    pub fn program_sets(key: impl Into<String>) -> Self {
+        Self { name: key.into(), fact: Fact::ProgramSets }
     }
 
     /// This `@` node ticks a child only while no other child is running.
@@ -77,7 +84,7 @@ impl Assumption {
     }
 
     #[track_caller]
-    pub(super) fn narrow(&self, layout: &Layout, freedoms: &mut [Freedom]) {
+    pub(super) fn narrow(&self, layout: &Layout, freedoms: &mut [Freedom], given: &mut Vec<usize>) {
         let name = &self.name;
         let (kinds, wanted): (&[Kind], _) = match self.fact {
             Fact::Instant => (&[Kind::Run, Kind::Do, Kind::Let], "a `run` or a `do`, or above one"),
@@ -94,6 +101,13 @@ impl Assumption {
             Fact::NeverExpires => (&[Kind::Timeout], "a `Timeout`"),
             Fact::Steers(_) => (&[Kind::Custom], "an `@` node"),
             Fact::KeysFit => (&[], "any node"),
+            Fact::ProgramSets => {
+                let (keys, before) = (layout.keys.all.iter().enumerate(), given.len());
+                given.extend(
+                    keys.filter(|(_, (key, _))| key.is_root && key.name == name).map(|it| it.0),
+                );
+                return assert!(given.len() > before, "the tree has no root key called {name:?}");
+            }
         };
         let mut nodes = find(layout, name);
         if matches!(self.fact, Fact::Instant | Fact::NeverHolds | Fact::KeysFit) {
@@ -154,6 +168,7 @@ impl Freedom {
             Fact::Always(value) => self.replies.retain(|reply| reply.status == value.into()),
             Fact::NeverExpires => self.may_expire = false,
             Fact::KeysFit => self.may_fault = false,
+            Fact::ProgramSets => {}
             Fact::Steers(steering) => self.steering = steering,
         }
     }

@@ -38,6 +38,8 @@ mod check;
 mod choices;
 #[allow(missing_docs)]
 mod exact;
+#[allow(missing_docs)]
+mod keys;
 mod limits;
 mod link;
 mod model;
@@ -65,6 +67,7 @@ pub mod __private {
     pub use super::exact::{
         AsExact, AsShipped, AsUnknown, Bench, Candidate, Shipped, from_literals,
     };
+    pub use super::keys::{Key, KeyTable, Known, Ports, Source, Term};
     pub use super::link::{Blueprint, Modelled};
 
     pub fn model<T: Modelled>() -> super::Model {

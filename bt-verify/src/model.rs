@@ -22,6 +22,8 @@ use crate::link::{Blueprint, Layout};
 pub struct Model {
     layout: Rc<Layout>,
     freedoms: Vec<Freedom>,
+    /// The keys that the program is assumed to set.
+    given: Vec<usize>,
     limits: Limits,
     reduces: bool,
 }
@@ -31,12 +33,12 @@ impl Model {
     pub(super) fn new(blueprint: Blueprint) -> Self {
         let layout = Rc::new(Layout::new(blueprint));
         let freedoms = layout.for_each_node(Freedom::default());
-        Self { layout, freedoms, limits: Limits::default(), reduces: true }
+        Self { layout, freedoms, given: Vec::new(), limits: Limits::default(), reduces: true }
     }
 
     /// An idle tree, to script and tick. It takes no notice of assumptions.
     pub fn rehearse(&self) -> Rehearsal {
-        Rehearsal::new(Rc::clone(&self.layout))
+        Rehearsal::new(Rc::clone(&self.layout), &self.given)
     }
 
     /// Gives this tree the answers and the times of a recorded run, which may be of an earlier version.
@@ -61,7 +63,7 @@ impl Model {
     /// If it does not fit that kind of node, or contradicts an earlier one.
     #[track_caller]
     pub fn assume(mut self, assumption: Assumption) -> Self {
-        assumption.narrow(&self.layout, &mut self.freedoms);
+        assumption.narrow(&self.layout, &mut self.freedoms, &mut self.given);
         self
     }
 
@@ -106,8 +108,8 @@ impl Model {
     }
 
     fn inquiry(&self) -> Inquiry<'_> {
-        let Self { layout, freedoms, limits, reduces } = self;
-        Inquiry { layout, freedoms, limits: *limits, reduces: *reduces }
+        let Self { layout, freedoms, given, limits, reduces } = self;
+        Inquiry { layout, freedoms, given, subject: None, limits: *limits, reduces: *reduces }
     }
 }
 

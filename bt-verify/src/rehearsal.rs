@@ -36,8 +36,8 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub(super) fn new(layout: Rc<Layout>) -> Self {
-        Self { script: Script::new(layout), divergence: None }
+    pub(super) fn new(layout: Rc<Layout>, given: &[usize]) -> Self {
+        Self { script: Script::new(layout, given), divergence: None }
     }
 
     pub(super) fn replayed(mut self, trace: &Trace) -> Self {
@@ -88,7 +88,7 @@ impl Rehearsal {
             panic!("{arm:?} is no arm of a `Match`, a `Priority`, a `Utility` or a `Random`");
         };
         let earlier = layout.node(parent).children().take_while(|child| child.id() != id);
-        self.script.cues[parent.index()].arm = earlier.count();
+        self.script.cues[parent.index()].arm = Some(earlier.count());
         self
     }
 
@@ -97,7 +97,7 @@ impl Rehearsal {
     #[track_caller]
     pub fn choose_none(&mut self, name: &str) -> &mut Self {
         self.cue(name, &CHOICES[1..], "a `Priority`, a `Utility` or a `Random`", |cue| {
-            cue.arm = usize::MAX;
+            cue.arm = Some(usize::MAX);
         })
     }
 

@@ -24,6 +24,7 @@ pub(super) enum Claim {
     AtMost(u32),
     Reachable,
     CanFinish,
+    KeysAreSet,
 }
 
 impl Rule {
@@ -76,6 +77,15 @@ impl Rule {
         Self { claim: Claim::CanFinish, a: None, b: None }
     }
 
+    /// In a tree from XML, no node reads a key that may be unset.
+    ///
+    /// The program is taken to set the tree's parameters, the keys that the macro lists and no node
+    /// writes, and those of [`Assumption::program_sets`](super::Assumption::program_sets). A node of
+    /// yours is taken to write its outputs if it succeeds.
+    pub fn keys_are_set() -> Self {
+        Self { claim: Claim::KeysAreSet, a: None, b: None }
+    }
+
     /// Both names, to print.
     pub(super) fn names(&self) -> [impl Display; 2] {
         [&self.a, &self.b].map(|name| Printable(name.as_deref().unwrap_or_default()))
@@ -94,6 +104,7 @@ impl Display for Rule {
             Claim::AtMost(1) => write!(f, "`{a}` at most once"),
             Claim::AtMost(most) => write!(f, "`{a}` at most {most} times"),
             Claim::Reachable => write!(f, "`{a}` is reachable"),
+            Claim::KeysAreSet => f.write_str("keys are set"),
             Claim::CanFinish => f.write_str("the tree can finish"),
         }
     }

@@ -13,6 +13,7 @@ use pleach_runtime::observe::{Cause, Event, Observer, Step};
 use pleach_runtime::private::{Deadline, FullStatus, SKIPPED};
 use pleach_runtime::shape::{Kind, NodeId};
 
+use crate::keys::{Keyring, Plan, Wanted};
 use crate::link::{Layout, PartId};
 use crate::stage::{Act, Branches, PartCall, Position, Reply, Stage, StateId, World};
 
@@ -20,6 +21,7 @@ pub struct Script {
     pub layout: Rc<Layout>,
     pub stage: Stage,
     pub position: Position,
+    pub keys: Keyring,
     /// One for each node.
     pub cues: Vec<Cue>,
     pub now: Duration,
@@ -34,15 +36,17 @@ pub struct Cue {
     /// The uses of one word in a `logic!` tree share theirs.
     pub results: Rc<RefCell<VecDeque<Status>>>,
     pub holds: bool,
-    pub arm: usize,
+    pub arm: Option<usize>,
     pub changes: u32,
     pub count: Option<u32>,
     pub length: Option<Duration>,
 }
 
 impl Script {
-    pub fn new(layout: Rc<Layout>) -> Self {
+    pub fn new(layout: Rc<Layout>, given: &[usize]) -> Self {
+        let plan = Plan::new(&layout, Wanted { given, ..Wanted::default() });
         Self {
+            keys: Keyring::new(Rc::clone(&layout), Rc::new(plan)),
             stage: Stage::new(&layout),
             position: Position::default(),
             cues: layout.ids().map(|_| Cue::default()).collect(),
@@ -96,13 +100,25 @@ impl World for Script {
         status != Some(Status::Failure)
     }
 
+    fn keys(&self) -> &Keyring {
+        &self.keys
+    }
+
+    fn settled(&self, node: NodeId, truth: bool) -> bool {
+        if self.dictates(node) { self.is_true(node) } else { truth }
+    }
+
+    fn settled_arm(&self, node: NodeId, arm: usize) -> usize {
+        self.cues[node.index()].arm.unwrap_or(arm)
+    }
+
     /// Only a script that is a leaf can be made to fail.
     fn is_faulty(&self, node: NodeId) -> bool {
         self.layout.node(node).kind() == Kind::Do && !self.is_true(node)
     }
 
     fn arm(&self, node: NodeId, choices: usize) -> usize {
-        self.cues[node.index()].arm.min(choices - 1)
+        self.cues[node.index()].arm.unwrap_or(0).min(choices - 1)
     }
 
     fn value(&self, guard: NodeId) -> u32 {

@@ -55,7 +55,7 @@ struct Case {
     /// From JSON, and from postcard.
     loads: [Load; 2],
     /// From JSON. Also says whether a branch was restarted.
-    restart: fn(&[u8], &World) -> Result<(Sequel, bool), String>,
+    restart: fn(&[u8], &World) -> Restarted,
 }
 
 fn case<A, B>(promise: Promise, keys: &'static [u32], sources: [&'static str; 2]) -> Case

@@ -5,6 +5,7 @@
 
 mod assumptions;
 mod exact;
+mod keys;
 mod languages;
 mod limits;
 mod meanings;

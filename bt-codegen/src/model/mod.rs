@@ -3,6 +3,8 @@
 //! `pleach-verify` lowers and runs it.
 
 mod controls;
+#[cfg(feature = "xml")]
+mod keys;
 
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
@@ -34,16 +36,27 @@ pub fn model(tree: &Numbered<'_>, is_faulty: bool) -> TokenStream {
     })
 }
 
-/// The same for the tree that `header` declares, which is made of `trees`. Their root is the last.
+/// The same for the tree that `input` declares, which is made of `trees`. Their root is the last.
 #[cfg(feature = "xml")]
-pub fn model_of_hidden(header: &Header, trees: &[Numbered<'_>], is_faulty: bool) -> TokenStream {
+pub fn model_of_hidden(
+    input: &crate::parse::xml::Input,
+    project: &pleach_xml_reader::project::Project,
+    trees: &[Numbered<'_>],
+    is_faulty: bool,
+) -> TokenStream {
+    let header = &input.header;
     let Some(root) = trees.last().map(|root| &root.syntax.header) else {
         return TokenStream::new();
     };
     derived(header, || {
         let (name, (_, generics, _), support) =
             (&root.name, root.generics.split_for_impl(), support(root));
-        let blueprint = quote!(<#name #generics as #support::Modelled>::blueprint());
+        let keys = (!is_faulty)
+            .then(|| keys::table(input, &project.trees, trees, &support))
+            .flatten()
+            .into_iter();
+        let blueprint =
+            quote!(<#name #generics as #support::Modelled>::blueprint() #(.with_keys(#keys))*);
         let own = implementation(header, blueprint, &[], true);
         trees.iter().map(|tree| model(tree, is_faulty)).chain([own]).collect()
     })

@@ -60,7 +60,7 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
     else {
         return TokenStream::new();
     };
-    let models = crate::model::model_of_hidden(&input.header, &trees, is_faulty);
+    let models = crate::model::model_of_hidden(&input, &project, &trees, is_faulty);
 
     // rustc tells cargo of each file that is included, which is what makes an edit rebuild the crate.
     let paths = project.sources.0.iter().filter_map(|source| source.identity.to_str());

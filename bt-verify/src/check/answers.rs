@@ -12,9 +12,9 @@ use pleach_runtime::shape::{Kind, NodeId};
 
 use super::explorer::{Explorer, Purpose};
 use super::journal::Fact;
-use super::monitor::Signal;
-use super::setting::Setting;
+use super::monitor::{Effect, Signal};
 use crate::assumption::Steering;
+use crate::keys::Keyring;
 use crate::link::PartId;
 use crate::stage::{Act, Branches, LATE, PartCall, Reply, StateId, World};
 
@@ -69,7 +69,25 @@ impl World for Explorer<'_> {
     }
 
     fn is_true(&self, node: NodeId) -> bool {
-        let is_true = self.reply(node, |it| it.status != Status::Running).status == Status::Success;
+        let reply = self.reply(node, |it| it.status != Status::Running);
+        self.settled(node, reply.status == Status::Success)
+    }
+
+    fn keys(&self) -> &Keyring {
+        &self.keys
+    }
+
+    fn reads_unset(&self, node: NodeId, key: usize) {
+        if self.setting.subject == Some(key) {
+            let way = &mut *self.way.borrow_mut();
+            way.effect = self.setting.monitor.join(way.effect, Effect::BREAKS);
+            if let Purpose::Film(_) = self.purpose {
+                self.setting.reader.get_or_init(|| node);
+            }
+        }
+    }
+
+    fn settled(&self, node: NodeId, is_true: bool) -> bool {
         if is_true
             && self.setting.monitor.is_named(node)
             && matches!(self.kind(node), Kind::Guard | Kind::While)
@@ -108,18 +126,22 @@ impl World for Explorer<'_> {
         matches!(count, Count::Literal(count) if count <= self.setting.monitor.most_counted())
     }
 
-    /// For a node that may do anything and that the rule does not name, not to start is a failure like any other.
     fn starts(&self, node: NodeId) -> bool {
-        let Setting { monitor, .. } = self.setting;
-        let layout = self.setting.layout;
-        if !layout.is_exact(node) && (!monitor.is_named(node) || !layout.has_start(node)) {
+        let (layout, monitor) = (self.setting.layout, self.setting.monitor);
+        if !layout.has_start(node) {
             return true;
         }
-        let reads_keys = self.setting.layout.node(node).source().contains("=\"{");
-        if reads_keys && self.is_faulty(node) {
+        let may_be_unset =
+            self.keys.missing(node).inspect(|&it| self.reads_unset(node, it)).count() > 0;
+        // For any other node, not to start is a failure like any other.
+        let matters =
+            monitor.is_named(node) || layout.is_exact(node) || self.keys.learns_from(node);
+        if may_be_unset && matters && self.is_faulty(node) {
             return false;
         }
-        self.signal(node, Signal::Entered);
+        if monitor.is_named(node) {
+            self.signal(node, Signal::Entered);
+        }
         true
     }
 

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::mem;
 use std::ops::ControlFlow;
+use std::rc::Rc;
 
 use pleach_observe::{Recorder, Trace};
 use pleach_runtime::Status;
@@ -16,9 +17,10 @@ use super::monitor::Effect;
 use super::setting::Setting;
 use super::table::{Bound, Label, Move, Table};
 use crate::choices::{Answers, Choices};
+use crate::keys::Keyring;
 use crate::limits::Limit;
 use crate::link::PartId;
-use crate::stage::{PartCall, Request, Stage, StateId, World};
+use crate::stage::{PartCall, Position, Request, Stage, StateId, World};
 
 /// One way through a step.
 pub struct Way {
@@ -60,12 +62,14 @@ pub struct Film<'a> {
     twins: Vec<Cell<StateId>>,
 }
 
-/// A point within a step: the journal, the effect so far, and how many expected events have come.
-type Point = (Box<[Entry]>, Effect, usize);
+/// A point within a step: the journal, the effect so far, how many expected events have come, and what is
+/// known of the keys.
+type Point = (Box<[Entry]>, Effect, usize, u32);
 
 pub struct Explorer<'a> {
     pub setting: &'a Setting<'a>,
     pub stage: Stage,
+    pub keys: Keyring,
     pub way: RefCell<Way>,
     pub purpose: Purpose<'a>,
     /// Which moves of the tables it takes.
@@ -89,6 +93,7 @@ impl<'a> Explorer<'a> {
         Self {
             setting,
             stage: Stage::new(setting.layout),
+            keys: Keyring::new(Rc::clone(setting.layout), Rc::clone(&setting.plan)),
             way: RefCell::new(way),
             purpose: Purpose::Search,
             bound: Cell::new(Bound::Upper),
@@ -125,12 +130,13 @@ impl<'a> Explorer<'a> {
     }
 
     /// A step of the whole model, which has no table.
-    pub fn step(&self, state: &mut StateId, step: Step) {
-        self.stage.step(self.setting.layout, self, state, step);
+    pub fn step(&self, position: &mut Position, step: Step) {
+        self.stage.step(self.setting.layout, self, position, step);
+        position.keys = self.keys.after_program(position.keys);
     }
 
-    pub fn is_running(&self, state: StateId) -> bool {
-        self.stage.posture(0, state).is_running
+    pub fn is_running(&self, position: Position) -> bool {
+        self.stage.posture(0, position.root).is_running
     }
 
     fn begin_way(&self) -> bool {
@@ -171,7 +177,8 @@ impl<'a> Explorer<'a> {
         }
         let way = &mut *self.way.borrow_mut();
         if way.choices.is_open() && !way.is_dropped {
-            let point = (Box::from(&way.journal.entries[..]), way.effect, way.matched);
+            let point =
+                (Box::from(&way.journal.entries[..]), way.effect, way.matched, self.keys.now.get());
             let bytes = size_of_val(&point) + size_of_val(&*point.0);
             if self.seen.borrow_mut().insert(point) {
                 self.seen_bytes.update(|seen| seen + bytes);
@@ -256,7 +263,7 @@ impl<'a> Explorer<'a> {
         let camera = Self { purpose: Purpose::Film(film), ..Self::new(self.setting) };
         let Purpose::Film(film) = &camera.purpose else { unreachable!("it was just set") };
 
-        let mut state = 0;
+        let mut state = Position::default();
         // A halt of an idle tree shows the recorder the nodes, and is no tick.
         for (step, answers) in [(Step::Halt, Answers::new())].iter().chain(steps) {
             camera.way.borrow_mut().choices = Choices::only(answers.clone());

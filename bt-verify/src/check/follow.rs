@@ -16,6 +16,7 @@ use super::tabulate::tabulate;
 use super::watches::Firing;
 use crate::limits::Limit;
 use crate::rule::Rule;
+use crate::stage::Position;
 
 /// Keeps the set of states that the model can be in after the same events.
 pub fn first_impossible_tick(inquiry: Inquiry<'_>, trace: &Trace) -> Result<Option<u64>, Limit> {
@@ -30,7 +31,7 @@ pub fn first_impossible_tick(inquiry: Inquiry<'_>, trace: &Trace) -> Result<Opti
     let mut explorer = Explorer::new(&setting);
     tabulate(&explorer)?;
 
-    let mut states = FxHashSet::from_iter([0]);
+    let mut states = FxHashSet::from_iter([Position::default()]);
     for tick in trace.ticks() {
         let expected =
             Vec::from_iter(tick.events().iter().copied().filter(|it| Purpose::is_compared(it.1)));

@@ -44,6 +44,7 @@ use self::setting::Setting;
 use self::table::Detail;
 use self::tabulate::tabulate;
 use self::watches::Firing;
+use super::keys::{Plan, Wanted};
 use super::limits::Limit;
 use super::rule::{Claim, Rule};
 use super::verdict::Verdict;
@@ -65,7 +66,11 @@ struct Outcome {
 #[track_caller]
 pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
     let (monitor, budget) = (Monitor::new(inquiry.layout, rule), Budget::new(inquiry.limits));
-    let (outcome, effort) = (investigate(inquiry, rule, monitor, &budget), budget.effort());
+    let outcome = match rule.claim {
+        Claim::KeysAreSet => investigate_each_key(inquiry, rule, &budget),
+        _ => investigate(inquiry, rule, monitor, &budget),
+    };
+    let effort = budget.effort();
     let Outcome { counterexample, marks, .. } = match outcome {
         Ok(outcome) => outcome,
         Err(limit) => return Verdict::Unknown { limit, effort },
@@ -82,6 +87,24 @@ pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
         }
         (None, Some(sentence), _) => Verdict::Vacuous { sentence, effort },
     }
+}
+
+/// One at a time, since the states of all together could be their product.
+fn investigate_each_key(
+    inquiry: Inquiry<'_>,
+    rule: &Rule,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    let plan = Plan::new(inquiry.layout, Wanted { given: inquiry.given, ..Wanted::default() });
+    for key in (0..plan.keys.len()).filter(|&key| plan.keys[key].may_be_missed) {
+        let monitor = Monitor::new(inquiry.layout, rule);
+        let outcome =
+            investigate(Inquiry { subject: Some(key), ..inquiry }, rule, monitor, budget)?;
+        if outcome.counterexample.is_some() {
+            return Ok(outcome);
+        }
+    }
+    Ok(Outcome::default())
 }
 
 fn investigate(

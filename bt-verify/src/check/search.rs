@@ -15,7 +15,7 @@ use super::table::{Bound, Detail};
 use crate::choices::Answers;
 use crate::limits::Limit;
 use crate::rule::Claim;
-use crate::stage::StateId;
+use crate::stage::Position;
 
 /// What breaks a rule. States are known by their positions.
 pub enum Finding {
@@ -35,7 +35,7 @@ pub struct Path {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct State {
-    root: StateId,
+    root: Position,
     is_running: bool,
     note: Note,
     /// Those of `a` in this run, if the rule counts them.
@@ -77,7 +77,13 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(explorer: &'a Explorer<'a>) -> Self {
-        let start = State { root: 0, is_running: false, note: BLANK, entries: 0, is_judged: true };
+        let start = State {
+            root: Position::default(),
+            is_running: false,
+            note: BLANK,
+            entries: 0,
+            is_judged: true,
+        };
         let states = IndexMap::from_iter([(start, (0, Step::Tick))]);
         Self { explorer, states, delays: FxHashSet::default(), marks: 0, wanted: Marks::MAX }
     }

@@ -1,6 +1,7 @@
 //! Saying what a counterexample shows.
 
 use pleach_observe::Trace;
+use pleach_observe::private::Printable;
 use pleach_runtime::observe::Step;
 use pleach_runtime::shape::{Kind, NodeId};
 
@@ -52,6 +53,15 @@ pub fn sentence(
         (Claim::AtMost(0), _) | (Claim::Reachable, _) => format!("`{a}` was entered"),
         (Claim::AtMost(1), _) => format!("`{a}` was entered more than once in this run"),
         (Claim::AtMost(most), _) => format!("`{a}` was entered more than {most} times in this run"),
+        (Claim::KeysAreSet, _) => {
+            let reader = setting.reader.get().map_or("", |&it| setting.layout.node(it).label());
+            let key = setting.subject.map_or("", |key| setting.layout.keys.all[key].0.name);
+            format!(
+                "`{}` reads the key `{}`, which may be unset",
+                Printable(reader),
+                Printable(key)
+            )
+        }
         (Claim::CanFinish, _) => "from here on, no series of ticks gives the root a result".into(),
     };
     format!("{when}: {what}")

@@ -1,5 +1,6 @@
 use std::cell::{Cell, OnceCell};
 use std::ops::Deref;
+use std::rc::Rc;
 
 use pleach_runtime::shape::{Kind, NodeId};
 
@@ -8,7 +9,9 @@ use super::inquiry::Inquiry;
 use super::monitor::Monitor;
 use super::table::{Detail, Table};
 use super::watches::Firing;
+use crate::keys::{Plan, Wanted};
 use crate::link::PartId;
+use crate::rule::Claim;
 
 /// All that is known of a model and a rule.
 pub struct Setting<'a> {
@@ -17,6 +20,9 @@ pub struct Setting<'a> {
     pub budget: &'a Budget,
     pub detail: Detail,
     pub firing: Cell<Firing>,
+    pub plan: Rc<Plan>,
+    /// The first node of a counterexample to read the subject while that may be unset.
+    pub reader: OnceCell<NodeId>,
     pub tables: Vec<OnceCell<Table>>,
     /// For each part, whether a run of it can make a difference to the next.
     pub remembers: Vec<Cell<bool>>,
@@ -50,7 +56,13 @@ impl<'a> Setting<'a> {
                 parts_below[parent.index()].push(id);
             }
         }
+        // Only where a node must be entered can it break the rule that it does not start.
+        let starters =
+            if let Claim::FollowedBy { .. } = monitor.claim { &monitor.b[..] } else { &[] };
+        let Inquiry { given, subject, .. } = inquiry;
         Self {
+            plan: Rc::new(Plan::new(layout, Wanted { given, starters, subject })),
+            reader: OnceCell::new(),
             inquiry,
             monitor,
             budget,

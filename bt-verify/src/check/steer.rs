@@ -97,7 +97,9 @@ impl Explorer<'_> {
         let (setting, child) = (self.setting, self.setting.layout.parts[part].first);
         // What a `Child` remembers may show where it occurs again.
         *setting.matters[part].get_or_init(|| {
-            setting.monitor.named().any(|named| setting.layout.encloses(child, named))
+            let mut named = setting.monitor.named().chain(setting.plan.touching.iter().copied());
+            named.any(|named| setting.layout.encloses(child, named))
+                || setting.subject.is_some()
                 || setting.layout.parts[part].takes_children() && setting.handed_may_remember(child)
         })
     }

@@ -14,12 +14,15 @@ use crate::link::PartId;
 use crate::stage::StateId;
 
 /// The root is left to the search itself, which may stop early, and a part that is handed children
-/// means nothing without them.
+/// means nothing without them. Nor does one that touches keys without those.
 pub fn tabulate(explorer: &Explorer<'_>) -> Result<(), Limit> {
     let setting = explorer.setting;
+    let mut touches_keys = vec![false; setting.layout.parts.len()];
     for (id, part) in setting.layout.parts.iter().enumerate().rev() {
         let mut remembers = setting.trace_memories(id);
-        if setting.reduces && id > 0 && !part.takes_children() {
+        touches_keys[id] = part.nodes().any(|node| setting.plan.touching.contains(&node))
+            || part.links.iter().flatten().any(|&link| touches_keys[link]);
+        if setting.reduces && id > 0 && !part.takes_children() && !touches_keys[id] {
             let table = table_of(explorer, id)?;
             remembers = table.remembers();
             setting.tables[id].get_or_init(|| table);

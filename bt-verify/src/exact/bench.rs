@@ -3,6 +3,7 @@ use std::time::Duration;
 use pleach_runtime::shape::NodeId;
 use pleach_runtime::{Clock, Rng};
 
+use crate::keys::Known;
 use crate::stage::World;
 
 /// The context of a [`Shipped`](super::Shipped) node in a model, for one call.
@@ -28,6 +29,29 @@ impl<'a> Bench<'a> {
     /// A duration that is computed.
     pub fn length(&self) -> Duration {
         self.world.length(self.node)
+    }
+
+    /// The whole number that a port is given, if that is known.
+    pub fn input(&self, port: &str) -> Option<i64> {
+        let keys = self.world.keys();
+        keys.linked(self.node, port).or_else(|| keys.literal(self.node, port))?.number()
+    }
+
+    /// The position of a child that a port's key has, if it names one. Any is tried if that is not known.
+    pub fn position(&self, port: &str) -> Option<i64> {
+        let known = self.world.keys().linked(self.node, port)?;
+        Some(known.number().unwrap_or_else(|| {
+            // The last two are past the end, and before the beginning.
+            let choices = self.children + 2;
+            let position = ((self.world.arm(self.node, choices) + 1) % choices) as i64 - 1;
+            self.world.keys().put(self.node, port, Known::Number(position));
+            position
+        }))
+    }
+
+    /// Writes the key of an output.
+    pub fn output(&self, port: &str, value: Option<i64>) {
+        value.into_iter().for_each(|it| self.world.keys().put(self.node, port, Known::Number(it)));
     }
 
     /// A truth that is computed.

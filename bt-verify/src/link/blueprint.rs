@@ -8,6 +8,7 @@ use pleach_machine::tree::Row;
 use pleach_runtime::shape::Shape;
 
 use crate::exact::Maker;
+use crate::keys::KeyTable;
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` has no model",
@@ -29,12 +30,19 @@ pub struct Blueprint {
     pub subtrees: Vec<Rc<dyn Fn() -> Blueprint>>,
     /// Its `@` nodes that are exact.
     pub controls: Vec<(Row, Maker)>,
+    /// If it is the root of an `xml_tree!`.
+    pub keys: Option<KeyTable>,
 }
 
 impl Blueprint {
     pub fn new(shape: &'static Shape, tree: &'static [u8], subtrees: &[fn() -> Self]) -> Self {
         let subtrees = subtrees.iter().map(|&it| Rc::new(it) as _).collect();
-        Self { shape, tree, subtrees, controls: Vec::new() }
+        Self { shape, tree, subtrees, controls: Vec::new(), keys: None }
+    }
+
+    #[must_use]
+    pub fn with_keys(self, keys: KeyTable) -> Self {
+        Self { keys: Some(keys), ..self }
     }
 
     #[must_use]

@@ -6,6 +6,7 @@ use pleach_runtime::shape::{Kind, Node, NodeId, Shape};
 
 use super::blueprint::Blueprint;
 use super::part::{Part, parts};
+use crate::keys::Keys;
 
 const MOST_NODES: usize = 1 << 20;
 
@@ -14,6 +15,7 @@ pub struct Layout {
     nodes: Vec<Entry>,
     /// The first has the root.
     pub parts: Vec<Part>,
+    pub keys: Keys,
 }
 
 struct Entry {
@@ -50,8 +52,8 @@ impl Layout {
             }
         }
 
-        let mut layout = Self { shape, nodes, parts: Vec::new() };
-        layout.parts = parts(&layout, blueprint);
+        let mut layout = Self { shape, nodes, parts: Vec::new(), keys: Keys::default() };
+        (layout.parts, layout.keys) = parts(&layout, blueprint);
         for id in layout.parts.iter().flat_map(Part::with_start) {
             layout.nodes[id.index()].has_start = true;
         }

@@ -14,6 +14,7 @@ use super::blueprint::Blueprint;
 use super::cut::{Link, Piece, cut, remembering};
 use super::layout::Layout;
 use crate::exact::Maker;
+use crate::keys::Keys;
 
 /// A position among the parts of a model. Each comes after the one that uses it.
 pub type PartId = usize;
@@ -45,11 +46,14 @@ struct Wanted {
 }
 
 /// The first has the root. A tree is cut and lowered once, however often it is used.
-pub fn parts(layout: &Layout, root: Blueprint) -> Vec<Part> {
+pub fn parts(layout: &Layout, root: Blueprint) -> (Vec<Part>, Keys) {
     let (mut pieces, mut programs) = (FxHashMap::default(), FxHashMap::default());
     let mut wanted = vec![Wanted { blueprint: Rc::new(root), piece: 0, base: 0, is_kept: false }];
-    let mut parts = Vec::new();
+    let (mut parts, mut keys) = (Vec::new(), Keys::default());
     while let Some(Wanted { blueprint, piece, base, is_kept }) = wanted.get(parts.len()).cloned() {
+        if let Some(table) = blueprint.keys.filter(|_| piece == 0) {
+            keys.add(NodeId::new(base), table);
+        }
         let of_tree = pieces.entry(blueprint.tree.as_ptr_range()).or_insert_with(|| {
             let tree = postcard::from_bytes(blueprint.tree).expect("the macro has written a tree");
             Vec::from_iter(
@@ -89,7 +93,7 @@ pub fn parts(layout: &Layout, root: Blueprint) -> Vec<Part> {
         }
         parts.push(part);
     }
-    parts
+    (parts, keys)
 }
 
 /// A rule's nodes count wherever it is called.
@@ -142,6 +146,12 @@ impl Part {
     pub fn uses_watches(&self, layout: &Layout) -> bool {
         self.program.machine().variables.values().any(|it| it.usage == Usage::Watch)
             || self.links.iter().flatten().any(|&link| layout.parts[link].uses_watches(layout))
+    }
+
+    /// Its own nodes, and the first below each part that it uses.
+    pub fn nodes(&self) -> impl Iterator<Item = NodeId> {
+        let rows = if self.has_rules() { 0 } else { self.piece.tree.next_row() };
+        (0..rows).map(|row| self.node(row))
     }
 
     /// Its own actions and `@` nodes.

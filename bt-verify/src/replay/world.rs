@@ -15,6 +15,7 @@ use pleach_runtime::shape::{Kind, NodeId};
 use super::Divergence;
 use super::recorded::{Deed, Recorded, plain};
 use crate::choices::Choices;
+use crate::keys::Keyring;
 use crate::link::PartId;
 use crate::script::Script;
 use crate::stage::{Act, Branches, LATE, PartCall, Position, Reply, StateId, World};
@@ -70,7 +71,7 @@ impl<'a> Replayer<'a> {
             let mut take = || stage.step(layout, self, &mut position, step);
             _ = if self.mode == Mode::Film { self.script.recording(step, take) } else { take() };
         }
-        position
+        Position { keys: self.keys().after_program(position.keys), ..position }
     }
 
     /// How many deeds have matched, whether the whole tick has, and the ways that are left.
@@ -204,8 +205,13 @@ impl World for Replayer<'_> {
     }
 
     fn starts(&self, node: NodeId) -> bool {
-        let layout = &self.script.layout;
-        !layout.is_exact(node) || !layout.node(node).source().contains("=\"{") || self.either(true)
+        let may_fail =
+            self.script.layout.is_exact(node) && self.keys().missing(node).next().is_some();
+        !may_fail || self.either(true)
+    }
+
+    fn keys(&self) -> &Keyring {
+        &self.script.keys
     }
 
     /// An exact node does not number its choices by its children.

@@ -52,13 +52,17 @@ impl Stage {
         &self,
         layout: &Layout,
         world: &dyn World,
-        state: &mut StateId,
+        position: &mut Position,
         step: Step,
     ) -> Status {
         if step == Step::Tick && layout.parts[0].has_rules() {
             world.begin_rules(layout.parts[0].first);
         }
-        self.run(layout, world, (0, state), &mut (), |run, probe| run.step(step, probe))
+        world.keys().now.set(position.keys);
+        let root = (0, &mut position.root);
+        let status = self.run(layout, world, root, &mut (), |run, probe| run.step(step, probe));
+        position.keys = world.keys().now.get();
+        status
     }
 
     pub fn call(&self, layout: &Layout, world: &dyn World, call: PartCall<'_>) -> FullStatus {

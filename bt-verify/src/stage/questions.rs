@@ -39,7 +39,12 @@ impl StandIn<'_> {
         let (world, node, op) = (self.world, self.part.node(row), self.part.piece.tree.op(row));
         let children = || self.part.piece.tree.children(row).count();
         let arm = |choices| world.arm(node, choices) as i64;
-        let unless_faulty = |answer: &dyn Fn() -> i64| (!world.is_faulty(node)).then(answer);
+        let hook = if let Role::Hook(hook) = role { Some(hook as u8) } else { None };
+        let evaluate = |is_condition| world.keys().evaluate(world, node, hook, is_condition);
+        let unless_faulty = |answer: &dyn Fn() -> i64| evaluate(false).map(|_| answer());
+        let is_true = |known: Option<bool>| {
+            known.map_or_else(|| world.is_true(node), |truth| world.settled(node, truth))
+        };
         match role {
             Role::Pattern => match op {
                 Op::Let(pattern) if pattern.is_irrefutable => Some(0),
@@ -52,25 +57,30 @@ impl StandIn<'_> {
             },
             // A leaf's faults are failures like any other.
             Role::Script if *op == (Op::Script { is_condition: true }) => {
-                Some(world.is_true(node).into())
+                Some(is_true(evaluate(true)?.truth()).into())
             }
-            Role::Script | Role::Presets | Role::Parameters => unless_faulty(&|| 1),
+            Role::Presets | Role::Parameters => (!world.is_faulty(node)).then_some(1),
+            Role::Script => unless_faulty(&|| 1),
             Role::Hook(
                 Hook::OnStart | Hook::OnHalted | Hook::OnSuccess | Hook::OnFailure | Hook::Post,
             ) => unless_faulty(&|| 1),
             // Their node counts as true while it lets its child run.
             Role::Hook(Hook::FailureIf | Hook::SuccessIf | Hook::SkipIf) => {
-                unless_faulty(&|| (!world.is_true(node)).into())
+                Some((!is_true(evaluate(false)?.truth().map(|truth| !truth))).into())
             }
             Role::Hook(Hook::While | Hook::OnlyIf) | Role::Condition | Role::Flag => {
-                unless_faulty(&|| world.is_true(node).into())
+                Some(is_true(evaluate(false)?.truth()).into())
             }
             Role::Length => {
                 unless_faulty(&|| world.length(node).as_millis().min(u32::MAX.into()) as i64)
             }
             Role::Count => unless_faulty(&|| i32::try_from(world.count(node)).unwrap_or(-1).into()),
-            Role::Item => unless_faulty(&|| world.has_item(node, round).into()),
-            Role::Case => Some(arm(children())),
+            Role::Item if world.has_item(node, round) => unless_faulty(&|| 1),
+            Role::Item => Some(0),
+            Role::Case => Some(match evaluate(true)?.number() {
+                Some(case) => world.settled_arm(node, case as usize) as i64,
+                None => arm(children()),
+            }),
             // Any threshold, counted from either end. The first is all.
             Role::Successes => unless_faulty(&|| {
                 let range = children() as i64 + 1;

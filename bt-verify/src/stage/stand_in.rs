@@ -63,7 +63,11 @@ impl Host for StandIn<'_> {
         self.world.act(self.node(expr, probe), Act::Do).status
     }
 
-    fn perform(&mut self, _: Expr, (): &mut (), _: impl Probe) {}
+    fn perform(&mut self, expr: Expr, (): &mut (), _: impl Probe) {
+        if matches!(expr.role, Role::Hook(_)) {
+            self.found(expr, 0);
+        }
+    }
 
     fn find(&mut self, expr: Expr, round: u32, (): &mut (), _: impl Probe) -> Option<i64> {
         self.found(expr, round)
@@ -124,7 +128,8 @@ impl Host for StandIn<'_> {
     fn start(&mut self, row: Row, word: &mut u32, (): &mut (), _: impl Probe) -> bool {
         let is_added = self.part.piece.origins[usize::from(row)].is_added;
         let starts = is_added || self.world.starts(self.part.node(row));
-        if starts {
+        if starts && !is_added {
+            self.world.keys().note_start(self.part.node(row));
             self.actor(row, word).start();
         }
         starts
@@ -132,6 +137,9 @@ impl Host for StandIn<'_> {
 
     fn end(&mut self, row: Row, word: &mut u32, how: End, (): &mut ()) {
         self.actor(row, word).end(how);
+        if how == End::Success {
+            self.world.keys().note_success(self.part.node(row));
+        }
     }
 
     fn holds(&self, _: Row, word: u32) -> bool {
@@ -142,7 +150,9 @@ impl Host for StandIn<'_> {
         Some(Wake::POLL)
     }
 
-    fn forget(&mut self, _: Row) {}
+    fn forget(&mut self, row: Row) {
+        self.world.keys().note_forgotten(self.part.node(row));
+    }
 
     fn tick(&mut self, row: Row, word: &mut u32, (): &mut (), _: impl Probe) -> Status {
         Action::tick(&mut self.actor(row, word), &mut ())

@@ -9,12 +9,19 @@ use pleach_runtime::private::{Deadline, FullStatus, Lanes, Watch};
 use pleach_runtime::shape::NodeId;
 use pleach_runtime::{Children, Pass, Status};
 
+use crate::keys::Keyring;
 use crate::link::PartId;
 
 /// Stands for all that a part keeps. 0 is a part that is as new.
 pub type StateId = u32;
-/// All that a whole model keeps between its steps.
-pub type Position = StateId;
+
+/// All that a whole model keeps between its steps. The default is a tree that is as new.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub root: StateId,
+    /// What is known of the keys, by its position in a [`Keyring`].
+    pub keys: u32,
+}
 
 /// Each deadline has passed by then.
 pub const LATE: Duration = Duration::from_secs(u64::MAX / 2);
@@ -24,6 +31,17 @@ pub trait World {
     fn act(&self, leaf: NodeId, act: Act) -> Reply;
     /// For an `if`, a `let`, a `Guard`, a `While` or a `Forget`.
     fn is_true(&self, node: NodeId) -> bool;
+    fn keys(&self) -> &Keyring;
+    /// The answer to a condition that the keys have settled.
+    fn settled(&self, _node: NodeId, truth: bool) -> bool {
+        truth
+    }
+    /// The same for a `Switch`.
+    fn settled_arm(&self, _node: NodeId, arm: usize) -> usize {
+        arm
+    }
+    /// A node needs a key that may be unset.
+    fn reads_unset(&self, _node: NodeId, _key: usize) {}
     /// Whether a key that a node from XML reads is unset, or has a value that does not fit.
     fn is_faulty(&self, node: NodeId) -> bool;
     /// Whether an action, an `@` node or a subtree has the keys that it needs to start.

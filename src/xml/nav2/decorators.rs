@@ -11,9 +11,9 @@ use crate::{Children, Clock, Control, Status, Wake};
 #[xml(crate = crate)]
 pub struct Stage {
     #[input(name = "kept stages")]
-    kept: Option<u64>,
+    pub(super) kept: Option<u64>,
     #[input(name = "own stage")]
-    position: Option<u32>,
+    pub(super) position: Option<u32>,
 }
 
 impl Stage {
@@ -42,11 +42,11 @@ impl Hash for Stage {
 pub struct RateController {
     /// How many periods there are in a second.
     #[input(default = "10.0")]
-    hz: f64,
-    throttle: Option<Rest>,
+    pub(super) hz: f64,
+    pub(super) throttle: Option<Rest>,
     #[ports]
     #[cfg_attr(feature = "serde", serde(skip))]
-    stage: Stage,
+    pub(super) stage: Stage,
     #[xml(skipped)]
     #[cfg_attr(feature = "serde", serde(skip))]
     is_skipped: bool,
@@ -55,10 +55,10 @@ pub struct RateController {
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename = "Throttle"))]
-struct Rest {
+pub(super) struct Rest {
     period: Duration,
     /// Zero while the child runs.
-    rests_until: Duration,
+    pub(super) rests_until: Duration,
 }
 
 impl<C: Clock + ?Sized> Control<C> for RateController {
@@ -105,7 +105,7 @@ pub struct SingleTrigger {
     has_fired: bool,
     #[ports]
     #[cfg_attr(feature = "serde", serde(skip))]
-    stage: Stage,
+    pub(super) stage: Stage,
     #[xml(skipped)]
     #[cfg_attr(feature = "serde", serde(skip))]
     is_skipped: bool,

@@ -1,9 +1,18 @@
 //! How a model builds these nodes, and moves their ports. It then runs them as they are.
 
+use core::hash::{Hash, Hasher};
+
+use super::decorators::Stage;
 use super::round_robin::wrapping;
-use super::{NonblockingSequence, PipelineSequence, RecoveryNode, RoundRobin};
+use super::{
+    NonblockingSequence, PersistentSequence, PipelineSequence, RateController, RecoveryNode,
+    RoundRobin, SingleTrigger,
+};
 use crate::verify::__private::{Bench, Shipped};
 use crate::xml::XmlNode;
+
+const KEPT: &str = "kept stages";
+const POSITION: &str = "current_child_idx";
 
 /// With the defaults of its ports.
 fn plain<N: XmlNode>() -> N {
@@ -40,8 +49,70 @@ macro_rules! with_stages {
             fn build(_: Option<Self>, _: &Bench<'_>) -> Self {
                 plain()
             }
+
+            fn drain(&mut self, bench: &Bench<'_>) {
+                bench.output(KEPT, self.kept.take().map(u64::cast_signed));
+            }
         }
     )*};
 }
 
 with_stages!(PipelineSequence, NonblockingSequence);
+
+fn stage(bench: &Bench<'_>) -> Stage {
+    let position = bench.input("own stage").map(|it| it as u32);
+    Stage { kept: bench.input(KEPT).map(i64::cast_unsigned), position }
+}
+
+impl Shipped for SingleTrigger {
+    const START_CLEARS: bool = false;
+
+    fn build(_: Option<Self>, _: &Bench<'_>) -> Self {
+        plain()
+    }
+
+    fn fill(&mut self, bench: &Bench<'_>) {
+        self.stage = stage(bench);
+    }
+}
+
+impl Shipped for RateController {
+    const START_CLEARS: bool = false;
+
+    fn build(written: Option<Self>, bench: &Bench<'_>) -> Self {
+        written.unwrap_or_else(|| {
+            let mut node: Self = plain();
+            node.hz = bench.length().as_secs_f64().recip();
+            node
+        })
+    }
+
+    fn fill(&mut self, bench: &Bench<'_>) {
+        self.stage = stage(bench);
+    }
+}
+
+impl Hash for RateController {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.throttle.as_ref().map(|rest| rest.rests_until).hash(state);
+    }
+}
+
+impl Shipped for PersistentSequence {
+    fn build(_: Option<Self>, _: &Bench<'_>) -> Self {
+        Self { current_child_idx: 0, next: None }
+    }
+
+    fn fill(&mut self, bench: &Bench<'_>) {
+        self.current_child_idx = bench.input(POSITION).unwrap_or(0) as i32;
+    }
+
+    fn renew(&mut self, bench: &Bench<'_>) {
+        self.current_child_idx =
+            bench.position(POSITION).map_or(self.current_child_idx, |it| it as i32);
+    }
+
+    fn drain(&mut self, bench: &Bench<'_>) {
+        bench.output("next child", self.next.take().map(i64::from));
+    }
+}

@@ -19,7 +19,7 @@ pub struct PipelineSequence {
     /// A stage has finished in the last tick, and starts again in the next.
     restarts: bool,
     #[output(name = "kept stages")]
-    kept: Option<u64>,
+    pub(super) kept: Option<u64>,
     #[xml(skipped)]
     is_skipped: bool,
 }
@@ -99,7 +99,7 @@ impl<C: ?Sized> Control<C> for PipelineSequence {
 pub struct NonblockingSequence {
     #[output(name = "kept stages")]
     #[cfg_attr(feature = "serde", serde(skip))]
-    kept: Option<u64>,
+    pub(super) kept: Option<u64>,
 }
 
 impl<C: ?Sized> Control<C> for NonblockingSequence {
@@ -132,11 +132,11 @@ impl<C: ?Sized> Control<C> for NonblockingSequence {
 pub struct PersistentSequence {
     /// The child to tick next.
     #[input]
-    current_child_idx: i32,
+    pub(super) current_child_idx: i32,
     /// Goes to the same key, which so stays set while the children run.
     #[output(name = "next child")]
     #[cfg_attr(feature = "serde", serde(skip))]
-    next: Option<i32>,
+    pub(super) next: Option<i32>,
 }
 
 impl<C: ?Sized> Control<C> for PersistentSequence {

@@ -1,0 +1,172 @@
+//! Choosing the keys to follow.
+//!
+//! A part that touches one cannot be explored alone, so a value is followed only if some node gives it
+//! a constant and another decides by it.
+
+use std::slice;
+
+use pleach_runtime::shape::NodeId;
+use pleach_xml::private::Direction;
+use rustc_hash::FxHashSet;
+
+use super::table::{Known, Source, Term};
+use crate::link::Layout;
+
+/// What is asked for beside that.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted<'a> {
+    /// The keys that the test says the program sets.
+    pub given: &'a [usize],
+    /// The nodes of which it matters whether they start.
+    pub starters: &'a [NodeId],
+    /// The key of which the rule asks whether it is set when it is read.
+    pub subject: Option<usize>,
+}
+
+pub struct Plan {
+    pub keys: Vec<Planned>,
+    /// The nodes that read or write a key which is followed.
+    pub touching: FxHashSet<NodeId>,
+    /// Those, and the nodes that read a key which always has one value.
+    pub informed: FxHashSet<NodeId>,
+}
+
+pub struct Planned {
+    /// What is known at first, or always if it is not followed.
+    pub initial: Known,
+    /// Its position among those that are followed.
+    pub slot: Option<usize>,
+    /// If not, it is only followed whether it is set.
+    pub has_values: bool,
+    /// Whether the program may write it between steps.
+    pub is_shared: bool,
+    /// Whether a node needs it, and it is not plain that it is set by then.
+    pub may_be_missed: bool,
+    /// The nodes that may drop its tree's keys when they are forgotten.
+    pub owners: Vec<NodeId>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Access {
+    /// By its value. It says whether an unset key is a fault.
+    Decides(bool),
+    Needs,
+    Sets,
+    /// To something that is not known.
+    Writes,
+    /// At any time while its node runs.
+    Scribbles,
+    Unsets,
+}
+
+/// Visits each key of a term. If it `decides`, its value matters.
+fn accesses(term: &Term, decides: bool, to: &mut dyn FnMut(u32, Access)) {
+    let (within, decides): (&[Term], _) = match *term {
+        Term::Constant(_) => return,
+        Term::Key(key) => {
+            return to(key, if decides { Access::Decides(true) } else { Access::Needs });
+        }
+        Term::Unset(key) => return to(key, Access::Unsets),
+        Term::Switch(terms) => {
+            let keys = terms
+                .iter()
+                .filter_map(|it| if let Term::Key(key) = it { Some(*key) } else { None });
+            return keys.for_each(|key| to(key, Access::Decides(false)));
+        }
+        Term::UnlessKept(key, _, _, asked) => {
+            to(key, Access::Decides(false));
+            (slice::from_ref(asked), decides)
+        }
+        Term::Assign(key, value) => {
+            let is_unknown = matches!(value, Term::Unknown(_) | Term::Constant(Known::Set));
+            to(key, if is_unknown { Access::Writes } else { Access::Sets });
+            (slice::from_ref(value), true)
+        }
+        Term::Unknown(terms) => (terms, false),
+        Term::Not(term) => (slice::from_ref(term), decides),
+        Term::Until(_, terms) | Term::Block(terms) => (terms, decides),
+        Term::Compare(terms, _) => (terms, decides),
+        Term::Choose(terms) => (terms, decides),
+    };
+    within.iter().for_each(|term| accesses(term, decides, to));
+}
+
+/// For each key, all that nodes do with it.
+fn all_accesses(layout: &Layout) -> Vec<Vec<(NodeId, Access)>> {
+    let mut all = vec![Vec::new(); layout.keys.all.len()];
+    for (&node, uses) in &layout.keys.by_node {
+        for (_, term) in &uses.terms {
+            accesses(term, true, &mut |key, access| {
+                all[uses.base + key as usize].push((node, access))
+            });
+        }
+        for link in &uses.links {
+            let access = match (link.port.direction, layout.is_exact(node)) {
+                (Direction::Input, true) => Access::Decides(link.is_required()),
+                (Direction::Input, false) if link.is_required() => Access::Needs,
+                (Direction::Input, false) => continue,
+                (Direction::Output | Direction::InOut, true) => Access::Sets,
+                (Direction::Output | Direction::InOut, false) => Access::Scribbles,
+            };
+            all[link.key].push((node, access));
+        }
+    }
+    all
+}
+
+impl Plan {
+    pub fn new(layout: &Layout, Wanted { given, starters, subject }: Wanted<'_>) -> Self {
+        let (touching, informed) = Default::default();
+        let (mut plan, mut slots) = (Self { keys: Vec::new(), touching, informed }, 0..);
+        for (index, (accesses, &(key, root))) in
+            all_accesses(layout).iter().zip(&layout.keys.all).enumerate()
+        {
+            let has = |wanted: &[Access]| accesses.iter().any(|it| wanted.contains(&it.1));
+            let changes = key.is_opaque
+                || has(&[Access::Sets, Access::Writes, Access::Scribbles, Access::Unsets]);
+            let is_given = given.contains(&index) || key.source == Source::Parameter;
+            let is_shared = is_given || key.source == Source::Listed;
+            let mut initial = match key.source {
+                Source::Preset(known) => known,
+                _ if is_given => Known::Set,
+                // One that the tree writes too may be listed only for its type.
+                Source::Listed if subject.is_some() && !changes => Known::Set,
+                Source::Nobody | Source::Listed | Source::Parameter => Known::MaybeUnset,
+            };
+            let has_values = !key.is_opaque
+                && !has(&[Access::Scribbles])
+                && (has(&[Access::Sets]) || initial.is_value())
+                && has(&[Access::Decides(true), Access::Decides(false)]);
+            if !has_values && initial.is_value() {
+                initial = Known::Set;
+            }
+            let needs =
+                |it: &&(NodeId, Access)| matches!(it.1, Access::Needs | Access::Decides(true));
+            let is_asked = subject == Some(index)
+                || accesses
+                    .iter()
+                    .filter(needs)
+                    .any(|it| starters.contains(&it.0) || layout.is_exact(it.0));
+            // A key that nobody writes is still found to be set, once a node has started with it.
+            let may_be_found_set = initial == Known::MaybeUnset && (changes || subject.is_none());
+            let varies = has(&[Access::Unsets]) || changes && has_values || may_be_found_set;
+            let slot = (varies && (has_values || is_asked)).then(|| slots.next()).flatten();
+            if varies && slot.is_none() {
+                initial = Known::MaybeUnset;
+            }
+
+            let nodes = accesses.iter().map(|it| it.0);
+            plan.touching.extend(nodes.clone().filter(|_| slot.is_some()));
+            plan.informed.extend(nodes.filter(|_| slot.is_some() || initial.is_value()));
+            // A piece is known by the first of its siblings.
+            let above = layout.upward(root).skip(1).filter_map(|it| layout.parent(it));
+            let owners = above.flat_map(|it| layout.node(it).children()).map(|it| it.id());
+            let owners = owners.filter(|&it| slot.is_some() && it < root).collect();
+            let may_be_unset =
+                !is_given && (changes || key.source == Source::Nobody) || has(&[Access::Unsets]);
+            let may_be_missed = may_be_unset && accesses.iter().any(|it| needs(&it));
+            plan.keys.push(Planned { initial, slot, has_values, is_shared, may_be_missed, owners });
+        }
+        plan
+    }
+}
