@@ -30,7 +30,10 @@ impl<C: ?Sized> Mission<C> {
                 }
             }
             let (shape, tree) = (own.shape(&links, &[]), serialised(&own));
-            blueprints.push(Rc::new(move || Blueprint { subtrees: subtrees.clone(), ..Blueprint::new(shape, tree, &[]) }));
+            blueprints.push(Rc::new(move || Blueprint {
+                subtrees: subtrees.clone(),
+                ..Blueprint::new(shape, tree, &[])
+            }));
         }
         model_of(blueprints[self.0.parts.len() - 1]())
     }

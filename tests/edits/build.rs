@@ -44,7 +44,9 @@ fn original(generator: &mut Generator, is_resumable: bool) -> Node {
 
 fn module(name: &str, tree: &Node) -> String {
     let (source, uses) = (tree.source(), "use crate::{keys::*, stage::*};");
-    format!("#[allow(deprecated, unused, clippy::identity_op)]\nmod {name} {{\n{uses}\n{source}\n}}\n")
+    format!(
+        "#[allow(deprecated, unused, clippy::identity_op)]\nmod {name} {{\n{uses}\n{source}\n}}\n"
+    )
 }
 
 fn case(promise: &str, [old, new]: [&str; 2], trees: [&Node; 2]) -> String {

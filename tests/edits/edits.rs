@@ -45,6 +45,8 @@ struct Sequel {
 }
 
 type Load = fn(&[u8], &World) -> Result<Sequel, String>;
+/// Also says whether a branch was restarted.
+type Restart = fn(&[u8], &World) -> Result<(Sequel, bool), String>;
 
 struct Case {
     promise: Promise,
@@ -54,8 +56,8 @@ struct Case {
     saves: fn(u64) -> Vec<Save>,
     /// From JSON, and from postcard.
     loads: [Load; 2],
-    /// From JSON. Also says whether a branch was restarted.
-    restart: fn(&[u8], &World) -> Restarted,
+    /// From JSON.
+    restart: Restart,
 }
 
 fn case<A, B>(promise: Promise, keys: &'static [u32], sources: [&'static str; 2]) -> Case

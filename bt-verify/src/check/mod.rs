@@ -96,6 +96,10 @@ fn investigate_each_key(
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
     let plan = Plan::new(inquiry.layout, Wanted { given: inquiry.given, ..Wanted::default() });
+    assert!(
+        !plan.keys.is_empty(),
+        "`keys_are_set` needs the keys of an `xml_tree!`, and this model has none; a loaded mission's are not followed"
+    );
     for key in (0..plan.keys.len()).filter(|&key| plan.keys[key].may_be_missed) {
         let monitor = Monitor::new(inquiry.layout, rule);
         let outcome =
