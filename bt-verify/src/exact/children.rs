@@ -21,6 +21,9 @@ impl Context for Bench<'_> {
 impl Sealed for Borrowed<'_> {}
 
 impl<C: Context> Children<C> for Borrowed<'_> {
+    /// A model hands a node's ports over before and after its step.
+    fn exchange(&mut self, _: &mut dyn core::any::Any) {}
+
     fn len(&self) -> usize {
         self.0.len()
     }

@@ -91,7 +91,7 @@ impl<T: Shipped> Instance for Ours<T> {
     }
 
     fn step(&mut self, act: Act, bench: &mut Bench<'_>, children: &mut dyn Children<()>) -> Status {
-        self.0.renew(bench);
+        Shipped::renew(&mut self.0, bench);
         let status = step(&mut self.0, act, bench, &mut Borrowed(children));
         self.0.drain(bench);
         status
