@@ -67,7 +67,7 @@ tree! {
     tree Armed(r: &mut Robot) {
         Race {
             Fallback {
-                Guard(r.ok, abort = lower) { Sequence { "alarm": Success, Failure } },
+                "armed": Guard(r.ok, abort = lower) { Sequence { "alarm": Success, Failure } },
                 Running,
             },
             Yield,
@@ -134,7 +134,9 @@ fn a_while_that_has_only_finished_was_not_true() {
 
 #[test]
 fn a_guard_fires_only_after_it_was_false() {
-    Armed::model().assert(Rule::at_most(1, "alarm"));
+    // It looks again when its child fails, and may see its condition false then.
+    assert!(sentence(&Armed::model(), Rule::at_most(1, "alarm")).starts_with("tick 2"));
+    Armed::model().assume(Assumption::always("armed", true)).assert(Rule::at_most(1, "alarm"));
 }
 
 #[test]
