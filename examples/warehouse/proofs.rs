@@ -36,9 +36,10 @@ fn the_arm_is_folded_after_each_pick_and_never_moves_on_the_road() {
 #[test]
 fn each_step_is_taken_at_its_place_and_the_shift_can_end() {
     Fetch::model().assert(Rule::only_after("pick", "drive to the shelf"));
-    // A drive that could finish while it wound down would be resumed at the dock, as done.
+    // `Deliver` goes on where it was, so it must not be stopped between its two steps.
     Shift::model()
         .assume(Assumption::never_holds("drive to the counter"))
+        .assume(Assumption::instant("hand over"))
         .assert(Rule::only_after("charge", "drive to the dock"))
         .assert(Rule::only_after("hand over", "drive to the counter"))
         .assert(Rule::reachable("turn it down"))

@@ -31,7 +31,7 @@ fn a_holder_that_was_ticked_and_then_interrupted_is_woken_to_wind_down() {
 }
 
 #[test]
-fn a_guard_looks_once_more_after_its_child_has_failed() {
+fn a_guard_looks_once_more_as_its_child_fails_and_can_then_sleep() {
     tree! {
         tree Root(w: &mut World) {
             Fallback {
@@ -46,7 +46,7 @@ fn a_guard_looks_once_more_after_its_child_has_failed() {
     Rig::new(Root::new())
         .tick("start attack, tick attack", Running)
         .tick("tick attack, failed attack", Running)
-        .wakes(Wake::POLL)
+        .wakes(Wake::ON_CHANGE)
         .tick("", Running)
         .wakes(Wake::ON_CHANGE)
         .tick("start attack, tick attack", Running);
