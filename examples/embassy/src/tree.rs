@@ -25,10 +25,12 @@ tree! {
                 Fallback {
                     Retry(3) {
                         Sequence {
-                            "open": run Call::<Direction>::new(Direction::Open) with gate.data.drive,
+                            "open": run Call::<Direction>::new(Direction::Open)
+                                with gate.data.drive,
                             Wait(3s),
                             "clear?": Guard(!gate.is_blocked, wake = Wake::ON_CHANGE) {
-                                "close": run Call::<Direction>::new(Direction::Close) with gate.data.drive
+                                "close": run Call::<Direction>::new(Direction::Close)
+                                    with gate.data.drive
                             },
                         }
                     },
