@@ -1,5 +1,8 @@
 //! Saved trees: the kept samples, edits that a saved tree survives, and what is refused.
 
+// Edited trees are called `New`.
+#![allow(clippy::self_named_constructors)]
+
 #![cfg(feature = "serde")]
 
 mod edits;
