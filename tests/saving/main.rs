@@ -2,7 +2,6 @@
 
 // Edited trees are called `New`.
 #![allow(clippy::self_named_constructors)]
-
 #![cfg(feature = "serde")]
 
 mod edits;
