@@ -10,7 +10,9 @@ mod outline;
 mod pairing;
 
 use self::nodes::{Item, NOBODY, Nodes};
-pub use self::outline::{Outline, write_outline};
+pub use self::outline::Outline;
+#[cfg(feature = "serde")]
+pub use self::outline::write_outline;
 use self::pairing::Pairing;
 use crate::layout::Layout;
 use crate::node::Node;
