@@ -112,7 +112,9 @@ const isIn = ({ x, y }, box) =>
 
 test("no result of an earlier order is shown below a step that was not reached", async (t) => {
   const { viewer, remark } = await openGraph(browser, t, "warehouse.html#tick=55");
-  await viewer.page.setViewportSize({ width: 2600, height: 720 });
+  await viewer.page.setViewportSize({ width: 2600, height: 1200 });
+  await viewer.painted();
+  await viewer.page.getByLabel("Fit the graph").click();
   assert.equal(await remark("turn it down"), "✓ success");
   for (const label of ["hand over", "drive to the counter", "fetch"]) {
     assert.match(await remark(label), /^(do|run) /, label);
