@@ -123,6 +123,7 @@ impl<H: Host> View<'_, H> {
             Test::IsZero(attempts) => state.get::<u32>(attempts) == 0,
             Test::IsTallied(tally, position) => state.tallied(tally, position).is_some(),
 
+            Test::MakesWay(..) => None?,
             Test::Call(..) | Test::Reported(..) | Test::Condition(_) | Test::Script(_) => None?,
             Test::Found(_) | Test::HasChanged(_) | Test::AwaitsSuccess | Test::Starts(_) => None?,
             Test::IsSubtreeReady(..) | Test::IsChildReady(_) | Test::Interrupts(..) => None?,

@@ -68,8 +68,10 @@ impl<'a> Emitter<'a> {
             Name::Untyped(name) => *name == context.name,
             Name::Parameter(_) | Name::OutOfScope(_) => false,
         });
-        let (Body::Status(written) | Body::Effect(written) | Body::Part(written)) =
-            &expression.body
+        let (Body::Status(written)
+        | Body::Statement(written)
+        | Body::Effect(written)
+        | Body::Part(written)) = &expression.body
         else {
             return None;
         };

@@ -134,6 +134,7 @@ impl Emitter<'_> {
                 code!(__pleach::bool),
                 call_at("Truth::truth", self.method(method), method.span()),
             ),
+            Body::Statement(work) => (code!(), code!(()), rust(work)),
             Body::Effect(work) if work.is_faulty() => (code!(), code!(()), rust(work)),
             Body::Effect(work) => (
                 code!(),

@@ -9,7 +9,9 @@ use super::repair::faulty;
 use super::rust::Reader;
 use super::{arguments, binding, extent, pattern, scan, text};
 use crate::syntax::{Body, Code, Expr, Form, Node, Op, Role, Text};
-use crate::tokens::{is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream};
+use crate::tokens::{
+    contains, is_capitalised, is_group, is_punct, is_word, starts_with_pair, stream,
+};
 
 /// Gives `None`, and takes nothing, if no leaf's keyword comes next.
 pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
@@ -20,10 +22,9 @@ pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
             condition(cursor, span, reader).map(|it| code.read(Role::Condition, Body::Value(it)));
         ("If", condition.map(|()| Op::Condition))
     } else if cursor.word("do").is_some() {
-        code.change(
-            Role::Work,
-            Body::Status(expression(cursor, span, "an expression after `do`", reader)),
-        );
+        let work = expression(cursor, span, "an expression after `do`", reader);
+        let body = if is_statement(&work) { Body::Statement } else { Body::Status };
+        code.change(Role::Work, body(work));
         ("Do", Some(Op::Do))
     } else if !is_receiver(cursor.rest()) && cursor.word("run").is_some() {
         let has_with = run(cursor, span, &mut code, reader);
@@ -35,6 +36,32 @@ pub fn parse(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> {
     };
     let text = described(kind, cursor.since(start));
     Some(op.map_or(faulty(span), |op| Node { code, ..Node::new(op, span, text) }))
+}
+
+/// Whether it is an assignment, or a block that ends in `;`, and nothing in it can give another value.
+fn is_statement(work: &Expr) -> bool {
+    let can_jump = |token: &TokenTree| {
+        is_word(token, "return") || is_punct(token, '?') || is_punct(token, '!')
+    };
+    let has_sign = |token: &TokenTree| is_punct(token, '=') || is_punct(token, ';');
+    if work.form != Form::Parsed
+        || !contains(&work.tokens, &has_sign)
+        || contains(&work.tokens, &can_jump)
+    {
+        return false;
+    }
+    match syn::parse2(work.tokens.clone()) {
+        Ok(syn::Expr::Assign(_)) => true,
+        Ok(syn::Expr::Binary(binary)) => {
+            use syn::BinOp::*;
+            matches!(binary.op, AddAssign(_) | SubAssign(_) | MulAssign(_) | DivAssign(_))
+                || matches!(binary.op, BitAndAssign(_) | BitOrAssign(_) | BitXorAssign(_))
+        }
+        Ok(syn::Expr::Block(syn::ExprBlock { label: None, block, .. })) => {
+            matches!(block.stmts.last(), Some(syn::Stmt::Expr(_, Some(_))))
+        }
+        _ => false,
+    }
 }
 
 /// The text of a leaf that is `written` as a keyword and more.

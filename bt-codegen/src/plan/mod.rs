@@ -10,7 +10,7 @@ use pleach_machine::{Inlined, Options, lower};
 
 pub use self::numbered::Numbered;
 pub use self::slots::{Slot, SlotId, Storage};
-use crate::syntax::{Expression, Header, Keyed, Node, Row, Trait, Tree};
+use crate::syntax::{Body, Expression, Header, Keyed, Node, Op, Role, Row, Trait, Tree};
 
 pub struct Plan<'t> {
     pub header: &'t Header,
@@ -36,9 +36,18 @@ pub fn plan<'t>(trees: &'t [Numbered<'t>], is_faulty: bool) -> impl Iterator<Ite
     trees.iter().zip(inlining::inline_all(trees, !is_faulty)).map(move |(own, inlined)| {
         let (header, keyed, options) =
             (&own.syntax.header, own.syntax.keyed.as_ref(), options(&own.syntax.header));
-        let machine = lower(&inlined.tree, options);
-        let (slots, slot_of) = slots::allocate(&machine);
-        Plan { header, keyed, own, trees, inlined, options, machine, slots, slot_of }
+        let (machine, slots, slot_of) = Default::default();
+        let mut plan =
+            Plan { header, keyed, own, trees, inlined, options, machine, slots, slot_of };
+        // A save may stand at a `do` that has since become a statement.
+        for row in (0..plan.inlined.tree.next_row()).filter(|_| !options.is_saved) {
+            if plan.is_statement(row) {
+                plan.inlined.tree.nodes[usize::from(row)].op = Op::Statement;
+            }
+        }
+        plan.machine = lower(&plan.inlined.tree, options);
+        (plan.slots, plan.slot_of) = slots::allocate(&plan.machine);
+        plan
     })
 }
 
@@ -64,6 +73,11 @@ impl<'t> Plan<'t> {
 
     pub fn expression(&self, Expr { node, role }: Expr) -> Option<&'t Expression> {
         self.node(node).code.expressions.get(&role)
+    }
+
+    /// Whether the node is a `do` that can only succeed.
+    pub fn is_statement(&self, row: Row) -> bool {
+        matches!(self.node(row).code.body(Role::Work), Some(Body::Statement(_)))
     }
 
     /// The machine's row for `own`, of the same tree in the same place of use as `row`.

@@ -44,6 +44,8 @@ pub enum Body {
     New(Vec<Expr>),
     /// Gives the status that the value stands for.
     Status(Expr),
+    /// Gives `()` by its form, which stands for a success.
+    Statement(Expr),
     /// Is evaluated, and dropped.
     Effect(Expr),
     /// What a `with` hands over.
@@ -162,7 +164,9 @@ impl Body {
             Self::Value(only) | Self::Status(only) | Self::Effect(only) | Self::Part(only) => {
                 std::slice::from_ref(only)
             }
-            Self::Find(only) | Self::Item(only) | Self::Choice(only) => std::slice::from_ref(only),
+            Self::Find(only) | Self::Item(only) | Self::Choice(only) | Self::Statement(only) => {
+                std::slice::from_ref(only)
+            }
             Self::New(arguments) => arguments,
             Self::Product | Self::Word(_) | Self::Decision(_) | Self::Keys(_) => &[],
         }
@@ -173,7 +177,9 @@ impl Body {
             Self::Value(only) | Self::Status(only) | Self::Effect(only) | Self::Part(only) => {
                 std::slice::from_mut(only)
             }
-            Self::Find(only) | Self::Item(only) | Self::Choice(only) => std::slice::from_mut(only),
+            Self::Find(only) | Self::Item(only) | Self::Choice(only) | Self::Statement(only) => {
+                std::slice::from_mut(only)
+            }
             Self::New(arguments) => arguments,
             Self::Product | Self::Word(_) | Self::Decision(_) | Self::Keys(_) => &mut [],
         }

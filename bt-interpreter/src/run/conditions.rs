@@ -17,10 +17,7 @@ impl<H: Host> Run<'_, H> {
             Test::Not(ref test) => !self.test(test, frame, probe),
             Test::All(ref tests) => tests.iter().all(|test| self.test(test, frame, probe)),
             Test::Any(ref tests) => tests.iter().any(|test| self.test(test, frame, probe)),
-            Test::Call(function, argument) => {
-                let returned = self.call_with(function, argument.unwrap_or(0), probe);
-                matches!(returned, Returned::Truth(true))
-            }
+            Test::Call(function) => matches!(self.call(function, probe), Returned::Truth(true)),
             Test::Reported(row, ref test) => probe.leave(row, self.test(test, frame, probe)),
 
             Test::Condition(expr) => self.host.condition(expr, self.cx, probe),
@@ -42,6 +39,8 @@ impl<H: Host> Run<'_, H> {
                 let ticked = self.number(ticked, frame);
                 self.interrupt(branch, stop, ticked as usize, probe)
             }
+
+            Test::MakesWay(stop, chosen) => self.make_way(frame.lane, stop, chosen, probe),
 
             Test::PassIs(machine::Pass::Halt) => frame.stop.pass == Pass::Halt,
             Test::PassIs(machine::Pass::Release) => frame.stop.pass == Pass::Release,

@@ -20,7 +20,7 @@ impl<H: Host> Run<'_, H> {
         match *step {
             Step::Nested(_) => unreachable!("the code has no blocks"),
             Step::Call(function) => _ = self.call(function, probe),
-            Step::Report(report) => self.report(report, frame, probe),
+            Step::Report(report) => self.report(report, probe),
             Step::Perform(expr) => self.host.perform(expr, self.cx, probe),
 
             Step::Take(state) => self.state.set_slot(state.lane, Slot::new(state, 0)),
@@ -138,14 +138,13 @@ impl<H: Host> Run<'_, H> {
     }
 
     #[inline]
-    fn report(&self, report: Report, frame: &Frame, probe: impl Probe) {
+    fn report(&self, report: Report, probe: impl Probe) {
         match report {
             Report::Entered(row) => probe.enter(row),
             Report::Returned(row, status) => _ = probe.leave(row, full(status)),
             Report::StillRunning(lane) => self.view().report(lane, probe),
             Report::TimedOut(row) => probe.timed_out(row),
             Report::Lapsed(row) => probe.lapsed(row),
-            Report::Chose(row) => probe.chose(row, frame.argument),
             Report::Decided { node, child, status } => {
                 probe.decided(node, child, full(status).status());
             }

@@ -3,6 +3,7 @@
 use std::slice;
 
 use pleach_machine::machine::{self, Branch, Content, Keeper, LaneId, Subtree};
+use pleach_machine::tree::Row;
 use pleach_runtime::private::{Command, Mark, Place, Probe, Stop, halted_if};
 use pleach_runtime::{End, Pass};
 
@@ -38,6 +39,22 @@ impl<'a, H: Host> Run<'a, H> {
             self.pass(branch, stop, 0, probe);
         }
         lanes.iter().all(|&lane| self.state.is_idle(lane))
+    }
+
+    pub(super) fn make_way(
+        &mut self,
+        lane: LaneId,
+        stop: machine::Stop,
+        chosen: Row,
+        probe: impl Probe,
+    ) -> bool {
+        if !self.state.is_idle(lane) {
+            probe.chose(stop.by, chosen);
+        }
+        if !self.view().holds(lane) {
+            self.stop(lane, stop_by(stop), probe.by(stop.by));
+        }
+        self.state.is_idle(lane)
     }
 
     /// One pass over a branch, whose first lanes have been `ticked`.

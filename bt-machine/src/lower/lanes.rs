@@ -1,5 +1,6 @@
 //! Adding lanes to the machine, and states to a lane.
 
+use std::collections::BTreeMap;
 use std::mem;
 use std::ops::Range;
 
@@ -7,8 +8,8 @@ use super::Lowerer;
 use super::blocks::{block, dispatch, when};
 use super::site::{Lowered, Site};
 use crate::machine::{
-    Block, Case, Content, FunctionId, Hook, Inlining, Keeper, Lane, LaneId, Need, Output, State,
-    StateId, States, Step, Test, Wake,
+    Block, Case, Content, Exit, FunctionId, Hook, Inlining, Keeper, Lane, LaneId, Need, Output,
+    State, StateId, States, Step, Test, Wake,
 };
 use crate::tree::{Row, Status};
 
@@ -49,8 +50,14 @@ impl<'t> Lowerer<'t> {
 
         let kept = keeper.map(|keeper| self.keep_place(&mut site, keeper));
         let mut lowered = lower(self, &site);
+        drop_covered(&mut self.machine.lanes[id].needs);
         self.define(tick, tick_of(id, enter, &lowered));
-        self.define(resume, lowered.resume());
+        match lowered.resume() {
+            Block { steps, exit: Exit::Jump(only) } if steps.is_empty() => {
+                self.machine.lanes[id].resume = only;
+            }
+            body => self.define(resume, body),
+        }
         self.define(enter, mem::take(&mut lowered.enter));
         self.machine.lanes[id].restore = kept
             .filter(|_| !self.machine.lanes[id].is_stateless())
@@ -132,4 +139,18 @@ fn tick_of(lane: LaneId, enter: FunctionId, lowered: &Lowered) -> Block {
         return block![when(Test::IsIdle(lane), block![lowered.enter.steps.clone()]) => only.resume.clone()];
     }
     dispatch([Case::new(lane.idle(), enter)].into_iter().chain(lowered.cases.clone()).collect())
+}
+
+/// Where a node needs every tick, no node below it or after it can ask for more.
+fn drop_covered(needs: &mut Vec<Need>) {
+    needs.sort_by_key(|need| (need.node, need.wake != Wake::Poll));
+    let mut polled = BTreeMap::new();
+    needs.retain(|need| {
+        let Range { start, end } = need.states.indices;
+        let is_covered = polled.range(..=start).next_back().is_some_and(|(_, &last)| end <= last);
+        if !is_covered && need.wake == Wake::Poll {
+            polled.insert(start, end);
+        }
+        !is_covered
+    });
 }

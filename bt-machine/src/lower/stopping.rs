@@ -1,9 +1,9 @@
 //! How a node halts or interrupts what runs below it.
 
 use super::Lowerer;
-use super::blocks::{block, branch, when};
+use super::blocks::branch;
 use super::site::Site;
-use crate::machine::{Block, Branch, FunctionId, Number, Output, Reply, Report, Step, Stop, Test};
+use crate::machine::{Block, Branch, Number, Stop, Test};
 use crate::tree::Row;
 
 /// For an interruption of a branch that has not had this tick.
@@ -13,6 +13,11 @@ impl Site<'_> {
     /// A stop of all that runs below the node.
     pub fn stop(&self) -> Stop {
         Stop { by: self.row, below: self.row, has_succeeded: false }
+    }
+
+    /// Halts what runs below `parent` for the sake of the branch at `chosen`, unless it holds.
+    pub fn makes_way(&self, parent: Row, chosen: Row) -> Test {
+        Test::MakesWay(Stop { below: parent, ..self.stop() }, chosen)
     }
 
     /// Whether the node began an interruption that is not over.
@@ -31,17 +36,5 @@ impl Lowerer<'_> {
     /// Interrupts what runs in the node's lane, and goes on with `then` once that is gone.
     pub fn abort(&mut self, site: &Site<'_>, stop: Stop, then: impl Into<Block>) -> Block {
         branch(self.interrupts(Branch::Lane(site.lane), stop, UNTICKED), then, site.running())
-    }
-
-    /// A function that halts what runs below `parent`, unless it holds, and says whether the lane is idle.
-    /// Its argument is the row of the branch that is to run next.
-    pub fn make_way(&mut self, site: &Site<'_>, parent: Row) -> FunctionId {
-        let halt = Step::Halt(Branch::Lane(site.lane), Stop { below: parent, ..site.stop() });
-        let body = block![
-            when(Test::IsIdle(site.lane), Reply::Truth(true)),
-            Report::Chose(site.row)
-            => branch(Test::Holds(site.lane), Reply::Truth(false), block![halt => Reply::Truth(true)])
-        ];
-        self.function_of_number(site, "make_way", Output::Truth, body)
     }
 }

@@ -151,8 +151,6 @@ pub enum Report {
     TimedOut(Row),
     /// The node's condition no longer holds.
     Lapsed(Row),
-    /// The node changes to the branch whose row is the argument, or to none if that is its own.
-    Chose(Row),
     /// The node stops its other children, since `child` has returned `status`.
     Decided {
         node: Row,

@@ -16,8 +16,8 @@ pub enum Test {
     /// These two stop at the first answer that decides.
     All(Vec<Self>),
     Any(Vec<Self>),
-    /// Calls a function of this lane, with an argument if it takes one.
-    Call(FunctionId, Option<u16>),
+    /// Calls a function of this lane.
+    Call(FunctionId),
     /// Reports the answer as the result of the node at this row.
     Reported(Row, Box<Self>),
 
@@ -46,6 +46,9 @@ pub enum Test {
     ///
     /// The number says how many of its lanes have had this tick already, and so are not wound down.
     Interrupts(Branch, Stop, Number),
+    /// Halts the function's lane unless it holds, and says whether it is idle. The cause is the choice of
+    /// the branch at this row, or of none if that is the stopping node's own.
+    MakesWay(Stop, Row),
 
     /// In a pass of a stop: whether that is of this kind.
     PassIs(Pass),

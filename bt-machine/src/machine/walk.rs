@@ -1,6 +1,6 @@
 //! Going through the blocks of a function, and the functions of a machine.
 
-use std::mem;
+use std::{mem, ptr};
 
 use super::{Block, Choice, Content, Exit, FunctionId, LaneId, Machine, Poll, Sight, Step, Test};
 
@@ -26,9 +26,18 @@ macro_rules! for_inner_blocks {
 }
 
 impl Block {
-    /// Visits this block and all within it, inner ones first.
+    /// Visits this block and all within it, inner ones first. Statuses that go on alike count once.
     pub fn visit(&self, visit: &mut impl FnMut(&Self)) {
-        for_inner_blocks!(self, |block: &Self| block.visit(visit));
+        let repeats = |block: &Self| match &self.exit {
+            Exit::Poll(_, _, blocks) => {
+                let position = blocks.iter().position(|it| ptr::eq(it, block));
+                blocks[..position.unwrap_or(0)].contains(block)
+            }
+            _ => false,
+        };
+        for_inner_blocks!(self, |block: &Self| if !repeats(block) {
+            block.visit(visit);
+        });
         visit(self);
     }
 
@@ -66,7 +75,7 @@ impl Block {
 impl Test {
     fn add_callees(&self, callees: &mut Vec<FunctionId>) {
         match self {
-            Self::Call(function, _) => callees.push(*function),
+            Self::Call(function) => callees.push(*function),
             Self::Not(test) | Self::Reported(_, test) | Self::Fires(_, test) => {
                 test.add_callees(callees)
             }

@@ -20,6 +20,8 @@ plain_data! {
     pub enum Op {
         Condition,
         Do,
+        /// A `do` that can only succeed, such as an assignment, and so needs no state.
+        Statement,
         /// Succeeds if the keys say so. A script that only assigns says so unless it has a fault.
         Script { is_condition: bool },
         Constant(Outcome),
@@ -270,7 +272,7 @@ impl Op {
             Self::Logic(_) | Self::Rule(_) => (Order::Single, Results::ANY),
             Self::Constant(outcome) => (Order::Single, Results::only(outcome)),
             Self::Running | Self::Decide | Self::Forever => (Order::Single, Results::NONE),
-            Self::Yield => (Order::Single, Results::only(Success)),
+            Self::Yield | Self::Statement => (Order::Single, Results::only(Success)),
             Self::Wait(length) => {
                 (Order::Single, Results::only(Success).with_if(Failure, length == Length::Key))
             }

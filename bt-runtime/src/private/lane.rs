@@ -66,7 +66,7 @@ pub trait Lane: Sized {
 
     #[inline]
     fn is_winding_down(&self) -> bool {
-        self.mark().is_by_owner()
+        self.holder().is_some_and(Mark::is_by_owner)
     }
 
     /// A holder that is yet to be wound down needs a tick at once, whatever it says.

@@ -62,6 +62,7 @@ enum Routine {
     Halt(Row, States),
     /// The node and the states are given if they are known.
     Interrupt(LaneId, Option<(Row, States)>),
+    MakeWay(LaneId),
     Wake(LaneId),
     IsReady,
 }
@@ -204,6 +205,7 @@ impl Printer<'_> {
             Routine::Halt(row, ref states) => (states.lane, row, "halt"),
             Routine::Interrupt(lane, None) => of_lane(lane, "interrupt"),
             Routine::Interrupt(lane, Some((row, _))) => (lane, row, "interrupt"),
+            Routine::MakeWay(lane) => of_lane(lane, "make_way"),
             Routine::Wake(lane) => of_lane(lane, "wake"),
             Routine::IsReady => of_lane(LaneId::ROOT, "is_ready"),
         }
@@ -221,6 +223,7 @@ impl Printer<'_> {
             | Routine::Command(_)
             | Routine::Stop(_)
             | Routine::Interrupt(_, None)
+            | Routine::MakeWay(_)
             | Routine::Wake(_)
             | Routine::IsReady => true,
             _ => false,
@@ -292,6 +295,7 @@ impl Printer<'_> {
             Routine::Stop(lane) => self.stop_pass(lane, None),
             Routine::Halt(row, ref states) => self.stop_pass(states.lane, Some((row, states))),
             Routine::Interrupt(_, ref among) => self.interrupt(among.clone()),
+            Routine::MakeWay(lane) => self.make_way(lane),
             Routine::Wake(lane) => self.wake(lane),
             Routine::IsReady => self.is_ready(),
         };

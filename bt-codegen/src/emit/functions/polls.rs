@@ -1,6 +1,7 @@
 //! The instructions that give a status.
 
 use pleach_machine::machine::{FunctionId, Poll, RuleCall, StateId};
+use pleach_machine::tree::Status;
 use proc_macro2::TokenStream;
 
 use super::{Printed, Printer, Routine};
@@ -10,7 +11,13 @@ impl Printer<'_> {
     /// With a `row`, the status is reported as that node's.
     pub(super) fn poll(&mut self, poll: &Poll, row: Option<Row>) -> TokenStream {
         let status = match *poll {
-            Poll::Work(work) => self.widened(self.evaluate(work)),
+            Poll::Work(work) => match (self.plan.is_statement(work.node), self.evaluate(work)) {
+                (true, statement) => {
+                    self.before(at!(self; #statement;));
+                    self.status(Status::Success)
+                }
+                (false, status) => self.widened(status),
+            },
             Poll::Content(state) => self.tick_content(state, "Tick"),
             Poll::Entry(state) => self.tick_content(state, "Enter"),
             Poll::Suspended(state) => {
@@ -47,7 +54,7 @@ impl Printer<'_> {
     }
 
     pub(super) fn displace(&mut self, enter: FunctionId, halt: FunctionId) -> Printed {
-        let (t, running) = (self.lend(), self.status(pleach_machine::tree::Status::Running));
+        let (t, running) = (self.lend(), self.status(Status::Running));
         let enter = self.call_on(Some(at!(self; fresh)), Routine::Function(enter), t, code!());
         let halt =
             self.call_on(Some(at!(self; fresh)), Routine::Function(halt), at!(self; t), code!());

@@ -242,7 +242,6 @@ impl Printer<'_> {
             }
             Report::TimedOut(row) => ("timed_out", vec![self.at_row(row)]),
             Report::Lapsed(row) => ("lapsed", vec![self.at_row(row)]),
-            Report::Chose(row) => ("chose", vec![self.at_row(row), at!(self; argument)]),
             Report::Decided { node, child, status } => {
                 let status = Ident::new(&format!("{status:?}"), self.span);
                 ("decided", vec![self.at_row(node), self.at_row(child), code!(#status)])

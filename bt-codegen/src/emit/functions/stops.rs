@@ -80,6 +80,32 @@ impl Printer<'_> {
         }
     }
 
+    pub(super) fn makes_way(&mut self, Stop { by, below, .. }: Stop, chosen: Row) -> Truth {
+        let (lane, rows) = (self.frame.lane, [below, by, chosen].map(number));
+        if !self.emitter.has_enum(lane) {
+            return Truth::Known(true);
+        }
+        Truth::Code(self.call(Routine::MakeWay(lane), code!(#(#rows),*)))
+    }
+
+    /// Says whether the lane is idle.
+    pub(super) fn make_way(&mut self, lane: LaneId) -> Printed {
+        self.frame.lends = true;
+        let (t, stop) = (at!(self; t.by(by)), at!(self; Stop::below(below, by)));
+        let halt = self.call_with(Routine::Stop(lane), t, stop);
+        let holding = self.can_hold(lane).then(|| at!(self; if self.holds() { return false; }));
+        let body = at! {self;
+            if !self.is_idle() {
+                t.probe.chose(by, chosen);
+                #holding
+                #halt;
+            }
+            true
+        };
+        let rows = at!(self; below: __pleach::u16, by: __pleach::u16, chosen: __pleach::u16);
+        Printed::new(rows, Some(code!(__pleach::bool)), body).always_inlined()
+    }
+
     /// Says whether the lane is idle. `ticked` says that it has had this tick.
     pub(super) fn interrupt(&mut self, among: Option<(Row, States)>) -> Printed {
         let passes = [

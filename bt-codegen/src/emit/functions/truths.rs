@@ -50,10 +50,7 @@ impl Printer<'_> {
             },
             Test::All(ref tests) => return self.joined(tests, true, stop),
             Test::Any(ref tests) => return self.joined(tests, false, stop),
-            Test::Call(function, argument) => {
-                let argument = argument.map(|row| self.row(row));
-                self.call(Routine::Function(function), code!(#argument))
-            }
+            Test::Call(function) => self.call(Routine::Function(function), code!()),
             Test::Reported(row, ref test) => {
                 let (row, truth) = (self.row(row), self.test(test).code());
                 at!(self; t.probe.leave(#row, #truth))
@@ -100,6 +97,7 @@ impl Printer<'_> {
             Test::Interrupts(ref branch, stop, ticked) => {
                 return self.interrupts(branch, stop, ticked);
             }
+            Test::MakesWay(stop, chosen) => return self.makes_way(stop, chosen),
 
             Test::PassIs(pass) => {
                 let pass = Ident::new(&format!("{pass:?}"), self.span);

@@ -22,7 +22,7 @@ impl<'t> Lowerer<'t> {
     pub(super) fn bind(&mut self, site: &Site<'_>, bindings: Option<Bindings>) -> Test {
         let matched = block![bindings.map(Step::Store) => Reply::Truth(true)];
         let body = find(site.expr(Role::Pattern), matched, Reply::Truth(false));
-        Test::Call(self.function(site, "bind", Output::Truth, body), None)
+        Test::Call(self.function(site, "bind", Output::Truth, body))
     }
 
     /// Lowers `child`, and drops `bindings` when it is gone. The node at `site` then goes on with what

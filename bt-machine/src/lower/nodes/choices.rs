@@ -3,13 +3,13 @@
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, find, select, when};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Block, Case, Choice, FunctionId, Number, Test};
+use crate::machine::{Block, Case, Choice, FunctionId, Number, Stop, Test};
 use crate::tree::{Count, Role, Row, Waking};
 
 /// A choice that is made again on every tick.
 pub struct Rechoice {
     pub choose: FunctionId,
-    make_way: FunctionId,
+    stop: Stop,
     /// Waits for a holder, and then chooses again.
     pub wait: FunctionId,
 }
@@ -17,7 +17,7 @@ pub struct Rechoice {
 impl Rechoice {
     /// Interrupts the branch that runs for the one at `row`, and says whether it has stopped.
     pub fn makes_way(&self, row: Row) -> Test {
-        Test::Call(self.make_way, Some(row))
+        Test::MakesWay(self.stop, row)
     }
 
     fn take(&self, site: &Site<'_>, child: &Lowered) -> Block {
@@ -46,11 +46,7 @@ impl<'t> Lowerer<'t> {
     pub(super) fn rechoice(&mut self, site: &Site<'_>) -> Rechoice {
         let choose = self.declare(site, "choose");
         let wait = self.abort(site, site.stop(), choose);
-        Rechoice {
-            choose,
-            make_way: self.make_way(site, site.row),
-            wait: self.label(site, "wait", wait),
-        }
+        Rechoice { choose, stop: site.stop(), wait: self.label(site, "wait", wait) }
     }
 
     /// The node that goes through `choice` on every tick.

@@ -115,12 +115,12 @@ impl<'t> Lowerer<'t> {
 
     fn watch_own(&mut self, guard: &Guard<'_>, child: &Lowered) -> Vec<Case> {
         let site = guard.site;
-        let mut abort =
-            self.abort(site, site.stop(), block![guard.see(Sight::WasFalse) => site.fail()]);
-        if guard.seen.is_some() {
-            let halt = block![Step::Halt(Branch::Lane(site.lane), site.stop()), guard.see(Sight::False) => site.fail()];
-            abort = branch(Test::Holds(site.lane), abort, halt);
-        }
+        // A wait for a holder leaves the sighting some ticks old.
+        let sighting = guard.seen.map(|_| {
+            let [old, fresh] = [Sight::WasFalse, Sight::False].map(|it| block![guard.see(it)]);
+            branch(Test::Holds(site.lane), old, fresh)
+        });
+        let abort = block![sighting => self.abort(site, site.stop(), site.fail())];
         let abort = self.label(site, "abort", abort);
 
         let (mut go_on, mut wait) = (block![guard.store() => child.resume()], Block::from(abort));
@@ -130,7 +130,7 @@ impl<'t> Lowerer<'t> {
                 self.abort(site, Stop { has_succeeded: true, ..site.stop() }, guard.begin);
             let restart = self.label(site, "restart", restart);
             wait = branch(Test::AwaitsSuccess, restart, wait);
-            let is_free = Test::Call(self.make_way(site, site.row), Some(site.row + 1));
+            let is_free = site.makes_way(site.row, site.row + 1);
             go_on = branch(
                 Test::HasChanged(bindings),
                 branch(is_free, block![guard.store() => guard.admit], restart),
@@ -156,7 +156,7 @@ impl<'t> Lowerer<'t> {
         let waiting =
             block![Report::Returned(parent, Status::Running) => site.edge(Status::Running)];
         let wait = self.label(site, "preempt", branch(is_gone, then, waiting));
-        (Test::Call(self.make_way(site, parent), Some(site.row + 1)), wait)
+        (site.makes_way(parent, site.row + 1), wait)
     }
 
     fn watch_lower(&mut self, guard: &Guard<'_>, seen: Watch, child: &Lowered) -> Watcher {

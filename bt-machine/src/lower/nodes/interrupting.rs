@@ -49,7 +49,7 @@ impl<'t> Lowerer<'t> {
                 let cause = Report::Decided { node: site.row, child: child.row, status };
                 later.map(|later| {
                     let then = then.unwrap_or(later.displace);
-                    when(Test::Call(later.are_running, None), block![cause => then])
+                    when(Test::Call(later.are_running), block![cause => then])
                 })
             };
             let tick = self.tick_of(lane);

@@ -32,7 +32,7 @@ pub use self::logic::Rules;
 use super::Lowerer;
 use super::blocks::{block, find};
 use super::site::{Lowered, Site};
-use crate::machine::{Report, States, Test};
+use crate::machine::{Report, States, Step, Test};
 use crate::tree::{Op, Pace, Role};
 
 impl<'t> Lowerer<'t> {
@@ -48,6 +48,9 @@ impl<'t> Lowerer<'t> {
             }
             Op::Constant(outcome) => Lowered::instant(site.finish(outcome)),
             Op::Do => self.work(site),
+            Op::Statement => {
+                Lowered::instant(block![Step::Perform(site.expr(Role::Work)) => site.succeed()])
+            }
             Op::Running => self.running(site),
             Op::Yield => self.yielding(site),
             Op::Wait(length) => self.wait(site, length),

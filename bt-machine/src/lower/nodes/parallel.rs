@@ -26,6 +26,8 @@ pub struct Fork {
     conclusions: [FunctionId; 2],
     /// A mark has the result while a holder is left, but a place has no marks.
     verdict: Option<Verdict>,
+    /// The result for which it stops them, if it can have the other only once they are all idle.
+    only: Option<Outcome>,
 }
 
 impl Fork {
@@ -39,6 +41,10 @@ impl Fork {
 
     /// Goes on stopping, if the node has its result already.
     pub fn waits(&self, site: &Site<'_>) -> Vec<Step> {
+        if let Some(only) = self.only {
+            let kept = self.verdict.map_or(Test::Always(false), Test::HasResult);
+            return vec![when(kept.or(site.is_waiting()), self.conclude(only, 0))];
+        }
         let concluded = |has_succeeded| {
             branch(
                 has_succeeded,
@@ -67,7 +73,11 @@ impl<'t> Lowerer<'t> {
             _ if enough == counted.len() => Threshold::All,
             _ => Threshold::Counted(Position(self.progress(site, usage(enough))), enough),
         });
-        let fork = self.fork(site, &lanes);
+        // A save may have been made with other thresholds.
+        let needs_all =
+            |it: &Outcome| enough[*it as usize] == Threshold::All && !self.options.is_loaded;
+        let only = Outcome::BOTH.into_iter().find(needs_all).map(Outcome::opposite);
+        let fork = Fork { only, ..self.fork(site, &lanes) };
         for &lane in background {
             self.need(site, &fork.state.into(), Wake::PollIf(Test::IsIdle(lane)));
         }
@@ -102,7 +112,7 @@ impl<'t> Lowerer<'t> {
                 let is_forced = (3..=4).contains(&lanes.len());
                 self.inline(conclusion, if is_forced { Inlining::Always } else { Inlining::Hint })
             });
-        Fork { state, conclusions, verdict }
+        Fork { state, conclusions, verdict, only: None }
     }
 
     /// A state that has the lanes, and that a keeper comes back to with each lane at its own place.
