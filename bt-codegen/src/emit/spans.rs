@@ -50,6 +50,17 @@ pub fn call_at(function: &str, argument: TokenStream, span: Span) -> TokenStream
     quote_spanned!(generated_at(span)=> #function(#argument))
 }
 
+/// A call that a debugger shows at `written`. rustc gives what a macro has made the line of the whole
+/// macro, so the callee's ends and the parentheses get the user's own span. A method's callee is its name.
+pub fn framed(callee: TokenStream, arguments: TokenStream, written: Span) -> TokenStream {
+    let mut callee = Vec::from_iter(callee);
+    let first = callee.iter().rposition(|token| is_punct(token, '.')).map_or(0, |dot| dot + 1);
+    for end in [first, callee.len().saturating_sub(1)] {
+        callee.get_mut(end).into_iter().for_each(|token| token.set_span(written));
+    }
+    quote_spanned!(written=> #(#callee)*(#arguments))
+}
+
 /// A path into the runtime that is reported at `span`.
 pub fn runtime_at(path: &str, span: Span) -> TokenStream {
     let span = generated_at(span);

@@ -52,7 +52,8 @@ impl Printer<'_> {
         arguments: TokenStream,
     ) -> TokenStream {
         let (leaf, instance) = (self.leaf(row, method), self.instance(row));
-        at!(self; #leaf(__pleach::xml::Wire(#action, keys, #instance), cx, #arguments))
+        let wire = at!(self; __pleach::xml::Wire(#action, keys, #instance));
+        self.call_at(row, leaf, at!(self; #wire, cx, #arguments))
     }
 
     fn show_outputs(&self, row: Row) -> TokenStream {
@@ -64,8 +65,8 @@ impl Printer<'_> {
     pub(super) fn start_action(&self, state: StateId, built: TokenStream) -> TokenStream {
         match self.route(state) {
             (row, Route::Direct) => {
-                let start = self.leaf(row, "start");
-                at!(self; let action = #start(#built, cx);)
+                let started = self.call_at(row, self.leaf(row, "start"), at!(self; #built, cx));
+                at!(self; let action = #started;)
             }
             (row, Route::With) => {
                 let start = self.request(row, "start", at!(self; &mut action));
@@ -95,8 +96,7 @@ impl Printer<'_> {
         let at = self.row(row);
         match route {
             Route::Direct => {
-                let tick = self.leaf(row, "tick");
-                at!(self; #tick(action, cx, t.probe, #at))
+                self.call_at(row, self.leaf(row, "tick"), at!(self; action, cx, t.probe, #at))
             }
             Route::With => {
                 self.compare_clocks(row, self.request(row, "tick", at!(self; action, t.probe, #at)))
@@ -108,8 +108,7 @@ impl Printer<'_> {
     pub(super) fn end_action(&self, state: StateId) -> TokenStream {
         match self.route(state) {
             (row, Route::Direct) => {
-                let end = self.leaf(row, "end");
-                at!(self; #end(action, cx, how))
+                self.call_at(row, self.leaf(row, "end"), at!(self; action, cx, how))
             }
             (row, Route::With) => self.request(row, "end", at!(self; &mut action, how)),
             (row, Route::Ports) => {
@@ -124,8 +123,7 @@ impl Printer<'_> {
     pub(super) fn stop_action(&mut self, state: StateId, action: &Action) -> TokenStream {
         let how = match self.route(state) {
             (row, Route::Direct) => {
-                let stop = self.leaf(row, "stop");
-                at!(self; #stop(action, mark, cx, stop))
+                self.call_at(row, self.leaf(row, "stop"), at!(self; action, mark, cx, stop))
             }
             (row, Route::With) => {
                 let how = self.request(row, "interrupt_pass", at!(self; action, stop.pass));

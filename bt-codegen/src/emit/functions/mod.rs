@@ -3,7 +3,7 @@
 //! Each instruction is printed where it stands. Those that need more than a line or two call a
 //! helper, which is printed once, when it is first asked for.
 
-/// `code!`, at the node that is being printed, so that a debugger shows that.
+/// `code!`, at the node that is being printed, so that an error points to that.
 macro_rules! at {
     ($printer:expr; $($tokens:tt)*) => { quote::quote_spanned!($printer.span=> $($tokens)*) };
 }
@@ -35,6 +35,7 @@ use super::context::NamedContext;
 use super::emitter::{Emitter, number};
 use super::enums::EnumId;
 use super::names::{ident, label};
+use super::spans::framed;
 use super::states::Field;
 use crate::plan::Plan;
 use crate::syntax::{Keyed, Row};
@@ -90,6 +91,7 @@ struct Printer<'a> {
 #[derive(Default)]
 struct Frame {
     lane: LaneId,
+    node: Row,
     returns_ruling: bool,
     /// Whether it has `locals` and `memory` in place of a `t`.
     is_query: bool,
@@ -280,8 +282,10 @@ impl Printer<'_> {
     fn routine(&mut self, routine: &Routine) -> TokenStream {
         let (lane, row, _) = self.describe(routine);
         let is_query = matches!(routine, Routine::Wake(_) | Routine::IsReady);
-        (self.frame, self.span) =
-            (Frame { lane, is_query, ..Frame::default() }, generated_at(self.plan.node(row).span));
+        (self.frame, self.span) = (
+            Frame { lane, node: row, is_query, ..Frame::default() },
+            generated_at(self.plan.node(row).span),
+        );
         let Printed { inlining, parameters, output, body } = match *routine {
             Routine::Function(id) => self.function(id),
             Routine::Start(state) => self.start(state),
@@ -404,10 +408,15 @@ impl Printer<'_> {
                 at!(self; <#root>::#name)
             }
         };
-        at!(self; #callee(#t, #around #comma #arguments))
+        self.call_at(self.frame.node, callee, at!(self; #t, #around #comma #arguments))
     }
 
-    /// The same for a call that comes back.
+    /// A call that a debugger shows at the node with this row.
+    fn call_at(&self, row: Row, callee: TokenStream, arguments: TokenStream) -> TokenStream {
+        framed(callee, arguments, self.plan.node(row).span)
+    }
+
+    /// `call_with`, for a call that comes back.
     fn call(&mut self, routine: Routine, arguments: TokenStream) -> TokenStream {
         let t = self.lend();
         self.call_with(routine, t, arguments)

@@ -71,7 +71,7 @@ impl Printer<'_> {
                 (self.emitter.bound(variable, self.bound_name(variable)), self.variable(variable));
             at!(self; let #pattern = #borrow #slot else { return Lost::LOST };)
         });
-        (fetch.collect(), at!(self; #function(#(#given),*)))
+        (fetch.collect(), self.call_at(expr.node, function, code!(#(#given),*)))
     }
 
     pub(super) fn user_function(&self, Expr { node, role }: Expr) -> TokenStream {
