@@ -4,6 +4,7 @@
 //! less. Generated code knows the concrete type, so rustc picks the first method that applies.
 
 use core::fmt::{self, Debug, Display};
+use core::marker::PhantomData;
 use core::ops::Deref;
 use core::time::Duration;
 
@@ -23,24 +24,29 @@ macro_rules! ladder {
         }
     };
     (@rung $last:ident) => {
-        pub struct $last<'a, T: ?Sized>(&'a T);
+        pub struct $last<'a, T: ?Sized>(PhantomData<&'a T>);
     };
     (@rung $name:ident $next:ident $($later:ident)*) => {
-        pub struct $name<'a, T: ?Sized>($next<'a, T>);
+        pub struct $name<'a, T: ?Sized> {
+            value: &'a T,
+            next: $next<'a, T>,
+        }
 
         impl<'a, T: ?Sized> Deref for $name<'a, T> {
             type Target = $next<'a, T>;
 
             #[inline(always)]
             fn deref(&self) -> &Self::Target {
-                &self.0
+                &self.next
             }
         }
 
         ladder!(@rung $next $($later)*);
     };
-    (@wrap $value:expr, $name:ident $($later:ident)*) => { $name(ladder!(@wrap $value, $($later)*)) };
-    (@wrap $value:expr,) => { $value };
+    (@wrap $value:expr, $last:ident) => { $last(PhantomData) };
+    (@wrap $value:expr, $name:ident $($later:ident)+) => {
+        $name { value: $value, next: ladder!(@wrap $value, $($later)+) }
+    };
 }
 
 ladder!(Time => Timeless);
@@ -48,14 +54,13 @@ ladder!(Time => Timeless);
 impl<T: Clock + ?Sized> Time<'_, T> {
     #[inline(always)]
     pub fn read(&self) -> Option<Duration> {
-        Some(self.0.0.now())
+        Some(self.value.now())
     }
 }
 
 impl<T: ?Sized> Timeless<'_, T> {
     #[inline(always)]
     pub fn read(&self) -> Option<Duration> {
-        let _ = self.0;
         None
     }
 }
@@ -65,14 +70,14 @@ ladder!(Printed => DebugPrinted => Unprinted);
 impl<T: Display + ?Sized> Printed<'_, T> {
     #[inline(always)]
     pub fn tell(&self, probe: impl Probe, row: u16, name: &str) {
-        probe.describe(row, |description| description.value(name, self.0.0.0));
+        probe.describe(row, |description| description.value(name, self.value));
     }
 }
 
 impl<T: Debug + ?Sized> DebugPrinted<'_, T> {
     #[inline(always)]
     pub fn tell(&self, probe: impl Probe, row: u16, name: &str) {
-        probe.describe(row, |description| description.value(name, Debugged(self.0.0)));
+        probe.describe(row, |description| description.value(name, Debugged(self.value)));
     }
 }
 
@@ -86,14 +91,14 @@ ladder!(Reason => DebugReason => TypeReason => NoReason);
 impl<T: Fallible<Error: Display>> Reason<'_, T> {
     #[inline(always)]
     pub fn tell(&self, probe: impl Probe, row: u16) {
-        explain(self.0.0.0.0.error(), probe, row);
+        explain(self.value.error(), probe, row);
     }
 }
 
 impl<T: Fallible<Error: Debug>> DebugReason<'_, T> {
     #[inline(always)]
     pub fn tell(&self, probe: impl Probe, row: u16) {
-        explain(self.0.0.0.error().map(Debugged), probe, row);
+        explain(self.value.error().map(Debugged), probe, row);
     }
 }
 
@@ -101,7 +106,7 @@ impl<T: IntoStatus> TypeReason<'_, T> {
     #[inline(always)]
     pub fn tell(&self, probe: impl Probe, row: u16) {
         if probe.is_observed() {
-            explain(self.0.0.__error_type(), probe, row);
+            explain(self.value.__error_type(), probe, row);
         }
     }
 }
