@@ -65,7 +65,7 @@ impl<'a, H: Host, P: Probe> Lent<'a, H, P> {
             Lent { host: &mut *self.host, row, probe, state: state.lend(), memory, lanes };
         let progress = (&mut ticked, &mut succeeded);
         let how =
-            step_control(control, pass, progress, [wound, skipped], children, cx, (probe, row));
+            step_control(control, pass, progress, [wound, skipped], children, cx, (probe, row)).how;
         succeeded.write(&mut state.variable_mut(memory)[1..]);
         state.variable_mut(memory)[2..].copy_from_slice(ticked.words);
 

@@ -52,8 +52,8 @@ pub trait ControlNode<C: ?Sized>: Sized {
         interrupted: bool,
     ) -> Wake;
 
-    /// One tick, or one `pass` of a stop. Says how the node ends, if it is time. By then no child is
-    /// running.
+    /// One tick, or one `pass` of a stop. Says how the node ends, if it is time, and which children have
+    /// had this tick. By its end no child is running.
     #[doc(hidden)]
     fn step<const N: usize, const W: usize>(
         &mut self,
@@ -63,7 +63,7 @@ pub trait ControlNode<C: ?Sized>: Sized {
         cx: &mut C,
         probe: impl Probe,
         row: u16,
-    ) -> Option<End>;
+    ) -> (Option<End>, Set<N, W>);
 }
 
 #[diagnostic::do_not_recommend]
@@ -126,13 +126,20 @@ impl<C: ?Sized, T: Control<C>> ControlNode<C> for T {
         cx: &mut C,
         probe: impl Probe,
         row: u16,
-    ) -> Option<End> {
+    ) -> (Option<End>, Set<N, W>) {
         const {
             let fits = *T::CHILDREN.start() <= N && N <= *T::CHILDREN.end();
             assert!(fits, "an `@` node has a number of children that its `CHILDREN` rules out");
         }
-        let Progress { ticked, succeeded } = progress;
-        step_control(self, pass, (ticked, succeeded), [Set::EMPTY; 2], lanes, cx, (probe, row))
+        let mut ticked = progress.ticked;
+        let seen = (&mut ticked, &mut progress.succeeded);
+        let Stepped { how, has_holder } =
+            step_control(self, pass, seen, [Set::EMPTY; 2], lanes, cx, (probe, row));
+        // Nothing else reads it later. For most nodes this is known to be false, and the set is never made.
+        if has_holder || Control::wake(self).is_none() {
+            progress.ticked = ticked;
+        }
+        (how, ticked)
     }
 }
 
@@ -152,6 +159,13 @@ pub fn control_wake(
     own.unwrap_or(if holds || (!interrupted && is_restless) { Wake::POLL } else { Wake::NEVER })
 }
 
+pub struct Stepped {
+    /// How the node ends, if it is time.
+    pub how: Option<End>,
+    /// Whether a child holds.
+    has_holder: bool,
+}
+
 /// [`ControlNode::step`] for any number of children. It works in two sets, which must be empty.
 #[inline(always)]
 pub fn step_control<C: ?Sized, S: ChildSet>(
@@ -162,14 +176,14 @@ pub fn step_control<C: ?Sized, S: ChildSet>(
     lanes: impl Lanes<C>,
     cx: &mut C,
     (probe, row): (impl Probe, u16),
-) -> Option<End> {
+) -> Stepped {
     if is_a_tick(pass) {
         ticked.clear();
     }
     let own = probe.by(row);
     let result = |status: Status| status.end().map(|how| how == End::Success);
 
-    let is_held = if let Some(pass) = pass {
+    let has_holder = if let Some(pass) = pass {
         let mut children =
             View::<_, _, _, true> { lanes, ticked, wound, skipped, own, interrupter: probe };
         match pass {
@@ -180,7 +194,7 @@ pub fn step_control<C: ?Sized, S: ChildSet>(
             Pass::Wind | Pass::Wait => {}
         }
         match pass {
-            Pass::Halt => return Some(End::Halted),
+            Pass::Halt => return Stepped { how: Some(End::Halted), has_holder: false },
             Pass::Release => children.holds_any(),
             Pass::Wind | Pass::Wait => children.wind_all(cx),
         }
@@ -189,14 +203,18 @@ pub fn step_control<C: ?Sized, S: ChildSet>(
             View::<_, _, _, false> { lanes, ticked, wound, skipped, own, interrupter: own };
         // A result waits only for a holder, so where none can be, this test folds away.
         if succeeded.is_none() || !children.holds_any() {
-            *succeeded = Some(result(Control::tick(control, cx, &mut children))?);
+            let Some(result) = result(Control::tick(control, cx, &mut children)) else {
+                return Stepped { how: None, has_holder: children.holds_any() };
+            };
+            *succeeded = Some(result);
         }
         children.stop_all(Pass::Release, cx);
         children.wind_all(cx)
     };
-    match *succeeded {
-        _ if is_held => None,
+    let how = match *succeeded {
+        _ if has_holder => None,
         Some(succeeded) => Status::from(succeeded).end(),
         None => (!Control::holds(control)).then_some(End::Halted),
-    }
+    };
+    Stepped { how, has_holder }
 }

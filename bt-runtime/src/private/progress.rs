@@ -13,6 +13,11 @@ pub struct Set<const N: usize, const W: usize>(pub(crate) [u8; W]);
 
 impl<const N: usize, const W: usize> Set<N, W> {
     pub(crate) const EMPTY: Self = Self([0; W]);
+
+    #[inline]
+    pub fn lacks(self, index: usize) -> bool {
+        !self.has(index)
+    }
 }
 
 impl<const N: usize, const W: usize> ChildSet for Set<N, W> {
@@ -43,7 +48,8 @@ impl<const N: usize, const W: usize> ChildSet for Set<N, W> {
 /// The state of one run of an `@` node with `N` children. `W` is `N / 8 + 1`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Progress<const N: usize, const W: usize> {
-    /// The children that the last tick reached. The flag says that one of them stopped.
+    /// The children that the last tick reached. The flag says that one of them stopped. It is
+    /// kept up only while a child holds, or the node leaves its wake-ups to the tree.
     pub ticked: Set<N, W>,
     /// The node's result, while a child holds it back.
     pub succeeded: Option<bool>,
@@ -51,10 +57,4 @@ pub struct Progress<const N: usize, const W: usize> {
 
 impl<const N: usize, const W: usize> Progress<N, W> {
     pub const START: Self = Self { ticked: Set::EMPTY, succeeded: None };
-
-    /// Whether a child went without this tick, so that an observer has not heard of it.
-    #[inline]
-    pub fn passed_over(&self, index: usize) -> bool {
-        !self.ticked.has(index)
-    }
 }

@@ -79,14 +79,16 @@ impl Printer<'_> {
             lanes.iter().enumerate().filter(|(_, lane)| self.emitter.has_enum(**lane)).map(
                 |(position, &lane)| {
                     let (position, lane) = (index(position), self.field(Field::Lane(lane)));
-                    at!(self; if progress.passed_over(#position) { #lane.report(probe); })
+                    at!(self; if ticked.lacks(#position) { #lane.report(probe); })
                 },
             );
+        let arguments = at!(self; control, pass, progress, #children, cx, probe, #at);
+        let step = self.call_at(row, step, arguments);
         let body = at! {self;
             let #fields = self else { return Lost::LOST };
             let probe = t.probe;
             #before
-            let how = #step(control, pass, progress, #children, cx, probe, #at);
+            let (how, ticked) = #step;
             #after
             if __pleach::is_a_tick(pass) { #(#unheard)* #describe(control, probe, #at); #outputs }
             how
