@@ -3,6 +3,6 @@
 //! These appear in error messages. You never implement one, nor call its methods.
 
 pub use crate::private::{
-    ControlNode, Items, Leaf, Parameter, PlainBinding, Port, SplitBorrow, Subtree, SubtreeFor,
-    TakesChildren, Truth, UntypedBinding, Work,
+    ControlNode, Hands, Items, Leaf, Parameter, PlainBinding, Port, SplitBorrow, Subtree,
+    SubtreeFor, TakesChildren, Truth, UntypedBinding, Work,
 };

@@ -152,3 +152,29 @@ fn a_child_can_be_a_cleanup() {
         .wind_down("halted main, start tidy, tick tidy", Running)
         .wind_down("tick tidy, succeeded tidy", Failure);
 }
+
+#[test]
+fn a_child_keeps_the_values_that_it_is_handed_until_it_ends() {
+    tree! {
+        tree Brain(w: &mut World) {
+            For(target: u32 in 1..) {
+                Sequence { Child(0, target), Child(1, Parcel(10 * target) as Parcel, w.step() as u32) }
+            }
+        }
+
+        tree Relay(w: &mut World) {
+            use Brain { |target: u32| Child(0, target), |ref parcel: Parcel, step: u32| Sequence { Yield, do saw(parcel.0 + step) } }
+        }
+
+        tree Root(w: &mut World) { use Relay { |target: u32| do saw(target) } }
+
+        tree Heedless(w: &mut World) { use Relay { do saw("none") } }
+    }
+
+    Rig::new(Root::new())
+        .tick("saw 1", Running)
+        .tick("saw 10, drop 10", Running)
+        .tick("saw 2", Running)
+        .halt("drop 20");
+    Rig::new(Heedless::new()).tick("saw none", Running);
+}

@@ -7,6 +7,7 @@ mod guards;
 mod handed;
 mod headers;
 mod nesting;
+mod values;
 
 pub use self::dead::dead_branches;
 #[cfg(feature = "xml")]
@@ -22,6 +23,7 @@ pub fn check(trees: &mut Vec<Tree>, errors: &mut Errors) {
         guards::check(&mut tree.root, errors);
         handed::check(&mut tree.root, errors);
         bindings::check(&mut tree.root, errors);
+        values::check(tree, errors);
         cycles::check_rules(&mut tree.rules, errors);
     }
     cycles::check_trees(trees, errors);

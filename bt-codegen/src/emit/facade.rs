@@ -86,6 +86,7 @@ impl Facade<'_> {
         let k = &emitter.keep;
         let items = code! {
             type Itself = Self;
+            type Values = ();
             type State<#k: __pleach::Keep> = #of_root::State<#k>;
             type Locals<#k: __pleach::Keep> = #of_root::Locals<#k>;
             type Memory<#k: __pleach::Keep> = (#of_root::Memory<#k>, #keys);

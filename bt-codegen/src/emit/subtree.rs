@@ -15,7 +15,18 @@ impl Emitter<'_> {
         let (rules, parts, calls) = (self.rule_shapes(), self.subtree_parts(), self.calls());
         let (name, children) = (&self.plan.header.name, index(self.plan.machine.children));
         let takes = self.implement(Some(code!(__pleach::TakesChildren<#children>)), name, code!());
-        code!(#rules #parts #calls #takes)
+        let hands = self.plan.own.values().into_iter().enumerate().map(|(field, (position, ty))| {
+            let [field, position] = [field, position].map(index);
+            let take = code!(#[inline] fn take(__values: Self::Values) -> __pleach::Option<#ty> { __values.#field });
+            self.implement(Some(code!(__pleach::Hands<#position, #ty>)), name, take)
+        });
+        code!(#rules #parts #calls #takes #(#hands)*)
+    }
+
+    /// The type in which the tree hands values to its children.
+    pub fn values(&self) -> TokenStream {
+        let types = self.plan.own.values().into_values();
+        code!((#(__pleach::Option<#types>,)*))
     }
 
     fn subtree_parts(&self) -> TokenStream {
@@ -43,8 +54,10 @@ impl Emitter<'_> {
             code!(#parked.abandon(&mut #memory);)
         }));
         let abandon = (!abandon.is_empty()).then_some(abandon).into_iter();
+        let values = self.values();
         let items = code! {
             type Itself = Self;
+            type Values = #values;
             type State<#k: __pleach::Keep> = #state;
             type Locals<#k: __pleach::Keep> = #locals;
             type Memory<#k: __pleach::Keep> = #memory;
@@ -100,7 +113,7 @@ impl Emitter<'_> {
                     memory: &mut Self::Memory<#k>,
                     cx: &mut #context,
                     probe: impl __pleach::Probe,
-                    children: &mut impl __pleach::Lanes<#context>,
+                    children: &mut impl __pleach::Lanes<#context, Self::Values>,
                 ) -> __pleach::FullStatus {
                     use __pleach::{Call, Tick};
                     #unpack

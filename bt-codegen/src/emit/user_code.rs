@@ -8,7 +8,7 @@ use pleach_machine::machine::Usage;
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote_spanned};
 
-use super::emitter::{Emitter, bound_type, index};
+use super::emitter::{Emitter, bound_type, index, joined};
 use super::enums::fields;
 use super::names::{ident, part};
 use super::spans::{call_at, constructor, contain, contained, copy_of, judged, runtime_at, rust};
@@ -118,6 +118,10 @@ impl Emitter<'_> {
         let (more, output, body) = match &expression.body {
             Body::Value(value) => (code!(), value_type(role, value).unwrap_or(stored), rust(value)),
             Body::New(arguments) => (code!(), stored.clone(), constructor(&stored, arguments)),
+            Body::Values(values) => {
+                let values = joined(&Vec::from_iter(values.iter().map(contained)));
+                (code!(), node.code.values().unwrap_or_default(), values)
+            }
             Body::Status(work) if work.is_faulty() => {
                 (reports, code!(__pleach::Status), rust(work))
             }

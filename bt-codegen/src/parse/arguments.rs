@@ -48,6 +48,8 @@ pub struct Signature {
 pub enum First {
     None,
     Optional,
+    /// An optional one, and any number after it.
+    Several,
     /// With what to call it.
     Required(&'static str),
     /// An expression, or `let PATTERN = EXPR`.
@@ -76,7 +78,7 @@ impl First {
 
     fn needed(self) -> Option<&'static str> {
         match self {
-            Self::None | Self::Optional => None,
+            Self::None | Self::Optional | Self::Several => None,
             Self::Required(what) => Some(what),
             Self::Condition => Some("a condition"),
             Self::Event => Some("an event"),
@@ -93,6 +95,7 @@ pub struct Value<'a> {
 
 pub struct Arguments<'a> {
     first: Option<Value<'a>>,
+    pub further: Vec<Value<'a>>,
     named: Vec<(&'a Ident, Value<'a>)>,
     /// One slip can leave another argument missing, which is no second mistake.
     pub faulty: bool,
@@ -107,7 +110,7 @@ impl<'a> Arguments<'a> {
         errors: &mut Errors,
     ) -> Self {
         let Signature { name: node, usage, .. } = kind;
-        let mut read = Self { first: None, named: Vec::new(), faulty: false };
+        let mut read = Self { first: None, further: Vec::new(), named: Vec::new(), faulty: false };
         for (piece, start) in split(tokens, kind.first.extent(), errors) {
             let mistake = match named(piece) {
                 Some((name, tokens)) if kind.options.iter().any(|option| name == option) => {
@@ -124,6 +127,10 @@ impl<'a> Arguments<'a> {
                 }
                 None if kind.first != First::None && read.first.is_none() => {
                     read.first = Some(Value { tokens: piece, span: start });
+                    None
+                }
+                None if kind.first == First::Several && !piece.is_empty() => {
+                    read.further.push(Value { tokens: piece, span: start });
                     None
                 }
                 None => {

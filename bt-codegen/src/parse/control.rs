@@ -184,17 +184,6 @@ pub fn forget(builder: &mut Builder<'_, '_>) -> Op {
     Op::Forget { has_condition: condition.is_some() }
 }
 
-pub fn child(builder: &mut Builder<'_, '_>) -> Op {
-    let Some(position) = builder.arguments.first() else { return Op::Child(0) };
-    let message = match literals::integer(position.tokens).map(u8::try_from) {
-        Some(Ok(position)) => return Op::Child(position.into()),
-        Some(Err(_)) => "a tree can be handed at most 256 children",
-        None => "a child's position is a literal, counted from 0: write `Child(1)`",
-    };
-    position.error(message, builder.reader.errors);
-    Op::FAULTY
-}
-
 pub fn service(builder: &mut Builder<'_, '_>) -> Op {
     let Builder { signature, written, arguments, reader, code } = builder;
     code.change(Role::Work, Body::Effect(arguments.first_expression(reader)));

@@ -6,7 +6,7 @@ use proc_macro2::{Delimiter, Ident, TokenTree};
 
 use super::arguments::{First, Signature, nearest};
 use super::builder::{Builder, Children, Heads, Kind};
-use super::{choices, control, text};
+use super::{choices, control, handing, text};
 use crate::errors::Errors;
 use crate::syntax::Op;
 use crate::syntax::Outcome::{Failure, Success};
@@ -55,7 +55,7 @@ const KINDS: &[Kind] = {
         kind("Failure", "Failure", None, |_| Op::Constant(Failure)),
         kind("Running", "Running", None, |_| Op::Running),
         kind("Yield", "Yield", None, |_| Op::Yield),
-        kind("Child", "Child(0)", None, control::child).first(First::Optional),
+        kind("Child", "Child(0)", None, handing::child).first(First::Several),
         kind("Wait", "Wait(250ms)", None, |b| Op::Wait(b.length())).taking("a duration"),
 
         kind("Sequence", "Sequence { a, b }", Some, |_| Op::chain(Success)),

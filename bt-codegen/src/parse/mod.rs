@@ -13,6 +13,7 @@ mod control;
 mod cursor;
 mod extent;
 mod fragment;
+mod handing;
 mod header;
 mod kinds;
 mod leaf;

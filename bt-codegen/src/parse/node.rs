@@ -7,7 +7,7 @@ use super::cursor::{self, Cursor};
 use super::limits::Budget;
 use super::repair::{self, faulty};
 use super::rust::Reader;
-use super::{binding, extent, kinds, leaf, literals, scan, stray, text};
+use super::{binding, extent, handing, kinds, leaf, literals, scan, stray, text};
 use crate::syntax::{Body, Node, Op, Role, Text};
 use crate::tokens::{is_group, is_punct, starts_with_pair, stream};
 
@@ -64,9 +64,10 @@ impl Parser<'_, '_> {
             };
             node.text.arm = arm.as_ref().map(|arm| text::source(&arm.tokens));
             let last = cursor.since(start).last();
+            let end = node.children.first().filter(|_| node.op == Op::Inputs).unwrap_or(&node);
             let ends_in_rust =
-                matches!(node.op, Op::Condition | Op::Do | Op::Run { .. } | Op::Let(_))
-                    || node.code.part().is_some();
+                matches!(end.op, Op::Condition | Op::Do | Op::Run { .. } | Op::Let(_))
+                    || end.code.part().is_some();
             let closed = !ends_in_rust && last.is_some_and(|last| is_group(last, Delimiter::Brace));
             self.comma(&mut cursor, last, closed && heads != Heads::Patterns, heads);
             nodes.push(node);
@@ -136,6 +137,16 @@ impl Parser<'_, '_> {
     }
 
     fn labelled(&mut self, cursor: &mut Cursor<'_>) -> Node {
+        let (label, inputs) = (self.label(cursor), handing::inputs(cursor, self.reader));
+        let label = label.or_else(|| self.label(cursor));
+        let mut node = self.node(cursor);
+        node.text.label = label;
+        let Some(inputs) = inputs else { return node };
+        binding::refuse(&mut node, self.reader);
+        Node { children: vec![node], ..inputs }
+    }
+
+    fn label(&mut self, cursor: &mut Cursor<'_>) -> Option<String> {
         while let Some(hash) = cursor.punct('#') {
             cursor.group(Delimiter::Bracket);
             let fix = "describe it with a label (`\"text\": node`) or a `//` comment";
@@ -155,9 +166,7 @@ impl Parser<'_, '_> {
             self.reader.errors.at(word.span(), format!("a label is a string: write `\"{word}\":`"));
             cursor.take(2);
         }
-        let mut node = self.node(cursor);
-        node.text.label = label;
-        node
+        label
     }
 
     fn node(&mut self, cursor: &mut Cursor<'_>) -> Node {

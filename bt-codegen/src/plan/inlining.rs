@@ -79,6 +79,8 @@ fn can_inline(user: &Numbered<'_>, row: Row, subtree: &Numbered<'_>) -> bool {
     is_plain
         && !options(outer).is_saved
         && node.code.part().is_none()
+        && subtree.values().is_empty()
+        && node.children.iter().all(|child| child.op != Op::Inputs)
         && children.into_iter().eq(0..node.children.len())
         && outer.context.ty.to_string() == inner.context.ty.to_string()
         && (attributes.is_empty() || attributes == outer.attributes.on_all.to_string())

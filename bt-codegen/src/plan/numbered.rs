@@ -1,5 +1,7 @@
 //! A tree's nodes by their rows.
 
+use std::collections::BTreeMap;
+
 use pleach_machine::tree;
 use proc_macro2::TokenStream;
 
@@ -53,6 +55,15 @@ impl<'t> Numbered<'t> {
         let parent = self.parents[usize::from(row)];
         let Op::Match { arms, .. } = self.tree.op(parent) else { return false };
         self.tree.children(parent).zip(arms).any(|(child, arm)| child == row && arm.builds)
+    }
+
+    /// The type of what each child is handed, by its position. Most are handed nothing.
+    pub fn values(&self) -> BTreeMap<usize, TokenStream> {
+        let handed = self.nodes.iter().rev().filter_map(|node| match node.op {
+            Op::Child(position) => Some((position, node.code.values()?)),
+            _ => None,
+        });
+        handed.collect()
     }
 
     /// Each type that the user has written for what the tree is handed or stores.

@@ -15,6 +15,8 @@ pub struct Code {
     /// The type of its action, its subtree or its `@` node.
     pub stored: Option<TokenStream>,
     pub wiring: Option<Wiring>,
+    /// The type of each value that a `Child` hands over. `check` finds those that are not written.
+    pub handed: Vec<Option<TokenStream>>,
     /// Where a guard's mode is written, or the `wake` of an `On`.
     pub watching_span: Option<Span>,
 }
@@ -42,6 +44,8 @@ pub enum Body {
     Value(Expr),
     /// The arguments of the stored type's `new`.
     New(Vec<Expr>),
+    /// What a `Child` hands over.
+    Values(Vec<Expr>),
     /// Gives the status that the value stands for.
     Status(Expr),
     /// Gives `()` by its form, which stands for a success.
@@ -152,6 +156,16 @@ impl Code {
         self.expressions.get(&role).map(|expression| &expression.body)
     }
 
+    /// The type of all that a `Child` hands over, if it hands over anything.
+    pub fn values(&self) -> Option<TokenStream> {
+        let types = self.handed.iter().flatten();
+        match self.handed[..] {
+            [] => None,
+            [_] => Some(quote::quote!(#(#types)*)),
+            _ => Some(quote::quote!((#(#types),*))),
+        }
+    }
+
     /// What its `with` hands over.
     pub fn part(&self) -> Option<&Expr> {
         self.body(Role::With)?.written().first()
@@ -167,7 +181,7 @@ impl Body {
             Self::Find(only) | Self::Item(only) | Self::Choice(only) | Self::Statement(only) => {
                 std::slice::from_ref(only)
             }
-            Self::New(arguments) => arguments,
+            Self::New(arguments) | Self::Values(arguments) => arguments,
             Self::Product | Self::Word(_) | Self::Decision(_) | Self::Keys(_) => &[],
         }
     }
@@ -180,7 +194,7 @@ impl Body {
             Self::Find(only) | Self::Item(only) | Self::Choice(only) | Self::Statement(only) => {
                 std::slice::from_mut(only)
             }
-            Self::New(arguments) => arguments,
+            Self::New(arguments) | Self::Values(arguments) => arguments,
             Self::Product | Self::Word(_) | Self::Decision(_) | Self::Keys(_) => &mut [],
         }
     }

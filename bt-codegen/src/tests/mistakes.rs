@@ -147,6 +147,21 @@ fn a_child_runs_in_one_place_at_a_time() {
 }
 
 #[test]
+fn a_mistake_in_handing_values_is_one_error() {
+    assert_each_draws_one(&[
+        ("Child(0, cx.target)", "write `value as Type`"),
+        ("Sequence { Child(0, limit), Child(0) }", "as many values as the first"),
+        ("Sequence { |x: u8| if x > 1 }", "only a child of a `use`"),
+        ("use Sub { |x| if x > 1 }", "needs a type"),
+        ("use Sub { || Yield }", "a name and a type"),
+    ]);
+    assert_each_draws_none(&[
+        "Sequence { let x: u8 = 1, Child(0, x, limit, cx.all() as Map<A, B>) }",
+        "use Sub { \"a\": |x: u8, ref y: Map<A, B>| if x > 1, |z: u8| \"b\": Child(0, z) }",
+    ]);
+}
+
+#[test]
 fn an_untyped_binding_is_refused_only_where_it_is_certainly_meant() {
     let arm = |node| format!("Match(cx.a) {{ Some(limit) => {node}, None => Failure }}");
     for node in [

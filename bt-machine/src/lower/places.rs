@@ -14,7 +14,7 @@ use crate::machine::{
     Block, Case, Content, End, Exit, FunctionId, Keeper, LaneId, Lifetime, Output, Place, Poll,
     Restore, Source, StateId, Step, Test, Usage,
 };
-use crate::tree::{Row, Status};
+use crate::tree::{Op, Row, Status};
 
 /// How one lane gets back to its place.
 pub struct Kept {
@@ -128,6 +128,7 @@ impl<'t> Lowerer<'t> {
         let is_needed = !own.any(|it| it.content == Content::Afresh)
             && (!is_leaf || lane.states.len() > first || lane.root == site.row)
             && site.source == Source::Own
+            && *site.op() != Op::Inputs
             && site.output != Output::Ruling;
         if !self.options.is_loaded || !is_needed {
             return lowered;

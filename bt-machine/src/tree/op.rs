@@ -39,6 +39,8 @@ plain_data! {
         InlinedUse { has_parameters: bool, has_presets: bool },
         /// A `Child` of such a subtree, whose one child is the node that it stands for.
         InlinedChild,
+        /// Stands above a child of a `use`, and binds the values that a `Child` hands over.
+        Inputs,
 
         /// A sequence or a fallback, which goes on to its next child after `onward`.
         Chain { onward: Outcome, pace: Pace, skips: Skips },
@@ -320,7 +322,7 @@ impl Op {
             | Self::Cooldown(_) => (Order::Single, any.with(Failure)),
             Self::Resumable | Self::Forget { .. } | Self::Service { .. } => (Order::Single, any),
             Self::Uninterruptible => (Order::Phases, any),
-            Self::InlinedChild => (Order::Single, any),
+            Self::InlinedChild | Self::Inputs => (Order::Single, any),
             Self::InlinedUse { has_presets, .. } => {
                 (Order::Single, any.with_if(Failure, has_presets))
             }

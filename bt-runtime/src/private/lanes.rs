@@ -1,6 +1,7 @@
 //! Lanes that a tree lends to code from elsewhere: to an `@` node, or to a subtree with a `Child`.
 
 use core::any::Any;
+use core::cell::Cell;
 
 use super::full_status::FullStatus;
 use super::lane::Lane;
@@ -45,9 +46,14 @@ impl Activity {
     }
 }
 
-pub trait Lanes<C: ?Sized> {
+/// `V` is what a subtree hands to a child that it enters.
+pub trait Lanes<C: ?Sized, V = ()> {
     fn activity(&self, index: usize) -> Activity;
     fn command(&mut self, index: usize, command: Command, cx: &mut C) -> FullStatus;
+
+    /// Comes just before the child's first tick.
+    #[inline(always)]
+    fn hand(&mut self, _: V) {}
 
     /// Moves the values of the ports of the `@` node that has the lanes, if it has any.
     #[inline(always)]
@@ -55,7 +61,7 @@ pub trait Lanes<C: ?Sized> {
 }
 
 /// No lanes.
-impl<C: ?Sized> Lanes<C> for () {
+impl<C: ?Sized, V> Lanes<C, V> for () {
     fn activity(&self, _: usize) -> Activity {
         Activity::IDLE
     }
@@ -73,15 +79,15 @@ struct Lent<L, A, O> {
 
 /// A tuple of `lanes`, with the two `match`es that reach one by its index.
 #[inline(always)]
-pub fn lend<C: ?Sized, L>(
+pub fn lend<C: ?Sized, V, L>(
     lanes: L,
     activity: impl Fn(&L, usize) -> Activity,
     command: impl FnMut(&mut L, usize, Command, &mut C) -> FullStatus,
-) -> impl Lanes<C> {
+) -> impl Lanes<C, V> {
     Lent { lanes, activity, command }
 }
 
-impl<C: ?Sized, L, A, O> Lanes<C> for Lent<L, A, O>
+impl<C: ?Sized, V, L, A, O> Lanes<C, V> for Lent<L, A, O>
 where
     A: Fn(&L, usize) -> Activity,
     O: FnMut(&mut L, usize, Command, &mut C) -> FullStatus,
@@ -94,5 +100,25 @@ where
     #[inline(always)]
     fn command(&mut self, index: usize, command: Command, cx: &mut C) -> FullStatus {
         (self.command)(&mut self.lanes, index, command, cx)
+    }
+}
+
+/// Lanes whose commands look in the cell for what they are handed.
+pub struct Taking<'a, L, V>(pub L, pub &'a Cell<Option<V>>);
+
+impl<C: ?Sized, L: Lanes<C>, V> Lanes<C, V> for Taking<'_, L, V> {
+    #[inline(always)]
+    fn activity(&self, index: usize) -> Activity {
+        self.0.activity(index)
+    }
+
+    #[inline(always)]
+    fn command(&mut self, index: usize, command: Command, cx: &mut C) -> FullStatus {
+        self.0.command(index, command, cx)
+    }
+
+    #[inline(always)]
+    fn hand(&mut self, values: V) {
+        self.1.set(Some(values));
     }
 }

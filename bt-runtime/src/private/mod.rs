@@ -30,6 +30,7 @@ mod tick;
 mod watch;
 mod watching;
 
+pub use core::cell::Cell;
 pub use core::cmp::PartialEq;
 pub use core::convert::Infallible;
 pub use core::marker::{PhantomData, Sized};
@@ -52,7 +53,7 @@ pub use self::fields::{Context, SplitBorrow};
 pub use self::full_status::FullStatus;
 pub use self::keep::{Keep, Place, Room, Suspended, Unkept, keep, kept_verdict};
 pub use self::lane::{Lane, Lost, NO_NODE};
-pub use self::lanes::{Activity, Command, Lanes, lend};
+pub use self::lanes::{Activity, Command, Lanes, Taking, lend};
 pub use self::leaf::{Leaf, Run, tick_action};
 pub use self::machine::Machine;
 pub use self::mark::{Mark, StoredMark};
@@ -63,7 +64,8 @@ pub use self::progress::{ChildSet, Progress};
 pub use self::rule::{Ruling, widened};
 pub use self::stop::{Ending, Stop, halted_if};
 pub use self::subtree::{
-    Call, LocalsOf, MemoryOf, New, Parked, StateOf, Subtree, SubtreeFor, TakesChildren, Used, renew,
+    Call, Hands, LocalsOf, MemoryOf, New, Parked, StateOf, Subtree, SubtreeFor, TakesChildren,
+    Used, renew,
 };
 pub use self::tick::Tick;
 pub use self::watch::Watch;

@@ -30,6 +30,9 @@ pub trait Subtree: Sized {
     /// What outlives a run. `use` has it in its own memory.
     #[doc(hidden)]
     type Memory<K: Keep>: New;
+    /// An `Option` for each child to which it hands values.
+    #[doc(hidden)]
+    type Values;
 
     #[doc(hidden)]
     const OUTLINE: &'static Shape;
@@ -81,7 +84,7 @@ pub trait SubtreeFor<C: ?Sized>: Subtree {
         memory: &mut Self::Memory<K>,
         cx: &mut C,
         probe: impl Probe,
-        children: &mut impl Lanes<C>,
+        children: &mut impl Lanes<C, Self::Values>,
     ) -> FullStatus;
 
     /// The time, if the context is a clock.
@@ -99,6 +102,17 @@ pub trait SubtreeFor<C: ?Sized>: Subtree {
 pub trait TakesChildren<const N: usize> {
     #[doc(hidden)]
     const FITS: () = ();
+}
+
+/// A tree that hands `V` to the child at position `N`.
+#[diagnostic::on_unimplemented(
+    message = "the tree `{Self}` does not hand `{V}` to this child",
+    label = "this child takes `{V}`",
+    note = "give it a name and a type for each value after the position in `Child({N}, ..)`"
+)]
+pub trait Hands<const N: usize, V>: Subtree {
+    #[doc(hidden)]
+    fn take(values: Self::Values) -> Option<V>;
 }
 
 /// `T`, unless the constant is an error.

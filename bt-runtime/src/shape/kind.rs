@@ -134,6 +134,8 @@ kinds! {
         Uninterruptible,
         /// `On`.
         On,
+        /// `|name: Type|` before a child of a `use`.
+        Inputs,
     }
 }
 

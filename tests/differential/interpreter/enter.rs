@@ -29,9 +29,13 @@ impl Place<'_> {
                     (self.children[0].scope.parameter, self.count(argument, cx));
                 self.slot.replace(Some(Value::new(parameter, key, number)));
             }
-            Kind::Child(_) => {
+            Kind::Child(_, value) => {
                 self.children.push(self.benches[0].take().expect("one at a time"));
                 self.children[0].give_up_place();
+                let value = value.map(|value| Value::Number(self.count(value, cx)));
+                if let Kind::Inputs(_) = self.children[0].node.kind {
+                    self.children[0].slot.replace(value);
+                }
             }
             Kind::Retry(times) | Kind::Repeat(times) => self.run.count = self.count(times, cx),
             Kind::SequenceWithMemory => self.run.at = self.memory.at,

@@ -14,7 +14,7 @@ impl Place<'_> {
         match self.node.kind {
             Kind::Subtree { link, .. } => link != Link::Use,
             Kind::Custom(_) | Kind::Resumable => true,
-            Kind::Child(_) => false,
+            Kind::Child(..) => false,
             // An untyped binding is not stored, so its leaf cannot be built again without it.
             Kind::Match { binding: None, .. } => matches!(
                 self.children[self.run.at].node.kind,
@@ -52,7 +52,7 @@ impl Place<'_> {
             if let Kind::Cooldown(span) = self.node.kind {
                 self.run.cooldown = Some(self.time(span, cx));
             }
-            if let Kind::Child(_) = self.node.kind {
+            if let Kind::Child(..) = self.node.kind {
                 self.children.extend(self.benches[0].take());
             }
             self.children.iter_mut().for_each(|child| child.resume(cx));

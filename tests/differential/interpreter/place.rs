@@ -116,7 +116,7 @@ impl<'c> Source<'c> {
                     bench.replace(Some(self.place(handed, scope, next_id)));
                 }
             }
-            Kind::Child(index) => benches.push(scope.handed[index].clone()),
+            Kind::Child(index, _) => benches.push(scope.handed[index].clone()),
             Kind::Rule(rule) => children.push(self.place(&self.tree.rules[rule], scope, next_id)),
             _ => {
                 let mut inner = scope.clone();
@@ -167,10 +167,13 @@ impl<'c> Place<'c> {
     pub(super) fn ready_at(&self) -> Duration {
         match (&self.node.kind, self.children.first()) {
             (
-                Kind::Subtree { link: Link::Use, .. } | Kind::Child(_) | Kind::Uninterruptible,
+                Kind::Subtree { link: Link::Use, .. }
+                | Kind::Child(..)
+                | Kind::Uninterruptible
+                | Kind::Inputs(_),
                 Some(child),
             ) => child.ready_at(),
-            (Kind::Child(_), None) => {
+            (Kind::Child(..), None) => {
                 self.benches[0].borrow().as_ref().map_or(Duration::ZERO, Self::ready_at)
             }
             _ => self.memory.ready_at,

@@ -161,7 +161,7 @@ impl Place<'_> {
             self.memory.ready_at = cx.world.now.saturating_add(span);
         }
         match self.node.kind {
-            Kind::Child(_) => _ = self.benches[0].replace(self.children.pop()),
+            Kind::Child(..) => _ = self.benches[0].replace(self.children.pop()),
             Kind::Subtree { link: Link::Run | Link::Boxed, .. } => self.children[0].forget(),
             _ => {}
         }

@@ -55,9 +55,10 @@ impl Place<'_> {
             }
             Kind::Yield if fresh => Running,
             Kind::Yield => Success,
-            Kind::Subtree { .. } | Kind::Child(_) | Kind::Resumable | Kind::Forget { .. } => {
+            Kind::Subtree { .. } | Kind::Child(..) | Kind::Resumable | Kind::Forget { .. } => {
                 self.child(cx)
             }
+            Kind::Inputs(_) => self.child(cx),
             Kind::Rule(_) => self.follow_rules(cx),
             Kind::Success => Success,
             Kind::Failure => Failure,

@@ -26,7 +26,7 @@ pub fn source(seeds: Range<u64>) -> String {
 }
 
 fn label_with_keys(node: &mut Node) {
-    node.label = Some(node.key.to_string().leak());
+    node.label = (!matches!(node.kind, Kind::Inputs(_))).then(|| &*node.key.to_string().leak());
     node.children.iter_mut().for_each(label_with_keys);
 }
 

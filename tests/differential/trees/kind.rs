@@ -13,7 +13,9 @@ pub enum Kind {
         binding: Binding,
         run: Option<Run>,
     },
-    Child(usize),
+    /// With the value that it hands over.
+    Child(usize, Option<Count>),
+    Inputs(Binding),
     Subtree {
         tree: usize,
         link: Link,
@@ -188,9 +190,10 @@ impl Kind {
         match *self {
             Self::Match { binding, .. } => binding.or(Some(Binding::UNTYPED)),
             Self::Guard(guard) => guard.binding,
-            Self::WhileLet(binding) | Self::For(binding) | Self::On { binding, .. } => {
-                Some(binding)
-            }
+            Self::WhileLet(binding)
+            | Self::For(binding)
+            | Self::On { binding, .. }
+            | Self::Inputs(binding) => Some(binding),
             _ => None,
         }
     }
@@ -211,7 +214,8 @@ impl Kind {
             Self::Subtree { link: Link::Use, .. } => "Use",
             Self::Run(_) | Self::Tend(_) | Self::Subtree { .. } => "Run",
             Self::Let { .. } => "Let",
-            Self::Child(_) => "Child",
+            Self::Child(..) => "Child",
+            Self::Inputs(_) => "Inputs",
             Self::Yield => "Yield",
             Self::SequenceWithMemory => "SequenceWithMemory",
             Self::Priority { .. } => "Priority",

@@ -346,8 +346,10 @@ impl Printer<'_> {
         };
         let (context, generics) =
             (self.users(context), (!generics.is_empty()).then(|| code!(<#(#generics),*>)));
-        let children =
-            has_children.then(|| at!(self; , children: &mut impl __pleach::Lanes<#context>));
+        let children = has_children.then(|| {
+            let values = self.users(emitter.values());
+            at!(self; , children: &mut impl __pleach::Lanes<#context, #values>)
+        });
         let keys = self
             .plan
             .keyed

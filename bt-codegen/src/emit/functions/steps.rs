@@ -60,12 +60,13 @@ impl Printer<'_> {
             Step::Perform(expr) => self.evaluate(expr),
 
             Step::Take(state) | Step::Suspend(state) => return self.take(state),
-            Step::Start(state, _)
-                if matches!(self.plan.machine.state(state).content, Content::Child { .. }) =>
-            {
-                return self.take(state);
-            }
-            Step::Start(state, source) => self.call(Routine::Start(state), built_by(source)),
+            Step::Start(state, source) => match self.content(state) {
+                (row, &Content::Child { position, .. }) => {
+                    let (hand, take) = (self.hand(row, position), self.take(state));
+                    return code!(#hand #take);
+                }
+                _ => self.call(Routine::Start(state), built_by(source)),
+            },
             Step::Leave => {
                 let Some(this) = self.lane(self.frame.lane) else { return code!() };
                 at!(self; #this.leave())

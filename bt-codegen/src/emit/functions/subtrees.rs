@@ -1,15 +1,18 @@
 //! Calls on a subtree, and on the lanes that are lent to one or to an `@` node.
 
 use pleach_machine::machine::{
-    Bindings, Content, Keeper, LaneId, ReadyAt, StateId, Subtree, Test, VariableId,
+    Bindings, Content, Keeper, LaneId, ReadyAt, StateId, Subtree, Test, Usage, VariableId,
 };
 use pleach_machine::tree::{Expr, Role};
 use proc_macro2::TokenStream;
+use quote::quote_spanned;
 
 use super::{Printed, Printer, Routine};
-use crate::emit::emitter::{index, joined};
+use crate::emit::emitter::{bound_type, index, joined};
 use crate::emit::records::parameter_field;
 use crate::emit::states::Field;
+use crate::syntax::{Op, Row};
+use crate::tokens::{first_span, generated_at};
 
 impl Printer<'_> {
     /// Hands the subtree in `state` a `Call`. Through a `with`, the status comes with the time on its clock.
@@ -18,7 +21,11 @@ impl Printer<'_> {
             return code!();
         };
         self.open(state);
-        let children = (!lanes.is_empty()).then(|| self.lent(lanes, false));
+        let mut children = (!lanes.is_empty()).then(|| self.lent(lanes, false));
+        if lanes.iter().any(|&lane| self.inputs(lane).is_some()) {
+            self.before(at!(self; let handed = __pleach::Cell::new(None);));
+            children = children.map(|children| at!(self; __pleach::Taking(#children, &handed)));
+        }
         self.call_tree(*memory, call, children)
     }
 
@@ -161,7 +168,7 @@ impl Printer<'_> {
     /// The runtime's `Lanes`, once their parent's state is opened. If that `has_ports`, its `exchange` lends them.
     pub(super) fn lent(&mut self, lanes: &[LaneId], has_ports: bool) -> TokenStream {
         let (mut stored, mut activities, mut commands) = (Vec::new(), Vec::new(), Vec::new());
-        for &lane in lanes {
+        for (position, &lane) in lanes.iter().enumerate() {
             let receiver = self
                 .emitter
                 .has_enum(lane)
@@ -174,9 +181,48 @@ impl Printer<'_> {
                     .map_or(at!(self; Activity::IDLE), |lane| at!(self; Activity::of(#lane))),
             );
             let t = self.lend();
-            commands.push(self.call_on(receiver, Routine::Command(lane), t, at!(self; command)));
+            let command = self.call_on(receiver, Routine::Command(lane), t, at!(self; command));
+            commands.push(match self.inputs(lane) {
+                Some(inputs) => {
+                    let take = self.take_inputs(inputs, position);
+                    at!(self; { #take #command })
+                }
+                None => command,
+            });
         }
         self.lend_by_index(at!(self; #(&mut *#stored,)*), activities, commands, has_ports)
+    }
+
+    /// Hands over the values of the `Child` at `row`, if it has any.
+    pub(super) fn hand(&self, row: Row, position: usize) -> Option<TokenStream> {
+        self.plan.node(row).code.values()?;
+        let values = self.evaluate(Expr { node: row, role: Role::Build });
+        let each = self
+            .plan
+            .own
+            .values()
+            .into_keys()
+            .map(|it| if it == position { at!(self; Some(#values)) } else { at!(self; None) });
+        Some(at!(self; children.hand((#(#each,)*));))
+    }
+
+    /// The variable for what a lent lane is handed.
+    fn inputs(&self, lane: LaneId) -> Option<VariableId> {
+        let root = self.plan.machine.lanes[lane].root;
+        self.emitter
+            .variable(root, |it| it == Usage::Bound)
+            .filter(|_| self.plan.node(root).op == Op::Inputs)
+    }
+
+    fn take_inputs(&self, inputs: VariableId, position: usize) -> TokenStream {
+        let user = self.plan.machine.node(self.plan.machine.variables[inputs].node()).parent;
+        let (subtree, position) = (self.emitter.stored(user), index(position));
+        let (values, store) =
+            (bound_type(&self.emitter.bindings(inputs)), self.store(Bindings(inputs)));
+        let span = generated_at(first_span(&subtree));
+        let take = self
+            .users(quote_spanned!(span=> <#subtree as __pleach::Hands<#position, #values>>::take));
+        at!(self; if let Some(bound) = handed.take().and_then(#take) { #store })
     }
 
     fn lend_by_index(

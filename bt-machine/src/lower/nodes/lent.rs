@@ -4,8 +4,8 @@ use super::scripts::ask;
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, poll, when};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Content, Keeper, LaneId, Lifetime, Poll, Step, Test, Usage};
-use crate::tree::{Role, Status};
+use crate::machine::{Content, Keeper, LaneId, Lifetime, Poll, Step, Test, Usage, Variable};
+use crate::tree::{Op, Role, Status};
 
 pub struct Lent {
     pub lanes: Vec<LaneId>,
@@ -71,7 +71,9 @@ impl<'t> Lowerer<'t> {
             );
         }
         // Another `Child` for the same position may have kept a place, which this run gives up.
-        let mut stale = self.resets(since, |it| it.lifetime == Lifetime::Progress(keeper));
+        let is_input = |it: &Variable| *root.op() == Op::Inputs && it.node() == root.row;
+        let mut stale =
+            self.resets(since, |it| it.lifetime == Lifetime::Progress(keeper) && !is_input(it));
         stale.extend(
             self.added(since, |it| it.usage == Usage::Memory(Some(keeper))).map(Step::Abandon),
         );

@@ -64,6 +64,7 @@ impl<'t> Lowerer<'t> {
                 self.inlined_subtree(site, has_parameters, has_presets)
             }
             Op::InlinedChild => self.inlined_child(site),
+            Op::Inputs => self.inputs(site),
 
             Op::Chain { onward, pace: Pace::Plain, skips } => self.plain_chain(site, onward, skips),
             Op::Chain { onward, pace: Pace::Reactive, skips } => self.reactive(site, onward, skips),

@@ -72,6 +72,14 @@ impl<'t> Lowerer<'t> {
         }
     }
 
+    /// The values are stored before the node is entered, by the `use` that lends its lane.
+    pub(super) fn inputs(&mut self, site: &Site<'t>) -> Lowered {
+        let values = Bindings(self.progress(site, Usage::Bound));
+        let child = self.scoped(site, site.child(), Some(values), |_| None);
+        let readiness = child.readiness.filter(|_| !child.is_readiness_local);
+        Lowered { readiness, ..Lowered::new(child.enter, child.cases) }
+    }
+
     pub(super) fn inlined_child(&mut self, site: &Site<'t>) -> Lowered {
         self.enters_first_child(site);
         let child = self.node(&site.child());

@@ -31,8 +31,17 @@ impl Case {
         let saves = cfg!(feature = "serde") && seed.is_multiple_of(4) && onward.is_none();
         let case = Self { trees: Vec::new(), size: 0, saves, shares_a_call: seed % 4 != 3, onward };
         let scope = vec![Binding::PARAMETER];
-        let mut grower =
-            Grower { rng, palette, is_advanced, case, scope, borrows: false, to_hand: 0, depth: 0 };
+        let mut grower = Grower {
+            rng,
+            palette,
+            is_advanced,
+            case,
+            scope,
+            borrows: false,
+            to_hand: 0,
+            hands: false,
+            depth: 0,
+        };
 
         if let Some(onward) = onward {
             let root = if onward { grower.wide_reactive() } else { grower.wide_fallback() };
@@ -43,6 +52,7 @@ impl Case {
                 borrows: false,
                 rules: Vec::new(),
                 takes: 0,
+                hands: false,
             });
             return grower.case;
         }
@@ -66,6 +76,8 @@ pub struct Grower {
     borrows: bool,
     /// How many more `Child` leaves it may get.
     to_hand: usize,
+    /// Whether they hand over a value.
+    hands: bool,
     /// Inside how many `use`s the node that is growing is written.
     depth: usize,
 }
@@ -74,6 +86,7 @@ impl Grower {
     fn tree(&mut self, most: usize, is_subtree: bool) {
         let budget = self.rng.usize(if is_subtree { 1 } else { 3 }..=most);
         self.to_hand = if is_subtree && self.is_advanced && !self.one_in(3) { 2 } else { 0 };
+        self.hands = self.to_hand > 0 && self.case.size.is_multiple_of(2);
         self.borrows = is_subtree && self.to_hand == 0 && self.one_in(3);
         let (mut root, rules) = match self.rng.u32(..16) {
             0 => self.rules(budget.min(8)),
@@ -88,7 +101,14 @@ impl Grower {
         };
         let takes = self.number_children(&mut root);
         let parameter = mem::replace(&mut self.scope[0], Binding::PARAMETER);
-        self.case.trees.push(Tree { root, parameter, borrows: self.borrows, rules, takes });
+        self.case.trees.push(Tree {
+            root,
+            parameter,
+            borrows: self.borrows,
+            rules,
+            takes,
+            hands: self.hands,
+        });
     }
 
     /// A node with about `budget` nodes in it.
@@ -151,7 +171,8 @@ impl Grower {
     fn leaf(&mut self) -> Node {
         if self.to_hand > 0 && self.rng.bool() {
             self.to_hand -= 1;
-            return self.finish(Kind::Child(0), Vec::new());
+            let value = self.hands.then(|| self.count());
+            return self.finish(Kind::Child(0, value), Vec::new());
         }
         self.subtree().unwrap_or_else(|| {
             let kind = self.plain_leaf();

@@ -1,7 +1,7 @@
 //! Uses of subtrees, and the children that they hand over.
 
 use super::Grower;
-use crate::trees::{Kind, Link, Node};
+use crate::trees::{Binding, Kind, Link, Mode, Node};
 
 impl Grower {
     /// Now and then, a use of one of the trees so far.
@@ -19,9 +19,21 @@ impl Grower {
         };
         self.depth += 1;
         let budgets = Vec::from_iter((0..takes).map(|_| self.pick(&[1, 1, 1, 2])));
-        let children = budgets.into_iter().map(|budget| self.node(budget)).collect();
+        let hands = self.case.trees[tree].hands;
+        let children = budgets.into_iter().map(|budget| self.handed(budget, hands)).collect();
         self.depth -= 1;
         Some(self.finish(Kind::Subtree { tree, link, argument }, children))
+    }
+
+    fn handed(&mut self, budget: usize, gets_a_value: bool) -> Node {
+        if !gets_a_value || self.one_in(4) {
+            return self.node(budget);
+        }
+        let binding = Binding { name: "x", mode: Mode::Copy };
+        self.scope.push(binding);
+        let child = self.node(budget);
+        self.scope.pop();
+        Node { label: None, ..self.finish(Kind::Inputs(binding), vec![child]) }
     }
 
     /// Says how many children the tree takes. Its two `Child` leaves may stand for the same one.
@@ -41,13 +53,13 @@ impl Grower {
 
 fn child_leaves<'a>(node: &'a mut Node, indices: &mut Vec<&'a mut usize>) {
     match &mut node.kind {
-        Kind::Child(index) => indices.push(index),
+        Kind::Child(index, _) => indices.push(index),
         _ => node.children.iter_mut().for_each(|child| child_leaves(child, indices)),
     }
 }
 
 fn has_child_leaf(node: &Node) -> bool {
-    matches!(node.kind, Kind::Child(_)) || node.children.iter().any(has_child_leaf)
+    matches!(node.kind, Kind::Child(..)) || node.children.iter().any(has_child_leaf)
 }
 
 /// Whether two `Child` leaves in here could be active at once.

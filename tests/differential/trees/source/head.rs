@@ -50,7 +50,14 @@ impl Printer<'_> {
                 Mode::Copy => self.subtree(tree, link, &count(argument)),
                 _ => self.subtree(tree, link, &format!("w.token({key}, {})", count(argument))),
             },
-            Kind::Child(index) if index > 0 || key.is_multiple_of(2) => format!("Child({index})"),
+            Kind::Inputs(binding) => format!("|{}|", typed(binding)),
+            Kind::Child(index, Some(Count::Named(Binding { name, mode: Mode::Copy }))) => {
+                format!("Child({index}, {name})")
+            }
+            Kind::Child(index, Some(value)) => format!("Child({index}, {} as u32)", count(value)),
+            Kind::Child(index, None) if index > 0 || key.is_multiple_of(2) => {
+                format!("Child({index})")
+            }
             Kind::Wait(span) => format!("Wait({})", time(span)),
             Kind::Parallel { success, failure } => call(
                 "Parallel",

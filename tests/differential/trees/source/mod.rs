@@ -5,7 +5,7 @@ mod logic;
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Case, Node, Tree};
+use super::{Case, Kind, Node, Tree};
 
 impl Display for Case {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -59,6 +59,10 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn node(&self, f: &mut impl fmt::Write, node: &Node, arm: &str, depth: usize) -> fmt::Result {
         let indent = "    ".repeat(depth);
+        if let Kind::Inputs(_) = node.kind {
+            writeln!(f, "{indent}{} // {}", self.head(node), node.key)?;
+            return self.node(f, &node.children[0], "", depth + 1);
+        }
         let label = node.label.map(|label| format!("{label:?}: ")).unwrap_or_default();
         let comma = if depth > 2 { "," } else { "" };
         let tail = if node.children.is_empty() { comma } else { " {" };
