@@ -95,8 +95,8 @@ pub use pleach_macros::logic;
 #[doc(inline)]
 pub use pleach_observe::draw;
 pub use pleach_runtime::{
-    Action, Blackboard, Children, Clock, Control, End, IntoStatus, Pass, Produces, Rng, Status,
-    Tree, Wake, bounds, shape,
+    Action, Blackboard, Children, Clock, Control, End, EventQueue, IntoStatus, Pass, Produces, Rng,
+    Status, Tree, Wake, bounds, shape,
 };
 #[cfg(feature = "serde")]
 #[doc(inline)]

@@ -127,6 +127,7 @@ impl<H: Host> View<'_, H> {
             Test::Call(..) | Test::Reported(..) | Test::Condition(_) | Test::Script(_) => None?,
             Test::Found(_) | Test::HasChanged(_) | Test::AwaitsSuccess | Test::Starts(_) => None?,
             Test::IsSubtreeReady(..) | Test::IsChildReady(_) | Test::Interrupts(..) => None?,
+            Test::SubtreeHasEvent(..) | Test::ChildHasEvent(_) => None?,
             Test::PassIs(_) | Test::Reaches(_) | Test::Keeps(_) | Test::WasHalted => None?,
             Test::TakesAnother(_) | Test::IsBelow(..) | Test::IsUp(..) => None?,
             Test::Fires(..) | Test::Quorum(..) => None?,
@@ -181,6 +182,8 @@ impl<H: Host> View<'_, H> {
         match *wake {
             machine::Wake::PollIf(ref test) if self.answer(test) == Some(false) => Wake::NEVER,
             machine::Wake::Poll | machine::Wake::PollIf(_) => Wake::POLL,
+            // Only models have these, and a model never sleeps.
+            machine::Wake::Subtree(_) | machine::Wake::Child(_) => Wake::POLL,
             machine::Wake::At(timer) => self.state.get::<Deadline>(timer).wake(),
             machine::Wake::Computed(expr) => self.host.wake_by(expr, None),
             machine::Wake::Stored(wake) => self.state.get(wake),
@@ -194,7 +197,7 @@ impl<H: Host> View<'_, H> {
     pub fn ready_at(&self, at: ReadyAt) -> Option<Deadline> {
         let of_subtree = |memory| self.host.ready_at(self.node_of(memory), self.state.get(memory));
         match at {
-            ReadyAt::Unknown => None,
+            ReadyAt::Unknown | ReadyAt::Child(_) => None,
             ReadyAt::Timer(timer) => Some(self.state.get(timer)),
             ReadyAt::Subtree(memory) => of_subtree(memory),
             ReadyAt::OtherClock(memory) => of_subtree(memory).and(Some(Deadline::PAST)),

@@ -178,3 +178,23 @@ fn a_child_keeps_the_values_that_it_is_handed_until_it_ends() {
         .halt("drop 20");
     Rig::new(Heedless::new()).tick("saw none", Running);
 }
+
+#[test]
+fn a_guard_sleeps_until_a_cooldown_behind_a_child_is_over() {
+    tree! {
+        tree Brain(w: &mut World) {
+            Forever { Fallback { Guard(true, abort = lower, wake = pleach::Wake::NEVER) { Child }, Running } }
+        }
+
+        tree Inlined(w: &mut World) { use Brain { Cooldown(60s) { Success } } }
+    }
+    tree! {
+        tree Itself(w: &mut World) { Child }
+
+        tree Apart(w: &mut World) { use Brain { use Itself { Cooldown(60s) { Success } } } }
+    }
+
+    let end = pleach::Wake::at(std::time::Duration::from_secs(60));
+    Rig::new(Inlined::new()).tick("", Running).tick("", Running).wakes(end);
+    Rig::new(Apart::new()).tick("", Running).tick("", Running).wakes(end);
+}

@@ -1,3 +1,5 @@
+use std::collections::VecDeque;
+
 use pleach::Wake;
 
 use crate::support::*;
@@ -70,11 +72,12 @@ fn a_kept_event_outlasts_an_earlier_sibling_that_takes_over() {
 }
 
 #[test]
-fn a_halt_drops_a_kept_event() {
+fn a_kept_event_outlasts_a_halt() {
     Rig::new(Leaping::new("F"))
         .tick("start leap, tick leap", Running)
         .tick("wind leap", Running)
-        .halt("halted leap, drop 1")
+        .halt("halted leap")
+        .tick("saw 1, drop 1", Success)
         .tick("saw 2, drop 2", Success);
 }
 
@@ -96,4 +99,87 @@ fn it_sleeps_only_once_it_has_found_no_event() {
         .wakes(Wake::POLL.or(Wake::ON_CHANGE))
         .tick("", Running)
         .wakes(Wake::ON_CHANGE);
+}
+
+#[test]
+fn in_a_shared_queue_each_takes_its_own_events_and_leaves_the_others() {
+    #[derive(Debug, PartialEq)]
+    enum Order {
+        Say(String),
+        Go { to: u32, pace: u8 },
+        Rest,
+    }
+
+    struct Unit {
+        orders: VecDeque<Order>,
+        done: Vec<String>,
+    }
+
+    tree! {
+        tree Obey(unit: &mut Unit) {
+            Forever {
+                Fallback {
+                    On(Order::Say(ref text: String) in unit.orders) { do unit.done.push(text.clone()) },
+                    On(Order::Go { to: (to: u32), pace: (pace: u8 @ 1..) } in unit.orders) {
+                        do unit.done.push(format!("{to} at {pace}"))
+                    },
+                    Running,
+                }
+            }
+        }
+    }
+
+    let (mut obey, mut unit) = (Obey::new(), Unit { orders: VecDeque::new(), done: Vec::new() });
+    obey.tick(&mut unit);
+    let go = |to, pace| Order::Go { to, pace };
+    unit.orders.extend([Order::Rest, go(1, 0), go(2, 1), Order::Say("hi".into()), go(3, 2)]);
+    for _ in 0..5 {
+        obey.tick(&mut unit);
+    }
+    assert_eq!(unit.done, ["hi", "2 at 1", "3 at 2"]);
+    assert_eq!(unit.orders, [Order::Rest, go(1, 0)]);
+}
+
+tree! {
+    tree Handler(w: &mut World, events: &'static str) {
+        On(let Some(event: u32) = w.next(events), wake = Wake::ON_CHANGE) { do saw(event) }
+    }
+
+    tree Watchful(w: &mut World) { Fallback { Child, run Act::new("leap", "HHR") } }
+}
+
+#[test]
+fn it_watches_through_a_use_and_through_a_child() {
+    tree! {
+        tree Relay(w: &mut World) { use Handler("-1") }
+
+        tree Used(w: &mut World) { Fallback { use Relay, run Act::new("leap", "HHR") } }
+
+        tree Handed(w: &mut World) { use Watchful { use Relay } }
+
+        tree Local(w: &mut World) { Fallback { Child, run Act::new("leap", "HHR") } }
+
+        tree Inlined(w: &mut World) {
+            use Local { On(let Some(event: u32) = w.next("-1")) { do saw(event) } }
+        }
+    }
+
+    macro_rules! play {
+        ($($tree:ident),*) => {$(
+            Rig::new($tree::new())
+                .tick("start leap, tick leap", Running)
+                .tick("wind leap", Running)
+                .tick("wind leap, halted leap, saw 1", Success);
+        )*};
+    }
+    play!(Used, Handed, Inlined);
+}
+
+#[test]
+fn it_sleeps_behind_a_use() {
+    tree! {
+        tree Root(w: &mut World) { Fallback { use Handler("-1"), Running } }
+    }
+
+    Rig::new(Root::new()).tick("", Running).wakes(Wake::ON_CHANGE).tick("saw 1", Success);
 }

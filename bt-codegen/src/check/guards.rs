@@ -1,6 +1,4 @@
-//! An abort mode must have something to abort. An `On` that has nothing looks only on entry.
-
-use std::mem;
+//! An abort mode must have something to abort.
 
 use pleach_machine::tree::Pace;
 
@@ -29,14 +27,6 @@ pub fn check(root: &mut Node, errors: &mut Errors) {
 }
 
 fn forbid(node: &mut Node, reason: &str, errors: &mut Errors) {
-    if let Op::On(check) = &mut node.op
-        && mem::take(&mut check.lower)
-        && let Some(wake) = node.code.watching_span
-    {
-        let message = "this `On` looks only on entry: remove `wake`, \
-            or put it in a `Fallback`, before what it should interrupt";
-        errors.at(wake, message);
-    }
     if let Op::Guard(check) = &mut node.op
         && check.lower
     {

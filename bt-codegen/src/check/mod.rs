@@ -3,6 +3,7 @@
 mod bindings;
 mod cycles;
 mod dead;
+mod events;
 mod guards;
 mod handed;
 mod headers;
@@ -27,4 +28,5 @@ pub fn check(trees: &mut Vec<Tree>, errors: &mut Errors) {
         cycles::check_rules(&mut tree.rules, errors);
     }
     cycles::check_trees(trees, errors);
+    events::check(trees, errors);
 }

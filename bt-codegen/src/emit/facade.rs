@@ -95,8 +95,8 @@ impl Facade<'_> {
             #[inline]
             fn into_locals<#k: __pleach::Keep>(self) -> Self::Locals<#k> { #of_root::into_locals(self.__root) }
             #[inline]
-            fn needs<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>, memory: &Self::Memory<#k>) -> __pleach::Wake {
-                #of_root::needs(state, locals, &memory.0)
+            fn needs<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>, memory: &Self::Memory<#k>, _: &[__pleach::Outlook]) -> __pleach::Wake {
+                #of_root::needs(state, locals, &memory.0, &[])
             }
             #[inline]
             fn has_place<#k: __pleach::Keep>(locals: &Self::Locals<#k>) -> __pleach::bool { #of_root::has_place(locals) }

@@ -141,7 +141,9 @@ impl Emitter<'_> {
             let [successes, failures, counted] = [it.successes, it.failures, counted].map(index);
             code!(thresholds: [#successes, #failures], counted: #counted)
         }));
-        fields.extend(op.check().map(|it| [it.own, it.lower]).map(|it| code!(watches: [#(#it),*])));
+        let watches = op.check().map(|it| [it.own, it.lower]);
+        let watches = watches.or((node.interrupts && op.may_watch()).then_some([false, true]));
+        fields.extend(watches.map(|it| code!(watches: [#(#it),*])));
         if matches!(op, Op::Use(used) if used.has_presets) {
             let given = attributes(&self.plan.node(row).text.arguments);
             let names = given.filter(|it| !it.1.starts_with('{')).map(|it| it.0.trim());

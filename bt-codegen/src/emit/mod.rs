@@ -11,6 +11,7 @@ mod derives;
 mod drawing;
 mod emitter;
 mod enums;
+mod events;
 #[cfg(feature = "xml")]
 mod facade;
 mod functions;
@@ -18,6 +19,7 @@ mod hints;
 mod identity;
 mod layout;
 mod names;
+mod outlook;
 mod records;
 mod save;
 mod shape;

@@ -38,12 +38,8 @@ impl Emitter<'_> {
             .variable(0, |usage| usage == Usage::Place)
             .map(|place| self.slot(place))
             .into_iter();
-        let ready_at = plan
-            .machine
-            .readiness
-            .as_ref()
-            .map(|it| self.ready_at(it.ready_at, true, |it| it))
-            .into_iter();
+        let (outlook, watches) = (self.own_outlook().into_iter(), self.watches().into_iter());
+        let children = (plan.machine.children > 0).then(|| code!(, children));
         let kept = plan
             .machine
             .variables
@@ -62,6 +58,7 @@ impl Emitter<'_> {
             type Locals<#k: __pleach::Keep> = #locals;
             type Memory<#k: __pleach::Keep> = #memory;
             const OUTLINE: &'static __pleach::Shape = #shape;
+            #(const WATCHES: __pleach::bool = #watches;)*
 
             #[inline]
             fn into_locals<#k: __pleach::Keep>(self) -> Self::Locals<#k> {
@@ -69,13 +66,13 @@ impl Emitter<'_> {
             }
 
             #[inline]
-            fn needs<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>, memory: &Self::Memory<#k>) -> __pleach::Wake {
-                state.wake(locals, memory)
+            fn needs<#k: __pleach::Keep>(state: &Self::State<#k>, locals: &Self::Locals<#k>, memory: &Self::Memory<#k>, children: &[__pleach::Outlook]) -> __pleach::Wake {
+                state.wake(locals, memory #children)
             }
 
             #(#[inline] fn has_place<#k: __pleach::Keep>(locals: &Self::Locals<#k>) -> __pleach::bool { #place.is_some() })*
             #(#[inline] fn abandon<#k: __pleach::Keep>(memory: &mut Self::Memory<#k>) { #abandon })*
-            #(#[inline] fn ready_at<#k: __pleach::Keep>(memory: &Self::Memory<#k>) -> __pleach::Option<__pleach::Deadline> { #ready_at })*
+            #(#[inline] fn outlook<#k: __pleach::Keep>(memory: &Self::Memory<#k>, children: &[__pleach::Outlook]) -> __pleach::Outlook { #outlook })*
         };
         self.implement(Some(code!(__pleach::Subtree)), &plan.header.name, items)
     }
@@ -96,6 +93,10 @@ impl Emitter<'_> {
         let is_ready = machine.readiness.as_ref().map(
             |_| code!(Call::IsReady => Self::State::<#k>::is_ready(memory, probe, #around).into(),),
         );
+        let look = machine.lanes[LaneId::ROOT]
+            .listener
+            .as_ref()
+            .map(|_| code!(Call::Look(locals) => Self::State::<#k>::look(#handed).into(),));
         // A tree that has keys gets them with its context.
         let (context, unpack, clock) = match self.plan.keyed {
             None => (context, code!(), code!(cx)),
@@ -123,6 +124,7 @@ impl Emitter<'_> {
                         Call::Stop(state, locals, stop) => state.stop(#handed, stop).into(),
                         #restore
                         #is_ready
+                        #look
                         _ => __pleach::FullStatus::Success,
                     }
                 }

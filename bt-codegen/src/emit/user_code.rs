@@ -10,6 +10,7 @@ use quote::{ToTokens, quote_spanned};
 
 use super::emitter::{Emitter, bound_type, index, joined};
 use super::enums::fields;
+use super::events;
 use super::names::{ident, part};
 use super::spans::{call_at, constructor, contain, contained, copy_of, judged, runtime_at, rust};
 use crate::syntax::{
@@ -146,6 +147,12 @@ impl Emitter<'_> {
                 judged("discard", "evaluate", &work.tokens, rust(work), code!()),
             ),
             Body::Find(value) => (code!(), found, find(value, pattern)),
+            Body::Event(queue) if queue.is_faulty() => (code!(), found, rust(queue)),
+            Body::Event(queue) => (
+                code!(),
+                found,
+                events::take(lend(self.plan.header, expression, queue), queue, pattern),
+            ),
             Body::Item(items) => (code!(__index: __pleach::u32), found, item(items, pattern)),
             Body::Product => {
                 let product = only_name(pattern).map_or_else(|| code!(_), |it| it.ty.clone());
@@ -352,7 +359,7 @@ fn status(written: &TokenStream, value: TokenStream) -> TokenStream {
     )
 }
 
-fn matching(value: TokenStream, pattern: &Pattern) -> TokenStream {
+pub fn matching(value: TokenStream, pattern: &Pattern) -> TokenStream {
     let (tokens, bound) = (&pattern.tokens, bound(pattern));
     code!(match #value { #tokens => __pleach::Some(#bound), _ => __pleach::None })
 }
@@ -438,7 +445,7 @@ fn parenthesised(scrutinee: &Expr) -> TokenStream {
 }
 
 /// The binding that is the whole of `pattern`.
-fn only_name(pattern: &Pattern) -> Option<&Typed> {
+pub fn only_name(pattern: &Pattern) -> Option<&Typed> {
     pattern.typed.first().filter(|typed| typed.name == pattern.tokens.to_string())
 }
 

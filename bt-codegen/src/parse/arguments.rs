@@ -54,7 +54,7 @@ pub enum First {
     Required(&'static str),
     /// An expression, or `let PATTERN = EXPR`.
     Condition,
-    /// `let PATTERN = EXPR`.
+    /// `let PATTERN = EXPR`, or `PATTERN in EXPR`.
     Event,
     /// `PATTERN in EXPR`.
     Items,
@@ -64,13 +64,13 @@ impl First {
     fn extent(self) -> fn(&[TokenTree]) -> usize {
         match self {
             Self::Items => extent::binding,
-            Self::Condition | Self::Event => |tokens| match tokens {
-                [keyword, rest @ ..] if is_word(keyword, "let") => 1 + extent::binding(rest),
-                [first, second, rest @ ..] if is_word(first, "if") && is_word(second, "let") => {
-                    let length = 2 + extent::binding(rest);
-                    length.max(extent::expression(tokens))
+            Self::Condition => extent::condition,
+            Self::Event => |tokens| {
+                if extent::has_in(tokens) {
+                    extent::binding(tokens)
+                } else {
+                    extent::condition(tokens)
                 }
-                _ => extent::expression(tokens),
             },
             _ => extent::expression,
         }

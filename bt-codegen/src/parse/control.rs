@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::builder::Builder;
-use super::{binding, literals, pattern};
+use super::{binding, extent, literals, pattern};
 use crate::syntax::{Body, Check, Count, Expr, Length, Op, Pattern, Role, Thresholds, Waking};
 
 /// Stands in for a duration that is missing, which was reported.
@@ -96,10 +96,14 @@ pub fn guard(builder: &mut Builder<'_, '_>) -> Op {
     Op::Guard(check)
 }
 
-/// It watches its later siblings, unless `check` finds that it has none in a `Fallback`.
+/// It watches later siblings, unless `check` finds that it can have none in a `Fallback`.
 pub fn on(builder: &mut Builder<'_, '_>) -> Op {
     let Builder { signature, arguments, reader, code, .. } = builder;
     let event = arguments.first().and_then(|first| {
+        if extent::has_in(first.tokens) {
+            let (pattern, queue) = binding::items(first.tokens, first.span, reader);
+            return Some((pattern, Body::Event(queue)));
+        }
         let (pattern, event) =
             binding::condition(first.without_keyword(reader.errors), first.span, reader);
         if pattern.is_none() && !event.is_faulty() {
@@ -107,11 +111,12 @@ pub fn on(builder: &mut Builder<'_, '_>) -> Op {
             let message = format!("`On` takes an event: write `{}`, {other}", signature.usage);
             first.error(message, reader.errors);
         }
-        Some((pattern?, event))
+        Some((pattern?, Body::Find(event)))
     });
-    let (pattern, event) = event.unwrap_or_else(|| (Pattern::wildcard(), Expr::faulty()));
+    let (pattern, event) =
+        event.unwrap_or_else(|| (Pattern::wildcard(), Body::Find(Expr::faulty())));
     let pattern = Some(pattern::add(pattern, code));
-    code.change(Role::Pattern, Body::Find(event));
+    code.change(Role::Pattern, event);
     code.watching_span = arguments.named("wake").map(|wake| wake.span);
     Op::On(Check { pattern, restarts: false, own: false, lower: true, waking: builder.waking() })
 }

@@ -69,6 +69,25 @@ pub fn binding(tokens: &[TokenTree]) -> usize {
     }
 }
 
+/// An expression, or `let PATTERN = EXPR`.
+pub fn condition(tokens: &[TokenTree]) -> usize {
+    match tokens {
+        [keyword, rest @ ..] if is_word(keyword, "let") => 1 + binding(rest),
+        [first, second, rest @ ..] if is_word(first, "if") && is_word(second, "let") => {
+            (2 + binding(rest)).max(expression(tokens))
+        }
+        _ => expression(tokens),
+    }
+}
+
+/// Whether the tokens begin with `PATTERN in`.
+pub fn has_in(tokens: &[TokenTree]) -> bool {
+    let length = pattern(tokens);
+    length > 0
+        && !is_word(&tokens[0], "let")
+        && tokens.get(length).is_some_and(|link| is_word(link, "in"))
+}
+
 pub fn is_type(tokens: &[TokenTree]) -> bool {
     parsed(tokens, |input| input.parse::<Type>().map(drop)) == Some(tokens.len())
 }

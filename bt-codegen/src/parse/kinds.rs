@@ -94,7 +94,7 @@ const KINDS: &[Kind] = {
             .first(First::Condition).options(&["abort", "wake"]),
         kind("Guard", "Guard(condition, abort = self) { node }", One, control::guard)
             .first(First::Condition).options(&["abort", "wake", "on_change"]),
-        kind("On", "On(let Some(event: Type) = queue.pop()) { node }", One, control::on)
+        kind("On", "On(event: Type in queue) { node }", One, control::on)
             .first(First::Event).options(&["wake"]),
         kind("Service", "Service(expression, every = 500ms) { node }", One, control::service)
             .taking("an expression").options(&["every", "jitter"]),
@@ -117,7 +117,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["Delay"], "Sequence { Wait(250ms), node }"),
     (&["TimeLimit"], "Timeout(2s) { node }"),
     (&["RunOnce", "OneShot"], "Once { node }"),
-    (&["OnEvent", "WaitForEvent"], "On(let Some(event: Type) = queue.pop()) { node }"),
+    (&["OnEvent", "WaitForEvent"], "On(event: Type in queue) { node }"),
     (&["Atomic", "Critical", "NonInterruptible"], "Uninterruptible { node }"),
     (&["Select", "Or", "AsyncFallback"], "Fallback { a, b }"),
     (&["And", "AsyncSequence"], "Sequence { a, b }"),

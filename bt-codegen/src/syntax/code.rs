@@ -58,6 +58,8 @@ pub enum Body {
     Find(Expr),
     /// One of its items is.
     Item(Expr),
+    /// The oldest of its events that matches is taken.
+    Event(Expr),
     /// What the node's action produces is.
     Product,
     /// Is matched against the arms.
@@ -178,9 +180,11 @@ impl Body {
             Self::Value(only) | Self::Status(only) | Self::Effect(only) | Self::Part(only) => {
                 std::slice::from_ref(only)
             }
-            Self::Find(only) | Self::Item(only) | Self::Choice(only) | Self::Statement(only) => {
-                std::slice::from_ref(only)
-            }
+            Self::Find(only)
+            | Self::Event(only)
+            | Self::Item(only)
+            | Self::Choice(only)
+            | Self::Statement(only) => std::slice::from_ref(only),
             Self::New(arguments) | Self::Values(arguments) => arguments,
             Self::Product | Self::Word(_) | Self::Decision(_) | Self::Keys(_) => &[],
         }
@@ -191,9 +195,11 @@ impl Body {
             Self::Value(only) | Self::Status(only) | Self::Effect(only) | Self::Part(only) => {
                 std::slice::from_mut(only)
             }
-            Self::Find(only) | Self::Item(only) | Self::Choice(only) | Self::Statement(only) => {
-                std::slice::from_mut(only)
-            }
+            Self::Find(only)
+            | Self::Event(only)
+            | Self::Item(only)
+            | Self::Choice(only)
+            | Self::Statement(only) => std::slice::from_mut(only),
             Self::New(arguments) | Self::Values(arguments) => arguments,
             Self::Product | Self::Word(_) | Self::Decision(_) | Self::Keys(_) => &mut [],
         }

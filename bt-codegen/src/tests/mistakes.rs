@@ -86,16 +86,29 @@ fn a_mistake_in_a_binding_is_one_error() {
 fn a_mistake_in_an_event_is_one_error() {
     assert_each_draws_one(&[
         ("On(cx.heard) { run A }", "`Guard(condition, abort = lower)` for a condition"),
-        ("On { run A }", "needs an event: write `On(let Some(event: Type)"),
+        ("On { run A }", "needs an event: write `On(event: Type in queue)"),
         ("On(let Some(x) = cx.take()) { if x > 1 }", "needs a type"),
         ("On(let Some(_) = cx.take(), abort = lower) { run A }", "no argument `abort`"),
-        ("On(let Some(_) = cx.take(), wake = W) { run A }", "looks only on entry"),
+        ("Once { On(let Some(_) = cx.take(), wake = W) { run A } }", "looks only on entry"),
+        ("On(x in cx.queue) { if x > 1 }", "needs a type"),
+        ("use Sub { |x: u8| On(_ in cx.queue, wake = W) { run A } }", "move it into the subtree"),
+        (
+            "Fallback { On(let Some(E::A) = cx.q.pop()) { run A }, On(let Some(e: E) = cx.q.pop()) { run B } }",
+            "write `On(PATTERN in queue)`",
+        ),
+        (
+            "Fallback { On(let Some(1) = cx.q.pop()) { run A }, On(let Some(2) = cx.q.pop()) { run B } }",
+            "write `On(PATTERN in queue)`",
+        ),
         ("Fallback { run B, On(let 1 = cx.take(), wake = W) { run A } }", "looks only on entry"),
         ("Uninterruptible { run A, run B }", "put these in a `Sequence"),
     ]);
     assert_each_draws_none(&[
         "Forever { On(let Some(ref x: Map<A, B>) = cx.take()) { run A } }",
         "Fallback { On(let true = cx.take(), wake = W) { run A }, run B }",
+        "On(ref x: Map<A, B> in cx.queue(), wake = W) { run A }",
+        "Fallback { On(E::A in cx.q) { run A }, On(E::B { x: (x: u8), .. } in cx.q) { run B } }",
+        "Fallback { On(let Some(E::A) = cx.take()) { run A }, On(let Some(F::A) = cx.take()) { run B } }",
     ]);
 }
 

@@ -36,6 +36,8 @@ const GRAMMAR: &[(char, &[&str])] = &[
             "Retry(ε) { ν }",
             "λ: Guard(ε, abort = both) { ν }",
             "On(let π = ε, wake = ε) { ν }",
+            "On(π in ε, wake = ε) { ν }",
+            "Child(0, ι, ε as θ)",
             "For(π in ε) { ν }",
             "@nav::Own(ε) { ν, ν }",
             "Match(ε) { π => ν, π if ε => ν }",

@@ -35,6 +35,12 @@ impl<H: Host> Run<'_, H> {
             Test::IsChildReady(position) => {
                 self.host.command(position, Command::IsReady, self.cx) == FullStatus::Success
             }
+            Test::SubtreeHasEvent(memory, ref lanes) => {
+                self.call_subtree(memory, lanes, Command::Look, probe) == FullStatus::Success
+            }
+            Test::ChildHasEvent(position) => {
+                self.host.command(position, Command::Look, self.cx) == FullStatus::Success
+            }
             Test::Interrupts(ref branch, stop, ticked) => {
                 let ticked = self.number(ticked, frame);
                 self.interrupt(branch, stop, ticked as usize, probe)

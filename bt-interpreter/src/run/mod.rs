@@ -144,6 +144,11 @@ impl<H: Host> Run<'_, H> {
             Command::IsReady => {
                 return self.test(&lane.is_ready, &mut Frame::new(id), probe).into();
             }
+            Command::Look => {
+                if let Some(listener) = lane.listener.as_ref().filter(|_| self.state.is_idle(id)) {
+                    return self.test(&listener.has_event, &mut Frame::new(id), probe).into();
+                }
+            }
             Command::Stop { pass, keeps, by } => {
                 self.stop(id, Stop::by_owner(pass, lane.root, keeps), probe.by_stopper(by));
             }

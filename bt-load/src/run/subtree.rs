@@ -69,8 +69,8 @@ impl<T: Subtree> SubtreePart<T> {
                 Call::Stop(state, locals, Stop::by_owner(pass, 0, false))
             }
             Command::IsReady => Call::IsReady,
-            // Nothing in XML keeps a place.
-            Command::Restore | Command::Forget => return FullStatus::Failure,
+            // Nothing in XML keeps a place or watches for events.
+            Command::Restore | Command::Forget | Command::Look => return FullStatus::Failure,
         };
         T::call::<Unkept>(call, memory, cx, probe, &mut ())
     }
@@ -95,11 +95,11 @@ impl<C: ?Sized, T: Usable<C>> Part<C> for SubtreePart<T> {
     }
 
     fn wake(&self) -> Option<Wake> {
-        Some(T::needs::<Unkept>(&self.state, &self.locals, &self.memory))
+        Some(T::needs::<Unkept>(&self.state, &self.locals, &self.memory, &[]))
     }
 
     fn ready_at(&self) -> Option<Deadline> {
-        T::ready_at::<Unkept>(&self.memory)
+        T::outlook::<Unkept>(&self.memory, &[]).ready_at
     }
 
     fn report(&self, eye: Eye<'_>) {

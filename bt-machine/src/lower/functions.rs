@@ -3,7 +3,7 @@
 use super::Lowerer;
 use super::blocks::block;
 use super::site::Site;
-use crate::machine::{Block, Function, FunctionId, Inlining, Output, Step};
+use crate::machine::{Block, Function, FunctionId, Inlining, LaneId, Output, Step, Test};
 
 /// rustc's borrow checker takes time that is quadratic in the length of a function.
 const MOST_STEPS: usize = 48;
@@ -40,6 +40,7 @@ impl Lowerer<'_> {
             lane,
             output,
             has_argument: false,
+            needs_state: true,
             inlining,
             body,
         })
@@ -56,6 +57,14 @@ impl Lowerer<'_> {
         let function = self.function(site, verb, output, body);
         self.machine.functions[function].has_argument = true;
         function
+    }
+
+    /// A test that any lane can make, since its `body` reads no state.
+    pub fn stateless_test(&mut self, site: &Site<'_>, verb: &'static str, body: Block) -> Test {
+        let id = self.function(site, verb, Output::Truth, body);
+        let function = &mut self.machine.functions[id];
+        (function.lane, function.needs_state) = (LaneId::ROOT, false);
+        Test::Call(id, None)
     }
 
     pub fn inline(&mut self, function: FunctionId, inlining: Inlining) -> FunctionId {

@@ -9,7 +9,7 @@ use super::blocks::{block, dispatch, when};
 use super::site::{Lowered, Site};
 use crate::machine::{
     Block, Case, Content, Exit, FunctionId, Hook, Inlining, Keeper, Lane, LaneId, Need, Output,
-    State, StateId, States, Step, Test, Wake,
+    ReadyAt, State, StateId, States, Step, Test, Wake,
 };
 use crate::tree::{Row, Status};
 
@@ -46,6 +46,8 @@ impl<'t> Lowerer<'t> {
             needs,
             forget,
             is_ready,
+            ready_at: ReadyAt::Unknown,
+            listener: None,
         });
 
         let kept = keeper.map(|keeper| self.keep_place(&mut site, keeper));
@@ -59,6 +61,7 @@ impl<'t> Lowerer<'t> {
             body => self.define(resume, body),
         }
         self.define(enter, mem::take(&mut lowered.enter));
+        self.machine.lanes[id].listener.clone_from(&lowered.listener);
         self.machine.lanes[id].restore = kept
             .filter(|_| !self.machine.lanes[id].is_stateless())
             .map(|kept| self.restore(&site, kept));

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::blocks::{block, branch, dispatch};
 use crate::machine::{
-    Bindings, Block, Case, Exit, FunctionId, LaneId, Output, Poll, Readiness, Reply, Report,
-    Source, StateId, States, Step, Test, VariableId, Wake,
+    Bindings, Block, Case, Exit, FunctionId, LaneId, Listener, Output, Poll, Readiness, ReadyAt,
+    Reply, Report, Source, StateId, States, Step, Test, VariableId, Wake,
 };
 use crate::tree::{Expr, Op, Role, Row, Status, Tree};
 
@@ -52,6 +52,8 @@ pub struct Lowered {
     pub binds: Option<Bindings>,
     /// What it does while a later sibling runs.
     pub watcher: Option<Watcher>,
+    /// What a `Fallback` can make a watcher of.
+    pub listener: Option<Listener>,
 }
 
 pub struct Watcher {
@@ -192,5 +194,9 @@ impl Lowered {
 
     pub fn is_ready(&self) -> Test {
         self.readiness.as_ref().map_or(Test::TRUE, |readiness| readiness.is_ready.clone())
+    }
+
+    pub fn ready_at(&self) -> ReadyAt {
+        self.readiness.as_ref().map_or(ReadyAt::Unknown, |readiness| readiness.ready_at)
     }
 }

@@ -17,6 +17,8 @@ pub struct Function {
     pub output: Output,
     /// Whether it reads [`Number::Argument`].
     pub has_argument: bool,
+    /// Otherwise it reads only variables, and any lane can call it.
+    pub needs_state: bool,
     pub inlining: Inlining,
     pub body: Block,
 }

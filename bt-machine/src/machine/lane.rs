@@ -30,6 +30,17 @@ pub struct Lane {
     /// could start now.
     pub forget: Vec<Step>,
     pub is_ready: Test,
+    pub ready_at: ReadyAt,
+    /// That of its outermost node.
+    pub listener: Option<Listener>,
+}
+
+/// How an `On` watches from behind a `use` or a `Child`, while it is idle.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Listener {
+    /// Takes an event unless it has one, and keeps that for its next entry. It needs no lane's state.
+    pub has_event: Test,
+    pub need: Wake,
 }
 
 /// Where a tick can stop.
@@ -136,6 +147,10 @@ pub enum Wake {
     Stored(StoredWake),
     /// What a guard needs, by what it last saw.
     Watch(Watch, ReadyAt),
+    /// What the listener needs that is in the idle subtree with this memory.
+    Subtree(VariableId),
+    /// The same for the lane that the tree is handed at this position.
+    Child(usize),
 }
 
 impl Content {

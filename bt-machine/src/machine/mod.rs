@@ -83,6 +83,8 @@ pub enum ReadyAt {
     Subtree(VariableId),
     /// The same on another clock, so that whoever asks is to look at once.
     OtherClock(VariableId),
+    /// As the lane says that the tree is handed at this position.
+    Child(usize),
 }
 
 impl Machine {

@@ -41,6 +41,9 @@ pub enum Test {
     /// Whether the subtree with this memory could start now, with these children.
     IsSubtreeReady(VariableId, Vec<LaneId>),
     IsChildReady(usize),
+    /// Asks the [`Listener`](super::Listener) of the subtree with this memory and these children.
+    SubtreeHasEvent(VariableId, Vec<LaneId>),
+    ChildHasEvent(usize),
     /// Makes one tick of an interruption, and says whether the branch is gone. It is halted if nothing in
     /// it holds. Otherwise what does not hold is halted, and what does is wound down.
     ///

@@ -132,6 +132,7 @@ impl Machine {
         };
         let mut entries = Vec::from_iter(called(LaneId::ROOT));
         for lane in self.lanes.values() {
+            lane.listener.iter().for_each(|it| it.has_event.add_callees(&mut entries));
             for state in &lane.states {
                 match state.content {
                     Content::Subtree(_) | Content::Control { .. } => {

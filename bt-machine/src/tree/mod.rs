@@ -64,6 +64,14 @@ impl Tree {
         iter::successors(within(row + 1), move |&child| within(self.rows(child).end))
     }
 
+    /// [`Op::may_watch`], for the node that runs in the place of the one at `row`.
+    pub fn may_watch(&self, row: Row) -> bool {
+        match self.op(row) {
+            Op::InlinedChild => self.children(row).any(|handed| self.may_watch(handed)),
+            op => op.may_watch(),
+        }
+    }
+
     /// The bodies of the rules that the one at `first` needs, each after those that it calls.
     pub fn callees_first(&self, first: Row) -> Vec<Row> {
         let (mut seen, mut order) = (vec![false; self.nodes.len()], Vec::new());

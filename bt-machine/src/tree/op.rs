@@ -168,6 +168,8 @@ plain_data! {
         /// Whether that `with` reads parameters or bindings.
         pub reads_locals: bool,
         pub has_presets: bool,
+        /// Whether the subtree may begin with an `On`, which could watch from here.
+        pub watches: bool,
     }
 
     #[derive(Copy)]
@@ -209,7 +211,7 @@ plain_data! {
         pub restarts: bool,
         /// Watches while its own child runs.
         pub own: bool,
-        /// Watches while a later sibling runs.
+        /// Watches while a later sibling runs. For an `On`, that may be a sibling of its `use` or `Child`.
         pub lower: bool,
         pub waking: Waking,
     }
@@ -344,6 +346,20 @@ impl Op {
             Self::Guard(check) | Self::While(check) | Self::On(check) => Some(check),
             _ => None,
         }
+    }
+
+    /// Whether it may interrupt its later siblings in a `Fallback`.
+    pub fn may_watch(&self) -> bool {
+        match self {
+            Self::Use(used) => used.watches,
+            Self::Child(_) => true,
+            _ => self.check().is_some_and(|check| check.lower),
+        }
+    }
+
+    /// Whether it is a `Fallback` in which children can watch.
+    pub fn is_fallback(&self) -> bool {
+        matches!(self, Self::Chain { onward: Failure, pace: Pace::Plain, .. })
     }
 
     /// Whether a child may have a state enum of its own.

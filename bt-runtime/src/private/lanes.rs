@@ -24,6 +24,8 @@ pub enum Command {
     Forget,
     /// Fails if the lane could not start now.
     IsReady,
+    /// Has the `On` that an idle lane begins with take an event and keep it. Succeeds if it has one.
+    Look,
 }
 
 #[derive(Clone, Copy, Default)]

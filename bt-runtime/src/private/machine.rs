@@ -85,7 +85,7 @@ impl<S: Lane, L, M: New> Machine<S, L, M> {
         if self.state.is_idle() {
             Wake::POLL
         } else {
-            T::needs::<Unkept>(&self.state, &self.locals, &self.memory)
+            T::needs::<Unkept>(&self.state, &self.locals, &self.memory, &[])
         }
     }
 

@@ -18,6 +18,7 @@ mod lanes;
 mod leaf;
 mod machine;
 mod mark;
+mod outlook;
 mod port;
 mod printing;
 mod probe;
@@ -57,6 +58,7 @@ pub use self::lanes::{Activity, Command, Lanes, Taking, lend};
 pub use self::leaf::{Leaf, Run, tick_action};
 pub use self::machine::Machine;
 pub use self::mark::{Mark, StoredMark};
+pub use self::outlook::Outlook;
 pub use self::port::{Port, Request, compare_clocks, on_clock, request};
 pub use self::printing::{Printed, Reason, Time};
 pub use self::probe::{Blind, Probe, SKIPPED};
@@ -76,4 +78,6 @@ pub use crate::observe::{Observer, Step};
 pub use crate::shape::table::{Flow, link, links, nest, offset, shape};
 pub use crate::shape::{Kind, Node, Shape};
 pub use crate::{__api as api, __here as here, __shared as shared, __unchecked as unchecked};
-pub use crate::{Action, Clock, End, IntoStatus, Pass, Produces, Rng, Status, Tree, Wake};
+pub use crate::{
+    Action, Clock, End, EventQueue, IntoStatus, Pass, Produces, Rng, Status, Tree, Wake,
+};

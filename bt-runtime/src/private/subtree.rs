@@ -2,11 +2,11 @@
 
 use core::time::Duration;
 
-use super::deadline::Deadline;
 use super::full_status::FullStatus;
 use super::keep::{Keep, Room};
 use super::lane::Lane;
 use super::lanes::Lanes;
+use super::outlook::Outlook;
 use super::probe::Probe;
 use super::stop::Stop;
 use crate::Wake;
@@ -38,6 +38,9 @@ pub trait Subtree: Sized {
     const OUTLINE: &'static Shape;
     #[doc(hidden)]
     const IS_TREE: bool = true;
+    /// Whether its root is an `On`, or may stand for one.
+    #[doc(hidden)]
+    const WATCHES: bool = false;
 
     #[doc(hidden)]
     fn into_locals<K: Keep>(self) -> Self::Locals<K>;
@@ -48,6 +51,7 @@ pub trait Subtree: Sized {
         state: &Self::State<K>,
         locals: &Self::Locals<K>,
         memory: &Self::Memory<K>,
+        children: &[Outlook],
     ) -> Wake;
 
     /// Whether it was stopped with its place kept.
@@ -62,11 +66,10 @@ pub trait Subtree: Sized {
     #[inline]
     fn abandon<K: Keep>(_: &mut Self::Memory<K>) {}
 
-    /// When it can start, if that is a matter of time.
     #[doc(hidden)]
     #[inline]
-    fn ready_at<K: Keep>(_: &Self::Memory<K>) -> Option<Deadline> {
-        None
+    fn outlook<K: Keep>(_: &Self::Memory<K>, _children: &[Outlook]) -> Outlook {
+        Outlook::PLAIN
     }
 }
 
@@ -157,6 +160,8 @@ pub enum Call<'a, T: Subtree, K: Keep> {
     Restore(&'a mut T::State<K>, &'a mut T::Locals<K>),
     /// Fails if the tree could not start now.
     IsReady,
+    /// Has the `On` that an idle tree begins with take an event and keep it. Succeeds if it has one.
+    Look(&'a mut T::Locals<K>),
 }
 
 // A `use` has these side by side, since rustc follows nested types only so far.

@@ -196,6 +196,9 @@ impl<'a> Explorer<'a> {
     pub fn call_part(&self, call: PartCall<'_>) -> FullStatus {
         let PartCall { part, request, state, stopper, handed } = call;
         let (layout, placed) = (self.setting.layout, &self.setting.layout.parts[part]);
+        if request == Request::Look && !placed.listens() {
+            return FullStatus::Failure;
+        }
         let floor = self.way.borrow_mut().journal.open();
         let call = PartCall { part, request, state: &mut *state, stopper, handed };
         let outcome = match (self.setting.tables[part].get(), &self.purpose) {

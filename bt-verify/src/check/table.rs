@@ -5,9 +5,10 @@ use pleach_runtime::Pass;
 use pleach_runtime::private::FullStatus;
 
 use super::monitor::Effect;
+use crate::link::Part;
 use crate::stage::{Request, StateId};
 
-pub const REQUESTS: [Request; 12] = [
+pub const REQUESTS: [Request; 13] = [
     Request::Tick,
     Request::IsReady,
     Request::Stop(Pass::Halt, false),
@@ -20,6 +21,7 @@ pub const REQUESTS: [Request; 12] = [
     Request::Stop(Pass::Wait, true),
     Request::Restore,
     Request::Abandon,
+    Request::Look,
 ];
 
 const OUTCOMES: [FullStatus; 4] =
@@ -112,12 +114,13 @@ impl Table {
 
 /// Whether a part can be asked this. One that is winding down gets no more ticks, and one that is
 /// parked is first restored or abandoned.
-pub fn fits(request: Request, posture: Posture, is_kept: bool) -> bool {
+pub fn fits(request: Request, posture: Posture, part: &Part) -> bool {
     match request {
         Request::Tick => !posture.is_winding_down() && !posture.is_parked,
         Request::IsReady => true,
-        Request::Stop(_, keeps) => is_kept || !keeps,
-        Request::Restore => is_kept && !posture.is_running,
+        Request::Look => part.listens() && !posture.is_running,
+        Request::Stop(_, keeps) => part.is_kept || !keeps,
+        Request::Restore => part.is_kept && !posture.is_running,
         Request::Abandon => posture.is_parked,
     }
 }

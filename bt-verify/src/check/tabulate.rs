@@ -69,9 +69,9 @@ fn table_of(explorer: &Explorer<'_>, part: PartId) -> Result<Table, Limit> {
 
 fn moves_from(explorer: &Explorer<'_>, part: PartId, from: StateId) -> Result<Vec<Move>, Limit> {
     let posture = explorer.stage.posture(part, from);
-    let is_kept = explorer.setting.layout.parts[part].is_kept;
+    let placed = &explorer.setting.layout.parts[part];
     let mut moves = IndexSet::<Move, FxBuildHasher>::default();
-    for request in REQUESTS.into_iter().filter(|&request| fits(request, posture, is_kept)) {
+    for request in REQUESTS.into_iter().filter(|&request| fits(request, posture, placed)) {
         explorer.each_move(part, from, request, |found| {
             moves.insert(found);
             ControlFlow::<()>::Continue(())

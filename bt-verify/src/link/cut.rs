@@ -100,9 +100,9 @@ impl Draft {
         piece.tree.close(row);
     }
 
-    /// Such a guard must stay a child of its `Fallback`.
+    /// Such a node must stay a child of its `Fallback`.
     fn watches_lower(&self) -> bool {
-        self.op.check().is_some_and(|check| check.lower)
+        self.op.may_watch()
     }
 
     /// Gives each `Child` the position at which its own is `handed`.
@@ -186,7 +186,11 @@ impl Cutter {
         branch.renumber(&mut handed);
         let handed =
             handed.into_iter().map(|it| Draft::added(Op::Child(it), row, None, Vec::new()));
-        let used = Use { reads_locals: branch.take_reads_locals(), ..Use::default() };
+        let used = Use {
+            reads_locals: branch.take_reads_locals(),
+            watches: branch.watches_lower(),
+            ..Use::default()
+        };
         let link = Link::Piece(self.pieces.len() + 1);
         let user = Draft::added(Op::Use(used), row, Some(link), handed.collect());
         self.pieces.push(mem::replace(branch, user));

@@ -119,6 +119,11 @@ impl Part {
         self.program.machine().children > 0
     }
 
+    /// Whether it may begin with an `On`.
+    pub fn listens(&self) -> bool {
+        self.piece.tree.may_watch(0)
+    }
+
     /// Whether it is a `logic!` tree.
     pub fn has_rules(&self) -> bool {
         self.piece.tree.op(0).rule().is_some()

@@ -73,6 +73,7 @@ impl Stage {
         self.run(layout, world, (part, state), handed, |run, probe| match request {
             Request::Tick => run.command(Command::Tick, probe),
             Request::IsReady => run.command(Command::IsReady, probe),
+            Request::Look => run.command(Command::Look, probe),
             Request::Stop(pass, keeps) => {
                 run.command(Command::Stop { pass, keeps, by: stopper }, probe)
             }

@@ -185,6 +185,7 @@ impl Host for StandIn<'_> {
         let (request, stopper) = match command {
             Command::Tick => (Request::Tick, None),
             Command::IsReady => (Request::IsReady, None),
+            Command::Look => (Request::Look, None),
             Command::Stop { pass, keeps, by } => (Request::Stop(pass, keeps), by),
             Command::Restore => (Request::Restore, None),
             Command::Forget => unreachable!("a subtree is forgotten with its word"),

@@ -132,6 +132,7 @@ pub struct PartCall<'a> {
 pub enum Request {
     Tick,
     IsReady,
+    Look,
     /// Says whether the part keeps its place.
     Stop(Pass, bool),
     Restore,

@@ -54,6 +54,7 @@ pub trait CallKeyed: Subtree {
             Call::Stop(state, locals, stop) => Call::Stop(state, locals, stop),
             Call::Restore(state, locals) => Call::Restore(state, locals),
             Call::IsReady => Call::IsReady,
+            Call::Look(locals) => Call::Look(locals),
         };
         <Self as CallKeyed>::call::<C, K, R>(call, memory, cx, probe, keys, 0).status().into()
     }

@@ -4,7 +4,7 @@ use pleach::Status::{self, Failure, Running};
 
 use super::scope::Value;
 use super::{Context, Place};
-use crate::trees::{Guard, Kind};
+use crate::trees::{Guard, Kind, Link};
 
 impl Place<'_> {
     pub(super) fn guard(&mut self, guard: Guard, mut fresh: bool, cx: &mut Context) -> Status {
@@ -52,7 +52,7 @@ impl Place<'_> {
     fn next_event(&mut self, cx: &mut Context) -> Option<Value> {
         let kept = self.memory.event.take();
         let event = kept.or_else(|| Some(self.value(cx.world.event(self.node.key)?)));
-        self.memory.seen = event.is_some();
+        self.memory.is_drained = event.is_none();
         event
     }
 
@@ -81,8 +81,11 @@ impl Place<'_> {
         self.children[guard].enter(cx);
         // A guard that had to wait looks again. An `On` has its event, here or in its memory.
         let is_on = matches!(self.children[guard].node.kind, Kind::On { .. });
-        let looks_again = if is_on { fired.is_none() } else { had_to_wait };
-        self.children[guard].slot.replace(fired.map(|(_, value)| value));
+        let is_guard = matches!(self.children[guard].node.kind, Kind::Guard(_));
+        let looks_again = if is_on { fired.is_none() } else { had_to_wait || !is_guard };
+        if is_on || is_guard {
+            self.children[guard].slot.replace(fired.map(|(_, value)| value));
+        }
         match self.children[guard].proceed(looks_again, cx) {
             Failure => self.run.at += 1,
             status => return status,
@@ -97,11 +100,40 @@ impl Place<'_> {
             return self.next_event(cx);
         }
         if !matches!(self.node.kind, Kind::Guard(Guard { watches_lower: true, .. })) {
-            return None;
+            return self.keeps_event(cx).then_some(Value::Number(0));
         }
         let (was_true, value) = (self.memory.seen, self.test(cx));
         self.memory.condition = value.is_some();
         self.memory.seen = self.memory.condition && cx.world.now >= self.children[0].ready_at();
         value.filter(|_| self.memory.seen && !was_true)
+    }
+
+    /// Has the `On` that this node is, or stands for, take an event for its next entry.
+    fn keeps_event(&mut self, cx: &mut Context) -> bool {
+        match self.node.kind {
+            Kind::On { .. } => {
+                self.memory.event = self.next_event(cx);
+                self.memory.event.is_some()
+            }
+            Kind::Child(..) => {
+                self.benches[0].borrow_mut().as_mut().is_some_and(|handed| handed.keeps_event(cx))
+            }
+            Kind::Subtree { argument, .. } if self.may_be_on() => {
+                let (parameter, number) =
+                    (self.children[0].scope.parameter, self.count(argument, cx));
+                let parked = self.slot.replace(Some(Value::new(parameter, self.node.key, number)));
+                let has_event = self.children[0].keeps_event(cx);
+                self.slot.replace(parked);
+                has_event
+            }
+            _ => false,
+        }
+    }
+
+    fn may_be_on(&self) -> bool {
+        match self.node.kind {
+            Kind::Subtree { link: Link::Use, .. } => self.children[0].may_be_on(),
+            _ => matches!(self.node.kind, Kind::On { .. } | Kind::Child(..)),
+        }
     }
 }

@@ -76,6 +76,8 @@ pub(super) struct Memory {
     pub(super) condition: bool,
     /// What an `On` has taken, and has yet to hand to its child.
     pub(super) event: Option<Value>,
+    /// Whether its last look found no event.
+    pub(super) is_drained: bool,
     pub(super) result: Option<Status>,
     pub(super) control: Option<Steer>,
     /// Where a `SequenceWithMemory` stopped.

@@ -65,7 +65,6 @@ impl Place<'_> {
         if stop.keeps {
             self.suspend()
         } else {
-            self.children.iter_mut().for_each(|child| child.memory.event = None);
             self.end_run()
         }
         self.report(Event::Halted { by: stop.by }, cx);

@@ -6,7 +6,7 @@ use pleach::{Action, Control, Wake};
 
 use super::Place;
 use crate::stage::World;
-use crate::trees::{Guard, Kind};
+use crate::trees::{Guard, Kind, Link};
 
 impl Place<'_> {
     pub(super) fn wake(&self, now: Duration) -> Wake {
@@ -48,8 +48,16 @@ impl Place<'_> {
     }
 
     fn watcher_need(&self, now: Duration) -> Wake {
-        if let Kind::On { sleeps, .. } = self.node.kind {
-            return watch(sleeps && !self.memory.seen);
+        match self.node.kind {
+            Kind::On { sleeps, .. } => return watch(sleeps && self.memory.is_drained),
+            Kind::Subtree { link: Link::Use, .. } => return self.children[0].watcher_need(now),
+            Kind::Child(..) => {
+                return self.benches[0]
+                    .borrow()
+                    .as_ref()
+                    .map_or(Wake::NEVER, |it| it.watcher_need(now));
+            }
+            _ => {}
         }
         let Kind::Guard(Guard { watches_lower: true, sleeps, .. }) = self.node.kind else {
             return Wake::NEVER;

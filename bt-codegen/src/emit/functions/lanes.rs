@@ -187,31 +187,32 @@ impl Printer<'_> {
 
     fn wake_of_state(&mut self, state: StateId) -> Option<TokenStream> {
         let (row, content) = self.content(state);
-        let own =
-            match content {
-                Content::Action(_) => Some(self.wake_of_action(state)),
-                Content::Subtree(subtree) => {
-                    let (needs, keep) = (
-                        self.emitter.subtree_part(&self.emitter.stored(row), "needs"),
-                        self.emitter.keep(subtree.keeper),
-                    );
-                    let memory = self.variable(subtree.memory);
-                    Some(self.on_clock(
+        let own = match content {
+            Content::Action(_) => Some(self.wake_of_action(state)),
+            Content::Subtree(subtree) => {
+                let (needs, keep) = (
+                    self.emitter.subtree_part(&self.emitter.stored(row), "needs"),
+                    self.emitter.keep(subtree.keeper),
+                );
+                let memory = self.variable(subtree.memory);
+                let children = subtree.lanes.iter().map(|&lane| self.outlook_in_state(lane));
+                Some(self.on_clock(
                         row,
-                        at!(self; #needs::<#keep>(subtree, subtree_locals, &#memory)),
+                        at!(self; #needs::<#keep>(subtree, subtree_locals, &#memory, &[#(#children),*])),
                     ))
-                }
-                Content::Control { lanes, .. } => Some(self.wake_of_control(row, lanes)),
-                Content::Lanes(_) | Content::Holder { .. } => None,
-                Content::Idle
-                | Content::Pause { .. }
-                | Content::Suspended(_)
-                | Content::Child { .. } => return None,
-                Content::Rules { .. } | Content::Afresh | Content::Pending(_) => return None,
-            };
+            }
+            Content::Control { lanes, .. } => Some(self.wake_of_control(row, lanes)),
+            Content::Lanes(_) | Content::Holder { .. } => None,
+            Content::Idle
+            | Content::Pause { .. }
+            | Content::Suspended(_)
+            | Content::Child { .. } => return None,
+            Content::Rules { .. } | Content::Afresh | Content::Pending(_) => return None,
+        };
+        let children = (self.plan.machine.children > 0).then(|| code!(, children));
         let inner = Vec::from_iter(self.inner(state)).into_iter().map(|(lane, field)| {
             let wake = self.name(Routine::Wake(lane));
-            at!(self; #field.#wake(locals, memory))
+            at!(self; #field.#wake(locals, memory #children))
         });
         let wakes = Vec::from_iter(own.into_iter().chain(inner));
         Some(if wakes.is_empty() {
@@ -219,6 +220,16 @@ impl Printer<'_> {
         } else {
             balanced(wakes, &|first, second| at!(self; #first.or(#second)))
         })
+    }
+
+    /// For a lane that is lent to a subtree, once their state is opened.
+    fn outlook_in_state(&self, lane: LaneId) -> TokenStream {
+        let (outlook, field) = (self.emitter.outlook_of_lane(lane), self.field(Field::Lane(lane)));
+        if self.plan.machine.lanes[lane].listener.is_some() && self.emitter.has_enum(lane) {
+            at!(self; #outlook.while_idle(#field.is_idle()))
+        } else {
+            outlook
+        }
     }
 
     fn need(&mut self, Need { states, node, wake }: &Need) -> TokenStream {
@@ -233,11 +244,10 @@ impl Printer<'_> {
                 Wake::At(timer) => printer.method(timer, "wake", code!()),
                 Wake::Computed(expr) => printer.evaluate(expr),
                 Wake::Stored(stored) => printer.variable(stored),
-                Wake::Watch(watch, ready_at) => printer.method(
-                    watch,
-                    "wake",
-                    printer.emitter.ready_at(ready_at, false, |it| it),
-                ),
+                Wake::Watch(watch, ready_at) => {
+                    printer.method(watch, "wake", printer.emitter.ready_at(ready_at, false))
+                }
+                Wake::Subtree(_) | Wake::Child(_) => printer.emitter.listening(wake),
             };
             at!(printer; wake = wake.or(#need);)
         });

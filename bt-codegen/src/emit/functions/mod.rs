@@ -66,6 +66,8 @@ enum Routine {
     MakeWay(LaneId),
     Wake(LaneId),
     IsReady,
+    /// Asks the listener of the tree's root.
+    Look,
 }
 
 /// A function without its name, and without the parameters that all have.
@@ -124,6 +126,7 @@ impl Emitter<'_> {
         let optional = [
             root.restore.map(Routine::Function),
             plan.machine.readiness.as_ref().map(|_| Routine::IsReady),
+            root.listener.as_ref().map(|_| Routine::Look),
         ];
         entries
             .into_iter()
@@ -210,6 +213,7 @@ impl Printer<'_> {
             Routine::MakeWay(lane) => of_lane(lane, "make_way"),
             Routine::Wake(lane) => of_lane(lane, "wake"),
             Routine::IsReady => of_lane(LaneId::ROOT, "is_ready"),
+            Routine::Look => of_lane(LaneId::ROOT, "look"),
         }
     }
 
@@ -227,7 +231,8 @@ impl Printer<'_> {
             | Routine::Interrupt(_, None)
             | Routine::MakeWay(_)
             | Routine::Wake(_)
-            | Routine::IsReady => true,
+            | Routine::IsReady
+            | Routine::Look => true,
             _ => false,
         }
     }
@@ -274,7 +279,8 @@ impl Printer<'_> {
             Routine::Function(id) if self.plan.machine.functions[id].output == Output::Ruling => {
                 false
             }
-            Routine::StoreParameters(_) | Routine::IsReady => false,
+            Routine::Function(id) if !self.plan.machine.functions[id].needs_state => false,
+            Routine::StoreParameters(_) | Routine::IsReady | Routine::Look => false,
             _ => self.emitter.has_enum(self.describe(routine).0),
         }
     }
@@ -302,6 +308,7 @@ impl Printer<'_> {
             Routine::MakeWay(lane) => self.make_way(lane),
             Routine::Wake(lane) => self.wake(lane),
             Routine::IsReady => self.is_ready(),
+            Routine::Look => self.look(),
         };
         // In a debug build inlining would only add one function's stack to another's.
         let inline = match inlining {
@@ -321,7 +328,8 @@ impl Printer<'_> {
         let parts = || emitter.parts(&k.to_token_stream()).map(|part| self.users(part));
         if let Routine::Wake(_) = routine {
             let [_, locals, memory] = parts();
-            return at!(self; (&self, locals: &#locals, memory: &#memory));
+            let children = has_children.then(|| code!(, children: &[__pleach::Outlook]));
+            return at!(self; (&self, locals: &#locals, memory: &#memory #children));
         }
         let (mut context, mut generics) = (self.plan.header.context.ty.clone(), Vec::new());
         if has_children {

@@ -1,12 +1,12 @@
 //! The user's expressions where they are called, and other operands.
 
-use pleach_machine::machine::{Choice, Length, Number, ReadyAt, Usage, VariableId};
+use pleach_machine::machine::{Choice, Length, Number, Usage, VariableId};
 use pleach_machine::tree::{Expr, Role};
 use proc_macro2::{Ident, Literal, TokenStream};
 
 use super::truths::Truth;
 use super::{Printer, Routine};
-use crate::emit::emitter::{Emitter, index, number};
+use crate::emit::emitter::{index, number};
 use crate::emit::names::part;
 use crate::emit::records::parameter_field;
 use crate::emit::spans::copy_of;
@@ -262,36 +262,6 @@ impl Printer<'_> {
                 let weights = weights.iter().map(|&weight| self.number(weight));
                 at!(self; __pleach::pick_weighted([#(#weights),*], || #code::draw(cx)))
             }
-        }
-    }
-}
-
-impl Emitter<'_> {
-    /// An `Option<Deadline>`. Whoever `is_outside` cannot know of another clock, and is told to look at once.
-    pub fn ready_at(
-        &self,
-        ready_at: ReadyAt,
-        is_outside: bool,
-        reach: impl Fn(TokenStream) -> TokenStream,
-    ) -> TokenStream {
-        let of_subtree = |memory| {
-            let (subtree, keep) =
-                (self.stored(self.plan.machine.variables[memory].node()), self.keep_of(memory));
-            let (method, memory) =
-                (self.subtree_part(&subtree, "ready_at"), reach(self.slot(memory)));
-            code!(#method::<#keep>(&#memory))
-        };
-        match ready_at {
-            ReadyAt::Timer(timer) => {
-                let timer = reach(self.slot(timer.0));
-                code!(__pleach::Some(#timer))
-            }
-            ReadyAt::Subtree(memory) => of_subtree(memory),
-            ReadyAt::OtherClock(memory) if is_outside => {
-                let ready_at = of_subtree(memory);
-                code!(#ready_at.and(__pleach::Some(__pleach::Deadline::PAST)))
-            }
-            ReadyAt::OtherClock(_) | ReadyAt::Unknown => code!(__pleach::None),
         }
     }
 }

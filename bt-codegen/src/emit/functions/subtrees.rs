@@ -1,7 +1,7 @@
 //! Calls on a subtree, and on the lanes that are lent to one or to an `@` node.
 
 use pleach_machine::machine::{
-    Bindings, Content, Keeper, LaneId, ReadyAt, StateId, Subtree, Test, Usage, VariableId,
+    Bindings, Content, Keeper, Lane, LaneId, StateId, Subtree, Test, Usage, VariableId,
 };
 use pleach_machine::tree::{Expr, Role};
 use proc_macro2::TokenStream;
@@ -119,28 +119,55 @@ impl Printer<'_> {
         Printed::new(code!(), None, body)
     }
 
+    /// Lends lanes that are idle, and can only be asked the one question that `answer` answers.
+    fn lend_idle(&mut self, lanes: &[LaneId], answer: fn(&Lane) -> Test) -> Option<TokenStream> {
+        let answers = Vec::from_iter(lanes.iter().map(|&lane| {
+            let answer = self.test(&answer(&self.plan.machine.lanes[lane])).code();
+            at!(self; FullStatus::from(#answer))
+        }));
+        (!lanes.is_empty()).then(|| self.lend_by_index(code!(), Vec::new(), answers, false))
+    }
+
     pub(super) fn is_subtree_ready(&mut self, memory: VariableId, lanes: &[LaneId]) -> TokenStream {
-        // The children are idle, and can only be asked whether they are ready.
-        let children = (!lanes.is_empty()).then(|| {
-            let answers = Vec::from_iter(
-                lanes.iter().map(|&lane| self.test(&self.plan.machine.lanes[lane].is_ready).code()),
-            );
-            self.lend_by_index(
-                code!(),
-                Vec::new(),
-                answers.into_iter().map(|it| at!(self; FullStatus::from(#it))).collect(),
-                false,
-            )
-        });
-        let (answer, ready_at) = (
-            self.call_tree(memory, at!(self; IsReady), children),
-            self.emitter.ready_at(ReadyAt::Subtree(memory), false, |it| self.of_tick(it)),
-        );
-        match self.plan.node(self.plan.machine.variables[memory].node()).code.part() {
-            // The `with` is not evaluated for a subtree that can always start.
-            Some(_) => at!(self; #ready_at.is_none() || #answer.0 == FullStatus::Success),
-            None => at!(self; #answer == FullStatus::Success),
+        let children = self.lend_idle(lanes, |lane| lane.is_ready.clone());
+        let answer = self.call_tree(memory, at!(self; IsReady), children);
+        let row = self.plan.machine.variables[memory].node();
+        if self.plan.node(row).code.part().is_none() {
+            return at!(self; #answer == FullStatus::Success);
         }
+        // The `with` is not evaluated for a subtree that can always start.
+        let (outlook, keep, memory) = (
+            self.emitter.subtree_part(&self.emitter.stored(row), "outlook"),
+            self.emitter.keep_of(memory),
+            self.variable(memory),
+        );
+        at!(self; #outlook::<#keep>(&#memory, &[]).ready_at.is_none() || #answer.0 == FullStatus::Success)
+    }
+
+    /// An idle subtree has no parameters, so its arguments are evaluated for each look.
+    pub(super) fn subtree_has_event(
+        &mut self,
+        memory: VariableId,
+        lanes: &[LaneId],
+    ) -> TokenStream {
+        let row = self.plan.machine.variables[memory].node();
+        let (watches, keep, built) = (
+            self.emitter.subtree_part(&self.emitter.stored(row), "WATCHES"),
+            self.emitter.keep_of(memory),
+            self.built(row).1,
+        );
+        let children = self.lend_idle(lanes, has_event);
+        let answer = self.call_tree(memory, at!(self; Look(&mut subtree_locals)), children);
+        let status = self.plan.node(row).code.part().map(|_| code!(.0));
+        at! {self; #watches && {
+            let mut subtree_locals = __pleach::Subtree::into_locals::<#keep>(#built);
+            #answer #status == FullStatus::Success
+        }}
+    }
+
+    pub(super) fn look(&mut self) -> Printed {
+        let has_event = self.test(&has_event(&self.plan.machine.lanes[LaneId::ROOT])).code();
+        Printed::new(code!(), Some(code!(__pleach::bool)), has_event)
     }
 
     pub(super) fn is_ready(&mut self) -> Printed {
@@ -267,6 +294,10 @@ impl Printer<'_> {
             .restore
             .map(|restore| self.call_with(Routine::Function(restore), at!(self; t), code!()));
         let (forget, is_ready) = (self.steps(&lane.forget), self.test(&lane.is_ready).code());
+        let look = lane.listener.as_ref().map(|listener| {
+            let has_event = self.test(&Test::IsIdle(id).and(listener.has_event.clone())).code();
+            at!(self; return FullStatus::from(#has_event))
+        });
         let body = at! {self;
             match command {
                 Command::Tick => return #tick.into(),
@@ -274,9 +305,14 @@ impl Printer<'_> {
                 Command::Stop { pass, keeps, by } => { #stop }
                 Command::Restore => { #restore }
                 Command::Forget => { #forget }
+                Command::Look => { #look }
             }
             FullStatus::Failure
         };
         Printed::new(at!(self; command: Command), Some(code!(FullStatus)), body).always_inlined()
     }
+}
+
+fn has_event(lane: &Lane) -> Test {
+    lane.listener.as_ref().map_or(Test::Always(false), |listener| listener.has_event.clone())
 }

@@ -94,6 +94,15 @@ impl Printer<'_> {
                     at!(self; children.command(#position, Command::IsReady, cx) == FullStatus::Success),
                 );
             }
+            Test::SubtreeHasEvent(memory, ref lanes) => {
+                return Truth::Loose(self.subtree_has_event(memory, lanes));
+            }
+            Test::ChildHasEvent(position) => {
+                let position = index(position);
+                return Truth::Loose(
+                    at!(self; children.command(#position, Command::Look, cx) == FullStatus::Success),
+                );
+            }
             Test::Interrupts(ref branch, stop, ticked) => {
                 return self.interrupts(branch, stop, ticked);
             }

@@ -39,7 +39,8 @@ impl<'t> Lowerer<'t> {
         skips: Skips,
     ) -> Lowered {
         let children = site.children();
-        let is_watcher = |child: &Site<'_>| child.op().check().is_some_and(|check| check.lower);
+        let is_watcher =
+            |child: &Site<'_>| site.op().is_fallback() && self.tree.may_watch(child.row);
         if skips != Skips::All && children.first().is_some_and(|first| !is_watcher(first)) {
             self.enters_first_child(site);
         }
@@ -76,6 +77,12 @@ impl<'t> Lowerer<'t> {
             }
             let mut lowered = self.node(&child);
             self.define(entries[position], mem::take(&mut lowered.enter));
+            if let Some(listener) = lowered.listener.take()
+                && site.op().is_fallback()
+                && position + 1 < sites.len()
+            {
+                lowered.watcher = Some(self.watch_through(&child, listener, entries[position]));
+            }
 
             let watching =
                 lowered.watcher.iter().flat_map(|watcher| watcher.variables.iter().copied());

@@ -1,15 +1,34 @@
 //! `On`, which takes an event and has its child handle it.
 //!
-//! An event that has to wait for a holder is in the node's memory, since an earlier sibling may take
-//! over meanwhile and end the `Fallback`. It is then handled on the node's next entry.
+//! An event that has to wait for a holder is in the node's memory, since the `Fallback` may end or be
+//! halted meanwhile. It is then handled on the node's next entry. An `On` that watches from behind a
+//! `use` or a `Child` passes each event on in that way.
 
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, find, when};
 use crate::lower::site::{Lowered, Site, Watcher};
 use crate::machine::{
-    Bindings, Block, Flag, ReadyAt, Report, Sight, Step, Test, Usage, Wake, Watch,
+    Bindings, Flag, FunctionId, Listener, ReadyAt, Reply, Report, Sight, Step, StoredWake, Test,
+    Usage, Wake, Watch,
 };
-use crate::tree::{Check, Role, Row, Waking};
+use crate::tree::{Check, Role, Waking};
+
+/// An event that is taken, and its bindings.
+#[derive(Clone, Copy)]
+struct Event {
+    is_kept: Flag,
+    bindings: Option<Bindings>,
+}
+
+impl Event {
+    fn store(self) -> Option<Step> {
+        self.bindings.map(Step::Store)
+    }
+
+    fn keep(self) -> Vec<Step> {
+        block![self.store(), Step::SetFlag(self.is_kept, Test::TRUE)].steps
+    }
+}
 
 impl<'t> Lowerer<'t> {
     pub(super) fn on_event(&mut self, site: &Site<'t>, check: Check) -> Lowered {
@@ -20,54 +39,95 @@ impl<'t> Lowerer<'t> {
         }
         let binds = check.pattern.is_some_and(|pattern| pattern.binds);
         let bindings = binds.then(|| Bindings(self.memory(site, Usage::Bound)));
-        let has_event = Flag(self.memory(site, Usage::HasEvent));
-        let (store, drop) = (bindings.map(Step::Store), bindings.map(|it| Step::Reset(it.0)));
+        let event = Event { is_kept: Flag(self.memory(site, Usage::HasEvent)), bindings };
+        let parent = self.facts(site.row).parent;
+        if self.tree.op(parent).is_fallback() {
+            self.watching_on(site, event, check.waking)
+        } else {
+            self.listening_on(site, event, check.waking)
+        }
+    }
 
+    /// A child of a `Fallback`.
+    fn watching_on(&mut self, site: &Site<'t>, event: Event, waking: Waking) -> Lowered {
         // More events may lie behind one that is taken, so the node sleeps only once it has found none.
-        let lookout = self.lookout(site, check.waking);
-        let seen = (check.waking != Waking::Poll).then(|| Watch(self.progress(site, Usage::Watch)));
+        let lookout = self.lookout(site, waking);
+        let seen = (waking != Waking::Poll).then(|| Watch(self.progress(site, Usage::Watch)));
         let see =
             |sight| block![lookout.refresh.clone(), seen.map(|it| Step::See(it, sight))].steps;
         let (found_one, found_none) = (see(Sight::Admitted(Test::TRUE)), see(Sight::False));
 
-        let child = self.scoped(site, site.child(), None, |status| {
-            drop.clone().map(|drop| block![drop => site.finish(status)])
-        });
-        let (parent, forget) = (self.facts(site.row).parent, Step::Reset(has_event.0));
-        self.on_halt_of(site, site.child().row, block![drop.clone()]);
-        self.on_halt_of(site, parent, block![forget.clone(), drop]);
-
+        let child = self.handler(site, event);
         let admit = self.label(site, "admit", child.enter);
-        let admit_kept = block![forget, found_one.clone() => admit];
+        let admit_kept = block![Step::Reset(event.is_kept.0), found_one.clone() => admit];
         let take = branch(
-            self.bind(site, bindings),
+            self.bind(site, event.bindings),
             block![found_one.clone() => admit],
             block![found_none.clone() => site.fail()],
         );
-        let enter = branch(Test::IsSet(has_event), admit_kept.clone(), take);
+        let enter = branch(Test::IsSet(event.is_kept), admit_kept.clone(), take);
 
         let entered = Report::Entered(site.row);
         let (is_free, wait) = self.preempt(site, block![entered => admit_kept]);
         let take_over = branch(
             is_free,
-            block![entered, store.clone(), found_one => admit],
-            block![store, Step::SetFlag(has_event, Test::TRUE) => wait],
+            block![entered, event.store(), found_one => admit],
+            block![event.keep() => wait],
         );
         let look = find(site.expr(Role::Pattern), take_over, block![found_none]);
         let unseen = seen.map(|seen| Wake::Watch(seen, ReadyAt::Unknown));
         let watcher = Watcher {
-            check: block![when(Test::IsSet(has_event), wait), look].steps,
+            check: block![when(Test::IsSet(event.is_kept), wait), look].steps,
             needs: unseen.into_iter().chain([lookout.need]).collect(),
             variables: seen.map(Into::into).into_iter().chain(lookout.variable).collect(),
         };
         Lowered { watcher: Some(watcher), ..Lowered::new(enter, child.cases) }
     }
 
-    /// Runs the steps of `block` when the node at `row` is halted, unless its place is kept.
-    fn on_halt_of(&mut self, site: &Site<'_>, row: Row, block: Block) {
-        if !block.is_empty() {
+    /// The root of a tree, or a child that is handed to one. Only memory lasts while it is idle.
+    fn listening_on(&mut self, site: &Site<'t>, event: Event, waking: Waking) -> Lowered {
+        let wake = (waking != Waking::Poll).then(|| StoredWake(self.memory(site, Usage::Wake)));
+        let (poll, sleep) = wake
+            .map(|wake| (Step::Reset(wake.0), Step::StoreWake(wake, site.expr(Role::Wake))))
+            .unzip();
+        let take = find(
+            site.expr(Role::Pattern),
+            block![event.keep(), poll => Reply::Truth(true)],
+            block![sleep => Reply::Truth(false)],
+        );
+        let look = branch(Test::IsSet(event.is_kept), Reply::Truth(true), take);
+        let has_event = self.stateless_test(site, "look", look);
+
+        let child = self.handler(site, event);
+        let admit = block![Step::Reset(event.is_kept.0) => child.enter];
+        let enter = branch(has_event.clone(), admit, site.fail());
+        let listener = Some(Listener { has_event, need: wake.map_or(Wake::Poll, Wake::Stored) });
+        Lowered { listener, ..Lowered::new(enter, child.cases) }
+    }
+
+    /// The child, after which the event is dropped unless the child's place is kept.
+    fn handler(&mut self, site: &Site<'t>, event: Event) -> Lowered {
+        let (child, drop) = (site.child(), event.bindings.map(|it| Step::Reset(it.0)));
+        let lowered = self.scoped(site, child.clone(), None, |status| {
+            drop.clone().map(|drop| block![drop => site.finish(status)])
+        });
+        if let Some(drop) = drop {
             let is_kept = self.keeper(site).map_or(Test::Always(false), Test::Keeps);
-            self.hook(site, self.tree.rows(row), Test::Reaches(row).and(!is_kept), block.steps);
+            self.hook(site, child.rows(), Test::Reaches(child.row).and(!is_kept), vec![drop]);
         }
+        lowered
+    }
+
+    /// For a `use` or a `Child` in a `Fallback`, which is entered by `enter`.
+    pub(super) fn watch_through(
+        &mut self,
+        site: &Site<'_>,
+        listener: Listener,
+        enter: FunctionId,
+    ) -> Watcher {
+        let (is_free, wait) = self.preempt(site, enter.into());
+        let take_over = when(listener.has_event, branch(is_free, enter, wait));
+        let check = vec![when(site.is_waiting(), wait), take_over];
+        Watcher { check, needs: vec![listener.need], variables: Vec::new() }
     }
 }

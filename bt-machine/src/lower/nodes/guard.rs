@@ -7,8 +7,8 @@ use crate::lower::blocks::{block, branch, find, when};
 use crate::lower::site::{Lowered, Site, Watcher};
 use crate::lower::stopping::UNTICKED;
 use crate::machine::{
-    Bindings, Block, Branch, Case, FunctionId, Inlining, ReadyAt, Report, Sight, Step, Stop,
-    StoredWake, Test, Usage, VariableId, Wake, Watch,
+    Bindings, Block, Branch, Case, FunctionId, Inlining, Report, Sight, Step, Stop, StoredWake,
+    Test, Usage, VariableId, Wake, Watch,
 };
 use crate::tree::{Check, Role, Status, Waking};
 
@@ -164,15 +164,13 @@ impl<'t> Lowerer<'t> {
         let (is_free, wait) = self.preempt(site, block![entered => guard.begin]);
         let take_over = branch(is_free, block![entered, guard.store() => guard.admit], wait);
         let fires = when(Test::Fires(seen, Box::new(child.is_ready())), take_over);
-        let ready_at =
-            child.readiness.as_ref().map_or(ReadyAt::Unknown, |readiness| readiness.ready_at);
         Watcher {
             check: block![
                 when(site.is_waiting(), wait),
                 guard.look(block![fires], block![guard.see(Sight::False)])
             ]
             .steps,
-            needs: vec![Wake::Watch(seen, ready_at), guard.lookout.need.clone()],
+            needs: vec![Wake::Watch(seen, child.ready_at()), guard.lookout.need.clone()],
             variables: [seen.0].into_iter().chain(guard.lookout.variable).collect(),
         }
     }

@@ -53,6 +53,7 @@ impl<'t> Lowerer<'t> {
             });
             let lane = &mut self.machine.lanes[id];
             (lane.forget, lane.is_ready) = (forget, lowered.is_ready());
+            lane.ready_at = lowered.ready_at();
             lent.is_readiness_local |= lowered.is_readiness_local;
             lent.lanes.push(id);
         }

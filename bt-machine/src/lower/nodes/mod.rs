@@ -122,7 +122,8 @@ impl<'t> Lowerer<'t> {
             States { lane: site.lane, indices: first..self.machine.lanes[site.lane].states.len() };
         let is_reported = site.rows().len() > 1 && self.facts(site.row + 1).is_entered_with_parent;
         let entered = (!is_reported).then_some(Report::Entered(site.row));
-        Lowered { enter: block![entered => lowered.enter], states, ..lowered }
+        let listener = lowered.listener.filter(|_| self.tree.may_watch(site.row));
+        Lowered { enter: block![entered => lowered.enter], states, listener, ..lowered }
     }
 
     /// The outermost node of the whole tree.

@@ -4,7 +4,8 @@ use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, find};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
-    Bindings, Block, Content, Poll, Readiness, ReadyAt, Source, Step, Subtree, Test, Usage,
+    Bindings, Block, Content, Listener, Poll, Readiness, ReadyAt, Reply, Source, Step, Subtree,
+    Test, Usage, Wake,
 };
 use crate::tree::{Role, Use};
 
@@ -30,10 +31,19 @@ impl<'t> Lowerer<'t> {
 
         let ready_at =
             if used.has_own_clock { ReadyAt::OtherClock(memory) } else { ReadyAt::Subtree(memory) };
+        let listener = used.watches.then(|| {
+            let has_event = Test::SubtreeHasEvent(memory, lent.lanes.clone());
+            let look = branch(has_event, Reply::Truth(true), Reply::Truth(false));
+            Listener {
+                has_event: self.stateless_test(site, "look", look),
+                need: Wake::Subtree(memory),
+            }
+        });
         let readiness =
             Some(Readiness { is_ready: Test::IsSubtreeReady(memory, lent.lanes), ready_at });
         Lowered {
             readiness,
+            listener,
             is_readiness_local: used.reads_locals || lent.is_readiness_local,
             ..lowered
         }
@@ -43,9 +53,15 @@ impl<'t> Lowerer<'t> {
         self.machine.children = self.machine.children.max(position + 1);
         let state = self.state(site, "", Content::Child { position, keeper: self.keeper(site) });
         self.on_restore(site, block![Step::Descend(state)]);
-        let readiness =
-            Some(Readiness { is_ready: Test::IsChildReady(position), ready_at: ReadyAt::Unknown });
-        Lowered { readiness, ..self.stored(site, state, false) }
+        let readiness = Some(Readiness {
+            is_ready: Test::IsChildReady(position),
+            ready_at: ReadyAt::Child(position),
+        });
+        let listener = Some(Listener {
+            has_event: Test::ChildHasEvent(position),
+            need: Wake::Child(position),
+        });
+        Lowered { readiness, listener, ..self.stored(site, state, false) }
     }
 
     /// The subtree's nodes follow as the node's child, and its parameters are kept as bindings are.
@@ -83,10 +99,9 @@ impl<'t> Lowerer<'t> {
     pub(super) fn inlined_child(&mut self, site: &Site<'t>) -> Lowered {
         self.enters_first_child(site);
         let child = self.node(&site.child());
-        // A subtree that is not inlined cannot ask when, and both must wake alike.
-        let readiness = child.readiness.map(|it| Readiness { ready_at: ReadyAt::Unknown, ..it });
         Lowered {
-            readiness,
+            readiness: child.readiness,
+            listener: child.listener,
             is_readiness_local: child.is_readiness_local,
             readiness_depth: child.readiness_depth + 1,
             ..Lowered::new(child.enter, child.cases)

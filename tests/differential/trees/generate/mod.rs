@@ -95,6 +95,7 @@ impl Grower {
                 self.scope[0].mode = Mode::Ref;
                 (self.node(budget), Vec::new())
             }
+            8..10 if is_subtree && self.is_advanced => (self.handler(budget), Vec::new()),
             // A watching guard looks for a cooldown at the root of a subtree.
             4..8 if is_subtree => (self.cooldown(budget), Vec::new()),
             _ => (self.node(budget), Vec::new()),
@@ -171,8 +172,7 @@ impl Grower {
     fn leaf(&mut self) -> Node {
         if self.to_hand > 0 && self.rng.bool() {
             self.to_hand -= 1;
-            let value = self.hands.then(|| self.count());
-            return self.finish(Kind::Child(0, value), Vec::new());
+            return self.child_leaf();
         }
         self.subtree().unwrap_or_else(|| {
             let kind = self.plain_leaf();
@@ -191,8 +191,34 @@ impl Grower {
     }
 
     fn watcher(&mut self, budget: usize) -> Node {
-        let kind =
-            if self.is_advanced && !self.one_in(3) { self.on(true) } else { self.guard(true) };
+        if !self.is_advanced || self.one_in(3) {
+            let guard = self.guard(true);
+            return self.watching(guard, budget);
+        }
+        // A `use` or a `Child` may stand for an `On`.
+        if self.to_hand > 0 {
+            self.to_hand -= 1;
+            return self.child_leaf();
+        }
+        let trees = &self.case.trees;
+        let handler = trees.iter().position(|tree| matches!(tree.root.kind, Kind::On { .. }));
+        let used = handler
+            .filter(|_| self.depth == 0 && !self.one_in(3))
+            .and_then(|tree| self.use_of(tree));
+        used.unwrap_or_else(|| self.handler(budget))
+    }
+
+    fn handler(&mut self, budget: usize) -> Node {
+        let on = self.on(true);
+        self.watching(on, budget)
+    }
+
+    fn child_leaf(&mut self) -> Node {
+        let value = self.hands.then(|| self.count());
+        self.finish(Kind::Child(0, value), Vec::new())
+    }
+
+    fn watching(&mut self, kind: Kind, budget: usize) -> Node {
         let outer = self.scope.len();
         self.scope.extend(kind.binding());
         let child = if self.one_in(3) { self.cooldown(budget) } else { self.node(budget) };

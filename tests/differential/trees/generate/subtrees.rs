@@ -10,6 +10,10 @@ impl Grower {
             return None;
         }
         let tree = self.rng.usize(..self.case.trees.len());
+        self.use_of(tree)
+    }
+
+    pub(super) fn use_of(&mut self, tree: usize) -> Option<Node> {
         let (takes, argument) = (self.case.trees[tree].takes, self.count());
         let link = match takes {
             0 => self.pick(&[Link::Use, Link::Use, Link::Use, Link::Run, Link::Boxed]),
@@ -27,11 +31,18 @@ impl Grower {
 
     fn handed(&mut self, budget: usize, gets_a_value: bool) -> Node {
         if !gets_a_value || self.one_in(4) {
-            return self.node(budget);
+            return match self.rng.u32(..4) {
+                0 => self.handler(budget),
+                1 => self.cooldown(budget),
+                _ => self.node(budget),
+            };
         }
         let binding = Binding { name: "x", mode: Mode::Copy };
         self.scope.push(binding);
-        let child = self.node(budget);
+        let mut child = self.node(budget);
+        if let Kind::On { .. } = child.kind {
+            child = self.finish(Kind::Sequence, vec![child]);
+        }
         self.scope.pop();
         Node { label: None, ..self.finish(Kind::Inputs(binding), vec![child]) }
     }
