@@ -54,7 +54,7 @@ extern crate std;
 /// | --- | --- |
 /// | Leaves | `if EXPR`, `do EXPR`, `run ACTION`, `use Subtree(..)`, `Child`, `Wait(d)`, `Yield`, `Success`, `Failure`, `Running` |
 /// | Control | `Sequence`, `Fallback`, `ReactiveSequence`, `ReactiveFallback`, `Parallel`, `Race`, `SimpleParallel`, `Loop`, `Finally` |
-/// | Choices | `Priority`, `Guard(COND)`, `On(let ..)`, `Match(EXPR)`, `Utility`, `Random` |
+/// | Choices | `Priority`, `Guard(COND)`, `On(.. in QUEUE)`, `Match(EXPR)`, `Utility`, `Random` |
 /// | Decorators | `Invert`, `ForceSuccess`, `ForceFailure`, `Retry(n)`, `Repeat(n)`, `Forever`, `While(COND)`, `Timeout(d)`, `Service(EXPR, every = d)`, `Uninterruptible` |
 /// | Bindings | `let x: T = EXPR`, `let x: T = run ACTION`, `Guard(let ..)`, `While(let ..)`, `For(x: T in EXPR)` |
 /// | Memory | `Resumable`, `SequenceWithMemory`, `Once`, `Cooldown(d)`, `Forget(COND)` |
