@@ -10,7 +10,7 @@ use super::limits::LONGEST_RUN;
 use super::rust::Reader;
 use super::{extent, literals, pattern, scan, text};
 use crate::syntax::{Body, Expr, Node, Op, Pattern, Role, Text};
-use crate::tokens::{generated_at, is_punct, is_word, stream};
+use crate::tokens::{contains, generated_at, is_punct, is_word, stream};
 
 pub fn child(builder: &mut Builder<'_, '_>) -> Op {
     let Builder { arguments, reader, code, .. } = builder;
@@ -67,13 +67,11 @@ pub fn inputs(cursor: &mut Cursor<'_>, reader: &mut Reader<'_>) -> Option<Node> 
 fn names(written: &[TokenTree], span: Span, reader: &mut Reader<'_>) -> Option<Pattern> {
     let tuple = Group::new(Delimiter::Parenthesis, stream(written));
     let pattern = pattern::stored(&[tuple.into()], span, reader);
-    let is_listed = |token: TokenTree| {
-        is_punct(&token, ',')
-            || pattern.typed.iter().any(|it| is_word(&token, &it.name.to_string()))
+    let is_other = |token: &TokenTree| match token {
+        TokenTree::Ident(word) => pattern.typed.iter().all(|it| it.name != *word),
+        _ => !is_punct(token, ','),
     };
-    let is_list =
-        |token| matches!(token, TokenTree::Group(it) if it.stream().into_iter().all(is_listed));
-    if !pattern.typed.is_empty() && pattern.tokens.clone().into_iter().all(is_list) {
+    if !pattern.typed.is_empty() && !contains(&pattern.tokens, &is_other) {
         return Some(pattern);
     }
     // A name without a type has been reported.
