@@ -17,6 +17,7 @@ pub trait EventQueue {
     fn take_first(&mut self, is_wanted: impl FnMut(&Self::Event) -> bool) -> Option<Self::Event>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<E> EventQueue for Option<E> {
     type Event = E;
 
@@ -27,6 +28,7 @@ impl<E> EventQueue for Option<E> {
 }
 
 #[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
 impl<E> EventQueue for Vec<E> {
     type Event = E;
 
@@ -37,6 +39,7 @@ impl<E> EventQueue for Vec<E> {
 }
 
 #[cfg(feature = "alloc")]
+#[diagnostic::do_not_recommend]
 impl<E> EventQueue for VecDeque<E> {
     type Event = E;
 
@@ -46,6 +49,7 @@ impl<E> EventQueue for VecDeque<E> {
     }
 }
 
+#[diagnostic::do_not_recommend]
 impl<Q: EventQueue + ?Sized> EventQueue for &mut Q {
     type Event = Q::Event;
 

@@ -127,3 +127,21 @@ fn a_save_from_a_later_release_gives_a_new_tree() {
         serde_json::from_str(r#"{"format_version":99,"state":[1]}"#).unwrap();
     assert_eq!((new.refusal().unwrap().kind(), new.tree), (RefusalKind::Version, Waits::new()));
 }
+
+#[test]
+fn a_child_that_now_takes_a_value_is_handed_it_afresh() {
+    trees! { b:
+        Brain { Child(0, 7 as u32) }
+        Old { Sequence { do b.note("pay"), "fight": use Brain { "shoot": Running } } }
+        New {
+            Sequence {
+                do b.note("pay"),
+                "fight": use Brain { |target: u32| Sequence { "shoot": Running, do b.note(target) } },
+            }
+        }
+    }
+    let mut new = restarted::<New>(Old::new());
+    assert_eq!(new.refusal().unwrap().kind(), RefusalKind::MissingState);
+    assert_eq!(play(&mut new.tree, &mut Board::default(), 1), "|");
+    assert!(convert::<New>(&new.tree).is_ok());
+}

@@ -212,3 +212,30 @@ fn a_kept_event_a_ref_parameter_and_the_branches_that_have_failed_are_saved() {
     assert_eq!(loaded, sentry);
     assert_eq!(play(&mut loaded, &mut board, 1), "a a:Success halt7 Success");
 }
+
+#[test]
+fn the_values_of_a_child_and_an_event_that_is_kept_behind_a_use_are_saved() {
+    tree! {
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Brain(board: &mut Board) { Fallback { use Alarm, Child(0, "bye".to_owned() as String) } }
+
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Alarm(board: &mut Board) {
+            On(let Some(count: u32) = std::mem::take(&mut board.alarm).then_some(7)) { do board.note(count) }
+        }
+
+        #[derive(Debug, PartialEq, Serialize, Deserialize)]
+        tree Sentry(board: &mut Board) {
+            use Brain {
+                |ref word: String| Uninterruptible { Sequence { run Step::new('a', 3), do board.note(word) } }
+            }
+        }
+    }
+    let (mut sentry, mut board) = (Sentry::new(), Board::default());
+    assert_eq!(play(&mut sentry, &mut board, 1), "a |");
+    board.alarm = true;
+    assert_eq!(play(&mut sentry, &mut board, 1), "a |");
+    let mut loaded: Sentry = convert(&sentry).unwrap();
+    assert_eq!(loaded, sentry);
+    assert_eq!(play(&mut loaded, &mut board, 1), "a a:Success bye 7 Success");
+}

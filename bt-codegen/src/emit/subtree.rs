@@ -17,7 +17,7 @@ impl Emitter<'_> {
         let takes = self.implement(Some(code!(__pleach::TakesChildren<#children>)), name, code!());
         let hands = self.plan.own.values().into_iter().enumerate().map(|(field, (position, ty))| {
             let [field, position] = [field, position].map(index);
-            let take = code!(#[inline] fn take(__values: Self::Values) -> __pleach::Option<#ty> { __values.#field });
+            let take = code!(#[inline] fn take(__handed: &__pleach::Cell<__pleach::Option<Self::Values>>) -> __pleach::Option<#ty> { __handed.take()?.#field });
             self.implement(Some(code!(__pleach::Hands<#position, #ty>)), name, take)
         });
         code!(#rules #parts #calls #takes #(#hands)*)

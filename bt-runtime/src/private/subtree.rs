@@ -1,5 +1,6 @@
 //! What a compiled tree offers to the runtime, and to the trees that `use` it.
 
+use core::cell::Cell;
 use core::time::Duration;
 
 use super::full_status::FullStatus;
@@ -115,7 +116,7 @@ pub trait TakesChildren<const N: usize> {
 )]
 pub trait Hands<const N: usize, V>: Subtree {
     #[doc(hidden)]
-    fn take(values: Self::Values) -> Option<V>;
+    fn take(handed: &Cell<Option<Self::Values>>) -> Option<V>;
 }
 
 /// `T`, unless the constant is an error.

@@ -68,7 +68,7 @@ impl Place<'_> {
                 let (cooling, mut able): (Vec<_>, Vec<_>) = untried.partition(|&arm| {
                     current != Some(arm) && cx.world.now < self.children[arm].ready_at()
                 });
-                // Behind a `with` or a `Child`, the time at which a cooldown ends may be unknown.
+                // Behind a `with`, the time at which a cooldown ends may be unknown.
                 let is_hidden =
                     |&arm: &usize| !matches!(self.children[arm].node.kind, Kind::Cooldown(_));
                 cx.record.may_poll |= cooling.iter().any(is_hidden);

@@ -48,6 +48,7 @@ impl Place<'_> {
     }
 
     pub(super) fn wind_uninterruptible(&mut self, stop: Stop, cx: &mut Context) {
+        cx.record.may_poll |= self.run.had_turn;
         match if self.run.had_turn { Running } else { self.uninterruptible(cx) } {
             Running => self.report(Event::Held { by: stop.by }, cx),
             result => self.finish_winding(result, stop, cx),

@@ -32,8 +32,6 @@ pub struct Tree {
     pub rules: Vec<Node>,
     /// How many children a `use` must hand it.
     pub takes: usize,
-    /// Whether it hands each of them a value.
-    pub hands: bool,
 }
 
 pub struct Node {

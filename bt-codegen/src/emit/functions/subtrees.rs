@@ -247,9 +247,10 @@ impl Printer<'_> {
         let (values, store) =
             (bound_type(&self.emitter.bindings(inputs)), self.store(Bindings(inputs)));
         let span = generated_at(first_span(&subtree));
-        let take = self
-            .users(quote_spanned!(span=> <#subtree as __pleach::Hands<#position, #values>>::take));
-        at!(self; if let Some(bound) = handed.take().and_then(#take) { #store })
+        let take = self.users(
+            quote_spanned!(span=> <#subtree as __pleach::Hands<#position, #values>>::take(&handed)),
+        );
+        at!(self; if let Some(bound) = #take { #store })
     }
 
     fn lend_by_index(

@@ -1,5 +1,6 @@
 //! Grows a case from a seed.
 
+mod listeners;
 mod logic;
 mod recipes;
 mod subtrees;
@@ -20,7 +21,8 @@ impl Case {
     pub fn generate(seed: u64) -> Self {
         let mut rng = Rng::with_seed(seed);
         let onward = WIDE_SEEDS.contains(&seed).then_some(seed == WIDE_SEEDS[1]);
-        let is_advanced = seed % 2 == 1 && onward.is_none();
+        let has_listeners = seed % 48 >= 44 && onward.is_none();
+        let is_advanced = (seed % 2 == 1 && onward.is_none()) || has_listeners;
         // A few kinds to a case meet each other far more often than all kinds would.
         let recipe = |index: usize| match index % 2 {
             0 if is_advanced => ADVANCED[rng.usize(..ADVANCED.len())],
@@ -35,11 +37,11 @@ impl Case {
             rng,
             palette,
             is_advanced,
+            has_listeners,
             case,
             scope,
             borrows: false,
             to_hand: 0,
-            hands: false,
             depth: 0,
         };
 
@@ -52,11 +54,10 @@ impl Case {
                 borrows: false,
                 rules: Vec::new(),
                 takes: 0,
-                hands: false,
             });
             return grower.case;
         }
-        for _ in 0..grower.pick(&[0, 0, 1, 1, 2]) {
+        for _ in 0..if has_listeners { 2 } else { grower.pick(&[0, 0, 1, 1, 2]) } {
             grower.tree(7, true);
         }
         grower.tree(22, false);
@@ -69,6 +70,9 @@ pub struct Grower {
     palette: Vec<Recipe>,
     /// Whether it may have bindings, `Child` and the kinds in `ADVANCED`.
     is_advanced: bool,
+    /// Whether it is about `On`s that watch through a `use` or a `Child`, which chance seldom makes.
+    /// In such a case, each `Child` hands over a value.
+    has_listeners: bool,
     case: Case,
     /// Inner bindings last.
     scope: Vec<Binding>,
@@ -76,8 +80,6 @@ pub struct Grower {
     borrows: bool,
     /// How many more `Child` leaves it may get.
     to_hand: usize,
-    /// Whether they hand over a value.
-    hands: bool,
     /// Inside how many `use`s the node that is growing is written.
     depth: usize,
 }
@@ -86,30 +88,22 @@ impl Grower {
     fn tree(&mut self, most: usize, is_subtree: bool) {
         let budget = self.rng.usize(if is_subtree { 1 } else { 3 }..=most);
         self.to_hand = if is_subtree && self.is_advanced && !self.one_in(3) { 2 } else { 0 };
-        self.hands = self.to_hand > 0 && self.case.size.is_multiple_of(2);
         self.borrows = is_subtree && self.to_hand == 0 && self.one_in(3);
         let (mut root, rules) = match self.rng.u32(..16) {
+            _ if self.has_listeners => (self.listening_root(budget), Vec::new()),
             0 => self.rules(budget.min(8)),
             1..4 if is_subtree && self.to_hand == 0 => self.rules(budget),
             12.. if is_subtree => {
                 self.scope[0].mode = Mode::Ref;
                 (self.node(budget), Vec::new())
             }
-            8..10 if is_subtree && self.is_advanced => (self.handler(budget), Vec::new()),
             // A watching guard looks for a cooldown at the root of a subtree.
             4..8 if is_subtree => (self.cooldown(budget), Vec::new()),
             _ => (self.node(budget), Vec::new()),
         };
         let takes = self.number_children(&mut root);
         let parameter = mem::replace(&mut self.scope[0], Binding::PARAMETER);
-        self.case.trees.push(Tree {
-            root,
-            parameter,
-            borrows: self.borrows,
-            rules,
-            takes,
-            hands: self.hands,
-        });
+        self.case.trees.push(Tree { root, parameter, borrows: self.borrows, rules, takes });
     }
 
     /// A node with about `budget` nodes in it.
@@ -171,7 +165,6 @@ impl Grower {
 
     fn leaf(&mut self) -> Node {
         if self.to_hand > 0 && self.rng.bool() {
-            self.to_hand -= 1;
             return self.child_leaf();
         }
         self.subtree().unwrap_or_else(|| {
@@ -191,30 +184,14 @@ impl Grower {
     }
 
     fn watcher(&mut self, budget: usize) -> Node {
-        if !self.is_advanced || self.one_in(3) {
-            let guard = self.guard(true);
-            return self.watching(guard, budget);
-        }
-        // A `use` or a `Child` may stand for an `On`.
-        if self.to_hand > 0 {
-            self.to_hand -= 1;
-            return self.child_leaf();
-        }
-        let trees = &self.case.trees;
-        let handler = trees.iter().position(|tree| matches!(tree.root.kind, Kind::On { .. }));
-        let used = handler
-            .filter(|_| self.depth == 0 && !self.one_in(3))
-            .and_then(|tree| self.use_of(tree));
-        used.unwrap_or_else(|| self.handler(budget))
-    }
-
-    fn handler(&mut self, budget: usize) -> Node {
-        let on = self.on(true);
-        self.watching(on, budget)
+        let kind =
+            if self.is_advanced && !self.one_in(3) { self.on(true) } else { self.guard(true) };
+        self.watching(kind, budget)
     }
 
     fn child_leaf(&mut self) -> Node {
-        let value = self.hands.then(|| self.count());
+        self.to_hand -= 1;
+        let value = self.has_listeners.then(|| self.count());
         self.finish(Kind::Child(0, value), Vec::new())
     }
 

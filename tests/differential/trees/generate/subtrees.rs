@@ -16,6 +16,7 @@ impl Grower {
     pub(super) fn use_of(&mut self, tree: usize) -> Option<Node> {
         let (takes, argument) = (self.case.trees[tree].takes, self.count());
         let link = match takes {
+            0 if self.has_listeners => Link::Use,
             0 => self.pick(&[Link::Use, Link::Use, Link::Use, Link::Run, Link::Boxed]),
             // It would need a `with`.
             _ if self.borrows => return None,
@@ -23,19 +24,17 @@ impl Grower {
         };
         self.depth += 1;
         let budgets = Vec::from_iter((0..takes).map(|_| self.pick(&[1, 1, 1, 2])));
-        let hands = self.case.trees[tree].hands;
-        let children = budgets.into_iter().map(|budget| self.handed(budget, hands)).collect();
+        let children = budgets.into_iter().map(|budget| self.handed(budget)).collect();
         self.depth -= 1;
         Some(self.finish(Kind::Subtree { tree, link, argument }, children))
     }
 
-    fn handed(&mut self, budget: usize, gets_a_value: bool) -> Node {
-        if !gets_a_value || self.one_in(4) {
-            return match self.rng.u32(..4) {
-                0 => self.handler(budget),
-                1 => self.cooldown(budget),
-                _ => self.node(budget),
-            };
+    fn handed(&mut self, budget: usize) -> Node {
+        if !self.has_listeners {
+            return self.node(budget);
+        }
+        if self.rng.bool() {
+            return self.listener(budget);
         }
         let binding = Binding { name: "x", mode: Mode::Copy };
         self.scope.push(binding);
