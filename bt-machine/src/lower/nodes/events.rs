@@ -125,9 +125,8 @@ impl<'t> Lowerer<'t> {
         listener: Listener,
         enter: FunctionId,
     ) -> Watcher {
-        let (is_free, wait) = self.preempt(site, enter.into());
-        let take_over = when(listener.has_event, branch(is_free, enter, wait));
-        let check = vec![when(site.is_waiting(), wait), take_over];
+        let (_, take_over) = self.preempt(site, enter.into());
+        let check = vec![when(site.is_waiting().or(listener.has_event), take_over)];
         Watcher { check, needs: vec![listener.need], variables: Vec::new() }
     }
 }
