@@ -64,7 +64,7 @@ impl Lowerer<'_> {
         let id = self.function(site, verb, Output::Truth, body);
         let function = &mut self.machine.functions[id];
         (function.lane, function.needs_state) = (LaneId::ROOT, false);
-        Test::Call(id, None)
+        Test::Call(id)
     }
 
     pub fn inline(&mut self, function: FunctionId, inlining: Inlining) -> FunctionId {
