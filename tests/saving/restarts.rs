@@ -136,7 +136,7 @@ fn a_child_that_now_takes_a_value_is_handed_it_afresh() {
         New {
             Sequence {
                 do b.note("pay"),
-                "fight": use Brain { |target: u32| Sequence { "shoot": Running, do b.note(target) } },
+                "fight": use Brain { |target: u32| Guard(target == 7) { "shoot": Running } },
             }
         }
     }
