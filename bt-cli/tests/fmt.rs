@@ -67,12 +67,37 @@ fn the_nearest_settings_hold() {
     let settings = "max_width = 40\nhard_tabs = true";
     let project = Project::with(&[("a.rs", UNTIDY), ("narrow/rustfmt.toml", settings)]);
     let narrow = "tree! {\n\ttree A(cx: &mut Cx) {\n\t\tOnce { do cx.go(first, second) }\n\t}\n}\n";
-    assert_eq!(project.fmt(&["--stdin"]).1, TIDY);
+    assert_eq!([project.fmt(&["--stdin"]).1, project.fmt(&["-"]).1], [TIDY; 2]);
     assert_eq!(project.fmt(&["--stdin", "narrow/src/new.rs"]).1, narrow);
 
     let project = Project::with(&[("a.rs", UNTIDY), (".rustfmt.toml", "max_width = 39")]);
     let broken = "Once {\n            do cx.go(first, second)\n        }";
     assert!(project.fmt(&["--stdin"]).1.contains(broken));
+
+    let off = Project::with(&[("a.rs", UNTIDY), ("rustfmt.toml", "disable_all_formatting = true")]);
+    assert_eq!(off.fmt(&["--stdin"]).1, UNTIDY);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_file_is_replaced_whole_or_not_at_all_and_keeps_its_links_and_mode() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+
+    let text = "// Filling.\n".repeat(200) + UNTIDY;
+    let project = Project::with(&[("real.txt", &text)]);
+    let [real, link] = ["real.txt", "a.rs"].map(|name| project.0.path().join(name));
+    symlink(&real, link).unwrap();
+    fs::set_permissions(&real, PermissionsExt::from_mode(0o754)).unwrap();
+
+    let on_a_full_disk = "trap '' XFSZ; ulimit -f 1; exec \"$0\" fmt a.rs";
+    let mut shell = Command::new("sh");
+    shell.args(["-c", on_a_full_disk, env!("CARGO_BIN_EXE_pleach")]).current_dir(&project.0);
+    assert_eq!(shell.output().unwrap().status.code(), Some(1));
+    assert_eq!((project.read("a.rs"), fs::read_dir(&project.0).unwrap().count()), (text, 2));
+
+    assert_eq!(project.fmt(&["a.rs"]).0, 0);
+    assert!(project.read("real.txt").ends_with(TIDY));
+    assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o754);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::process::{Command, Output};
 use std::time::Duration;
 
 use pleach::observe::{FlightRecorder, Observer, Recorder, Trace};
-use pleach::{Blackboard, tree};
+use pleach::{Blackboard, Tree, tree};
 use serde_json::{Value, json};
 
 const TRACE: &str = "../tests/traces/samples/version-1.json";
@@ -216,7 +216,114 @@ fn stats_prints_a_table_and_csv_in_which_labels_stay_text() {
     let csv = printed(pleach(&["stats", "--format=csv"]).arg(&path));
     let mut rows = csv::Reader::from_reader(csv.as_bytes());
     let rows = Vec::from_iter(rows.records().map(Result::unwrap));
-    let cells = |row: usize| [4, 8, 15, 16, 18].map(|column| &rows[row][column]);
+    let cells = |row: usize| [5, 10, 18, 19, 21].map(|column| &rows[row][column]);
     assert_eq!(cells(4), ["'@grip", "3", "true", "'=slipped", "too \"wide\",\\nsadly"]);
     assert_eq!(cells(5), ["'-1+1", "0", "false", "", ""]);
+    assert_eq!((&rows[5][1], &rows[5][6]), ("1", "_"));
+}
+
+mod before {
+    pleach::tree! {
+        pub tree Boot(board: &mut pleach::Blackboard<u32>) {
+            Sequence { "calibrate": Yield, Forever { do board.data += u32::max(1, 2) } }
+        }
+    }
+}
+
+mod formatted {
+    pleach::tree! {
+        pub tree Boot(board: &mut pleach::Blackboard<u32>) {
+            Sequence { "calibrate": Yield, Forever { do board.data += u32::max( 1, 2, ) } }
+        }
+    }
+}
+
+mod edited {
+    pleach::tree! {
+        pub tree Boot(board: &mut pleach::Blackboard<u32>) {
+            Forever { "limit": Timeout(1s) { Running } }
+        }
+    }
+}
+
+fn run(mut tree: impl Tree<Blackboard<u32>>, ticks: u32, mut observer: impl Observer) {
+    let mut board = Blackboard::new(0);
+    for _ in 0..ticks {
+        tree.tick_observed(&mut board, &mut observer);
+        board.advance(Duration::from_secs(1));
+    }
+}
+
+#[test]
+fn every_version_of_a_tree_in_a_recording_is_listed_and_counted() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.jsonl");
+    let mut recorder = FlightRecorder::create(&path).unwrap();
+    run(before::Boot::new(), 3, &mut recorder);
+    run(formatted::Boot::new(), 4, &mut recorder);
+    run(edited::Boot::new(), 2, &mut recorder);
+    recorder.finish().unwrap();
+
+    let listed = String::from_utf8(pleach(&["show"]).arg(&path).output().unwrap().stderr).unwrap();
+    assert!(listed.ends_with("  2: Boot, 4 ticks\n  3: Boot, 2 ticks (shown)\n"), "{listed}");
+    assert!(printed(pleach(&["show", "--tree=1"]).arg(&path)).contains("Boot, tick 3 "));
+    assert!(refusal(pleach(&["show", "--tree=4"]).arg(&path)).contains("no tree 4"));
+
+    let text = printed(pleach(&["stats"]).arg(&path));
+    for part in ["version 1: 2 recordings, 7 ticks\n", "version 2: 1 rec", "1 × its time ran out"]
+    {
+        assert!(text.contains(part), "{part} is not in\n{text}");
+    }
+}
+
+#[test]
+fn stats_says_that_a_node_never_ran_only_if_no_tick_is_missing() {
+    let (folder, mut recorder) = (tempfile::tempdir().unwrap(), Recorder::bounded(10));
+    let path = folder.path().join("run.json");
+    run(before::Boot::new(), 50, &mut recorder);
+    recorder.trace().save(&path).unwrap();
+    let text = printed(pleach(&["stats"]).arg(&path));
+    assert!(
+        text.starts_with("Boot: 1 recording, 10 ticks, after 40 that were not kept\n"),
+        "{text}"
+    );
+    assert!(text.contains("Did not run in the ticks that were kept\n  calibrate"), "{text}");
+}
+
+#[test]
+fn stats_blames_no_node_for_a_crash_that_has_several_suspects() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.jsonl");
+    let crash = r#"{"tick":12,"events":[],"crashed_at":2,"suspects":[0]}"#;
+    fs::write(&path, fs::read_to_string(STREAM).unwrap() + crash).unwrap();
+    let json = printed(pleach(&["stats", "--format=json"]).arg(&path));
+    let [cross]: [Value; 1] = serde_json::from_str(&json).unwrap();
+    let counts = |key| Value::from_iter((0..3).map(|id| cross["nodes"][id][key].clone()));
+    assert_eq!([counts("crashed"), counts("suspected")], [json!([1, 0, 0]), json!([1, 0, 1])]);
+}
+
+#[test]
+fn each_command_says_which_runs_went_wrong() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, older] = ["run.jsonl", "run.1.jsonl"].map(|name| folder.path().join(name));
+    let crash = std::panic::catch_unwind(|| {
+        let mut recorder = FlightRecorder::create(&path).unwrap();
+        work(3, &mut recorder);
+        std::panic::resume_unwind(Box::new(()))
+    });
+    assert!(crash.is_err());
+    let mut running = FlightRecorder::create(&path).unwrap();
+    work(3, &mut running);
+    while Trace::open(&path).unwrap().ticks().is_empty() {
+        std::thread::sleep(Duration::from_millis(10));
+    }
+
+    let said = || String::from_utf8(pleach(&["show"]).arg(&path).output().unwrap().stderr).unwrap();
+    let other = format!("The run in {} ended in a panic.\n", older.display());
+    assert_eq!(said(), format!("This run was killed, or has not ended.\n{other}"));
+    running.finish().unwrap();
+    assert_eq!(said(), other);
+    assert!(printed(pleach(&["view", "-o-"]).arg(&older)).contains("the run ended in a panic"));
+    let stats = printed(pleach(&["stats"]).args([&path, &older]));
+    assert!(stats.ends_with(&format!("went wrong\n  {} ended in a panic\n", older.display())));
 }

@@ -1,13 +1,15 @@
 //! The command: which files to read, and what to do with the result.
 
 use std::collections::hash_map::{Entry, HashMap};
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
-use std::{fs, thread};
+use std::thread;
 
 use anyhow::{Context, Result, ensure};
 use similar::TextDiff;
+use tempfile::NamedTempFile;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::rustfmt::Rustfmt;
@@ -28,13 +30,19 @@ pub struct Args {
     #[arg(long)]
     check: bool,
 
-    /// Format standard input, and print the result
+    /// Format standard input, as the path - does, and print the result. A faulty tree is only a warning
     #[arg(long)]
     stdin: bool,
 
     /// Format the rest of each file too, with rustfmt
     #[arg(long)]
     rustfmt: bool,
+}
+
+impl Args {
+    fn is_of_stdin(&self) -> bool {
+        self.stdin || self.paths.iter().any(|path| path.as_os_str() == "-")
+    }
 }
 
 /// Runs `pleach fmt`, and reports what goes wrong on standard error.
@@ -61,7 +69,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn all(&mut self) {
-        if self.args.stdin {
+        if self.args.is_of_stdin() {
             let outcome = self.stdin();
             return self.report(outcome);
         }
@@ -83,7 +91,8 @@ impl Run<'_> {
 
     fn stdin(&mut self) -> Result<()> {
         ensure!(self.args.paths.len() <= 1, "--stdin formats one file, so give one path at most");
-        let path = self.args.paths.first().map_or(Path::new("<stdin>"), PathBuf::as_path);
+        let path = self.args.paths.first().filter(|path| path.as_os_str() != "-");
+        let path = path.map_or(Path::new("<stdin>"), PathBuf::as_path);
         let text = io::read_to_string(io::stdin()).context("cannot read standard input")?;
         let formatted = self.format(path, &text)?;
         if !self.args.check {
@@ -96,7 +105,7 @@ impl Run<'_> {
         let text = fs::read_to_string(path)?;
         let formatted = self.format(path, &text)?;
         if !self.args.check && formatted != text {
-            fs::write(path, formatted)?;
+            replace(path, &formatted)?;
         }
         Ok(())
     }
@@ -110,7 +119,7 @@ impl Run<'_> {
             text = &whole;
         }
         let mut formatted = text.to_owned();
-        if find::may_have_calls(text) {
+        if find::may_have_calls(text) && !self.rustfmt(path)?.is_disabled {
             let result = file::format(text, self.rustfmt(path)?, file::compiles)?;
             // Places are those in the file as the user will next see it.
             let (seen, faults) = match self.args.check {
@@ -149,7 +158,7 @@ impl Run<'_> {
         let (line, column) =
             (before.matches('\n').count() + 1, last_line(before).chars().count() + 1);
         // An editor throws away all that a command prints if it fails.
-        let fails = self.args.check || !self.args.stdin;
+        let fails = self.args.check || !self.args.is_of_stdin();
         let (level, path) = (if fails { "error" } else { "warning" }, path.display());
         let _ = writeln!(io::stderr(), "{level}: {path}:{line}:{column}: not formatted: {message}");
         self.failed |= fails;
@@ -161,6 +170,19 @@ impl Run<'_> {
             self.failed = true;
         }
     }
+}
+
+/// Writes beside the file and then renames, so that a full disk leaves the file as it was.
+fn replace(path: &Path, text: &str) -> Result<()> {
+    let path = path.canonicalize()?;
+    // Renaming would get round a file that is read-only.
+    let permissions = File::options().write(true).open(&path)?.metadata()?.permissions();
+    let mut new = NamedTempFile::new_in(path.parent().context("it is in no folder")?)?;
+    new.write_all(text.as_bytes())?;
+    new.as_file().set_permissions(permissions)?;
+    new.as_file().sync_all()?;
+    new.persist(path)?;
+    Ok(())
 }
 
 /// A search passes over links, hidden files, and what cargo has built or vendored.

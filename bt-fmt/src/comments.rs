@@ -40,7 +40,10 @@ pub fn read<'a>(source: &Source<'a>, between: Tokens) -> (Vec<Comment<'a>>, Dist
         if before != Distance::SameLine {
             line = margin(last_line(&rest[..start]));
         }
-        comments.push(Comment { text: text.trim_end(), margin: line, before });
+        // In Markdown, two spaces at the end are a line break.
+        let kept =
+            if text.starts_with("///") { text.trim_end_matches('\r') } else { text.trim_end() };
+        comments.push(Comment { text: kept, margin: line, before });
         if text.contains('\n') {
             line = margin(last_line(text));
         }

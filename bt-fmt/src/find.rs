@@ -5,6 +5,7 @@ use pleach_codegen::Language;
 use crate::source::{Kind, Source, Tokens};
 
 const SKIP: &[&str] = &["[", "rustfmt", "::", "skip", "]"];
+const SKIP_MACROS: &[&str] = &["[", "rustfmt", "::", "skip", "::", "macros", "("];
 
 pub struct Call {
     pub language: Language,
@@ -23,12 +24,19 @@ pub fn may_have_calls(text: &str) -> bool {
 /// Leaves out those in other macros, which may mean anything, and those under `rustfmt::skip`.
 pub fn calls(source: &Source<'_>) -> Vec<Call> {
     let mut calls = Vec::new();
+    // The names in each `rustfmt::skip::macros`, and the end of what it applies to.
+    let mut skipped = Vec::<(Tokens, usize)>::new();
     let mut at = 0;
     while at < source.all().end {
+        skipped.retain(|&(_, end)| at < end);
+        skipped.extend(skipped_macros(source, at));
         at = if source.has(at, &["macro_rules", "!"]) {
             source.next(at + 3)
         } else if is_call(source, at) {
-            calls.extend(call(source, at));
+            let mut names = skipped.iter().flat_map(|(names, _)| names.clone());
+            if !names.any(|name| source.token(name) == source.token(at)) {
+                calls.extend(call(source, at));
+            }
             source.next(at + 2)
         } else if source.has(at, &["#", "!"]) && source.has(at + 2, SKIP) {
             skip_to(source, at, &[])
@@ -61,7 +69,16 @@ pub fn is_skip(source: &Source<'_>, at: usize) -> bool {
     source.token(at) == "#" && source.has(at + 1, SKIP)
 }
 
-fn is_call(source: &Source<'_>, at: usize) -> bool {
+fn skipped_macros(source: &Source<'_>, at: usize) -> Option<(Tokens, usize)> {
+    let is_inner = source.token(at + 1) == "!";
+    let bracket = at + 1 + usize::from(is_inner);
+    (source.token(at) == "#" && source.has(bracket, SKIP_MACROS)).then(|| {
+        let names = source.outermost(source.inside(bracket)).last().unwrap_or(bracket);
+        (source.inside(names), skip_to(source, at, if is_inner { &[] } else { &["{", ";"] }))
+    })
+}
+
+pub fn is_call(source: &Source<'_>, at: usize) -> bool {
     source.kind(at) == Kind::Word
         && source.token(at + 1) == "!"
         && matches!(source.kind(at + 2), Kind::Open { .. })

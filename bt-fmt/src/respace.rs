@@ -30,6 +30,7 @@ pub struct Word {
 pub struct Token {
     pub word: Word,
     pub real: Spaced,
+    pub keeps_gap: bool,
 }
 
 impl Spaced {
@@ -115,8 +116,33 @@ pub fn respace(written: &[Token], formatted: &[Word], style: Style) -> Option<Sp
                 } else if is_close(old_text) {
                     brackets.pop();
                 }
-                result.push(gap.take().unwrap_or_else(|| new_gap.to_owned()), &old[0].real);
+                let gap = gap.take().unwrap_or_else(|| new_gap.to_owned());
+                result.push(
+                    if old[0].keeps_gap { old[0].word.gap.clone() } else { gap },
+                    &old[0].real,
+                );
                 (1, 1)
+            }
+            // The fields `0 .0` are three tokens and `0.0` is one, and rustfmt may write either.
+            _ if after_old == "."
+                && old
+                    .get(2)
+                    .is_some_and(|it| new_text == [old_text, ".", &it.word.text].concat()) =>
+            {
+                result.push(gap.take().unwrap_or_else(|| new_gap.to_owned()), &old[0].real);
+                result.push(" ".into(), &old[1].real);
+                result.push(String::new(), &old[2].real);
+                (3, 1)
+            }
+            _ if after_new == "."
+                && new.get(2).is_some_and(|it| old_text == [new_text, ".", &it.text].concat()) =>
+            {
+                result.push(gap.take().unwrap_or_else(|| new_gap.to_owned()), &old[0].real);
+                (1, 3)
+            }
+            _ if old_text == "," && old[0].keeps_gap => {
+                result.push(old[0].word.gap.clone(), &old[0].real);
+                (1, 0)
             }
             _ if old_text == "," && is_close(after_old) && !new_gap.contains('\n') => (1, 0),
             _ if matches!(old_text, "," | ";" | ":") => {
@@ -125,6 +151,7 @@ pub fn respace(written: &[Token], formatted: &[Word], style: Style) -> Option<Sp
             }
             _ if matches!(new_text, "," | ";") => {
                 let is_trailing = new_text == "," && (is_close(after_new) || after_new.is_empty());
+                let is_trailing = is_trailing && !old.first().is_some_and(|next| next.keeps_gap);
                 if is_trailing && result.words.last().is_some_and(|last| last.text != ",") {
                     result.words.push(new[0].clone());
                 }

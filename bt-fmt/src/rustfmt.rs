@@ -17,6 +17,7 @@ pub struct Rustfmt {
     folder: PathBuf,
     edition: String,
     keeps_line_endings: bool,
+    pub is_disabled: bool,
     pub style: Style,
 }
 
@@ -46,17 +47,19 @@ impl Rustfmt {
             let value = settings.get(name).and_then(toml::Value::as_integer);
             usize::try_from(value.unwrap_or(-1)).with_context(|| format!("rustfmt gave no {name}"))
         };
+        let is_on = |name: &str| settings.get(name).and_then(toml::Value::as_bool) == Some(true);
         let style = Style {
             max_width: number("max_width")?,
             tab_spaces: number("tab_spaces")?.max(1),
-            hard_tabs: settings.get("hard_tabs").and_then(toml::Value::as_bool) == Some(true),
+            hard_tabs: is_on("hard_tabs"),
         };
         // rustfmt says 2015 where nothing is set.
         let own = settings.get("edition").and_then(toml::Value::as_str).filter(|&it| it != "2015");
         let edition = edition(folder).unwrap_or_else(|| own.unwrap_or(EDITION).to_owned());
         let keeps_line_endings =
             settings.get("newline_style").and_then(toml::Value::as_str) == Some("Auto");
-        Ok(Self { folder: folder.to_owned(), edition, keeps_line_endings, style })
+        let is_disabled = is_on("disable_all_formatting");
+        Ok(Self { folder: folder.to_owned(), edition, keeps_line_endings, is_disabled, style })
     }
 
     /// Formats a whole file, as `cargo fmt` would.

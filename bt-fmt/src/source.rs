@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use proc_macro2::{Spacing, TokenStream, TokenTree};
+use proc_macro2::{LexError, Spacing, TokenStream, TokenTree};
 
 /// A run of tokens, by their indices.
 pub type Tokens = Range<usize>;
@@ -39,10 +39,7 @@ pub struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn new(text: &'a str) -> Result<Self, Fault> {
-        let stream = text.parse::<TokenStream>().map_err(|error| Fault {
-            offset: error.span().byte_range().start,
-            message: "a bracket, a quote or a comment has no partner, or this is not Rust".into(),
-        })?;
+        let stream = text.parse::<TokenStream>().map_err(|error| why_not_rust(text, &error))?;
         let mut tokens: Vec<Token> = Vec::new();
         let mut enclosing: Vec<(_, usize, usize)> = Vec::new();
         let mut trees = stream.into_iter();
@@ -164,6 +161,25 @@ impl<'a> Source<'a> {
 
     pub fn fault(&self, at: usize, message: impl ToString) -> Fault {
         Fault { offset: self.start(at), message: message.to_string() }
+    }
+}
+
+fn why_not_rust(text: &str, error: &LexError) -> Fault {
+    let offset = error.span().byte_range().start;
+    let bare =
+        || text.match_indices('\r').map(|(at, _)| at).filter(|&at| !text[at..].starts_with("\r\n"));
+    let is_to_blame = |_: &usize| text.replace('\r', "\n").parse::<TokenStream>().is_ok();
+    match bare().find(|&at| at >= offset).or(bare().next()).filter(is_to_blame) {
+        Some(offset) => Fault {
+            offset,
+            message:
+                "Rust does not take a bare CR for the end of a line: save the file with LF or CRLF"
+                    .into(),
+        },
+        None => Fault {
+            offset,
+            message: "a bracket, a quote or a comment has no partner, or this is not Rust".into(),
+        },
     }
 }
 

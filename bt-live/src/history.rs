@@ -11,6 +11,8 @@ const MOST_BYTES: usize = 16 << 20;
 pub(crate) struct History {
     /// Tells this run from every other, also of an earlier process.
     pub(crate) run: String,
+    /// The position of its tree, among those that the watcher has been handed.
+    pub(crate) position: usize,
     pub(crate) identities: Identities,
     tree: Trace,
     ticks: Vec<Tick>,
@@ -18,9 +20,9 @@ pub(crate) struct History {
 }
 
 impl History {
-    pub(crate) fn new(run: String, shape: &'static Shape) -> Self {
+    pub(crate) fn new(run: String, position: usize, shape: &'static Shape) -> Self {
         let (identities, tree) = (Identities::new(shape), Trace::new(Some(shape), Vec::new()));
-        Self { run, identities, tree, ticks: Vec::new(), bytes: 0 }
+        Self { run, position, identities, tree, ticks: Vec::new(), bytes: 0 }
     }
 
     pub(crate) fn label(&self, node: usize) -> Option<&str> {

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use pleach_observe::private::without_layout;
 use pleach_runtime::shape::{Node, NodeId, Shape};
 
 /// For each node, an identity: descriptions that fit no other node, hashed, and joined by dots.
@@ -39,7 +40,8 @@ impl Identities {
 /// alone, or, if only its label has changed, by its source and its parent.
 fn describe(shape: &'static Shape) -> Vec<[u64; 4]> {
     let parent_of = |node: Node| node.parent().map(|parent| parent.id().index());
-    let among_siblings = |node: Node| (parent_of(node), node.arm(), node.label());
+    let arm_of = |node: Node| node.arm().map(without_layout);
+    let among_siblings = |node: Node| (parent_of(node), arm_of(node), without_layout(node.label()));
     let mut twins = HashMap::<_, u32>::new();
     let ranks = Vec::from_iter(
         shape
@@ -49,10 +51,10 @@ fn describe(shape: &'static Shape) -> Vec<[u64; 4]> {
 
     let (mut descriptions, mut scopes) = (Vec::<[u64; 4]>::new(), Vec::new());
     for (node, rank) in shape.nodes().zip(ranks) {
-        let (label, source) = (node.label(), node.source());
+        let (label, source) = (&without_layout(node.label()), &without_layout(node.source()));
         let (above, scope) = parent_of(node).map_or((0, 0), |it| (descriptions[it][0], scopes[it]));
         // Once a twin is added or removed, nothing says which is which.
-        let path = hash(("path", above, node.arm(), label, rank, twins[&among_siblings(node)]));
+        let path = hash(("path", above, arm_of(node), label, rank, twins[&among_siblings(node)]));
         let scoped = hash(("scoped", scope, label));
         let has_name = label != source || node.kind().name() == "Use";
         scopes.push(if has_name { scoped } else { scope });

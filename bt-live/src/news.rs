@@ -56,11 +56,13 @@ pub(crate) struct Holder {
 }
 
 /// A time in which no tick has ended.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Silence {
     pub(crate) seconds: u64,
     /// The labels from the root down to where a tick has stopped. Empty between ticks.
     pub(crate) stuck_in: Vec<String>,
+    /// The labels of other nodes, in whose checks it may have stopped instead.
+    pub(crate) suspects: Vec<String>,
 }
 
 /// A breakpoint, and its node if the tree still has that.

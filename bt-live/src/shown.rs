@@ -6,6 +6,7 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use pleach_observe::private::{Drain, Printable};
+use pleach_runtime::shape::Node;
 use serde_json::value::RawValue;
 
 use crate::breakpoints::{Breakpoint, When};
@@ -69,8 +70,9 @@ impl Shown {
         let Some(drain) = &mut self.drain else { return };
         let (ending, now) = (drain.ending(), Instant::now());
         while let Some(batch) = drain.take() {
-            if batch.fresh {
-                let ended = self.history.replace(History::new(unique_name(), batch.shape));
+            if self.history.as_ref().is_none_or(|history| history.position != batch.tree) {
+                let ended =
+                    self.history.replace(History::new(unique_name(), batch.tree, batch.shape));
                 self.previous = ended.or(self.previous.take());
             }
             if let Some(history) = &mut self.history {
@@ -137,13 +139,19 @@ impl Shown {
     fn silence(&self) -> Option<Silence> {
         let (drain, quiet) = (self.drain.as_ref()?, self.quiet_since.elapsed());
         let Some(busy) = self.busy_since.map(|it| it.elapsed()).filter(|&it| it >= SILENCE) else {
-            let silence = Silence { seconds: quiet.as_secs(), stuck_in: Vec::new() };
+            let silence = Silence { seconds: quiet.as_secs(), ..Silence::default() };
             return (quiet >= SILENCE).then_some(silence);
         };
-        let upward = iter::successors(drain.stuck_at(), |node| node.parent());
-        let mut stuck_in = Vec::from_iter(upward.map(|node| Printable(node.label()).to_string()));
-        stuck_in.reverse();
-        Some(Silence { seconds: busy.as_secs(), stuck_in })
+        let mut silence = Silence { seconds: busy.as_secs(), ..Silence::default() };
+        if let Some(batch) = drain.unfinished() {
+            let (tick, node) = (&batch.ticks[0], |id| batch.shape.node(id));
+            let label = |node: Node| Printable(node.label()).to_string();
+            let upward = iter::successors(tick.crashed_at().and_then(node), |node| node.parent());
+            silence.stuck_in.extend(upward.map(label));
+            silence.stuck_in.reverse();
+            silence.suspects.extend(tick.suspects().filter_map(node).map(label));
+        }
+        Some(silence)
     }
 
     /// What the pages of other trees are told, if a pause began with this one.

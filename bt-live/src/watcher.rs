@@ -21,7 +21,7 @@ const FEED_BYTES: usize = 4 << 20;
 
 /// The [`Observer`] of one tree that a [`Server`] shows.
 ///
-/// It numbers ticks as a [`Recorder`](pleach_observe::Recorder) does. A tick never waits for the
+/// It numbers ticks from 1, as a [`Recorder`](pleach_observe::Recorder) does. A tick never waits for the
 /// server or for a page: ticks that come faster than they can be taken are dropped, and the page
 /// shows a gap.
 pub struct Watcher {
@@ -105,21 +105,18 @@ impl Observer for Watcher {
             self.tripwire.begin(shape);
         }
         self.feed.begin(shape, step);
-        self.feed.show_progress();
     }
 
     #[inline]
     fn event(&mut self, node: NodeId, event: Event) {
         self.tripwire.hear(node, event);
         self.feed.event(node, event);
-        self.feed.show_progress();
     }
 
     forward_reports!(feed);
 
     fn end(&mut self) {
         self.feed.end();
-        self.feed.show_progress();
         if self.step != Step::Halt {
             self.tripwire.end();
         }

@@ -43,6 +43,9 @@ mod page;
 mod printable;
 #[cfg(feature = "alloc")]
 mod recorder;
+#[cfg(feature = "json")]
+#[allow(missing_docs)]
+mod recording;
 #[cfg(feature = "alloc")]
 mod tape;
 #[cfg(feature = "std")]
@@ -73,9 +76,14 @@ pub use self::{
 /// What pleach's other packages build on. It may change in any release.
 #[doc(hidden)]
 pub mod private {
-    #[cfg(feature = "json")]
-    pub use crate::json::files::{files_of_run, run_of};
     pub use crate::printable::Printable;
+    #[cfg(feature = "alloc")]
+    pub use crate::trace::without_layout;
     #[cfg(feature = "feed")]
     pub use crate::{annotated::Annotated, feed::*, page::Data};
+    #[cfg(feature = "json")]
+    pub use crate::{
+        json::stream::Exit,
+        recording::{Part, Recording},
+    };
 }

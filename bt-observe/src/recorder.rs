@@ -10,7 +10,7 @@ use crate::annotated::Annotated;
 use crate::forward_reports;
 use crate::tape::word::{CRASH, Words};
 use crate::tape::{Ring, Tape, replay};
-use crate::trace::same_tree;
+use crate::trace::{same_outline, same_tree};
 
 /// An [`Observer`] that keeps what it hears, and gives it as a [`Trace`].
 ///
@@ -102,8 +102,10 @@ impl Recorder {
 
     #[cold]
     fn follow(&mut self, shape: &'static Shape) {
-        if !self.shape.is_some_and(|known| same_tree(known, shape)) {
-            *self = Self::bounded(self.most_ticks);
+        match self.shape.filter(|known| same_outline(known, shape)) {
+            None => *self = Self::bounded(self.most_ticks),
+            Some(known) if same_tree(known, shape) => {}
+            Some(_) => self.annotate("recorder", "up to this tick, the tree had other source text"),
         }
         self.shape = Some(shape);
     }

@@ -201,6 +201,27 @@ impl TracedNode {
 /// Compares by content, since one constant can have several addresses.
 #[inline]
 pub(crate) fn same_tree(one: &'static Shape, other: &'static Shape) -> bool {
-    let outline = |node: Node| (node.kind(), node.label(), node.location());
+    let text = |node: Node| (node.source(), node.arm());
+    same_outline(one, other) && one.nodes().map(text).eq(other.nodes().map(text))
+}
+
+/// Whether they differ at most in the text of some nodes, such as an attribute in XML.
+#[inline]
+pub(crate) fn same_outline(one: &'static Shape, other: &'static Shape) -> bool {
+    let outline = |it: Node| (it.parent().map(Node::id), it.kind(), it.label(), it.location());
     one.name() == other.name() && one.nodes().map(outline).eq(other.nodes().map(outline))
+}
+
+/// A node's text without what a formatter changes: spaces, and commas before closing brackets.
+#[doc(hidden)]
+#[inline]
+pub fn without_layout(text: &str) -> String {
+    let mut bare = String::new();
+    for letter in text.chars().filter(|letter| !letter.is_whitespace()) {
+        if matches!(letter, ')' | ']' | '}' | '>') && bare.ends_with(',') {
+            bare.pop();
+        }
+        bare.push(letter);
+    }
+    bare
 }

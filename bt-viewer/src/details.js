@@ -87,8 +87,10 @@ function factsOfTick(id) {
   const marks = now.marks.get(id) ?? [];
   const words = marks.slice(-FIRST_EVENTS).map((mark) => markWord(mark));
   if (marks.length > words.length) words.unshift("…");
-  const nothing = isGap(tick) ? "not recorded" : "not reached";
+  const isSuspect = suspectsOf(tick).includes(id);
+  const nothing = isGap(tick) ? "not recorded" : isSuspect ? "no result" : "not reached";
   const facts = [["This tick", marks.length > 0 ? element("span", "counts", ...words) : nothing]];
+  if (isSuspect) facts.push(["Suspect", "The tick may have stopped in this node’s own code."]);
 
   facts.push(...factsOfFailure(id));
   const length = marks.length > 0 && runLength(id, tick);

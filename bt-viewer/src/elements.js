@@ -11,6 +11,8 @@ function element(tag, className, ...children) {
 
 const clamp = (value, low, high) => Math.max(low, Math.min(high, value));
 const formatCount = new Intl.NumberFormat("en").format;
+/** What follows the place of a crash, where these nodes may be the culprits instead. */
+const orItself = (labels) => labels.map((label) => `, or in ${label} itself`).join("");
 const plural = (count, noun) => `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 
 /** What the reader chose, kept over a reload where the browser allows it. */

@@ -63,7 +63,7 @@ function remarkOf(id) {
   const marks = view.now.marks.get(id)?.filter((mark, index, all) => mark !== all[index - 1]);
   if (marks) {
     const length = runLength(id, view.tick)?.split(", ")[0].replace("at least", "≥");
-    const words = marks.map((mark) => MARKS[mark]).join(", then ");
+    const words = marks.map((mark) => markName(mark)).join(", then ");
     const text = remarksOf(id) || (marks.length === 1 && marks[0] !== CRASHED && length) || words;
     const glyphs = marks.slice(-MARKS_IN_A_ROW).map((mark) => GLYPHS[mark]);
     return [`${glyphs.join(" ")} ${text}`, MARKS[marks.findLast(isTrouble) ?? marks.at(-1)]];

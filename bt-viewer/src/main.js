@@ -6,7 +6,7 @@ function summary() {
   const kept = first === 1 ? plural(last, "tick") : tickRange(first, last).toLowerCase();
   const parts = [plural(nodes.length, "node"), kept];
   if (dropped > 0) parts.push(`${formatCount(dropped)} dropped`);
-  if (crashOf(ticks.length - 1) !== undefined) parts.push("crashed");
+  if (crashOf(ticks.length - 1) !== undefined) parts.push(markName(CRASHED, ticks.length - 1));
   return parts.join(", ");
 }
 

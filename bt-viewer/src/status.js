@@ -18,11 +18,9 @@ function describePath() {
   const names = leaves.slice(0, MOST_LEAVES).map((id) => nodes[id].label);
   if (leaves.length > MOST_LEAVES) names.push(`${formatCount(leaves.length - MOST_LEAVES)} more`);
   const arrow = above.length > 0 ? " › " : "";
-  return [
-    crash === undefined ? "Running: " : "Crashed in: ",
-    pathWords(above),
-    arrow + names.join(", "),
-  ];
+  const heading =
+    crash === undefined ? "Running: " : isStuck(view.tick) ? "Stuck in: " : "Crashed in: ";
+  return [heading, pathWords(above), arrow + names.join(", ") + otherSuspects(view.tick)];
 }
 
 function setUpStatus() {

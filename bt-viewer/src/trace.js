@@ -32,7 +32,15 @@ const isBelow = (id, ancestor) => ancestor < id && id < nodes[ancestor].end;
 const isStop = (mark) => mark === HALTED || mark === HELD;
 const isResult = (mark) => mark === SUCCESS || mark === FAILURE;
 const isTrouble = (mark) => mark >= HALTED;
+/** Where a tick stopped short: the node that was next to report, and then the other suspects. */
+const stopsOf = (tick) => ticks[tick][8] ?? [];
 const crashOf = (tick) => ticks[tick][8]?.[0]?.[0];
+const suspectsOf = (tick) =>
+  stopsOf(tick)
+    .slice(1)
+    .map(([node]) => node);
+/** Whether a tick that stopped short was only slow, for all that is known. */
+const isStuck = (tick) => stopsOf(tick)[0]?.[1] === "stuck";
 const GAP = [""];
 const isGap = (tick) => ticks[tick] === GAP;
 

@@ -2,7 +2,10 @@
 
 const tickNumber = (tick) => formatCount(numbers[tick]);
 const nodeTitle = ({ arm, label }) => (arm === undefined ? label : `${arm} ⇒ ${label}`);
-const markWord = (mark, text = MARKS[mark]) => element("span", `word ${MARKS[mark]}`, text);
+const markName = (mark, tick = view.tick) =>
+  mark === CRASHED && isStuck(tick) ? "stuck" : MARKS[mark];
+const markWord = (mark, text = markName(mark)) => element("span", `word ${MARKS[mark]}`, text);
+const otherSuspects = (tick) => orItself(suspectsOf(tick).map((id) => nodes[id].label));
 
 /** The part of the address that brings a reader back to this tick and node. Either may be null. */
 function fragment(tick, id) {

@@ -31,8 +31,10 @@ test("a run that crashed opens on the crash", async (t) => {
   await viewer.row("knock").click();
   assert.deepEqual(
     [await viewer.tick(), (await viewer.facts())["This tick"], await viewer.texts("#path")],
-    [2, "crashed", ["Crashed in: crane › insist › knock"]],
+    [2, "crashed", ["Crashed in: crane › insist › knock, or in insist itself"]],
   );
+  await viewer.row("insist").click();
+  assert.match((await viewer.facts()).Suspect, /own code/);
   await viewer.press("ArrowLeft");
   assert.deepEqual(await viewer.texts("#path"), ["Running: crane › insist › knock"]);
   await viewer.press("f");

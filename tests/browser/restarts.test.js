@@ -49,6 +49,7 @@ test("a crash is named, and is still within reach after restarts", async (t) => 
   }
   await start(t, program.port, "first");
   await viewer.until("#state", "Live");
+  await viewer.page.getByRole("link", { name: "cut off" }).first().waitFor();
   await viewer.page.getByRole("link", { name: "crashed" }).click();
   await viewer.until("#path", "Crashed in: crane › lift");
   assert.equal(await viewer.tick(), tick);

@@ -171,14 +171,17 @@ fn a_boot_log_and_a_reset_lose_nothing() {
     let (_, run) = record(pump(5));
     let trace = read(&[&*b"{boot}\r\n".repeat(10_000), &*run, b"boot\r\n", &*run].concat());
     let numbers = Vec::from_iter(trace.ticks().iter().map(|tick| tick.number()));
-    assert_eq!(numbers, [1, 2, 3, 4, 5, 7, 8, 9, 10, 11]);
-    assert!(trace.tree_at(7).width(200).to_string().contains("the firmware started again"));
+    assert_eq!(numbers, Vec::from_iter(1..=10));
+    assert!(trace.tree_at(6).width(200).to_string().contains("the firmware started again"));
 }
 
 #[test]
 fn after_new_firmware_the_new_tree_is_read_and_the_old_one_is_mentioned() {
-    let ((_, old), (new, stream)) = (record(rover), record(pump(5)));
-    let trace = read(&[old, stream].concat());
+    let ((old, first), (new, second)) = (record(rover), record(pump(5)));
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, [first, second].concat()).unwrap();
+    let trace = Trace::open(&file).unwrap();
+    assert_eq!(Trace::open_all(&file).unwrap(), [old, trace.clone()]);
     assert_eq!((trace.nodes(), &trace.ticks()[1..]), (new.nodes(), &new.ticks()[1..]));
     assert!(trace.tree_at(1).width(200).to_string().contains("of another tree are left out"));
 }
@@ -196,7 +199,8 @@ fn a_tick_that_panics_is_kept_as_far_as_it_came() {
     let mut tree = Crash::new();
     let tick = AssertUnwindSafe(|| tree.tick_observed(&mut (), &mut recorder));
     assert!(panic::catch_unwind(tick).is_err());
-    tree.halt_observed(&mut (), &mut recorder);
+    recorder.annotate("panic", "caught");
     let trace = read(&stream.borrow());
+    assert_eq!(trace.ticks()[0].crashed_at().map(|node| node.index()), Some(2));
     assert!(trace.ticks()[0].events().contains(&(trace.find("first").unwrap(), Event::Entered)));
 }

@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 
 use pleach::observe::{Recorder, Trace};
-use pleach::{Action, Status, tree};
+use pleach::{Action, Status, Tree, tree};
 
 /// The label of the leaf that is to panic.
 type Culprit = &'static str;
@@ -34,10 +34,29 @@ tree! {
             },
         }
     }
+
+    tree Wary(culprit: &mut Culprit) {
+        "outer": Guard(visit(culprit, "outer")) {
+            ReactiveSequence {
+                "safe?": if visit(culprit, "safe?"),
+                Fallback {
+                    "on": On(let Some(()) = (!visit(culprit, "on")).then_some(())) { Success },
+                    "pick": Priority {
+                        !visit(culprit, "pick") => Success,
+                        true => "lift": run Work("lift"),
+                    },
+                },
+            }
+        }
+    }
 }
 
-fn crash(mut culprit: Culprit, sound_ticks: u32) -> Trace {
-    let (mut crane, mut recorder) = (Crane::new(), Recorder::new());
+fn crash(culprit: Culprit, sound_ticks: u32) -> Trace {
+    crash_of(Crane::new(), culprit, sound_ticks)
+}
+
+fn crash_of(mut crane: impl Tree<Culprit>, mut culprit: Culprit, sound_ticks: u32) -> Trace {
+    let mut recorder = Recorder::new();
     for _ in 0..sound_ticks {
         crane.tick_observed(&mut "", &mut recorder);
     }
@@ -55,8 +74,29 @@ fn the_leaf_that_panicked_is_named_whether_it_was_entered_or_running() {
         let trace = crash(culprit, sound_ticks);
         let (last, earlier) = trace.ticks().split_last().unwrap();
         assert_eq!(last.crashed_at(), trace.find(culprit), "{culprit} after {sound_ticks}");
+        assert_eq!(last.suspects().count(), 0);
         assert!(earlier.iter().all(|tick| tick.crashed_at().is_none()));
     }
+}
+
+#[test]
+fn a_node_that_checks_something_on_the_way_down_is_a_suspect() {
+    let suspects = |culprit, sound_ticks| {
+        let trace = crash_of(Wary::new(), culprit, sound_ticks);
+        let last = trace.ticks().last().unwrap();
+        let nodes = last.crashed_at().into_iter().chain(last.suspects());
+        Vec::from_iter(nodes.map(|node| trace.nodes()[node.index()].label.clone()))
+    };
+    for culprit in ["outer", "safe?", "on", "pick", "lift"] {
+        assert_eq!(suspects(culprit, 0), [culprit]);
+    }
+    assert_eq!(suspects("outer", 1), ["lift", "outer", "on", "pick"]);
+    assert_eq!(suspects("safe?", 1), ["safe?"]);
+    for culprit in ["on", "pick", "lift"] {
+        assert_eq!(suspects(culprit, 1), ["lift", "on", "pick"]);
+    }
+    let timeline = crash_of(Wary::new(), "on", 1).timeline().width(200).to_string();
+    assert!(timeline.contains("), or in on itself, or in pick itself"));
 }
 
 #[test]
@@ -64,12 +104,15 @@ fn the_terminal_says_that_it_crashed() {
     let trace = crash("turn", 1);
     let tree = trace.tree_at(2).width(80).color(false).to_string();
     assert_eq!(tree.lines().filter(|line| line.ends_with("✗ crashed")).count(), 3, "{tree}");
-    assert!(trace.timeline().to_string().contains("tick 2: crashed at turn"));
+    let timeline = trace.timeline().width(80).color(false).to_string();
+    assert!(timeline.contains("tick 2: crashed at turn (tests/traces/crashes.rs:"), "{timeline}");
+    assert_eq!(timeline.lines().filter(|line| line.ends_with("━!")).count(), 3, "{timeline}");
+    assert!(timeline.ends_with("! crashed\n"), "{timeline}");
 }
 
 #[test]
 #[cfg(feature = "serde")]
 fn a_crash_is_saved() {
-    let trace = crash("lift", 1);
+    let trace = crash_of(Wary::new(), "lift", 1);
     assert_eq!(serde_json::from_value::<Trace>(serde_json::json!(trace)).unwrap(), trace);
 }

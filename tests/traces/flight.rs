@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::time::{Duration, Instant};
 use std::{env, fs, panic, thread};
 
@@ -180,6 +180,77 @@ fn an_earlier_run_or_tree_moves_aside_and_is_not_mixed_in() {
         let trace = Trace::open(folder.path().join(format!("{file}.jsonl"))).unwrap();
         assert_eq!((trace.name(), trace.ticks().len()), (tree, ticks));
     }
+}
+
+#[test]
+fn trees_that_take_turns_lose_no_tick() {
+    let (folder, disk) = (tempfile::tempdir().unwrap(), Disk::with_room(usize::MAX));
+    let [path, copy] = ["run.jsonl", "copy.jsonl"].map(|name| folder.path().join(name));
+    let sent = FlightRecorder::from_writer(disk.clone()).unwrap();
+    let mut flight = (FlightRecorder::rotating(&path, 1 << 20, 2).unwrap(), sent);
+    let (mut mission, mut leg, mut rover) = (Mission::new(), Leg::new(9), Rover::default());
+    let mut alone = [Recorder::new(), Recorder::new()];
+    for _ in 0..101 {
+        mission.tick_observed(&mut rover, &mut (&mut flight, &mut alone[0]));
+        leg.tick_observed(&mut rover, &mut (&mut flight, &mut alone[1]));
+    }
+    mission.halt_observed(&mut rover, &mut (&mut flight, &mut alone[0]));
+    drop(flight);
+
+    fs::write(&copy, &disk.0.lock().unwrap().bytes).unwrap();
+    let alone = alone.map(|recorder| recorder.trace());
+    assert_eq!(Trace::open_all(path).unwrap(), alone);
+    assert_eq!(Trace::open_all(copy).unwrap(), alone);
+}
+
+#[test]
+#[cfg(feature = "load")]
+fn each_version_of_a_reloaded_mission_is_kept_with_its_own_source() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("run.jsonl");
+    let nodes = pleach::xml::load::Registry::<Duration>::new();
+    let mission = |msec| {
+        let tree =
+            format!(r#"<BehaviorTree ID="P"><Sleep name="rest" msec="{msec}"/></BehaviorTree>"#);
+        nodes.load_text(&format!(r#"<root BTCPP_format="4">{tree}</root>"#)).unwrap()
+    };
+    let mut both = (FlightRecorder::rotating(&path, 1 << 20, 1).unwrap(), Recorder::new());
+    let (mut tree, mut now) = (mission(1).tree(), Duration::ZERO);
+    for msec in 1..=6 {
+        tree.halt(&mut now);
+        tree.reload(&mission(msec)).unwrap();
+        (0..20).for_each(|_| _ = tree.tick_observed(&mut now, &mut both));
+    }
+    both.0.finish().unwrap();
+
+    let versions = Trace::open_all(&path).unwrap();
+    assert_eq!((versions.len(), versions.last()), (6, Some(&Trace::open(&path).unwrap())));
+    for (msec, version) in (1..).zip(&versions) {
+        let source = &version.nodes().last().unwrap().source;
+        assert!(source.contains(&format!("\"{msec}\"")) && version.ticks().len() == 20, "{source}");
+    }
+    let in_memory = both.1.trace();
+    let noted = in_memory.ticks().iter().filter(|tick| tick.annotations().len() > 0);
+    assert!(noted.map(Tick::number).eq([20, 40, 60, 80, 100]));
+}
+
+#[test]
+fn a_tick_that_hangs_is_written_as_far_as_it_came_until_it_ends() {
+    tree! {
+        tree Lift(orders: &mut mpsc::Receiver<()>) {
+            Sequence { Success, "lift": do orders.recv().is_ok() }
+        }
+    }
+
+    let (disk, (sender, mut orders)) = (Disk::with_room(usize::MAX), mpsc::channel());
+    let mut both = (FlightRecorder::from_writer(disk.clone()).unwrap(), Recorder::new());
+    let program = thread::spawn(move || {
+        Lift::new().tick_observed(&mut orders, &mut both);
+        both.1.trace()
+    });
+    wait_until(|| disk.trace().timeline().to_string().contains("tick 1: stuck at lift"));
+    sender.send(()).unwrap();
+    assert_eq!(program.join().unwrap(), disk.trace());
 }
 
 #[test]

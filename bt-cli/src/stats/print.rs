@@ -1,37 +1,45 @@
 //! The tallies as a table, as JSON and as CSV.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use pleach_observe::private::Printable;
 use serde::Serialize;
 
 use super::tally::{Counts, NodeTally, TreeTally};
+use crate::recording::plural;
 
 /// How many of each node's reasons are given.
 const REASONS: usize = 3;
-const COUNTS: [&str; 6] = ["entered", "success", "failure", "halted", "crashed", "ticks"];
+const COUNTS: [&str; 7] =
+    ["entered", "success", "failure", "halted", "crashed", "suspected", "ticks"];
 
-fn counts(tally: &NodeTally) -> [u64; 6] {
-    let Counts { entered, success, failure, halted, crashed, ticks } = tally.counts;
-    [entered, success, failure, halted, crashed, ticks]
+fn counts(tally: &NodeTally) -> [u64; 7] {
+    let Counts { entered, success, failure, halted, crashed, suspected, ticks } = tally.counts;
+    [entered, success, failure, halted, crashed, suspected, ticks]
 }
 
 /// The total, the mean and the longest.
 fn times(tally: &NodeTally) -> [Option<Duration>; 3] {
-    tally.time.map_or([None; 3], |time| [time.total, time.mean(), time.longest].map(Some))
+    tally.time.map_or([None; 3], |time| [Some(time.total), time.mean(), Some(time.longest)])
 }
 
 pub(super) fn text(out: &mut impl Write, trees: &[TreeTally]) -> io::Result<()> {
     for (index, tree) in trees.iter().enumerate() {
-        let plural =
-            |count: u64, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
         let (recordings, ticks) =
             (plural(tree.recordings, "recording"), plural(tree.ticks, "tick"));
         let gap = if index == 0 { "" } else { "\n" };
-        write!(out, "{gap}{}: {recordings}, {ticks}", Printable(&tree.name))?;
+        write!(out, "{gap}{}", Printable(&tree.name))?;
+        if trees.iter().any(|other| other.name == tree.name && other.version > 1) {
+            write!(out, ", version {}", tree.version)?;
+        }
+        write!(out, ": {recordings}, {ticks}")?;
         if tree.dropped_ticks > 0 {
             write!(out, ", and {} dropped", tree.dropped_ticks)?;
+        }
+        if tree.earlier_ticks() > 0 {
+            write!(out, ", after {} that were not kept", tree.earlier_ticks())?;
         }
         writeln!(out, "\n")?;
         table(out, tree)?;
@@ -39,6 +47,13 @@ pub(super) fn text(out: &mut impl Write, trees: &[TreeTally]) -> io::Result<()> 
         unreached(out, tree)?;
     }
     Ok(())
+}
+
+pub(super) fn bad_runs(out: &mut impl Write, runs: &[(PathBuf, &str)]) -> io::Result<()> {
+    if !runs.is_empty() {
+        writeln!(out, "\nRuns that went wrong")?;
+    }
+    runs.iter().try_for_each(|(file, trouble)| writeln!(out, "  {} {trouble}", file.display()))
 }
 
 fn table(out: &mut impl Write, tree: &TreeTally) -> io::Result<()> {
@@ -87,8 +102,14 @@ fn reasons(out: &mut impl Write, tree: &TreeTally) -> io::Result<()> {
 /// Names only the top of each branch that never ran.
 fn unreached(out: &mut impl Write, tree: &TreeTally) -> io::Result<()> {
     let mut rest = &tree.nodes[..];
-    let all_ran = rest.iter().all(NodeTally::has_run);
-    writeln!(out, "\n{}", if all_ran { "Every node ran." } else { "Never ran" })?;
+    let heading = if rest.iter().all(NodeTally::has_run) {
+        "Every node ran."
+    } else if tree.dropped_ticks > 0 || tree.earlier_ticks() > 0 {
+        "Did not run in the ticks that were kept"
+    } else {
+        "Never ran"
+    };
+    writeln!(out, "\n{heading}")?;
     while let Some(start) = rest.iter().position(|tally| !tally.has_run()) {
         let (top, after) = (&rest[start], &rest[start + 1..]);
         let below = after.iter().take_while(|it| it.depth > top.depth && !it.has_run()).count();
@@ -117,9 +138,11 @@ fn brief(time: Duration) -> String {
 #[derive(Serialize)]
 struct TreeRecord<'a> {
     tree: &'a str,
+    version: usize,
     recordings: u64,
     ticks: u64,
     dropped_ticks: u64,
+    earlier_ticks: u64,
     nodes: Vec<NodeRecord<'a>>,
     never_ran: Vec<usize>,
 }
@@ -130,6 +153,7 @@ struct NodeRecord<'a> {
     parent: Option<usize>,
     kind: &'a str,
     label: &'a str,
+    arm: Option<&'a str>,
     location: &'a str,
     #[serde(flatten)]
     counts: &'a Counts,
@@ -154,6 +178,7 @@ pub(super) fn json(out: &mut impl Write, trees: &[TreeTally]) -> io::Result<()> 
             parent: tally.node.parent.map(|parent| parent.index()),
             kind: &tally.node.kind,
             label: &tally.node.label,
+            arm: tally.node.arm.as_deref(),
             location: &tally.node.location,
             counts: &tally.counts,
             total_seconds,
@@ -164,9 +189,11 @@ pub(super) fn json(out: &mut impl Write, trees: &[TreeTally]) -> io::Result<()> 
     }
     let records = trees.iter().map(|tree| TreeRecord {
         tree: &tree.name,
+        version: tree.version,
         recordings: tree.recordings,
         ticks: tree.ticks,
         dropped_ticks: tree.dropped_ticks,
+        earlier_ticks: tree.earlier_ticks(),
         nodes: tree.nodes.iter().enumerate().map(node).collect(),
         never_ran: (0..tree.nodes.len()).filter(|&id| !tree.nodes[id].has_run()).collect(),
     });
@@ -180,7 +207,8 @@ fn seconds(tally: &NodeTally) -> [Option<f64>; 3] {
 
 pub(super) fn csv(out: &mut impl Write, trees: &[TreeTally]) -> io::Result<()> {
     let mut table = csv::Writer::from_writer(Vec::new());
-    let headings = ["tree", "id", "parent", "kind", "label", "location"].into_iter().chain(COUNTS);
+    let headings = ["tree", "version", "id", "parent", "kind", "label", "arm", "location"];
+    let headings = headings.into_iter().chain(COUNTS);
     let headings = headings.chain(["total_seconds", "mean_seconds", "longest_seconds", "ran"]);
     let reasons =
         (1..=REASONS).flat_map(|it| [format!("reason_{it}"), format!("reason_{it}_count")]);
@@ -189,8 +217,10 @@ pub(super) fn csv(out: &mut impl Write, trees: &[TreeTally]) -> io::Result<()> {
     for tree in trees {
         for (id, tally @ NodeTally { node, .. }) in tree.nodes.iter().enumerate() {
             let parent = node.parent.map(|parent| parent.index().to_string()).unwrap_or_default();
-            let mut row = vec![as_text(&tree.name), id.to_string(), parent];
-            row.extend([&node.kind, &node.label, &node.location].map(|text| as_text(text)));
+            let mut row =
+                vec![as_text(&tree.name), tree.version.to_string(), id.to_string(), parent];
+            let arm = node.arm.as_deref().unwrap_or_default();
+            row.extend([&node.kind, &node.label, arm, &node.location].map(as_text));
             row.extend(counts(tally).map(|count| count.to_string()));
             row.extend(seconds(tally).map(|it| it.map(|it| it.to_string()).unwrap_or_default()));
             row.push(tally.has_run().to_string());

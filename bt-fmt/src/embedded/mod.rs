@@ -3,6 +3,7 @@
 //! Starting rustfmt is slow, so questions are gathered while a file is printed, and answered all at
 //! once. The file is then printed again, until no new question comes up.
 
+mod macros;
 mod piece;
 mod question;
 

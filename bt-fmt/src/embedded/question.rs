@@ -1,5 +1,6 @@
 //! A piece inside an item of plain Rust, which gives it the same room as it has in its tree.
 
+use super::macros::fixed_gaps;
 use super::piece::{Form, Mask, Piece};
 use crate::respace::{self, Spaced, Word};
 use crate::rustfmt::Style;
@@ -73,7 +74,7 @@ impl Question {
         let mut item = frame.blocks.join(" {\n") + " {\n" + &" ".repeat(indent) + &frame.before;
         let (mut tokens, mut as_written) = (Vec::new(), Spaced::default());
         let mut masks = masks.into_iter().peekable();
-        let mut at = piece.tokens.start;
+        let (mut at, fixed) = (piece.tokens.start, fixed_gaps(source, piece.tokens.clone()));
         while at < piece.tokens.end {
             let gap = if tokens.is_empty() { "" } else { source.gap(at) };
             let gap = style.reindent(gap, old_indent, 0);
@@ -82,11 +83,13 @@ impl Question {
                 shown: source.token(at).to_owned(),
                 hidden: Spaced::word(source.token(at)),
             });
+            let keeps_gap = fixed.contains(&at);
             at = mask.tokens.end;
             item += &style.reindent(&gap, 0, indent);
             item += &mask.shown;
             as_written.push(gap.clone(), &mask.hidden);
-            tokens.push(respace::Token { word: Word { gap, text: mask.shown }, real: mask.hidden });
+            let word = Word { gap, text: mask.shown };
+            tokens.push(respace::Token { word, real: mask.hidden, keeps_gap });
         }
         item += &format!("{UNTIDY_GAP}{}\n{}", frame.after, "}\n".repeat(frame.blocks.len()));
         Self { item, as_written, tokens, frame, style }

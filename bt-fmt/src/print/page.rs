@@ -12,12 +12,15 @@ pub struct Page<'a> {
     line_ending: &'static str,
     /// Of the current line, in columns.
     indent: usize,
+    /// The end of the last comment, whose spaces are its own.
+    comment_end: usize,
     style: Style,
 }
 
 impl<'a> Page<'a> {
     pub fn new(margin: &'a str, line_ending: &'static str, style: Style) -> Self {
-        Self { text: margin.to_owned(), margin, line_ending, indent: style.columns(margin), style }
+        let indent = style.columns(margin);
+        Self { text: margin.to_owned(), margin, line_ending, indent, comment_end: 0, style }
     }
 
     pub fn finish(mut self) -> String {
@@ -51,7 +54,7 @@ impl<'a> Page<'a> {
     }
 
     pub fn end_line(&mut self) {
-        self.text.truncate(self.text.trim_end_matches([' ', '\t']).len());
+        self.text.truncate(self.text.trim_end_matches([' ', '\t']).len().max(self.comment_end));
         self.text += self.line_ending;
     }
 
@@ -69,7 +72,7 @@ impl<'a> Page<'a> {
     /// As `new_line`, but takes the place of a line that is still empty.
     pub fn start_line(&mut self, indent: usize) {
         if self.line_is_empty() {
-            self.text.truncate(self.text.trim_end().len());
+            self.text.truncate(self.text.trim_end().len().max(self.comment_end));
         }
         self.new_line(indent);
     }
@@ -88,11 +91,16 @@ impl<'a> Page<'a> {
         let text = self.style.reindent(comment.text, self.style.columns(comment.margin), 0);
         self.space();
         self.gap(&text, self.indent());
+        self.comment_end = self.text.len();
     }
 
     /// A page that holds only the current line, on which to try a layout.
     pub fn draft(&self) -> Self {
-        Self { text: format!("{}\n{}", self.margin, last_line(&self.text)), ..*self }
+        Self {
+            text: format!("{}\n{}", self.margin, last_line(&self.text)),
+            comment_end: 0,
+            ..*self
+        }
     }
 
     /// How many columns stick out, if `reserved` more are to follow.

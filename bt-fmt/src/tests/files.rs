@@ -14,6 +14,8 @@ fn only_calls_in_plain_rust_are_formatted() {
         quote::quote! {{ {UNTIDY} }}\nego_tree::tree!( 'a'=>{{ 'b' }} );\n\
         #[rustfmt::skip]\n{UNTIDY}\n#[rustfmt::skip]\nfn f() {{ {UNTIDY} }}\n\
         mod m {{ #![rustfmt::skip] fn f() {{}} {UNTIDY} }}\n\
+        #[rustfmt::skip::macros(vec, tree)]\nmod k {{ {UNTIDY} }}\n\
+        mod n {{ #![rustfmt::skip::macros(tree)] fn f() {{}} {UNTIDY} }}\n\
         tree! {{ #[rustfmt::skip] tree  A(cx:&mut Cx){{Yield}} }}\npleach::"
     );
     assert_same(&steady(&format!("{around}{UNTIDY}  "), compiles), &format!("{around}{TIDY}  "));
@@ -42,6 +44,30 @@ fn a_faulty_tree_is_left_with_one_message() {
         assert!(found.text[fault.offset..].starts_with(at_fault), "{fault:?}");
         assert!(fault.message.contains(message), "{fault:?}");
     }
+}
+
+#[test]
+fn a_bare_cr_is_named() {
+    for text in [format!("/// Doc.\r{UNTIDY}\r"), UNTIDY.replace("Once{", "Once{ // Why.\r")] {
+        let found = format(&text, compiles);
+        assert!(found.faults[0].message.contains("bare CR"), "{:?}", found.faults);
+        assert!(found.text == text && text[found.faults[0].offset..].starts_with('\r'));
+    }
+    assert!(format("tree! { \r", compiles).faults[0].message.contains("no partner"));
+}
+
+#[test]
+fn spaces_that_mean_something_stay() {
+    for (written, expected) in [
+        ("do f( stringify!(a+b ), 1 )", "do f(stringify!(a+b ), 1)"),
+        ("do pick!( & & 1,&&2 )", "do pick!(& &1, &&2)"),
+        ("do f( cx.t.0 .0,cx.t.0.0 )", "do f(cx.t.0 .0, cx.t.0.0)"),
+    ] {
+        let found = steady(&format!("tree! {{ tree A(cx: &mut Cx) {{ {written} }} }}"), compiles);
+        assert!(found.contains(expected), "{found}");
+    }
+    let documented = TIDY.replace("    tree", "    /// A line break  \n    /// follows.\n    tree");
+    assert_same(&steady(&documented, compiles), &documented);
 }
 
 #[test]

@@ -63,9 +63,10 @@ function describeRun() {
     return [`${what}. Follow to see the new run.`, "halted"];
   }
   const [crash, connection] = [crashOf(ticks.length - 1), describeConnection()];
-  if (crash !== undefined || hasPanicked) {
+  if (crash !== undefined || lastOfRun.panicked) {
     const where = crash === undefined ? "outside the tree" : `in ${nodes[crash].label}`;
-    return [`Crashed ${where}.${news ? "" : ` ${connection[0]}`}`, "failure"];
+    const others = otherSuspects(ticks.length - 1);
+    return [`Crashed ${where}${others}.${news ? "" : ` ${connection[0]}`}`, "failure"];
   }
   const [hit] = news?.hit ?? [];
   if (!hit || connection[1] === "failure") return connection;
@@ -79,7 +80,7 @@ async function keepReceiving() {
   for await (const answer of answers(seen)) {
     if (answer?.run === run) {
       receive(answer.trace);
-      hasPanicked = answer.panicked;
+      lastOfRun = answer;
     } else if (answer?.remainder?.run === run) receive(answer.remainder.trace);
     showState();
     update();

@@ -3,8 +3,8 @@
 const run = earlierRun ? query.get("run") : news.run;
 const { server, identities } = news ?? {};
 const hasRestarted = () => news?.run !== undefined && news.run !== run;
-/** Whether a panic has dropped this run's watcher. */
-let hasPanicked = news?.panicked;
+/** The latest answer that was about this run. */
+let lastOfRun = news;
 
 /** What the page has of this run, in the form in which it is given a trace. */
 function wholeTrace() {
@@ -21,9 +21,15 @@ function wholeTrace() {
 /** The latest attempt to keep this run, and what it knew. */
 let keeping = {};
 
+/** One of `ENDINGS`. A program that is killed or aborts has no time to say so. */
+function endOfThisRun() {
+  if (lastOfRun.panicked || crashOf(ticks.length - 1) !== undefined) return "crashed";
+  if (lastOfRun.ended || news?.server === server) return "ended";
+  return lastOfRun.silence?.stuck_in.length > 0 ? "hung" : "cut off";
+}
+
 function keepThisRun() {
-  const crashed = hasPanicked || crashOf(ticks.length - 1) !== undefined;
-  const summary = { run, tree: currentTree(), ticks: lastNumber, crashed };
+  const summary = { run, tree: currentTree(), ticks: lastNumber, end: endOfThisRun() };
   if (keeping.key !== JSON.stringify(summary)) {
     const isKept = keepRun({ ...summary, endedAt: Date.now() }, wholeTrace());
     keeping = { key: JSON.stringify(summary), isKept };

@@ -1,6 +1,8 @@
 // Runs that have ended, which the browser keeps so that a restart does not wipe them.
 
 const MOST_RUNS = 6;
+/** How a run can end, from best to worst. */
+const ENDINGS = ["ended", "cut off", "hung", "crashed"];
 
 const outcome = (request) =>
   new Promise((resolve, reject) =>
@@ -32,15 +34,22 @@ async function withRuns(mode, use) {
 const newestFirst = async (summaries) =>
   (await outcome(summaries.getAll())).sort((one, other) => other.endedAt - one.endedAt);
 
-/** Says whether the browser took it. The oldest goes first, but a crash outlasts plain restarts. */
+/** Of the runs that ended worst, and of those that ended second worst, the newest and the longest. */
+function evidenceAmong(runs) {
+  const groups = ENDINGS.slice(1).map((end) => runs.filter((it) => it.end === end));
+  const longest = (group) => group.reduce((best, it) => (it.ticks > best.ticks ? it : best));
+  const worst = groups.filter((group) => group.length > 0).slice(-2);
+  return worst.flatMap((group) => [group[0], longest(group)]);
+}
+
+/** Says whether the browser took it. The oldest goes first, unless it is evidence. */
 const keepRun = (summary, trace) =>
   withRuns("readwrite", async (summaries, traces) => {
     summaries.put(summary, summary.run);
     traces.put(trace, summary.run);
     const all = await newestFirst(summaries);
-    const crashes = all.filter(({ crashed }) => crashed);
-    const longest = crashes.reduce((best, it) => (it.ticks > best.ticks ? it : best), crashes[0]);
-    const spare = all.filter((it) => it !== crashes[0] && it !== longest);
+    const evidence = evidenceAmong(all);
+    const spare = all.filter((it) => !evidence.includes(it));
     for (const { run } of spare.slice(MOST_RUNS - (all.length - spare.length))) {
       for (const store of [summaries, traces]) store.delete(run);
     }
@@ -51,11 +60,10 @@ const loadRun = (run) => withRuns("readonly", (_, traces) => outcome(traces.get(
 
 /** Links to the tree's kept runs, but for `shown`. */
 async function listRuns(tree, shown, heading) {
-  const link = ({ run, endedAt, ticks, crashed }) => {
-    const end = `${crashed ? "crashed" : "ended"} at ${new Date(endedAt).toLocaleTimeString()}`;
-    const text = `${plural(ticks, "tick")}, ${end}`;
+  const link = ({ run, endedAt, ticks, end }) => {
+    const text = `${plural(ticks, "tick")}, ${end} at ${new Date(endedAt).toLocaleTimeString()}`;
     const href = `${addressOf("", { tree, run })}#tick=${ticks}`;
-    return Object.assign(element("a", crashed ? "reason" : "", text), { href });
+    return Object.assign(element("a", ENDINGS.indexOf(end) > 1 ? "reason" : "", text), { href });
   };
   const kept = (await withRuns("readonly", newestFirst)) ?? [];
   const links = kept.filter((it) => it.tree === tree && it.run !== shown).map(link);

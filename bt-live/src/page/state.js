@@ -25,7 +25,8 @@ function describeConnection() {
   const quiet = silence && `No tick for ${formatSeconds(silence.seconds)}`;
   if (silence?.stuck_in.length > 0) {
     const [leaf, path] = [silence.stuck_in.at(-1), silence.stuck_in.join(" › ")];
-    return [`${quiet}: stuck in ${leaf}${leaf === path ? "" : ` (${path})`}`, "failure"];
+    const where = `${leaf}${leaf === path ? "" : ` (${path})`}${orItself(silence.suspects)}`;
+    return [`${quiet}: stuck in ${where}`, "failure"];
   }
   if (holder) {
     const why = holder.breakpoint ? `: ${hitWords(holder.breakpoint)}` : "";

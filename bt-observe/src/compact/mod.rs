@@ -31,7 +31,7 @@ mod recorder;
 use pleach_runtime::shape::Role;
 
 #[cfg(feature = "json")]
-pub(crate) use self::read::Start;
+pub(crate) use self::read::{is_in, read};
 pub use self::recorder::CompactRecorder;
 
 const VERSION: u64 = 1;
@@ -63,6 +63,8 @@ const VALUE: u64 = 4;
 const ANNOTATION: u64 = 5;
 /// A node, a `CauseKind`, and the cause's node or 0.
 const CAUSE: u64 = 6;
+/// A panic has kept the step from ending.
+const CRASH: u64 = 7;
 
 /// In nanoseconds.
 const UNITS: [u32; 3] = [1_000_000, 1_000, 1];

@@ -1,78 +1,59 @@
 //! Turns a compact stream into a trace.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::time::Duration;
-use std::io::{self, Read};
 
 use pleach_runtime::observe::{Observer, Step};
-use pleach_runtime::shape::NodeId;
+use pleach_runtime::shape::{Kind, NodeId};
 
 use super::fields::{Fields, Frame, frames};
-use super::nodes::{Trees, version_of};
+use super::nodes::{Tree, Trees, version_of};
 use super::*;
 use crate::Trace;
 use crate::json::check::check_number;
-use crate::json::files::invalid;
 use crate::mark::{CauseKind, Mark};
-use crate::tape::word::Words;
-use crate::tape::{Reader, Tape};
+use crate::recording::{Part, Recording};
+use crate::tape::word::{self, Words};
+use crate::tape::{Outline, Reader, Tape};
 
-/// The first bytes of an input, kept while it is tried as JSON.
-pub(crate) struct Start(Vec<u8>);
-
-impl Start {
-    /// More than the reader of JSON takes before it gives up.
-    const LENGTH: u64 = 1 << 15;
-    /// How far a stream is looked for. A boot log may come first.
-    const LOOKAHEAD: u64 = 1 << 24;
-
-    pub(crate) fn of(reader: impl Read) -> io::Result<Self> {
-        let mut bytes = Vec::new();
-        reader.take(Self::LENGTH).read_to_end(&mut bytes).map(|_| Self(bytes))
-    }
-
-    pub(crate) fn bytes(&self) -> &[u8] {
-        &self.0
-    }
-
-    /// Gives `None` if the input is not a compact stream.
-    pub(crate) fn read_on(self, mut rest: impl Read) -> io::Result<Option<Trace>> {
-        let mut stream = self.0;
-        rest.by_ref().take(Self::LOOKAHEAD).read_to_end(&mut stream)?;
-        if !frames(&stream).any(|frame| version_of(&frame).is_some()) {
-            return Ok(None);
-        }
-        rest.read_to_end(&mut stream)?;
-        read(&stream).map(Some).map_err(invalid)
-    }
+/// Whether these bytes have a piece of a compact stream.
+pub(crate) fn is_in(bytes: &[u8]) -> bool {
+    frames(bytes).any(|frame| version_of(&frame).is_some())
 }
 
-/// A trace has one tree, so this reads the last that ticked.
-fn read(stream: &[u8]) -> Result<Trace, String> {
+/// An earlier tree of which too little is described is left out.
+pub(crate) fn read(stream: &[u8]) -> Result<Recording, String> {
     let mut trees = Trees::default();
     let Some(described) = frames(stream).filter_map(|frame| trees.hear(&frame)).last() else {
         let version = frames(stream).find_map(|frame| version_of(&frame)).unwrap_or(0);
         return Err(format!("the trace has format version {version}: update pleach to read it"));
     };
-    let steps =
-        || frames(stream).filter(|it| trees.0.contains_key(&it.mask) && step_of(it).is_some());
-    let id = steps().last().map_or(described, |frame| frame.mask);
-    let tree = &trees.0[&id];
-    let trace = Trace { name: tree.name.clone(), nodes: tree.nodes()?, ..Trace::default() };
+    let is_step = |frame: &Frame| trees.0.contains_key(&frame.mask) && step_of(frame).is_some();
+    let latest = frames(stream).filter(is_step).last().map_or(described, |frame| frame.mask);
 
-    let reader = Reader::with_parents(trace.nodes.iter().map(|node| node.parent).collect());
-    let mut replay = Replay { trace, reader, last: 0, offset: 0, skipped: 0 };
+    // Each tree comes with the count of steps before its first.
+    let (mut replays, mut steps) = (BTreeMap::new(), 0);
+    replays.insert(latest, (None, Replay::new(&trees.0[&latest]).map(Some)?));
     for frame in frames(stream) {
-        if frame.mask == id {
-            replay.hear(&frame);
-        } else if trees.0.contains_key(&frame.mask) && step_of(&frame).is_some() {
-            replay.skipped += 1;
+        let Some(tree) = trees.0.get(&frame.mask) else { continue };
+        let (first, replay) =
+            replays.entry(frame.mask).or_insert_with(|| (None, Replay::new(tree).ok()));
+        if let Some(replay) = replay {
+            replay.hear(&frame, steps);
+        }
+        if step_of(&frame).is_some() {
+            first.get_or_insert(steps);
+            steps += 1;
         }
     }
-    replay.trace.ticks.extend(replay.reader.flush());
-    Ok(replay.trace)
+    let mut replays = Vec::from_iter(replays);
+    replays.retain(|&(id, (first, _))| id == latest || first.is_some());
+    replays.sort_by_key(|&(_, (first, _))| first);
+    let parts = replays.into_iter().filter_map(|(id, (_, replay))| Some(replay?.finish(id)));
+    Ok(Recording::new(parts.collect(), latest.into()))
 }
 
 fn step_of(frame: &Frame) -> Option<Step> {
@@ -91,33 +72,50 @@ struct Replay {
     last: u64,
     /// What is added to such numbers, which begin again after a reset.
     offset: u64,
-    /// Ticks of other trees, since the latest of ours.
-    skipped: u64,
+    /// The count of all trees' steps, up to and with the latest of ours.
+    steps: u64,
+    starts: u64,
 }
 
 impl Replay {
-    /// A frame counts only if all of it makes sense.
-    fn hear(&mut self, frame: &Frame) -> Option<()> {
+    fn new(tree: &Tree) -> Result<Self, String> {
+        let trace = Trace { name: tree.name.clone(), nodes: tree.nodes()?, ..Trace::default() };
+        let nodes = trace.nodes.iter();
+        let nodes = nodes.map(|it| Outline { parent: it.parent, kind: Kind::__named(&it.kind) });
+        let reader = Reader::of_nodes(nodes.collect());
+        Ok(Self { trace, reader, last: 0, offset: 0, steps: 0, starts: 1 })
+    }
+
+    fn finish(mut self, id: u16) -> Part {
+        self.trace.ticks.extend(self.reader.flush());
+        Part { id: id.into(), trace: self.trace, starts: self.starts }
+    }
+
+    /// A frame counts only if all of it makes sense. `steps` is the count of those before it.
+    fn hear(&mut self, frame: &Frame, steps: u64) -> Option<()> {
         let mut fields = frame.fields();
         let (kind, number): (u64, u64) = (fields.number()?, fields.number()?);
         let mut tape = Tape(Vec::new());
         let mut offset = self.offset;
+        // The recorder counts from 1 again after a reset, and after ticks of another tree.
+        let (counts_anew, skipped) = (number <= self.last, steps - self.steps);
+        self.steps = if step_of(frame).is_some() { steps + 1 } else { self.steps };
         match step_of(frame) {
             Some(Step::Halt) if fields.is_empty() => return None,
             Some(step) => {
-                let is_restart = number <= self.last;
-                if is_restart {
-                    offset += self.last + 1;
+                if counts_anew {
+                    offset += self.last;
                 }
                 check_number(number).and(check_number(offset.saturating_add(number))).ok()?;
                 tape.renumber(offset + number);
                 tape.tick(step);
-                if is_restart {
+                if counts_anew && skipped == 0 {
+                    self.starts += 1;
                     let note = format!("the firmware started again, and this is its tick {number}");
                     tape.annotation(&"recorder", &note);
                 }
-                if self.skipped > 0 {
-                    let note = format!("{} ticks of another tree are left out", self.skipped);
+                if skipped > 0 {
+                    let note = format!("{skipped} ticks of another tree are left out");
                     tape.annotation(&"recorder", &note);
                 }
             }
@@ -125,7 +123,7 @@ impl Replay {
             None => return None,
         }
         read_items(fields, self.trace.nodes.len(), &mut tape)?;
-        (self.last, self.offset, self.skipped) = (number, offset, 0);
+        (self.last, self.offset) = (number, offset);
         for tick in tape.0.into_iter().filter_map(|word| self.reader.read(word)) {
             self.trace.push(tick);
         }
@@ -156,6 +154,7 @@ fn read_items(mut fields: Fields<'_>, node_count: usize, tape: &mut Tape<Vec<u32
                     tape.cause(decider, cause);
                 }
             }
+            (OTHER, CRASH) => tape.0.push(word::CRASH),
             (OTHER, _) => return None,
             (mark, index) => tape.event(node(index)?, Mark::ALL[mark as usize].event(by.take())),
         }

@@ -57,7 +57,11 @@ impl<S: FnMut(&[u8])> CompactRecorder<S> {
     }
 
     /// Attaches a note to the latest tick. Before the first tick it does nothing.
+    ///
+    /// A tick that a panic cut short is sent, as a crash, by the recorder's next call. So call this
+    /// where you catch the panic.
     pub fn annotate(&mut self, name: impl Display, value: impl Display) {
+        self.end_crash();
         if self.last_tick > 0 {
             self.open(MORE);
             self.other(ANNOTATION);
@@ -70,9 +74,18 @@ impl<S: FnMut(&[u8])> CompactRecorder<S> {
     /// Describes the whole tree again now, as when a reader has just connected.
     pub fn describe(&mut self) {
         let Some(shape) = self.shape else { return };
+        self.end_crash();
         self.writer.separate();
         (0..shape.node_count()).step_by(NODES_PER_OUTLINE).for_each(|it| self.outline(shape, it));
         (0..shape.node_count()).for_each(|index| self.node(shape, index));
+    }
+
+    /// Where a leaf has panicked, what its tick has said so far is worth keeping.
+    fn end_crash(&mut self) {
+        if self.is_open {
+            self.other(CRASH);
+            self.end();
+        }
     }
 
     fn follow(&mut self, shape: &'static Shape) {
@@ -152,10 +165,7 @@ impl<S: FnMut(&[u8])> CompactRecorder<S> {
 
 impl<S: FnMut(&[u8])> Observer for CompactRecorder<S> {
     fn begin(&mut self, shape: &'static Shape, step: Step) {
-        // A leaf has panicked. What its tick has said so far is worth keeping.
-        if self.is_open {
-            self.end();
-        }
+        self.end_crash();
         if !self.shape.is_some_and(|known| ptr::eq(known, shape)) {
             self.follow(shape);
         }

@@ -1,3 +1,4 @@
+use alloc::vec::Vec;
 use core::fmt::Display;
 use core::ptr;
 use std::sync::mpsc::SyncSender;
@@ -6,18 +7,25 @@ use std::thread;
 use pleach_runtime::observe::{Event, Observer, Step};
 use pleach_runtime::shape::{NodeId, Shape};
 
+use super::SHAPES;
 use super::pipe::{Ending, Inlet};
 use crate::forward_reports;
 use crate::tape::Tape;
-use crate::tape::word::{CRASH, RESTART, Words};
+use crate::tape::word::{CRASH, Words};
 use crate::trace::same_tree;
 
-/// The ticking thread's end. It numbers ticks as a `Recorder` does, and drops those that do not fit.
+/// The ticking thread's end. It numbers the ticks of each tree from 1, and drops those that do not fit.
 pub struct Feed {
     tape: Tape<Inlet>,
     shapes: SyncSender<&'static Shape>,
+    /// All that it has been handed, with the last tick and its fate when each was left.
+    trees: Vec<(&'static Shape, u64, Fate)>,
+    /// How many of them the drain has been sent.
+    sent: usize,
+    /// The present one, and its position among them.
     shape: Option<&'static Shape>,
-    /// The drain has been sent `shape`.
+    tree: usize,
+    /// The drain knows that it is the present one.
     announced: bool,
     last_tick: u64,
     dropped: u64,
@@ -43,7 +51,10 @@ impl Feed {
         Self {
             tape,
             shapes,
+            trees: Vec::with_capacity(SHAPES),
+            sent: 0,
             shape: None,
+            tree: 0,
             announced: false,
             last_tick: 0,
             dropped: 0,
@@ -66,16 +77,12 @@ impl Feed {
         self.last_tick
     }
 
-    /// Lets the drain find out where the tick is, should it go no further.
-    #[inline]
-    pub fn show_progress(&self) {
-        self.tape.0.show_progress();
-    }
-
     /// Tells the drain that no more will come, as dropping does.
     pub fn close(&mut self) {
         self.publish_crash();
-        self.tape.0.close(Ending { last_tick: self.last_tick, panicked: thread::panicking() });
+        self.leave_tree();
+        let last_ticks = self.trees.iter().map(|&(_, last_tick, _)| last_tick).collect();
+        self.tape.0.close(Ending { last_ticks, panicked: thread::panicking() });
     }
 
     #[inline]
@@ -86,23 +93,39 @@ impl Feed {
         }
     }
 
-    #[cold]
-    fn follow(&mut self, shape: &'static Shape) {
-        if !self.shape.is_some_and(|known| same_tree(known, shape)) {
-            (self.announced, self.last_tick) = (false, 0);
+    fn leave_tree(&mut self) {
+        if let Some((_, last_tick, fate)) = self.trees.get_mut(self.tree) {
+            (*last_tick, *fate) = (self.last_tick, self.fate);
         }
-        self.shape = Some(shape);
     }
 
     #[cold]
-    fn announce(&mut self, shape: &'static Shape) {
-        let inlet = &mut self.tape.0;
-        self.announced = inlet.has_room() && self.shapes.try_send(shape).is_ok();
+    fn follow(&mut self, shape: &'static Shape) {
+        self.leave_tree();
+        let known = || self.trees.iter().map(|&(known, ..)| known);
+        let position = (known().position(|known| ptr::eq(known, shape)))
+            .or_else(|| known().position(|known| same_tree(known, shape)));
+        let tree = position.unwrap_or_else(|| {
+            self.trees.push((shape, 0, Fate::Closed));
+            self.trees.len() - 1
+        });
+        self.announced &= tree == self.tree;
+        (_, self.last_tick, self.fate) = self.trees[tree];
+        (self.shape, self.tree) = (Some(shape), tree);
+    }
+
+    #[cold]
+    fn announce(&mut self) {
+        while self.trees.get(self.sent).is_some_and(|it| self.shapes.try_send(it.0).is_ok()) {
+            self.sent += 1;
+        }
+        self.announced = self.tree < self.sent && self.tape.0.has_room();
         if self.announced {
-            inlet.push(RESTART);
-            inlet.publish();
+            self.tape.switch(self.tree);
+            self.tape.0.publish();
         } else {
-            inlet.discard();
+            self.tape.0.discard();
+            self.fate = Fate::Closed;
         }
     }
 
@@ -144,25 +167,36 @@ impl Observer for Feed {
             self.follow(shape);
         }
         if step == Step::Halt && self.last_tick > 0 {
+            if !self.announced {
+                self.tape.0.take_room();
+                self.announce();
+            }
             return;
         }
         self.tape.0.take_room();
         if !self.announced {
-            self.announce(shape);
+            self.announce();
         }
         self.last_tick += 1;
         self.fate = if step == Step::Halt { Fate::EarlyHalt } else { Fate::Open };
         self.tape.renumber(self.last_tick);
         self.tape.tick(step);
+        self.tape.0.show_progress();
     }
 
     forward_reports!(tape);
-    forward_reports! { tape: fn event(node: NodeId, event: Event); }
+
+    #[inline]
+    fn event(&mut self, node: NodeId, event: Event) {
+        self.tape.event(node, event);
+        self.tape.0.show_progress();
+    }
 
     #[inline]
     fn end(&mut self) {
         self.in_step = false;
         self.publish();
+        self.tape.0.show_progress();
     }
 }
 

@@ -4,6 +4,7 @@
 
 use alloc::boxed::Box;
 use alloc::sync::Arc;
+use alloc::vec::Vec;
 use core::iter;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use core::sync::atomic::{AtomicU32, AtomicUsize};
@@ -22,10 +23,10 @@ struct Pipe {
 }
 
 /// How a feed ended.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Ending {
-    /// The number of its last tick, which may have been dropped.
-    pub last_tick: u64,
+    /// For each tree, the number of its last tick, which may have been dropped.
+    pub last_ticks: Vec<u64>,
     /// Its thread was panicking.
     pub panicked: bool,
 }
@@ -141,7 +142,11 @@ impl Outlet {
         (0..ahead).map(move |offset| self.0.at(read.wrapping_add(offset)).load(Relaxed))
     }
 
+    pub(super) fn is_drained(&self) -> bool {
+        self.0.read.load(Relaxed) == self.0.written.load(Acquire)
+    }
+
     pub(super) fn ending(&self) -> Option<Ending> {
-        self.0.ending.get().copied()
+        self.0.ending.get().cloned()
     }
 }

@@ -16,7 +16,13 @@ pub(super) struct Lock {
 impl Lock {
     pub(super) fn take(recording: &Path) -> io::Result<Self> {
         let path = with_suffix(recording, ".lock");
-        let file = File::options().create(true).append(true).read(true).open(&path)?;
+        let file = File::options().create(true).append(true).read(true).open(&path);
+        let file = file.map_err(|error| {
+            io::Error::new(
+                error.kind(),
+                format!("cannot record to {}: {error}", recording.display()),
+            )
+        })?;
         if is_held_elsewhere(&file) {
             let problem = format!("another recorder is writing to {}", recording.display());
             return Err(io::Error::new(ErrorKind::ResourceBusy, problem));

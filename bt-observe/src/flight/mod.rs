@@ -1,5 +1,6 @@
 //! Streaming a run to a file.
 
+mod copies;
 mod lock;
 mod output;
 mod recorder;
@@ -9,3 +10,4 @@ mod syncer;
 mod writer;
 
 pub use recorder::FlightRecorder;
+pub(crate) use retention::Kept;

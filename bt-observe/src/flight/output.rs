@@ -3,77 +3,114 @@
 use alloc::vec::Vec;
 use std::io::{self, ErrorKind, Write};
 
-use crate::json::stream::Heading;
+use super::copies::Copies;
+use crate::json::stream::{Exit, Heading};
 
 /// Where a stream goes.
 pub(super) trait Destination: Sized + Send + 'static {
-    /// The lines that follow belong under this heading.
-    fn begin(&mut self, heading: &Heading);
-
     /// Writes from the front of `lines`, and leaves in it those that are lost.
-    fn write(&mut self, lines: &mut &[u8]) -> io::Result<()>;
+    fn write(&mut self, heading: &Heading, lines: &mut &[u8]) -> io::Result<()>;
 
     /// Gives up the last few bytes, so that a full disk can take one short line more.
     fn make_room(&mut self) -> io::Result<()> {
         Ok(())
     }
 
-    /// The run under the last heading has ended, and nothing went wrong.
-    fn end_well(&mut self, _heading: &Heading) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn close(self) -> io::Result<()> {
+    fn close(self, _exit: Exit) -> io::Result<()> {
         Ok(())
     }
 }
 
 /// A writer on which no line begins until the one before is complete.
 pub(super) struct Output<W> {
-    writer: W,
+    pub(super) writer: W,
     /// The rest of a line that was cut, by a full disk for instance.
     owed: Vec<u8>,
-    headings: usize,
+    /// With those that are owed.
+    bytes: u64,
+    has_ticks: bool,
+    copies: Copies,
 }
 
 impl<W: Write> Output<W> {
     pub(super) fn new(writer: W) -> Self {
-        Self { writer, owed: Vec::new(), headings: 0 }
+        Self { writer, owed: Vec::new(), bytes: 0, has_ticks: false, copies: Copies::default() }
     }
 
-    pub(super) fn writer(&self) -> &W {
-        &self.writer
-    }
-}
-
-impl<W: Write + Send + 'static> Destination for Output<W> {
-    fn begin(&mut self, heading: &Heading) {
-        self.headings += 1;
-        if self.headings == 1 {
-            self.owed = heading.line(false);
-        }
+    /// For a writer that has `bytes` already, with the heading of `part` among them.
+    pub(super) fn continuing(writer: W, bytes: u64, part: usize, wants_spares: bool) -> Self {
+        let mut copies = if wants_spares { Copies::default() } else { Copies::without_spares() };
+        copies.count(part, bytes);
+        Self { bytes, copies, ..Self::new(writer) }
     }
 
-    fn write(&mut self, lines: &mut &[u8]) -> io::Result<()> {
-        if self.headings > 1 {
-            return Err(io::Error::other("a stream holds one tree, but this one was handed two"));
-        }
+    /// Leaves in `lines` those that would take it past `most_bytes`, but never its first tick.
+    pub(super) fn write_up_to(
+        &mut self,
+        most_bytes: u64,
+        heading: &Heading,
+        lines: &mut &[u8],
+    ) -> io::Result<()> {
         let mut owed = &self.owed[..];
         let paid = write_from(&mut self.writer, &mut owed);
         self.owed = owed.into();
         paid?;
 
+        while !lines.is_empty() {
+            let (first, room) = (first_line(lines), most_bytes.saturating_sub(self.bytes));
+            let until_due = self.copies.due(heading.part).saturating_sub(self.bytes);
+            let longer = (until_due == 0).then(|| heading.added_to(first));
+            if let Some(longer) = longer.filter(|longer| longer.len() as u64 <= room) {
+                let mut lost = &longer[..];
+                let written = self.write_lines(&mut lost);
+                if lost.is_empty() {
+                    *lines = &lines[first.len()..];
+                    self.copies.count(heading.part, self.bytes);
+                }
+                written?;
+            } else if self.copies.has(heading.part)
+                && (first.len() as u64 <= room || !self.has_ticks)
+            {
+                let most = if until_due == 0 { room } else { room.min(until_due) };
+                let front = &lines[..most.min(lines.len() as u64) as usize];
+                let length =
+                    front.iter().rposition(|&it| it == b'\n').map_or(first.len(), |end| end + 1);
+                let mut lost = &lines[..length];
+                let written = self.write_lines(&mut lost);
+                *lines = &lines[length - lost.len()..];
+                written?;
+            } else {
+                break;
+            }
+        }
+        self.writer.flush()
+    }
+
+    fn write_lines(&mut self, lines: &mut &[u8]) -> io::Result<()> {
         let all = *lines;
         let written = write_from(&mut self.writer, lines);
         if all[..all.len() - lines.len()].last().is_some_and(|&byte| byte != b'\n') {
             let rest = first_line(lines);
             (self.owed, *lines) = (rest.into(), &lines[rest.len()..]);
         }
-        written.and_then(|()| self.writer.flush())
+        self.bytes += (all.len() - lines.len()) as u64;
+        self.has_ticks |= lines.len() < all.len();
+        written
     }
 }
 
-pub(super) fn first_line(lines: &[u8]) -> &[u8] {
+impl<W: Write + Send + 'static> Destination for Output<W> {
+    fn write(&mut self, heading: &Heading, lines: &mut &[u8]) -> io::Result<()> {
+        if self.bytes == 0 {
+            self.owed = heading.line(None);
+            self.bytes = self.owed.len() as u64;
+            self.copies.count(heading.part, self.bytes);
+        }
+        self.write_up_to(u64::MAX, heading, lines)
+    }
+}
+
+fn first_line(lines: &[u8]) -> &[u8] {
     lines.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default()
 }
 

@@ -7,7 +7,7 @@ use pleach_runtime::shape::{NodeId, Shape};
 use pleach_runtime::{Action, Tree};
 
 use super::output::{Destination, Output};
-use super::rotation::Rotation;
+use super::rotation::{Limits, Rotation};
 use super::writer::Writer;
 use crate::annotated::Annotated;
 use crate::feed::{self, Feed};
@@ -18,10 +18,13 @@ const BUFFER_BYTES: usize = 4 << 20;
 
 /// An [`Observer`] that streams to a file as the run goes, for reading after a crash.
 ///
-/// A thread of its own writes twenty times a second, so a tick never waits for the disk. Ticks that
+/// Other threads write twenty times a second and sync twice, so a tick never waits. Ticks that
 /// the disk cannot take are dropped, and leave a [gap](crate::Trace::gaps). Dropping the
 /// recorder waits for the rest to be written. [`Trace::open`](crate::Trace::open) and the
 /// command `pleach` read the file, even while it grows.
+///
+/// It can be handed several trees, or a mission that is reloaded. Each tree and each version has its
+/// own tick numbers, and [`Trace::open_all`](crate::Trace::open_all) gives a trace for each.
 ///
 /// ```no_run
 /// use pleach::observe::{FlightRecorder, Trace};
@@ -46,27 +49,32 @@ pub struct FlightRecorder {
 }
 
 impl FlightRecorder {
-    /// Records to `path`, as [`rotating`](Self::rotating) does with 4 files of 64 MiB.
+    /// Records to `path`, as [`rotating`](Self::rotating) does, but keeps 256 MiB in all: four full
+    /// files of 64 MiB, or up to 32 smaller ones.
     pub fn create(path: impl AsRef<Path>) -> io::Result<Self> {
-        Self::rotating(path, 64 << 20, 4)
+        let limits = Limits { file_bytes: 64 << 20, files: 32, total_bytes: 256 << 20 };
+        Self::start(Rotation::open(path.as_ref(), limits)?)
     }
 
     /// Records to `path`, keeping at most `files` files (and at least one) of at most `bytes` each.
     ///
     /// When `run.jsonl` is full it becomes `run.1.jsonl`, which becomes `run.2.jsonl`, and so on.
     /// A file left by an earlier run moves aside likewise, and so does this run's when the recorder
-    /// is handed to a tree of another type. A file takes at least one tick, however large.
+    /// is first handed a tree of another name. A file takes at least one tick, however large. A name
+    /// that is taken by anything but this recording is passed over.
     ///
-    /// The oldest file goes first, but the end of a run that went wrong outlives any restarts.
+    /// The oldest file goes first, but the end of a run that went wrong outlives a loop of restarts.
+    /// A panic counts for more than a root that failed, and that for more than being killed.
     ///
     /// # Errors
     ///
     /// If the file cannot be made, or [another recorder](io::ErrorKind::ResourceBusy) has the path.
     pub fn rotating(path: impl AsRef<Path>, bytes: u64, files: usize) -> io::Result<Self> {
-        Self::start(Rotation::open(path.as_ref(), bytes, files)?)
+        let limits = Limits { file_bytes: bytes, files, total_bytes: u64::MAX };
+        Self::start(Rotation::open(path.as_ref(), limits)?)
     }
 
-    /// Records to anything else, such as a socket or a serial port. It takes one type of tree.
+    /// Records to anything else, such as a socket or a serial port.
     pub fn from_writer(writer: impl Write + Send + 'static) -> io::Result<Self> {
         Self::start(Output::new(writer))
     }
@@ -95,7 +103,8 @@ impl FlightRecorder {
         self.feed.dropped() + self.writer.dropped()
     }
 
-    /// Waits for the rest to be written, and for a file to reach the disk.
+    /// Waits for the rest to be written, and for a file to reach the disk. Dropping the recorder
+    /// does the same, but cannot report an error.
     ///
     /// # Errors
     ///

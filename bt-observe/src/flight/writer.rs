@@ -1,5 +1,6 @@
 //! The thread that takes ticks from a feed and writes them.
 
+use alloc::collections::BTreeMap;
 use alloc::format;
 use alloc::string::String;
 use alloc::sync::Arc;
@@ -10,17 +11,19 @@ use core::time::Duration;
 use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::thread::{self, JoinHandle};
-use std::time::SystemTime;
+use std::time::{Instant, SystemTime};
 
 use pleach_runtime::Status;
 use pleach_runtime::shape::NodeId;
 
 use super::output::Destination;
-use crate::Trace;
 use crate::feed::{Batch, Drain, Ending};
-use crate::json::stream::{Heading, final_gap, push_lines};
+use crate::json::stream::{Exit, Heading};
+use crate::{Tick, Trace};
 
 const PERIOD: Duration = Duration::from_millis(50);
+/// A tick that takes this long is written as far as it has come, in case a watchdog kills it.
+const STUCK_AFTER: Duration = Duration::from_millis(500);
 /// So that a full buffer is never in memory as text all at once.
 const TICKS_PER_WRITE: usize = 256;
 
@@ -58,13 +61,26 @@ impl Drop for Writer {
 }
 
 fn run(mut drain: Drain, destination: impl Destination, dropped: &AtomicUsize) -> io::Result<()> {
-    let mut log =
-        Log { destination, heading: None, written_until: 0, is_well: true, outcome: Ok(()) };
+    let (run, parts) = (name_for_a_run(), BTreeMap::new());
+    let mut log = Log { destination, run, parts, exit: Exit::Clean, outcome: Ok(()) };
+    let (mut busy_since, mut stuck) = (None, Vec::new());
     loop {
         match (drain.ending(), drain.take()) {
-            (_, Some(batch)) => _ = dropped.fetch_add(log.write(&batch), Relaxed),
-            (Some(ending), None) => return log.close(ending),
-            (None, None) => thread::park_timeout(PERIOD),
+            (_, Some(batch)) => {
+                dropped.fetch_add(log.write(&batch), Relaxed);
+                busy_since = None;
+            }
+            (Some(ending), None) => return log.close(&ending),
+            (None, None) => {
+                busy_since = drain.is_behind().then(|| busy_since.unwrap_or_else(Instant::now));
+                if busy_since.is_some_and(|since| since.elapsed() >= STUCK_AFTER)
+                    && let Some(batch) = drain.unfinished().filter(|it| it.ticks != stuck)
+                {
+                    log.write(&batch);
+                    stuck = batch.ticks;
+                }
+                thread::park_timeout(PERIOD);
+            }
         }
     }
 }
@@ -72,62 +88,62 @@ fn run(mut drain: Drain, destination: impl Destination, dropped: &AtomicUsize) -
 /// A destination, and how the run has gone so far.
 struct Log<D> {
     destination: D,
-    heading: Option<Heading>,
-    /// The number of the last tick that is known to be written whole.
-    written_until: u64,
-    /// The last tick neither crashed nor failed at the root.
-    is_well: bool,
+    run: String,
+    /// For each tree, its heading and the number of its last tick that is known to be written whole.
+    parts: BTreeMap<usize, (Heading, u64)>,
+    /// What the last tick would make it.
+    exit: Exit,
     outcome: io::Result<()>,
 }
 
 impl<D: Destination> Log<D> {
     /// Gives the number of ticks that were lost.
     fn write(&mut self, batch: &Batch) -> usize {
-        if batch.fresh {
-            self.end_run();
-            let heading =
-                Heading { run: name_for_a_run(), tree: Trace::new(Some(batch.shape), Vec::new()) };
-            self.destination.begin(self.heading.insert(heading));
-        }
         let (mut lines, mut lost_ticks) = (Vec::new(), 0);
         for ticks in batch.ticks.chunks(TICKS_PER_WRITE) {
+            let (heading, written_until) = self.parts.entry(batch.tree).or_insert_with(|| {
+                let tree = Trace::new(Some(batch.shape), Vec::new());
+                (Heading { run: self.run.clone(), part: batch.tree, tree }, 0)
+            });
             lines.clear();
-            push_lines(&mut lines, ticks, self.heading.as_ref().map_or("", |it| &it.run));
+            heading.push_ticks(&mut lines, ticks);
             let (mut lost, last) = (&lines[..], &ticks[ticks.len() - 1]);
-            let written = self.destination.write(&mut lost);
-            self.written_until = if written.is_ok() { last.number() } else { 0 };
-            self.is_well =
-                last.crashed_at().is_none() && last.status(NodeId::new(0)) != Some(Status::Failure);
+            let written = self.destination.write(heading, &mut lost);
+            *written_until = if written.is_ok() && !last.is_stuck() { last.number() } else { 0 };
+            self.exit = exit_after(last);
             self.note(written);
             lost_ticks += lost.iter().filter(|&&byte| byte == b'\n').count();
         }
         lost_ticks
     }
 
-    fn close(mut self, Ending { last_tick, panicked }: Ending) -> io::Result<()> {
-        let lacks_its_end = self.heading.is_some() && self.written_until < last_tick;
-        if lacks_its_end {
-            let (line, to) = (final_gap(last_tick), &mut self.destination);
-            let written = (to.write(&mut line.as_bytes()))
-                .or_else(|_| to.make_room().and_then(|()| to.write(&mut line.as_bytes())));
-            self.note(written);
+    fn close(mut self, ending: &Ending) -> io::Result<()> {
+        for (tree, &last_tick) in ending.last_ticks.iter().enumerate() {
+            if let Some((heading, _)) = self.parts.get(&tree).filter(|it| it.1 < last_tick) {
+                let (line, to) = (heading.final_gap(last_tick), &mut self.destination);
+                let written = (to.write(heading, &mut &*line))
+                    .or_else(|_| to.make_room().and_then(|()| to.write(heading, &mut &*line)));
+                self.note(written);
+                self.exit = self.exit.max(Exit::Dirty);
+            }
         }
-        self.is_well &= !panicked && !lacks_its_end;
-        self.end_run();
-        self.outcome.and(self.destination.close())
-    }
-
-    fn end_run(&mut self) {
-        if let Some(heading) = self.heading.take().filter(|_| self.is_well) {
-            let marked = self.destination.end_well(&heading);
-            self.note(marked);
-        }
+        let closed = self.destination.close(if ending.panicked { Exit::Panic } else { self.exit });
+        self.outcome.and(closed)
     }
 
     fn note(&mut self, outcome: io::Result<()>) {
         if self.outcome.is_ok() {
             self.outcome = outcome;
         }
+    }
+}
+
+fn exit_after(last: &Tick) -> Exit {
+    match (last.crashed_at(), last.status(NodeId::new(0))) {
+        (Some(_), _) if last.is_stuck() => Exit::Dirty,
+        (Some(_), _) => Exit::Panic,
+        (None, Some(Status::Failure)) => Exit::Fault,
+        (None, _) => Exit::Clean,
     }
 }
 

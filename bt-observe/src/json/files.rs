@@ -3,17 +3,18 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, ErrorKind, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytes;
 
 use super::lines::Lines;
-use super::load::File;
+use super::load::Contents;
 use super::rotated::{relatives, rotated, staged};
-use super::stream::{Origin, spare_heading};
+use super::stream::{Origin, heading_in};
 use crate::printable::Printable;
+use crate::recording::Recording;
 use crate::{Trace, compact};
 
 impl Trace {
@@ -21,139 +22,147 @@ impl Trace {
     /// [`CompactRecorder`](crate::CompactRecorder).
     ///
     /// A stream may be cut short, or still growing. The other files of its run are read with it,
-    /// and ticks that are damaged become [gaps](Self::gaps).
+    /// and ticks that are damaged become [gaps](Self::gaps). If the stream has several trees, this
+    /// gives the one that ticked last in this file.
     ///
     /// # Errors
     ///
     /// A file that is not a sound trace gives [`ErrorKind::InvalidData`], with one line on why.
     pub fn open(path: impl AsRef<Path>) -> io::Result<Self> {
-        let path = path.as_ref();
-        let file = open_rotating(path)?;
-        if !file.metadata()?.is_file() {
-            return Self::read(file);
-        }
-        let own = Part::new(file)?;
-        let Some(run) = own.run.clone() else {
-            return match own.opening {
-                Ok(opening) => opening.read_on(from_start(&own.file)?),
-                Err(_) => (&own.file).rewind().and_then(|()| Self::read(own.file)),
-            };
-        };
+        Recording::open(path.as_ref()).map(Recording::into_latest)
+    }
 
-        let parts =
-            relatives(path).filter_map(|name| fs::File::open(name).and_then(Part::new).ok());
-        let parts = parts.filter(|part| part.run == own.run);
-        let (files, openings): (Vec<_>, Vec<_>) = parts.map(|it| (it.file, it.opening)).unzip();
-        let opening = openings.into_iter().reduce(Result::or).ok_or(ErrorKind::NotFound)??;
-        let mut lines = Lines::new(opening.trace, Some(run));
-        files.iter().rev().try_for_each(|file| lines.read(from_start(file)?))?;
-        lines.into_trace()
+    /// As [`open`](Self::open), but gives a trace for each tree, in the order of their first ticks.
+    /// Each version of a mission that was reloaded counts as a tree.
+    pub fn open_all(path: impl AsRef<Path>) -> io::Result<Vec<Self>> {
+        Ok(Recording::open(path.as_ref())?.parts.into_iter().map(|part| part.trace).collect())
     }
 
     /// Reads one saved trace or one stream, with the errors of [`open`](Self::open).
-    pub fn read(mut reader: impl Read) -> io::Result<Self> {
-        let start = compact::Start::of(&mut reader)?;
-        let mut text = decoded(start.bytes().chain(&mut reader));
-        let refusal = match Opening::read(&mut text) {
-            Ok(opening) => return opening.read_on(text),
-            Err(refusal) => refusal,
-        };
-        drop(text);
-        start.read_on(reader)?.ok_or(refusal)
+    pub fn read(reader: impl Read) -> io::Result<Self> {
+        Recording::read(reader).map(Recording::into_latest)
     }
 
     /// Writes the trace to a file, as JSON.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let mut file = BufWriter::new(fs::File::create(path)?);
+        let mut file = BufWriter::new(File::create(path)?);
         serde_json::to_writer(&mut file, self)?;
         file.flush()
     }
 }
 
-/// What all the files of one recording have in common, if `path` is a flight recorder's.
-pub fn run_of(path: &Path) -> Option<String> {
-    let file = Some(path).filter(|path| path.is_file()).map(fs::File::open)?.ok()?;
-    run_named_in(&file)
-}
+impl Recording {
+    /// As [`Trace::open`].
+    pub fn open(path: &Path) -> io::Result<Self> {
+        let mut own = open_rotating(path)?;
+        if !own.metadata()?.is_file() {
+            return Self::read(own);
+        }
+        let refusal = match Opening::read(&mut from_start(&own)?) {
+            Ok(opening) if !opening.is_stream => return Ok(Self::of(opening.trace)),
+            opening => opening.err(),
+        };
+        let Some(run) = run_named_in(&own) else {
+            return own.rewind().and_then(|()| Self::read(own));
+        };
 
-/// The files that are read with `path`, which is of this run.
-pub fn files_of_run(path: &Path, run: &str) -> impl Iterator<Item = PathBuf> {
-    relatives(path).filter(move |file| run_of(file).as_deref() == Some(run))
-}
+        // All are opened before any is read, since a recorder may be moving them.
+        let files = relatives(path).filter_map(|name| Some((File::open(&name).ok()?, name)));
+        let files = Vec::from_iter(files.filter(|it| run_named_in(&it.0).as_ref() == Some(&run)));
+        let (mut lines, mut latest) = (Lines::new(Some(run.clone())), None);
+        for (file, name) in files.iter().rev() {
+            if let Ok(heading) = Opening::read(&mut from_start(file)?) {
+                lines.describe(heading, false);
+            }
+            lines.read(from_start(file)?)?;
+            latest = (name == path).then_some(lines.part).or(latest);
+        }
+        if !lines.has_a_heading() {
+            return Err(refusal.unwrap_or(ErrorKind::NotFound.into()));
+        }
+        let (latest, files) = (latest.unwrap_or(lines.part), files.into_iter().map(|it| it.1));
+        Ok(Self { run: Some(run), files: files.collect(), ..lines.finish(latest)? })
+    }
 
-/// A file that may be part of a recording.
-struct Part {
-    file: fs::File,
-    opening: io::Result<Opening>,
-    run: Option<String>,
-}
+    /// As [`Trace::read`].
+    pub fn read(mut reader: impl Read) -> io::Result<Self> {
+        /// More than the reader of JSON takes before it gives up on something else.
+        const START: u64 = 1 << 15;
+        /// How far a stream is looked for, behind damage or a boot log.
+        const LOOKAHEAD: u64 = 1 << 24;
 
-impl Part {
-    fn new(file: fs::File) -> io::Result<Self> {
-        let opening = Opening::read(&mut from_start(&file)?).or_else(|error| {
-            let spare = lines_of(&file).find_map(|line| spare_heading(&line)).ok_or(error)?;
-            Opening::read(&mut spare.as_bytes())
-        });
-        let is_trace = opening.as_ref().is_ok_and(|opening| !opening.is_stream);
-        Ok(Self { run: if is_trace { None } else { run_named_in(&file) }, file, opening })
+        let mut start = Vec::new();
+        reader.by_ref().take(START).read_to_end(&mut start)?;
+        let mut text = decoded(start.as_slice().chain(&mut reader));
+        let refusal = match Opening::read(&mut text) {
+            Ok(opening) if !opening.is_stream => return Ok(Self::of(opening.trace)),
+            Ok(heading) => return heading.read_on(text),
+            Err(refusal) => refusal,
+        };
+        drop(text);
+
+        reader.by_ref().take(LOOKAHEAD).read_to_end(&mut start)?;
+        if compact::is_in(&start) {
+            return reader
+                .read_to_end(&mut start)
+                .and_then(|_| compact::read(&start).map_err(invalid));
+        }
+        let spares = start.split(|&byte| byte == b'\n').filter_map(heading_in);
+        let mut spares = spares.filter_map(|mut text| Opening::read(&mut text).ok());
+        let heading = spares.find(|it| it.is_stream).ok_or(refusal)?;
+        heading.read_on(decoded(start.as_slice().chain(reader)))
     }
 }
 
 /// The first value in a file: all of a trace, or the heading of a stream.
-struct Opening {
-    trace: Trace,
+pub(super) struct Opening {
+    pub(super) trace: Trace,
+    pub(super) part: usize,
     is_stream: bool,
     run: Option<String>,
 }
 
 impl Opening {
-    fn read(text: &mut impl BufRead) -> io::Result<Self> {
+    pub(super) fn read(text: &mut impl BufRead) -> io::Result<Self> {
         if text.fill_buf()?.is_empty() {
             return Err(invalid("not a pleach trace: it is empty".into()));
         }
         let mut json = serde_json::Deserializer::from_reader(text);
-        let mut file = File::read(&mut json).map_err(invalid)?;
-        let (is_stream, run) = (file.is_stream(), file.run.take());
+        let mut file = Contents::read(&mut json).map_err(invalid)?;
+        let (is_stream, run, part) = (file.is_stream(), file.run.take(), file.part.unwrap_or(0));
         if !is_stream {
             json.end().map_err(|error| invalid(format!("the trace has {error}")))?;
         }
-        Ok(Self { trace: file.into_trace().map_err(invalid)?, is_stream, run })
+        Ok(Self { trace: file.into_trace().map_err(invalid)?, part, is_stream, run })
     }
 
-    fn read_on(self, text: impl BufRead) -> io::Result<Trace> {
-        if !self.is_stream {
-            return Ok(self.trace);
-        }
-        let mut lines = Lines::new(self.trace, self.run);
+    fn read_on(mut self, text: impl BufRead) -> io::Result<Recording> {
+        let mut lines = Lines::new(self.run.take());
+        lines.describe(self, false);
         lines.read(text)?;
-        lines.into_trace()
+        let latest = lines.part;
+        lines.finish(latest)
     }
 }
 
 /// A recorder that is changing files, or was killed at it, has moved the old one and not the new.
-fn open_rotating(path: &Path) -> io::Result<fs::File> {
-    fs::File::open(path).or_else(|error| match error.kind() {
-        ErrorKind::NotFound if staged(path).exists() => fs::File::open(rotated(path, 1)),
-        _ => fs::File::open(path),
+fn open_rotating(path: &Path) -> io::Result<File> {
+    File::open(path).or_else(|error| match error.kind() {
+        ErrorKind::NotFound if fs::exists(staged(path))? => File::open(rotated(path, 1)),
+        _ => File::open(path),
     })
 }
 
-/// Several lines name the run, so that a damaged name is outvoted.
-fn run_named_in(file: &fs::File) -> Option<String> {
-    const MOST_LINES: usize = 100;
-
-    let from_first = lines_of(file).map(|line| Origin::of(&line).run).skip_while(Option::is_none);
-    let names = from_first.take(MOST_LINES).flatten();
-    let mut names = Vec::from_iter(names.take(3));
-    let agreed = usize::from(names.len() == 3 && names[1] == names[2]);
-    names.drain(..).nth(agreed).filter(|run| !run.is_empty())
+/// Several lines name the run, so that a name that may be damaged need not be believed.
+pub(crate) fn run_named_in(file: &File) -> Option<String> {
+    let lines = from_start(file).ok()?.split(b'\n').map_while(Result::ok);
+    let mut naming = lines.map(|line| Origin::of(&line)).filter(|origin| origin.run.is_some());
+    let first = naming.next()?;
+    let sound = if first.is_altered { naming.find(|origin| !origin.is_altered) } else { None };
+    sound.unwrap_or(first).run.filter(|run| !run.is_empty())
 }
 
-fn lines_of(file: &fs::File) -> impl Iterator<Item = Vec<u8>> {
-    from_start(file).into_iter().flat_map(|text| text.split(b'\n').map_while(Result::ok))
-}
-
-fn from_start(mut file: &fs::File) -> io::Result<impl BufRead> {
+fn from_start(mut file: &File) -> io::Result<impl BufRead> {
     file.rewind().map(|()| decoded(file))
 }
 
@@ -161,6 +170,6 @@ fn decoded(reader: impl Read) -> impl BufRead {
     BufReader::new(DecodeReaderBytes::new(reader))
 }
 
-pub(crate) fn invalid(problem: String) -> io::Error {
+pub(super) fn invalid(problem: String) -> io::Error {
     io::Error::new(ErrorKind::InvalidData, Printable(problem).to_string())
 }

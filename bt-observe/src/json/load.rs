@@ -17,7 +17,7 @@ use crate::tick::Draft;
 
 impl<'de> Deserialize<'de> for Trace {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let trace = File::read(deserializer).and_then(|file| {
+        let trace = Contents::read(deserializer).and_then(|file| {
             if file.is_stream() {
                 return Err("not a pleach trace, but a stream: use `Trace::open`".into());
             }
@@ -29,10 +29,11 @@ impl<'de> Deserialize<'de> for Trace {
 
 /// As much of a file as has been read.
 #[derive(Default)]
-pub(super) struct File {
+pub(super) struct Contents {
     format: Option<String>,
     version: Option<u64>,
     pub(super) run: Option<String>,
+    pub(super) part: Option<usize>,
     tree: Option<String>,
     nodes: Option<Vec<StoredNode>>,
     first_tick: Option<u64>,
@@ -40,7 +41,7 @@ pub(super) struct File {
     ticks: Option<Ticks>,
 }
 
-impl File {
+impl Contents {
     pub(super) fn read<'de>(deserializer: impl Deserializer<'de>) -> Result<Self, String> {
         let mut file = Self::default();
         let read = deserializer.deserialize_map(&mut file);
@@ -104,7 +105,7 @@ impl File {
     }
 }
 
-impl<'de> Visitor<'de> for &mut File {
+impl<'de> Visitor<'de> for &mut Contents {
     type Value = ();
 
     fn expecting(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -117,6 +118,7 @@ impl<'de> Visitor<'de> for &mut File {
                 "format" => self.format.replace(map.next_value()?).is_some(),
                 "version" => self.version.replace(map.next_value()?).is_some(),
                 "run" if self.is_stream() => self.run.replace(map.next_value()?).is_some(),
+                "part" if self.is_stream() => self.part.replace(map.next_value()?).is_some(),
                 "tree" => self.tree.replace(map.next_value()?).is_some(),
                 "nodes" => self.nodes.replace(map.next_value()?).is_some(),
                 "first_tick" => self.first_tick.replace(map.next_value()?).is_some(),

@@ -2,6 +2,8 @@
 
 pub(crate) mod check;
 #[cfg(feature = "json")]
+mod checksum;
+#[cfg(feature = "json")]
 pub(crate) mod files;
 #[cfg(feature = "json")]
 mod lines;
@@ -11,6 +13,7 @@ mod node;
 pub(crate) mod rotated;
 mod save;
 #[cfg(feature = "json")]
+#[allow(missing_docs)]
 pub(super) mod stream;
 mod tick;
 

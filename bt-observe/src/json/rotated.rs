@@ -4,6 +4,10 @@ use alloc::format;
 use core::ops::Range;
 use std::path::{Path, PathBuf};
 
+/// How many names in a row may have no file. One is missing for a moment when it is renamed, and for
+/// longer when it is deleted.
+pub(crate) const MOST_MISSING: usize = 32;
+
 /// What `run.jsonl` is called after it has been rotated `age` times: `run.1.jsonl`, and so on.
 pub(crate) fn rotated(path: &Path, age: usize) -> PathBuf {
     if age == 0 {
@@ -33,10 +37,7 @@ pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
 ///
 /// A rotation moves files in this direction, so one who opens them in turn may meet a file twice,
 /// but misses none.
-pub(super) fn relatives(path: &Path) -> impl Iterator<Item = PathBuf> {
-    /// A file is missing for a moment when it is renamed, and for good when it is deleted.
-    const MOST_MISSING: usize = 8;
-
+pub(crate) fn relatives(path: &Path) -> impl Iterator<Item = PathBuf> {
     let scan = |newest: PathBuf, ages: Range<usize>| {
         let names = ages.map(move |age| rotated(&newest, age));
         let present = names.scan(0, |missing, name| {

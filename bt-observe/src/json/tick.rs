@@ -4,9 +4,12 @@ use alloc::borrow::Cow;
 use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::ops::Not;
 
 use pleach_runtime::observe::Step;
 use pleach_runtime::shape::NodeId;
+#[cfg(feature = "json")]
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::mark::{CauseKind, Mark};
@@ -15,7 +18,7 @@ use crate::{Decision, Tick};
 
 type Text<'a> = Cow<'a, str>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(expecting = "a tick")]
 pub(super) struct StoredTick<'a> {
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -39,11 +42,24 @@ pub(super) struct StoredTick<'a> {
     notes: Vec<(Text<'a>, Text<'a>)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     crashed_at: Option<u32>,
-    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
-    pub(super) run: Option<&'a str>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    suspects: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    stuck: bool,
+
+    // The rest are only in streams.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) part: Option<usize>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) run: Option<Text<'a>>,
+    #[serde(default, skip_serializing_if = "Not::not")]
+    pub(super) dropped: bool,
     #[cfg(feature = "json")]
     #[serde(default, skip_serializing)]
-    pub(super) dropped: bool,
+    pub(super) crc: Option<String>,
+    #[cfg(feature = "json")]
+    #[serde(default, skip_serializing)]
+    pub(super) heading: Option<IgnoredAny>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -102,9 +118,9 @@ impl<'a> StoredTick<'a> {
             decisions: decisions.collect(),
             notes: tick.annotations().map(|(name, text)| (name.into(), text.into())).collect(),
             crashed_at: tick.crashed_at().map(id),
-            run: None,
-            #[cfg(feature = "json")]
-            dropped: false,
+            suspects: tick.suspects().map(id).collect(),
+            stuck: tick.is_stuck(),
+            ..Self::default()
         }
     }
 
@@ -136,7 +152,7 @@ impl<'a> StoredTick<'a> {
             }
         }
         if let Some(id) = self.crashed_at {
-            draft.say(Topic::Crash, node(id), "", "");
+            draft.cut_short([id].iter().chain(&self.suspects).map(|&id| node(id)), self.stuck);
         }
         Ok(draft.snapshot())
     }

@@ -4,6 +4,7 @@
 
 mod read;
 mod ring;
+mod suspects;
 pub(super) mod word;
 mod write;
 
@@ -11,4 +12,6 @@ mod write;
 pub(super) use read::Reader;
 pub(super) use read::replay;
 pub(super) use ring::Ring;
+#[cfg(feature = "json")]
+pub(super) use suspects::Outline;
 pub(super) use write::Tape;

@@ -8,6 +8,7 @@ use pleach_runtime::Status;
 use pleach_runtime::observe::{Cause, Event};
 use pleach_runtime::shape::{Node, NodeId, Shape};
 
+use super::suspects::{Outline, suspects};
 use super::word::{self, STEPS, VALUE_BITS, split};
 use crate::mark::{CauseKind, Mark};
 use crate::tick::{Draft, Topic};
@@ -34,7 +35,7 @@ pub(crate) fn replay(
 /// Turns words back into ticks.
 #[derive(Clone)]
 pub(crate) struct Reader {
-    parents: Vec<Option<NodeId>>,
+    nodes: Vec<Outline>,
     /// What each node has decided in its present run, and the last tick to have listed that.
     decisions: Vec<Option<(Decision, u64)>>,
     /// For each node, its failures in this tick less its reasons.
@@ -60,13 +61,15 @@ struct Pending {
 impl Reader {
     #[inline]
     pub(crate) fn new(shape: &'static Shape) -> Self {
-        Self::with_parents(shape.nodes().map(|node| node.parent().map(Node::id)).collect())
+        let outline =
+            |it: Node| Outline { parent: it.parent().map(Node::id), kind: Some(it.kind()) };
+        Self::of_nodes(shape.nodes().map(outline).collect())
     }
 
-    pub(crate) fn with_parents(parents: Vec<Option<NodeId>>) -> Self {
+    pub(crate) fn of_nodes(nodes: Vec<Outline>) -> Self {
         Self {
-            decisions: vec![None; parents.len()],
-            parents,
+            decisions: vec![None; nodes.len()],
+            nodes,
             unexplained: BTreeMap::new(),
             earlier: Vec::new(),
             draft: Draft::default(),
@@ -81,11 +84,11 @@ impl Reader {
     pub(crate) fn read(&mut self, word: u32) -> Option<Tick> {
         let (tag, value) = split(word);
         // Anyone can call an observer, with any id.
-        let node = Some(NodeId::new(value)).filter(|node| node.index() < self.parents.len());
+        let node = Some(NodeId::new(value)).filter(|node| node.index() < self.nodes.len());
         let pending = &mut self.pending;
         match tag {
             word::TICK => return self.open(value),
-            word::CRASH => self.crash(),
+            word::CRASH => self.cut_short(false),
             word::BY => pending.by = node,
             word::CHAR => pending.text.extend(char::from_u32(value)),
             word::NAME => pending.name = mem::take(&mut pending.text),
@@ -163,30 +166,17 @@ impl Reader {
         }
     }
 
-    #[inline]
-    fn crash(&mut self) {
-        self.changed = true;
-        self.draft.say(Topic::Crash, self.next_to_report(), "", "");
+    /// The open tick, marked as one that goes no further.
+    #[cfg(feature = "feed")]
+    pub(crate) fn into_stuck(mut self) -> Tick {
+        self.cut_short(true);
+        self.draft.snapshot()
     }
 
-    /// Where the open tick has come to: the node just entered, or else the first on the way down
-    /// that was running or has been entered, and has not reported since.
     #[inline]
-    pub(crate) fn next_to_report(&self) -> NodeId {
-        if let Some(&(node, Event::Entered)) = self.draft.events.last() {
-            return node;
-        }
-        let mut is_due = vec![false; self.parents.len()];
-        for &(node, event) in &self.earlier {
-            is_due[node.index()] = Mark::of(event).0 <= Mark::Held;
-        }
-        for &(node, event) in &self.draft.events {
-            is_due[node.index()] = event == Event::Entered;
-        }
-        let due = (0..is_due.len() as u32).map(NodeId::new).filter(|node| is_due[node.index()]);
-        due.fold(NodeId::new(0), |above, node| {
-            if self.parents[node.index()] == Some(above) { node } else { above }
-        })
+    fn cut_short(&mut self, is_stuck: bool) {
+        self.changed = true;
+        self.draft.cut_short(suspects(&self.nodes, &self.earlier, &self.draft.events), is_stuck);
     }
 
     #[inline]
@@ -207,7 +197,7 @@ impl Reader {
         let earlier = self.draft.events.iter().rev().skip_while(|&&it| it != (child, returned));
         let mut origin = child;
         for &(node, event) in earlier.skip(1) {
-            if event != returned || self.parents[node.index()] != Some(origin) {
+            if event != returned || self.nodes[node.index()].parent != Some(origin) {
                 break;
             }
             origin = node;

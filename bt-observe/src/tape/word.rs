@@ -32,16 +32,16 @@ pub(super) const CAUSE: u32 = 18;
 
 /// The rest of the tick did not fit.
 pub(crate) const OVERFLOW: u32 = 25;
-/// What follows is of another tree.
+/// What follows is of the tree at this position, among those that a feed has been handed.
 #[cfg(feature = "feed")]
-pub(crate) const RESTART: u32 = 26;
+pub(crate) const SWITCH: u32 = 26;
 /// The step never ended.
 pub(crate) const CRASH: u32 = 27;
 
 pub(super) const STEPS: [Step; 3] = [Step::Tick, Step::WindDown, Step::Halt];
 
 /// The tag and the value.
-pub(super) fn split(word: u32) -> (u32, u32) {
+pub(crate) fn split(word: u32) -> (u32, u32) {
     (word & ((1 << TAG_BITS) - 1), word >> TAG_BITS)
 }
 

@@ -26,6 +26,11 @@ impl<W: Words> Tape<W> {
         self.number(word::NUMBER, number);
     }
 
+    #[cfg(feature = "feed")]
+    pub(crate) fn switch(&mut self, tree: usize) {
+        self.push(word::SWITCH, tree);
+    }
+
     pub(crate) fn annotation(&mut self, name: &dyn Display, value: &dyn Display) {
         self.text(name, usize::MAX, word::NAME, 0);
         self.text(value, usize::MAX, word::ANNOTATION, 0);

@@ -46,7 +46,10 @@ pub(super) fn stories(trace: &Trace, tick: &Tick, screen: Screen) -> Vec<Story> 
     for node in iter::successors(tick.crashed_at(), |node| trace.nodes[node.index()].parent) {
         let story = &mut stories[node.index()];
         story.mark = Some(Mark::Failure);
-        story.events.push(screen.paint(story.mark, "crashed"));
+        story.events.push(screen.paint(story.mark, how_it_stopped(tick)));
+    }
+    for node in tick.suspects() {
+        stories[node.index()].remarks.push("may be the culprit".into());
     }
 
     for (story, duration) in stories.iter_mut().zip(trace.durations_at(tick.number())) {
@@ -68,6 +71,10 @@ pub(super) fn stories(trace: &Trace, tick: &Tick, screen: Screen) -> Vec<Story> 
         }
     }
     stories
+}
+
+pub(super) fn how_it_stopped(tick: &Tick) -> &'static str {
+    if tick.is_stuck() { "stuck" } else { "crashed" }
 }
 
 /// The last text for each key, in order.

@@ -13,6 +13,7 @@ use pleach_runtime::shape::{NodeId, Role};
 use super::columns::{fit, width_of};
 use super::outline::outline;
 use super::screen::{Screen, glyph, rounded};
+use super::story::how_it_stopped;
 use crate::mark::Mark;
 use crate::printable::Printable;
 use crate::{Tick, Trace};
@@ -20,7 +21,7 @@ use crate::{Tick, Trace};
 /// A row for each node and a column for each tick, for a terminal. [`Trace::timeline`] gives it.
 ///
 /// Ticks that do not fit the width go on in a further block, and so do those after a gap. Under
-/// each block are its times and the reasons for its failures. Where a node did several things in one
+/// each block are its times and each reason for a failure, once. Where a node did several things in one
 /// tick, a failure shows before a halt, and a halt before the rest. Width and colour are chosen as
 /// for a [`TreeView`](super::TreeView).
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +31,24 @@ pub struct Timeline<'a> {
     ticks: &'a [Tick],
     width: Option<usize>,
     color: Option<bool>,
+}
+
+/// What one node did in one tick. The greater shows.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cell {
+    Mark(Option<Mark>),
+    Crash,
+}
+
+impl Cell {
+    #[inline]
+    fn paint(self, screen: Screen, count: usize) -> String {
+        let (color, glyph) = match self {
+            Self::Mark(mark) => (mark, glyph(mark)),
+            Self::Crash => (Some(Mark::Failure), '!'),
+        };
+        screen.paint(color, String::from_iter(iter::repeat_n(glyph, count)))
+    }
 }
 
 impl<'a> Timeline<'a> {
@@ -60,27 +79,29 @@ impl<'a> Timeline<'a> {
 
     #[inline]
     fn block(
+        &self,
         screen: Screen,
         f: &mut Formatter<'_>,
         names: &[String],
         ticks: &[Tick],
     ) -> fmt::Result {
-        let mut rows = vec![vec![None; ticks.len()]; names.len()];
+        let mut rows = vec![vec![Cell::Mark(None); ticks.len()]; names.len()];
         for (column, tick) in ticks.iter().enumerate() {
             for &(node, event) in tick.events().iter().filter(|(_, event)| *event != Event::Entered)
             {
                 let cell = &mut rows[node.index()][column];
-                *cell = Some(Mark::of(event).0).max(*cell);
+                *cell = Cell::Mark(Some(Mark::of(event).0)).max(*cell);
             }
-            if let Some(node) = tick.crashed_at() {
-                rows[node.index()][column] = Some(Mark::Failure);
+            for node in
+                iter::successors(tick.crashed_at(), |it| self.trace.nodes[it.index()].parent)
+            {
+                rows[node.index()][column] = Cell::Crash;
             }
         }
         for (name, row) in names.iter().zip(rows) {
             let mut line = format!("{name} ");
             for run in row.chunk_by(PartialEq::eq) {
-                let glyphs: String = iter::repeat_n(glyph(run[0]), run.len()).collect();
-                write!(line, "{}", screen.paint(run[0], glyphs))?;
+                line += &run[0].paint(screen, run.len());
             }
             screen.line(f, &line)?;
         }
@@ -125,18 +146,27 @@ impl<'a> Timeline<'a> {
                 tell(node, format!(" with {values}"))?;
             }
             if let Some(node) = tick.crashed_at() {
-                let name = Printable(self.trace.nodes[node.index()].caption());
-                screen.wrapped(f, &format!("tick {}: crashed at {name}", tick.number()))?;
+                let name = |node: NodeId| Printable(self.trace.nodes[node.index()].caption());
+                let (number, how) = (tick.number(), how_it_stopped(tick));
+                let place = Printable(&self.trace.nodes[node.index()].location);
+                let mut text = format!("tick {number}: {how} at {} ({place})", name(node));
+                tick.suspects().try_for_each(|it| write!(text, ", or in {} itself", name(it)))?;
+                screen.wrapped(f, &text)?;
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn legend(screen: Screen, f: &mut Formatter<'_>) -> fmt::Result {
+    fn legend(&self, screen: Screen, f: &mut Formatter<'_>) -> fmt::Result {
         let mut line = String::new();
-        for mark in [Mark::Running, Mark::Success, Mark::Failure, Mark::Halted, Mark::Held] {
-            let entry = format!("{} {}", screen.paint(Some(mark), glyph(Some(mark))), mark.name());
+        let marks = [Mark::Running, Mark::Success, Mark::Failure, Mark::Halted, Mark::Held];
+        let crash = self.ticks.iter().rfind(|tick| tick.crashed_at().is_some());
+        let crash = crash.map(|tick| (Cell::Crash, how_it_stopped(tick)));
+        for (cell, name) in
+            marks.map(|it| (Cell::Mark(Some(it)), it.name())).into_iter().chain(crash)
+        {
+            let entry = format!("{} {name}", cell.paint(screen, 1));
             if width_of(&line) + width_of(&entry) > screen.width {
                 screen.line(f, &line)?;
                 line.clear();
@@ -175,7 +205,7 @@ impl Display for Timeline<'_> {
             expected = block[0].number() + block.len() as u64;
             let ruler = ruler(block, screen.width - margin - 1);
             screen.line(f, &format!("{title} {}", screen.paint(None, ruler)))?;
-            Self::block(screen, f, &names, block)?;
+            self.block(screen, f, &names, block)?;
             self.footnotes(screen, f, block)?;
             writeln!(f)?;
         }
@@ -183,7 +213,7 @@ impl Display for Timeline<'_> {
             screen.gap(f, gap)?;
             writeln!(f)?;
         }
-        Self::legend(screen, f)
+        self.legend(screen, f)
     }
 }
 

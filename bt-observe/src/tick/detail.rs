@@ -22,6 +22,9 @@ pub struct Decision {
     pub tick: u64,
 }
 
+/// Marks a tick that had not ended, though nothing had panicked.
+pub(super) const STUCK: &str = "stuck";
+
 /// What a [`Detail`] tells.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Topic {
@@ -33,7 +36,7 @@ pub(crate) enum Topic {
     Annotation,
     /// Its text is more numbers.
     Decision,
-    /// It has only a node.
+    /// The node that was next to report, and then the other suspects. Its text is empty or [`STUCK`].
     Crash,
 }
 

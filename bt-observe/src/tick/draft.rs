@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::NodeId;
 
-use super::detail::{Decision, Detail, Topic};
+use super::detail::{Decision, Detail, STUCK, Topic};
 use super::finished::{Events, Tick};
 
 /// A tick that is being read. One draft serves for a whole run, and keeps its room.
@@ -38,6 +38,14 @@ impl Draft {
 
     pub(crate) fn decide(&mut self, decision: Decision) {
         self.say(Topic::Decision, decision.by, "", &decision.pack());
+    }
+
+    pub(crate) fn cut_short(&mut self, suspects: impl IntoIterator<Item = NodeId>, is_stuck: bool) {
+        // A halt may panic after its tick has.
+        if self.details[Topic::Crash as usize].is_empty() {
+            let text = if is_stuck { STUCK } else { "" };
+            suspects.into_iter().for_each(|node| self.say(Topic::Crash, node, "", text));
+        }
     }
 
     pub(crate) fn snapshot(&mut self) -> Tick {

@@ -8,7 +8,7 @@ use pleach_runtime::Status;
 use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::NodeId;
 
-use super::detail::{Decision, Detail, Topic};
+use super::detail::{Decision, Detail, STUCK, Topic};
 
 #[cfg(target_has_atomic = "ptr")]
 pub(super) type Events = alloc::sync::Arc<[(NodeId, Event)]>;
@@ -116,9 +116,23 @@ impl Tick {
         Vec::from_iter(self.on(Topic::Annotation).map(|it| (it.name, it.text))).into_iter()
     }
 
-    /// Where the tick stopped, if a panic kept it from ending: the node that was next to report.
+    /// Where the tick stopped, if a panic or a hang kept it from ending: the node that was next to
+    /// report. It is the culprit, unless there are other [`suspects`](Self::suspects).
     pub fn crashed_at(&self) -> Option<NodeId> {
         self.on(Topic::Crash).next().map(|detail| detail.node)
+    }
+
+    /// The nodes whose own code may have stopped the tick instead of [`crashed_at`](Self::crashed_at).
+    ///
+    /// A `Guard`, for example, checks its condition again before it resumes its child, and reports
+    /// nothing in between.
+    pub fn suspects(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.on(Topic::Crash).skip(1).map(|detail| detail.node)
+    }
+
+    /// Whether it was still under way when it was last written.
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.on(Topic::Crash).any(|detail| detail.text == STUCK)
     }
 
     /// The memory that it takes, if it shares its events with no other tick.
@@ -126,6 +140,13 @@ impl Tick {
     #[doc(hidden)]
     pub fn size(&self) -> usize {
         size_of::<Self>() + size_of_val(&*self.events) + self.details.len()
+    }
+
+    #[cfg(feature = "json")]
+    pub(crate) fn annotate(&mut self, name: &str, text: &str) {
+        let mut details = core::mem::take(&mut self.details).into_string();
+        Detail { topic: Topic::Annotation, node: NodeId::new(0), name, text }.pack(&mut details);
+        self.details = details.into();
     }
 
     /// Whether it is `earlier`, or `earlier` with a halt or notes added.

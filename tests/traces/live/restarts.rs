@@ -19,6 +19,10 @@ tree! {
         }
     }
 
+    tree Tight(n: &mut u32) { Sequence { Yield, do *n += u32::max(1, 2) } }
+
+    tree Spread(n: &mut u32) { Sequence { Yield, do *n += u32::max( 1, 2, ) } }
+
     tree After(n: &mut u32) {
         Sequence {
             "right": Sequence { Invert { Invert { "grip": do *n += 20 } } },
@@ -65,6 +69,16 @@ fn a_page_hands_breakpoints_to_the_same_nodes_of_the_next_program() {
     assert_eq!(first_tick(&unchanged, Before::new()), (json!([2, 4, 5, 6, 7, 9]), json!(2)));
     hand_over(&edited, &news);
     assert_eq!(first_tick(&edited, After::new()), (json!([6, 4, 7, 8, null, null]), json!(4)));
+}
+
+#[test]
+fn formatting_keeps_a_breakpoint() {
+    let server = start();
+    let mut watcher = server.watch("arm").pausable();
+    Tight::new().tick_observed(&mut 0, &mut watcher);
+    assert_eq!(order(&server, "tree=arm&action=break&node=2&when=starts"), 200);
+    drop(watcher);
+    assert_eq!(first_tick(&server, Spread::new()).0, json!([2]));
 }
 
 #[test]
