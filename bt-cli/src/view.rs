@@ -14,6 +14,8 @@ const RANDOM_LETTERS: usize = 10;
 const MOST_PAGES: usize = 10;
 
 /// Open a recorded run in the browser, or write its page
+///
+/// On Linux, the last ten pages are kept in ~/pleach-pages, since a browser from a snap cannot read /tmp.
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]

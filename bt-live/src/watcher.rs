@@ -23,7 +23,11 @@ const FEED_BYTES: usize = 4 << 20;
 ///
 /// It numbers ticks from 1, as a [`Recorder`](pleach_observe::Recorder) does. A tick never waits for the
 /// server or for a page: ticks that come faster than they can be taken are dropped, and the page
-/// shows a gap.
+/// shows a gap. It takes 4 MiB, and the server keeps the last 16 MiB of its ticks.
+///
+/// `cargo bench --features live --bench live -- --browser` ticks 200 nodes at 1 kHz while the page is
+/// open. On a shared 2-core AMD EPYC, the median tick took 3.7 µs with a watcher, 3.2 µs with
+/// `Recorder::new` and 2.9 µs with `Recorder::bounded`. That leaves out the server's own thread.
 pub struct Watcher {
     // Dropped before the server, which then still has the last tick to serve.
     feed: Feed,

@@ -17,6 +17,10 @@ use crate::trace::{same_outline, same_tree};
 /// Ticks are numbered from 1. A `wind_down` is a tick, and a `halt` belongs to the tick before it.
 /// A recorder follows one tree: handed to a tree of another type, it starts afresh.
 ///
+/// `cargo bench --bench recording` gives the median time for an event, with the tick's own work. On
+/// a shared 2-core Xeon at 2.0 GHz it was 0.4 ns unobserved, 8.0 ns with a full bounded recorder,
+/// 8.5 ns with an unbounded one, and 10.3 ns with an observer that only pushes onto a `Vec`.
+///
 /// ```
 /// use pleach::observe::Recorder;
 /// use pleach::{Status, tree};
