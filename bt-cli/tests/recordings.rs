@@ -204,8 +204,8 @@ fn stats_prints_a_table_and_csv_in_which_labels_stay_text() {
     let text = printed(pleach(&["stats"]).arg(&path));
     for part in [
         "Shift: 1 recording, 12 ticks\n",
-        "entered  success  failure  ticks   time   mean  longest  node\n",
-        "      4        4              12   8.0s   2.0s     2.0s        reach\n",
+        "entered  success  failure  ticks   time  mean  longest  node\n",
+        "      4        4              12   8.0s  2.0s     2.0s        reach\n",
         "    2 × =slipped\n    1 × too \"wide\",\\nsadly\n",
         "Never ran\n  _ => -1+1 (",
         "), and 1 below it\n",

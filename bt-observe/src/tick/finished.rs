@@ -8,7 +8,7 @@ use pleach_runtime::Status;
 use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::NodeId;
 
-use super::detail::{Decision, Detail, STUCK, Topic};
+use super::detail::{Decision, Detail, Topic};
 
 #[cfg(target_has_atomic = "ptr")]
 pub(super) type Events = alloc::sync::Arc<[(NodeId, Event)]>;
@@ -131,8 +131,9 @@ impl Tick {
     }
 
     /// Whether it was still under way when it was last written.
+    #[cfg(any(feature = "std", feature = "serde"))]
     pub(crate) fn is_stuck(&self) -> bool {
-        self.on(Topic::Crash).any(|detail| detail.text == STUCK)
+        self.on(Topic::Crash).any(|detail| detail.text == super::detail::STUCK)
     }
 
     /// The memory that it takes, if it shares its events with no other tick.
