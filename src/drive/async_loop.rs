@@ -149,14 +149,16 @@ impl<S: FnMut(Duration) -> F, F: Future> AsyncLoop<S> {
     }
 
     /// Awaits `future` between runs, as a server awaits its next goal. Gives `None` as soon as the
-    /// [`remote`](Self::remote) has asked for the next run to stop.
+    /// [`remote`](Self::remote) has asked for every run to stop.
+    ///
+    /// A stop for [one run](Remote::this_run) does not end the wait, and is kept for that run.
     pub async fn unless_stopped<T>(&mut self, future: impl Future<Output = T>) -> Option<T> {
         let (remote, mut future) = (&self.remote, pin!(future));
         poll_fn(|task| {
             remote.listen(task.waker());
-            match remote.stop() {
-                Some(_) => Poll::Ready(None),
-                None => future.as_mut().poll(task).map(Some),
+            match remote.stops_every_run() {
+                true => Poll::Ready(None),
+                false => future.as_mut().poll(task).map(Some),
             }
         })
         .await

@@ -135,6 +135,11 @@ impl Remote {
         }
     }
 
+    pub(super) fn stops_every_run(&self) -> bool {
+        let Requests { halt, wind_down, .. } = &*self.requests;
+        [halt, wind_down].iter().any(|last_run| last_run.load(Ordering::Acquire) == usize::MAX)
+    }
+
     /// Has the next request wake `waker`. Look for earlier requests afterwards.
     pub(super) fn listen(&self, waker: &Waker) {
         self.requests.bell.connect(waker);

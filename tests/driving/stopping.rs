@@ -270,3 +270,11 @@ async fn a_wait_between_runs_ends_with_a_stop() {
     assert_eq!(driver.unless_stopped(sleep(ms(100))).await, None);
     assert_eq!(driver.unless_stopped(async { 7 }).await, None);
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_stop_for_one_run_does_not_end_the_wait_before_it() {
+    let (mut driver, mut board) = (on_tokio(), Board::default());
+    driver.remote().this_run().halt();
+    assert_eq!(driver.unless_stopped(sleep(ms(100))).await, Some(()));
+    assert_eq!(driver.run(Drive::new(0), &mut board).await, End::Halted);
+}
