@@ -38,6 +38,12 @@ pub struct PinnedFn<'a, A = (), T = ()> {
 impl<A, T> PinnedFn<'_, A, T> {
     /// Drops any earlier call, and gives the number of the new one.
     pub(super) fn begin(&mut self, argument: A) -> u32 {
+        // The leaf of that call may be asleep, and has to learn that it has failed.
+        if self.is_pending
+            && let Some(waker) = self.waker()
+        {
+            waker.wake();
+        }
         self.cancel(self.call);
         self.mailbox.argument.set(Some(argument));
         self.mailbox.is_wanted.set(true);

@@ -94,7 +94,7 @@ async fn news_in_the_hook_wakes_it_and_a_reactive_node_hands_the_function_over()
     let ticks = tick_times(&remote, Guarded::new(), &mut rig, |rig, task| {
         rig.is_leaking = leak.as_mut().poll(task).is_ready();
     });
-    assert_eq!(ticks.await, (End::Success, vec![0, 10, 13, 20]));
+    assert_eq!(ticks.await, (End::Success, vec![0, 10, 13, 13, 20]));
     assert_eq!(*log.borrow(), ["on 999", "off 999", "on 7", "off 7"]);
 }
 
@@ -113,6 +113,24 @@ async fn a_second_call_at_once_fails_the_first_and_without_a_driver_both_are_pol
     assert_eq!(both.tick_observed(&mut pump, &mut last), Failure);
     assert_eq!(last.get().unwrap().reason(), Some("another leaf called the same function"));
     assert_eq!(*log.borrow(), ["on 1", "off 1", "on 2", "off 2"]);
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_leaf_whose_call_was_dropped_fails_at_once() {
+    tree! {
+        tree Both(rig: &mut Blackboard<Rig<'_>>) {
+            Parallel {
+                run Call::<u64>::new(1) with rig.data.pump,
+                run Call::<u64>::new(999) with rig.data.pump,
+            }
+        }
+    }
+    let (remote, log) = (LocalRemote::new(), Log::default());
+    let pump = async |millis| pump(&log, millis).await;
+    pin_async!(&remote, pump);
+    let mut rig = Blackboard::new(Rig { pump, is_leaking: false });
+    let ticks = tick_times(&remote, Both::new(), &mut rig, |_, _| {});
+    assert_eq!(ticks.await, (End::Failure, vec![0, 0]));
 }
 
 #[test]
