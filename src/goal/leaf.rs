@@ -25,7 +25,8 @@ impl<C: ?Sized, K: Client> SendGoal<C, K> {
     /// Reads the goal from the context in each tick, and sends it whenever it has changed.
     ///
     /// The leaf sleeps until the server speaks or the context
-    /// [is marked as changed](crate::Wake::ON_CHANGE).
+    /// [is marked as changed](crate::Wake::ON_CHANGE). It reads the goal once more shortly after any
+    /// tick, in case a later leaf has changed it.
     pub fn new(client: K, goal: impl Fn(&C) -> K::Goal + Send + Sync + 'static) -> Self {
         Self {
             tracker: Tracker::new(client, Timeouts::default()),

@@ -8,7 +8,7 @@
 //! | --- | --- |
 //! | The server is not there in time, does not answer in time, rejects the goal or loses it | Fails, with the reason |
 //! | The goal ends | Succeeds if the goal did, and else fails |
-//! | The input changes | Sends the new goal, and cancels the old one when the new one is accepted |
+//! | The input changes | Sends the new goal, and cancels the old one when the new one is accepted. Fails if that is not acknowledged in time |
 //! | It is interrupted | Cancels, and holds until that is acknowledged or a limit has passed |
 //! | It is halted or dropped | Cancels without waiting, even if the goal is accepted only later |
 //!

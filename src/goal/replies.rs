@@ -114,16 +114,23 @@ impl<F, R> Sent<F, R> {
         (Self(Arc::clone(&mailbox)), Replies(Arc::new(Reporter(mailbox))))
     }
 
-    /// Takes the news, with the latest feedback. Any later news wakes `waker`.
-    pub(super) fn read(&self, waker: &Waker) -> (Progress<R>, Option<F>) {
+    /// Takes the news, with the latest feedback. Any later news wakes `waker`. Until the goal
+    /// `may_succeed`, its success reads as an acceptance.
+    pub(super) fn read(&self, waker: &Waker, may_succeed: bool) -> (Progress<R>, Option<F>) {
         self.0.bell.connect(waker);
         let mut inbox = self.0.lock();
-        let progress = match inbox.ending.take() {
+        let must_wait =
+            !may_succeed && matches!(inbox.ending, Some(Ending::Finished(Outcome::Succeeded, _)));
+        let progress = match inbox.ending.take_if(|_| !must_wait) {
             Some(ending) => Progress::Ended(ending),
-            None if inbox.is_accepted => Progress::Accepted,
+            None if inbox.is_accepted || must_wait => Progress::Accepted,
             None => Progress::Unanswered,
         };
         (progress, inbox.feedback.take())
+    }
+
+    pub(super) fn has_ended(&self, waker: &Waker) -> bool {
+        matches!(self.read(waker, true).0, Progress::Ended(_))
     }
 
     pub(super) fn cancel(&self) {

@@ -32,14 +32,20 @@ impl Default for Timeouts {
     }
 }
 
+/// A later leaf may change the goal in the same tick without marking the context, so the goal is
+/// read once more after so long. The length is odd, so that the tick is seldom that leaf's too.
+const RECHECK: Duration = Duration::from_millis(33);
+
 /// Follows a goal from sending to its end, for a leaf of your own. Call each method from the
 /// method of [`Action`](crate::Action) that has its name. Dropping it cancels the goal.
 pub struct Tracker<K: Client> {
     pub(super) timeouts: Timeouts,
     current: Option<(K::Goal, SentBy<K>)>,
     /// Goes on until the current goal is accepted, so that a robot does not stop in between.
+    /// Then it is cancelled, and the current goal can neither succeed nor be replaced before it ends.
     replaced: Option<SentBy<K>>,
     waiting: Option<(Awaited, Duration)>,
+    recheck: Option<Duration>,
     feedback: Option<K::Feedback>,
     result: Option<K::Result>,
     reason: Option<String>,
@@ -66,6 +72,7 @@ impl<K: Client> Tracker<K> {
             current: None,
             replaced: None,
             waiting: None,
+            recheck: None,
             feedback: None,
             result: None,
             reason: None,
@@ -75,11 +82,16 @@ impl<K: Client> Tracker<K> {
 
     /// Has the server work on `goal`, which replaces any other. `now` is the context's time.
     pub fn tick(&mut self, goal: &K::Goal, now: Duration) -> Status {
-        let waker = self.waker();
+        let (waker, recheck) = (self.waker(), self.recheck.take());
         let mut progress = self.read(&waker);
         let is_new = self.current.as_ref().is_none_or(|(sent, _)| differ(sent, goal));
-        // Only one goal is unanswered at a time, or the server might take the older one last.
-        if is_new && !matches!(progress, Some(Progress::Unanswered)) {
+        let may_send = match progress {
+            // Only one goal is unanswered at a time, or the server might take the older one last.
+            Some(Progress::Unanswered) => false,
+            Some(Progress::Accepted) => self.replaced.is_none(),
+            Some(Progress::Ended(_)) | None => true,
+        };
+        if is_new && may_send {
             if matches!(progress, Some(Progress::Ended(_))) {
                 self.current = None;
             }
@@ -91,8 +103,11 @@ impl<K: Client> Tracker<K> {
         }
         match progress {
             None | Some(Progress::Unanswered) => self.wait(Awaited::Answer, now),
+            Some(Progress::Accepted) if self.replaced.is_some() => self.wait(Awaited::Cancel, now),
             Some(Progress::Accepted) => {
-                (self.replaced, self.waiting) = (None, None);
+                self.waiting = None;
+                let is_recheck = self.feedback.is_none() && recheck.is_some_and(|due| due <= now);
+                self.recheck = (!is_recheck).then(|| now.saturating_add(RECHECK));
                 Status::Running
             }
             Some(Progress::Ended(ending)) => self.conclude(ending),
@@ -103,7 +118,7 @@ impl<K: Client> Tracker<K> {
     pub fn wind_down(&mut self, now: Duration) -> Status {
         let waker = self.waker();
         self.current.iter().map(|(_, sent)| sent).chain(&self.replaced).for_each(Sent::cancel);
-        self.replaced.take_if(|replaced| matches!(replaced.read(&waker).0, Progress::Ended(_)));
+        self.replaced.take_if(|replaced| replaced.has_ended(&waker));
         if let Some(Progress::Ended(ending)) = self.read(&waker) {
             self.current = None;
             match ending {
@@ -117,7 +132,7 @@ impl<K: Client> Tracker<K> {
 
     /// Cancels the goal, if it has not ended, without waiting.
     pub fn end(&mut self) {
-        (self.current, self.replaced, self.waiting) = (None, None, None);
+        (self.current, self.replaced, self.waiting, self.recheck) = (None, None, None, None);
     }
 
     /// Whether the server may be working on a goal.
@@ -131,7 +146,8 @@ impl<K: Client> Tracker<K> {
         if !(self.wakes_driver && ambient::is_asking()) {
             return Wake::POLL;
         }
-        self.waiting.map_or(Wake::NEVER, |(_, deadline)| Wake::at(deadline)).or(Wake::ON_CHANGE)
+        let deadline = self.waiting.map(|(_, deadline)| deadline).or(self.recheck);
+        deadline.map_or(Wake::NEVER, Wake::at).or(Wake::ON_CHANGE)
     }
 
     /// Gives the reason for a failure, or says what the leaf waits for.
@@ -162,8 +178,15 @@ impl<K: Client> Tracker<K> {
     }
 
     fn read(&mut self, waker: &Waker) -> Option<Progress<K::Result>> {
-        let (progress, feedback) = self.current.as_ref()?.1.read(waker);
+        let (progress, feedback) = self.current.as_ref()?.1.read(waker, self.replaced.is_none());
         self.feedback = feedback.or(self.feedback.take());
+        if let (Progress::Accepted, Some(replaced)) = (&progress, &self.replaced) {
+            replaced.cancel();
+            if replaced.has_ended(waker) {
+                self.replaced = None;
+                return self.read(waker);
+            }
+        }
         Some(progress)
     }
 

@@ -216,6 +216,27 @@ fn a_new_input_replaces_the_goal_and_the_old_ones_replies_are_ignored() {
 }
 
 #[test]
+fn a_new_goal_neither_succeeds_nor_is_replaced_while_the_old_one_may_be_running() {
+    for is_acknowledged in [true, false] {
+        let (mut stage, server) = Stage::accepted();
+        stage.board.target[0] = 1.0;
+        stage.after(0);
+        server.goal(1).finished(Outcome::Succeeded, "arrived");
+        assert_eq!(stage.after(0), Running);
+        stage.board.target[0] = 2.0;
+        assert_eq!(stage.after(49), Running);
+        stage.board.target[0] = 1.0;
+        if is_acknowledged {
+            server.goal(0).cancelled();
+            assert_eq!(stage.after(1), Success);
+        } else {
+            stage.fails_after(1, "the server did not acknowledge the cancel within 50ms");
+        }
+        assert_eq!(server.heard(), ["goal 0", "goal 1", "cancel #0"]);
+    }
+}
+
+#[test]
 fn success_of_a_goal_that_is_out_of_date_is_no_success() {
     let (mut stage, server) = Stage::accepted();
     server.goal(0).finished(Outcome::Succeeded, "the old place");
@@ -315,8 +336,27 @@ async fn the_leaf_sleeps_between_messages_and_until_its_limits() {
         server.goal(0).finished(Outcome::Succeeded, "arrived");
     });
     let ticks = tick_times(on_tokio(), Go::new(), &mut board).await;
-    assert_eq!(ticks, (End::Success, vec![0, 333, 344, 1344, 2344]));
+    assert_eq!(ticks, (End::Success, vec![0, 333, 344, 377, 1344, 1377, 2344]));
 
     let ticks = tick_times(on_tokio(), Go::new(), &mut Board::default()).await;
     assert_eq!(ticks, (End::Failure, vec![0, 100]));
+}
+
+#[tokio::test(start_paused = true)]
+async fn a_sleeping_leaf_sends_a_goal_that_a_later_leaf_has_changed() {
+    tree! {
+        tree Divert(board: &mut Board) {
+            Parallel { use Go, Sequence { Wait(500ms), do board.target[0] = 1.0 } }
+        }
+    }
+
+    let mut board = Board::default();
+    let server = board.server.clone();
+    tokio::spawn(async move {
+        sleep(ms(5)).await;
+        server.accept(0);
+    });
+    let run = tokio::time::timeout(ms(600), tick_times(on_tokio(), Divert::new(), &mut board));
+    assert!(run.await.is_err());
+    assert_eq!(board.server.heard(), ["goal 0", "goal 1", "cancel #0"]);
 }
