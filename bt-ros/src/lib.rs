@@ -32,7 +32,7 @@ pub use self::interface::{ActionType, Data, MessageType, ServiceType};
 pub use self::leaves::{ActionLeaf, CallAction, CallService, Publish, Receive, ServiceLeaf};
 pub use self::node::{HasNode, Node};
 pub use self::options::{Middleware, Options};
-pub use self::service::ServiceClient;
+pub use self::service::{ServiceClient, ServiceServer};
 pub use self::topic::{Publisher, Subscription};
 
 #[doc(hidden)]

@@ -14,7 +14,7 @@ use crate::{Error, Options};
 /// context, or be part of one that implements [`HasNode`].
 ///
 /// It stays until its last clone, client, server, publisher and subscription have been dropped. That
-/// drop waits up to 2 s for cancels, results and messages to be delivered.
+/// drop waits up to about 5 s for cancels, results and messages to be delivered.
 #[derive(Clone)]
 pub struct Node {
     spinner: Arc<Spinner>,

@@ -29,22 +29,23 @@ impl Node {
         Ok(ServiceClient { endpoint, node: self.clone() })
     }
 
-    /// Offers the service `name` for as long as the node lives.
+    /// Offers the service `name`, for as long as the result is kept.
     ///
     /// `answer` runs on the node's thread, so it should be quick.
     pub fn serve<S: ServiceType>(
         &self,
         name: &str,
         answer: impl FnMut(S::Request) -> S::Response + Send + 'static,
-    ) -> Result<(), Error> {
-        let mut answer = Some(Box::new(answer) as Answer<S>);
-        let taken = || Error(format!("this node offers the service `{name}` already"));
-        self.endpoint(name, (S::NAME, "srv"), |address, opening| {
+    ) -> Result<ServiceServer<S>, Error> {
+        let offer = self.endpoint(name, (S::NAME, "srv"), |address, opening| {
             let (server, responder) = (opening.server::<S>(address)?, Responder::new(address));
-            let answer = answer.take().ok_or_else(taken)?;
-            Ok(Mutex::new(Offer::<S> { server, responder, answer }))
+            Ok(Mutex::new(Offer::<S> { server, responder, answer: None }))
         })?;
-        answer.map_or(Ok(()), |_| Err(taken()))
+        match &mut lock(&offer).answer {
+            Some(_) => return Err(Error(format!("this node offers the service `{name}` already"))),
+            vacant => *vacant = Some(Box::new(answer)),
+        }
+        Ok(ServiceServer { offer, _node: self.clone() })
     }
 }
 
@@ -104,7 +105,27 @@ impl<S: ServiceType> Endpoint for Mutex<Requests<S>> {
                 }),
             }
         }
-        servers.update(graph)
+        servers.update(graph, client.is_acknowledged())
+    }
+}
+
+/// Answers the requests to a service, until it is dropped.
+#[must_use = "the service is answered only while this is kept"]
+pub struct ServiceServer<S: ServiceType> {
+    offer: Arc<Mutex<Offer<S>>>,
+    _node: Node,
+}
+
+/// The closure may own a clone of the node, which would then never leave or send its last cancels.
+impl<S: ServiceType> Drop for ServiceServer<S> {
+    fn drop(&mut self) {
+        let _answer = lock(&self.offer).answer.take();
+    }
+}
+
+impl<S: ServiceType> fmt::Debug for ServiceServer<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("ServiceServer").field(&S::NAME).finish()
     }
 }
 
@@ -113,14 +134,14 @@ type Answer<S> = Box<dyn FnMut(<S as ServiceType>::Request) -> <S as ServiceType
 struct Offer<S: ServiceType> {
     server: RawServer<S>,
     responder: Responder<Payload<S::Response>>,
-    answer: Answer<S>,
+    answer: Option<Answer<S>>,
 }
 
 impl<S: ServiceType> Endpoint for Mutex<Offer<S>> {
     fn spin(&self, graph: &Graph, _: Opening<'_>) -> Need {
         let Offer { server, responder, answer } = &mut *lock(self);
         for (id, Payload(request)) in all(|| server.receive_request()).flatten() {
-            if let Some(response) = shielded(|| answer(request)) {
+            if let Some(response) = answer.as_mut().and_then(|it| shielded(|| it(request))) {
                 responder.reply(id, Payload(response));
             }
         }

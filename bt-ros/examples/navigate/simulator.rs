@@ -34,9 +34,7 @@ fn step_to(point: Point) -> bool {
 tree! {
     /// The context has the points that are left, with the next one last.
     tree Follow(path: &mut Blackboard<Vec<Point>>) {
-        While(let Some(point: Point) = path.pop()) {
-            Sequence { Wait(100ms), do step_to(point) }
-        }
+        While(let Some(point: Point) = path.pop()) { Sequence { Wait(100ms), do step_to(point) } }
     }
 }
 
@@ -65,7 +63,7 @@ async fn control(mut server: ActionServer<FollowPathAction>, mut driver: Driver)
 
 /// Runs until standard input is closed.
 pub fn run(node: &Node) -> Result<(), Box<dyn Error>> {
-    node.serve::<ClearCostmapService>("costmap/clear", |()| {
+    let _costmap = node.serve::<ClearCostmapService>("costmap/clear", |()| {
         WORLD.lock().unwrap().has_obstacle = false;
     })?;
     let planner = plan(node.action_server("compute_path")?, node.driver());

@@ -54,6 +54,7 @@ impl<A: ActionType> Client for ActionClient<A> {
         match services.goal.send(SendGoalRequest { goal_id: id, goal: Payload(goal) }) {
             Ok(request) => {
                 sent.push(Sent::new(id, request, replies, servers.present(), doorbell.clone()));
+                doorbell.ring();
             }
             Err(error) => replies.lost(error),
         }
@@ -118,7 +119,7 @@ impl<A: ActionType> Endpoint for Mutex<Goals<A>> {
             sent.iter_mut().for_each(|goal| goal.hear_cancel(request, response.return_code));
         }
 
-        let mut need = servers.update(graph);
+        let mut need = servers.update(graph, services.are_acknowledged());
         sent.retain(|goal| !goal.is_forgotten());
         for goal in sent {
             need = need.max(goal.follow_up(services, servers));

@@ -36,6 +36,12 @@ impl<A: ActionType> Services<A> {
             cancel: Requester::open(cancel, opening)?,
         })
     }
+
+    pub(super) fn are_acknowledged(&self) -> bool {
+        self.goal.is_acknowledged()
+            && self.result.is_acknowledged()
+            && self.cancel.is_acknowledged()
+    }
 }
 
 pub(super) struct Sent<A: ActionType> {
@@ -134,6 +140,8 @@ impl<A: ActionType> Sent<A> {
 
         match code {
             _ if !self.cancel.ids.contains(&request) => {}
+            // The cancel may have overtaken the goal.
+            _ if matches!(self.stage, Stage::Unanswered(_)) => {}
             Code::None | Code::UnknownGoal => {
                 self.stage = Stage::Done;
                 self.replies.cancelled();
@@ -158,8 +166,11 @@ impl<A: ActionType> Sent<A> {
         let must_cancel = self.given_up.is_some() && !self.is_cancel_refused;
         match self.stage {
             _ if present.is_empty() => return Need::Nothing,
-            Stage::Unanswered(_) if must_cancel => return Need::Delivery,
-            Stage::Unanswered(_) | Stage::Done => return Need::Nothing,
+            // The program may end before a slow server has accepted the goal.
+            Stage::Unanswered(_) if must_cancel => return self.cancel(services),
+            // The leaf rings only for a goal that has been accepted.
+            Stage::Unanswered(_) => return Need::Timer,
+            Stage::Done => return Need::Nothing,
             Stage::Accepted | Stage::Ended => {}
         }
 
@@ -172,17 +183,21 @@ impl<A: ActionType> Sent<A> {
             self.result.repeat(|| services.result.send(self.id));
             Need::Timer
         } else if must_cancel {
-            self.cancel
-                .repeat(|| services.cancel.send(GoalInfo { goal_id: self.id, stamp: Time::ZERO }));
-            Need::Delivery
+            self.cancel(services)
         } else {
             Need::Nothing
         }
     }
 
+    fn cancel(&mut self, services: &mut Services<A>) -> Need {
+        let goal = GoalInfo { goal_id: self.id, stamp: Time::ZERO };
+        self.cancel.repeat(|| services.cancel.send(goal));
+        Need::Delivery
+    }
+
     fn accept(&mut self) {
         if let Stage::Unanswered(_) = self.stage {
-            self.stage = Stage::Accepted;
+            (self.stage, self.cancel) = (Stage::Accepted, Requests::default());
             let doorbell = self.doorbell.clone();
             self.replies.accepted(move || doorbell.ring());
         }

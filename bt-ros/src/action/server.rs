@@ -56,7 +56,8 @@ impl Node {
 }
 
 impl<A: ActionType<Result: Default>> ActionServer<A> {
-    /// Waits for the next goal. Gives `None` once the remote of `driver` has asked it to stop.
+    /// Waits for the next goal. Gives `None` once the remote of `driver` has asked it to stop
+    /// for good.
     pub async fn next_goal<S: FnMut(Duration) -> F, F: Future>(
         &mut self,
         driver: &mut AsyncLoop<S>,

@@ -1,25 +1,27 @@
 //! Who else is on the network.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::task::{Context, Poll, Waker};
+use std::collections::HashMap;
+use std::mem;
 use std::time::{Duration, Instant};
 
 use ros2_client::QosProfile;
-use ros2_client::dds::rustdds::{DomainParticipant, GUID};
+use ros2_client::dds::rustdds::{DomainParticipant, DomainParticipantStatusEvent as Event, GUID};
 
+use super::DEFAULT_QOS;
 use super::names::Topic;
-use super::{Address, DEFAULT_QOS, Need, readable};
-use crate::Middleware;
 
-/// How long a peer that we have found is given to find us. DDS does not say when it has, and what
-/// it sends before then is lost.
+/// The least that a peer is given to find us. Not every peer can say when it has.
 pub(crate) const SETTLING: Duration = Duration::from_millis(250);
+/// The most that a peer is waited for. One that was killed seems to be there, and never answers.
+pub(crate) const PATIENCE: Duration = Duration::from_secs(5);
 
 /// The readers and writers that have been discovered, by the name of their topic.
 #[derive(Default)]
 pub(crate) struct Graph {
     readers: HashMap<String, Vec<Peer>>,
     writers: HashMap<String, Vec<Peer>>,
+    /// When each reader was last matched with a writer of ours, which drops all it has until then.
+    matches: HashMap<GUID, Instant>,
 }
 
 pub(crate) struct Peer {
@@ -29,13 +31,23 @@ pub(crate) struct Peer {
 }
 
 impl Graph {
-    pub(super) fn of(participant: &DomainParticipant) -> Self {
-        let mut graph = Self::default();
+    pub(super) fn hear(&mut self, event: Event) {
+        // One that cannot be matched must not be waited for either.
+        if let Event::RemoteReaderMatched { remote_reader, .. }
+        | Event::RemoteReaderQosIncompatible { remote_reader, .. } = event
+        {
+            self.matches.insert(remote_reader, Instant::now());
+        }
+    }
+
+    pub(super) fn read(&mut self, participant: &DomainParticipant) {
+        let old = mem::take(self);
         for reader in participant.discovered_readers() {
             let it = reader.subscription_topic_data;
             let (type_name, qos) = (it.type_name().clone(), (&it.qos()).into());
             let peer = Peer { guid: it.key(), type_name, qos };
-            graph.readers.entry(it.topic_name).or_default().push(peer);
+            self.matches.extend(old.matches.get_key_value(&peer.guid));
+            self.readers.entry(it.topic_name).or_default().push(peer);
         }
         for writer in participant.discovered_writers() {
             let it = writer.publication_topic_data;
@@ -45,9 +57,16 @@ impl Graph {
                 qos.reliability = DEFAULT_QOS.reliability;
             }
             let peer = Peer { guid: it.key, qos, type_name: it.type_name };
-            graph.writers.entry(it.topic_name).or_default().push(peer);
+            self.writers.entry(it.topic_name).or_default().push(peer);
         }
-        graph
+    }
+
+    pub(crate) fn is_matched(&self, reader: &Peer) -> bool {
+        self.matches.contains_key(&reader.guid)
+    }
+
+    pub(crate) fn is_settled(&self, reader: &Peer) -> bool {
+        self.matches.get(&reader.guid).is_some_and(|since| since.elapsed() >= SETTLING)
     }
 
     pub(crate) fn readers(&self, topic: &Topic) -> &[Peer] {
@@ -56,100 +75,5 @@ impl Graph {
 
     pub(crate) fn writers(&self, topic: &Topic) -> &[Peer] {
         self.writers.get(&topic.name).map_or(&[], |peers| peers)
-    }
-}
-
-/// The servers that offer a service or an action. Each is known by its first reader.
-pub(crate) struct Servers {
-    /// What a server reads and writes.
-    reads: Vec<Topic>,
-    writes: Vec<Topic>,
-    middleware: Middleware,
-    found: BTreeMap<GUID, Instant>,
-    is_settled: bool,
-    /// Why the only servers there are cannot be used.
-    mismatch: Option<String>,
-    waiting: Vec<Waker>,
-}
-
-impl Servers {
-    pub(crate) fn new(services: &[Address], topics: &[Address], middleware: Middleware) -> Self {
-        let replies = services.iter().map(Address::replies);
-        Self {
-            reads: services.iter().map(Address::requests).collect(),
-            writes: replies.chain(topics.iter().map(Address::topic)).collect(),
-            middleware,
-            found: BTreeMap::new(),
-            is_settled: false,
-            mismatch: None,
-            waiting: Vec::new(),
-        }
-    }
-
-    pub(crate) fn update(&mut self, graph: &Graph) -> Need {
-        let candidates = graph.readers(&self.reads[0]).iter();
-        let (mut found, mut mismatch) = (BTreeMap::new(), None);
-        for server in candidates.filter(|it| self.is_complete(it.guid, graph)) {
-            match self.check(server) {
-                Ok(()) => {
-                    let since = self.found.get(&server.guid).copied();
-                    found.insert(server.guid, since.unwrap_or_else(Instant::now));
-                }
-                Err(problem) => mismatch = Some(problem),
-            }
-        }
-        self.is_settled = found.values().all(|since| since.elapsed() >= SETTLING);
-        self.mismatch = mismatch.filter(|_| found.is_empty());
-        self.found = found;
-        if self.is_ready() || self.mismatch.is_some() {
-            self.waiting.drain(..).for_each(Waker::wake);
-        }
-        if self.is_settled { Need::Nothing } else { Need::Timer }
-    }
-
-    pub(crate) fn is_ready(&self) -> bool {
-        self.is_settled && !self.found.is_empty()
-    }
-
-    /// Ready too if there is a [`mismatch`](Self::mismatch), which waiting will not mend.
-    pub(crate) fn poll_ready(&mut self, task: &Context<'_>) -> Poll<()> {
-        if self.is_ready() || self.mismatch.is_some() {
-            return Poll::Ready(());
-        }
-        let waker = task.waker().clone();
-        if !self.waiting.iter().any(|known| known.will_wake(&waker)) {
-            self.waiting.push(waker);
-        }
-        Poll::Pending
-    }
-
-    pub(crate) fn mismatch(&self) -> Option<&str> {
-        self.mismatch.as_deref()
-    }
-
-    pub(crate) fn present(&self) -> BTreeSet<GUID> {
-        self.found.keys().copied().collect()
-    }
-
-    fn is_complete(&self, server: GUID, graph: &Graph) -> bool {
-        let has_one = |peers: &[Peer]| peers.iter().any(|peer| peer.guid.prefix == server.prefix);
-        self.reads.iter().all(|topic| has_one(graph.readers(topic)))
-            && self.writes.iter().all(|topic| has_one(graph.writers(topic)))
-    }
-
-    /// RustDDS would connect to such a server, and it would misread the request.
-    fn check(&self, server: &Peer) -> Result<(), String> {
-        let ours = &self.reads[0].type_name;
-        if server.type_name != *ours {
-            let (theirs, ours) = (readable(&server.type_name), readable(ours));
-            return Err(format!("the server's type is {theirs}, not {ours}"));
-        }
-        // A GUID starts with the number of its vendor.
-        let fix = match (server.guid.to_bytes(), self.middleware) {
-            ([0x01, 0x10, ..], Middleware::FastDds) => "rmw_cyclonedds_cpp",
-            ([0x01, 0x0f, ..], Middleware::CycloneDds) => "rmw_fastrtps_cpp",
-            _ => return Ok(()),
-        };
-        Err(format!("the server runs on another middleware: set RMW_IMPLEMENTATION={fix}"))
     }
 }

@@ -3,14 +3,12 @@ use ros2_client::dds::rustdds::mio1::Token;
 use ros2_client::dds::rustdds::mio1::event::Source;
 use ros2_client::dds::rustdds::{self, TopicKind};
 use ros2_client::{
-    ActionServer, ActionTypeName, Publisher, QosProfile, Server, ServiceMapping, ServiceTypeName,
-    Subscription,
+    ActionServer, ActionTypeName, QosProfile, Server, ServiceMapping, ServiceTypeName, Subscription,
 };
-use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::names::Topic;
-use super::{Address, DEFAULT_QOS, Doorbell, Hub, Payload, STATUS_QOS, lock};
+use super::{Address, DEFAULT_QOS, Doorbell, Hub, Payload, SERVICE_QOS, STATUS_QOS, lock};
 use crate::{ActionType, Error, Middleware, ServiceType};
 
 /// Makes the readers and writers of one endpoint, and has their mail spin it.
@@ -33,15 +31,6 @@ impl Opening<'_> {
         self.hub.doorbell.clone()
     }
 
-    pub(crate) fn publisher<M: Serialize>(
-        self,
-        topic: &Topic,
-        qos: QosProfile,
-    ) -> Result<Publisher<M>, Error> {
-        let topic = self.topic(topic, &qos)?;
-        Ok(lock(&self.hub.node).create_publisher(&topic, Some(qos))?)
-    }
-
     pub(crate) fn subscription<M: DeserializeOwned + 'static>(
         self,
         topic: &Topic,
@@ -57,7 +46,7 @@ impl Opening<'_> {
         let (name, interface) = address.for_client_library(ServiceTypeName::new)?;
         let mut node = lock(&self.hub.node);
         let mut server =
-            node.create_server(self.mapping(), &name, &interface, DEFAULT_QOS, DEFAULT_QOS)?;
+            node.create_server(self.mapping(), &name, &interface, SERVICE_QOS, SERVICE_QOS)?;
         self.watch(&mut server)?;
         Ok(server)
     }
@@ -67,9 +56,9 @@ impl Opening<'_> {
         address: &Address,
     ) -> Result<RawActionServer<A>, Error> {
         let qos = ActionServerQosPolicies {
-            goal_service: DEFAULT_QOS,
-            result_service: DEFAULT_QOS,
-            cancel_service: DEFAULT_QOS,
+            goal_service: SERVICE_QOS,
+            result_service: SERVICE_QOS,
+            cancel_service: SERVICE_QOS,
             feedback_publisher: DEFAULT_QOS,
             status_publisher: STATUS_QOS,
         };
@@ -82,7 +71,7 @@ impl Opening<'_> {
         Ok(server)
     }
 
-    fn topic(self, topic: &Topic, qos: &QosProfile) -> Result<rustdds::Topic, Error> {
+    pub(super) fn topic(self, topic: &Topic, qos: &QosProfile) -> Result<rustdds::Topic, Error> {
         let Topic { name, type_name } = topic.clone();
         let topic =
             self.hub.participant.create_topic(name, type_name, &qos.into(), TopicKind::NoKey);

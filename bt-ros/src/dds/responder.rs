@@ -1,9 +1,9 @@
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use ros2_client::{RmwRequestId, WriteResult};
 
 use super::names::Topic;
-use super::{Address, Graph, Need};
+use super::{Address, Graph, Need, PATIENCE};
 
 /// A service's replies. A request may arrive before its client's reader has been discovered, and a
 /// reply that is sent then is lost, so each waits for that.
@@ -13,8 +13,6 @@ pub(crate) struct Responder<R> {
 }
 
 impl<R> Responder<R> {
-    const LONGEST_WAIT: Duration = Duration::from_secs(2);
-
     pub(crate) fn new(service: &Address) -> Self {
         Self { topic: service.replies(), held: Vec::new() }
     }
@@ -32,8 +30,8 @@ impl<R> Responder<R> {
         let is_due = |(request, _, since): &mut (RmwRequestId, R, Instant)| {
             // With Cyclone DDS, only these bytes of a request's id are those of its node.
             let client = &request.writer_gid.as_bytes()[..8];
-            readers.iter().any(|reader| reader.guid.to_bytes().starts_with(client))
-                || since.elapsed() >= Self::LONGEST_WAIT
+            let mut readers = readers.iter().filter(|it| it.guid.to_bytes().starts_with(client));
+            readers.any(|it| graph.is_matched(it)) || since.elapsed() >= PATIENCE
         };
         for (request, response, _) in self.held.extract_if(.., is_due) {
             // There is nobody to tell but the client, whose own time limit will.

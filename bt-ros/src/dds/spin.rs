@@ -1,24 +1,22 @@
 //! The thread that hands mail to endpoints.
 
 use std::any::Any;
+use std::io;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-use std::{io, iter};
 
 use ros2_client::NodeName;
 use ros2_client::dds::rustdds::mio1::{Events, Poll, Token};
 use ros2_client::dds::rustdds::{DomainParticipantStatusListener, StatusEvented};
 
-use super::{Graph, Hub, Opening};
+use super::{Graph, Hub, Opening, PATIENCE, SETTLING};
 use crate::{Error, Options};
 
 /// How often an endpoint with a need is spun, and the graph is read while it changes.
 const TIMER: Duration = Duration::from_millis(25);
-/// How long a node that is dropped waits for deliveries.
-const LONGEST_GOODBYE: Duration = Duration::from_secs(2);
 /// RustDDS sends from a thread of its own, and does not say when it is done.
 const LINGER: Duration = Duration::from_millis(100);
 
@@ -95,11 +93,14 @@ fn spin(
 
         let mut concerns_all = has_mail(Hub::DOORBELL) || leaving_since.is_some();
         if has_mail(Hub::DISCOVERY) {
-            is_graph_stale |= iter::from_fn(|| discovery.try_recv_status()).count() > 0;
+            while let Some(event) = discovery.try_recv_status() {
+                graph.hear(event);
+                is_graph_stale = true;
+            }
         }
         if is_graph_stale && graph_read.elapsed() >= TIMER {
-            (graph, graph_read) = (Graph::of(&hub.participant), Instant::now());
-            (is_graph_stale, concerns_all) = (false, true);
+            graph.read(&hub.participant);
+            (graph_read, is_graph_stale, concerns_all) = (Instant::now(), false, true);
         }
 
         let endpoints = hub.endpoints();
@@ -111,7 +112,7 @@ fn spin(
         }
 
         if let Some(since) = leaving_since
-            && (!needs.contains(&Need::Delivery) || since.elapsed() >= LONGEST_GOODBYE)
+            && (!needs.contains(&Need::Delivery) || since.elapsed() >= PATIENCE + SETTLING)
         {
             thread::sleep(LINGER);
             return Ok(());

@@ -9,10 +9,14 @@ use serde::{Deserialize, Serialize, Serializer};
 
 pub(crate) const DEPTH: usize = 10;
 
-/// ROS 2's default for topics and services. A write never blocks, since it is made in a tick.
+/// ROS 2's default for topics. A write never blocks, since it is made in a tick.
 pub(crate) const DEFAULT_QOS: QosProfile = QosProfile::publisher_default()
     .reliability_reliable(WhenFull::Fail)
     .history(History::KeepLast { depth: DEPTH });
+
+/// A reader gets the replies for all clients, in bursts, and must keep them until it is spun.
+/// The depth is no concern of the other end's.
+pub(crate) const SERVICE_QOS: QosProfile = DEFAULT_QOS.history(History::KeepLast { depth: 4096 });
 
 /// ROS 2's default for the status of an action's goals.
 pub(crate) const STATUS_QOS: QosProfile =

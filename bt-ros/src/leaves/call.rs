@@ -18,6 +18,10 @@ pub fn timeouts(wait: Option<u64>, answer: Option<u64>, cancel: Option<u64>) -> 
     limits
 }
 
+pub(super) fn in_port(limit: Duration) -> u64 {
+    limit.as_millis().try_into().unwrap_or(u64::MAX)
+}
+
 /// A leaf's dealings with its server, from its start to its end.
 pub struct Call<K: Client>(Option<(String, Result<Tracker<K>, Error>)>);
 

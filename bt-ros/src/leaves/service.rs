@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use pleach::Produces;
 
-use super::call::Call;
+use super::call::{Call, in_port};
 use crate::{ServiceClient, ServiceType};
 
 #[doc(hidden)]
@@ -132,7 +132,13 @@ impl<S: ServiceType> CallService<S> {
     /// Sets how long the server has to respond.
     #[must_use]
     pub fn server_timeout(self, limit: Duration) -> Self {
-        Self { server_timeout: Some(limit.as_millis().try_into().unwrap_or(u64::MAX)), ..self }
+        Self { server_timeout: Some(in_port(limit)), ..self }
+    }
+
+    /// Sets how long the server has to be found.
+    #[must_use]
+    pub fn wait_for_server(self, limit: Duration) -> Self {
+        Self { wait_for_service_timeout: Some(in_port(limit)), ..self }
     }
 }
 

@@ -1,4 +1,5 @@
 use pleach::goal::SendGoal;
+use pleach::xml::load::Registry;
 use pleach::xml::{tree_nodes_model, xml_tree};
 use pleach::{Action, Blackboard, End, Status, tree};
 use pleach_ros::{ActionType, CallAction, CallService, Node, Publish, Receive};
@@ -10,7 +11,7 @@ use crate::fixtures::{
 tree! {
     pub tree Ask(_node: &mut Node, name: &'static str, goal: i32) {
         Sequence {
-            let total: i32 = run CallAction::<Count>::new(name, goal).server_timeout(LONG),
+            let total: i32 = run CallAction::<Count>::new(name, goal).wait_for_server(LONG).server_timeout(LONG),
             if total == goal,
         }
     }
@@ -18,7 +19,8 @@ tree! {
 
 /// A leaf whose endless goal has been accepted.
 pub fn under_way(name: &str, node: &mut Node) -> CallAction<Count> {
-    let mut leaf = CallAction::<Count>::new(name, ENDLESS).server_timeout(LONG);
+    let mut leaf =
+        CallAction::<Count>::new(name, ENDLESS).wait_for_server(LONG).server_timeout(LONG);
     leaf.cancel_timeout = leaf.server_timeout;
     leaf.start(node);
     until(|| {
@@ -156,7 +158,7 @@ fn every_leaf_serves_in_xml() {
 
     let network = Network::new();
     let (_server, mut node) = (CountServer::new(&network), network.node("client"));
-    node.serve::<Add>("add", |(a, b)| a + b).unwrap();
+    let _adder = node.serve::<Add>("add", |(a, b)| a + b).unwrap();
     let said = node.subscription::<Text>("said").unwrap();
     let mut tree = Leaves::new();
     tree.keys.terms.set((2, 3));
@@ -166,4 +168,24 @@ fn every_leaf_serves_in_xml() {
     assert!(tree.keys.at.get().is_some());
     assert_eq!((tree.keys.heard.take(), said.latest()), (Some(text("hello")), Some(text("hello"))));
     assert!(tree_nodes_model::<Leaves>().to_string().contains(r#"name="server_timeout""#));
+}
+
+#[test]
+fn every_leaf_serves_in_a_loaded_mission() {
+    let mut nodes = Registry::<Node>::new();
+    nodes.action::<CallAction<Count>>("CountTo").action::<CallService<Add>>("Sum");
+    nodes.action::<Publish<Text>>("Say").action::<Receive<Text>>("Hear");
+    let text_with_key = include_str!("leaves.xml").replace(r#"goal="3""#, r#"goal="{goal}""#);
+    let mut tree = nodes.load_text(&text_with_key).unwrap().tree();
+    tree.set("goal", 3_i32).unwrap();
+    tree.set("terms", (2_i64, 3_i64)).unwrap();
+    tree.set("greeting", text("hello")).unwrap();
+
+    let network = Network::new();
+    let (_server, mut node) = (CountServer::new(&network), network.node("client"));
+    let _adder = node.serve::<Add>("add", |(a, b)| a + b).unwrap();
+    let _said = node.subscription::<Text>("said").unwrap();
+    assert_eq!(drive(&mut tree, &mut node), End::Success);
+    assert_eq!((tree.get::<i32>("total"), tree.get::<i64>("sum")), (Some(&3), Some(&5)));
+    assert_eq!(tree.get::<Text>("heard"), Some(&text("hello")));
 }

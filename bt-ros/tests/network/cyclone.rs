@@ -6,6 +6,7 @@ use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::task::{Context, Waker};
 use std::thread;
+use std::time::Duration;
 
 use pleach::{Action, Status, tree};
 use pleach_ros::{CallService, Middleware, Node, ServiceType, Time};
@@ -44,6 +45,23 @@ impl Peer {
         let input = self.process.stdin.as_mut().unwrap();
         input.write_all(format!("{command}\n").as_bytes()).unwrap();
         self
+    }
+
+    /// Stands still for a second, as on a busy machine, while `work` goes on.
+    fn stall_during(&self, work: impl FnOnce()) {
+        let id = self.process.id();
+        let signal = |name| {
+            let kill = Command::new("sh").args(["-c", &format!("kill -{name} {id}")]).status();
+            assert!(kill.unwrap().success());
+        };
+        signal("STOP");
+        thread::scope(|scope| {
+            scope.spawn(|| {
+                thread::sleep(Duration::from_secs(1));
+                signal("CONT");
+            });
+            work();
+        });
     }
 
     /// Waits for these lines, in any order.
@@ -116,14 +134,14 @@ fn services_and_topics_work_both_ways() {
 
     tree! {
         tree CallEmpty(_node: &mut Node) {
-            run CallService::<Reset>::new("/peer/reset", ()).server_timeout(LONG)
+            run CallService::<Reset>::new("/peer/reset", ()).wait_for_server(LONG).server_timeout(LONG)
         }
     }
 
     let mut network = network();
     let (mut peer, mut node) = (Peer::new(&network), network.node("client"));
     let _before_discovery = node.subscription::<Text>("map").unwrap();
-    node.serve::<Add>("add", |(a, b)| a + b).unwrap();
+    let _adder = node.serve::<Add>("add", |(a, b)| a + b).unwrap();
     assert_eq!(run(Sum::new("/peer/add", 20, 22), &mut node), Ok(()));
     assert_eq!(run(CallEmpty::new(), &mut node), Ok(()));
     peer.tell("add 3 4").expect("sum 7");
@@ -149,7 +167,7 @@ fn our_client_gets_over_a_lost_answer_a_late_one_and_a_killed_server() {
     let mut tree = Ask::new("/peer/count", ANSWERED_LATE);
     assert_eq!(tree.tick(&mut node), Status::Running);
     tree.halt(&mut node);
-    peer.expect("goal 8");
+    peer.expect("goal 8 \n cancel of an unknown goal");
     peer.tell("answer").expect("cancel 8");
 
     let mut leaf = under_way("/peer/count", &mut node);
@@ -207,4 +225,16 @@ fn our_server_keeps_to_the_protocol() {
     peer.tell("send 5 1000000").expect("feedback 5");
     peer.tell("cancel 0").expect("cancelling 0 1 \n result 5 5 \n statuses 4 6 5 5");
     peer.tell("send 1 2").expect("answer 1 False");
+}
+
+#[test]
+fn a_peer_that_is_slow_to_find_us_gets_the_first_goal_request_and_message() {
+    let network = network();
+    let (mut peer, mut node) = (Peer::new(&network), network.node("client"));
+    assert_eq!(run(Hear::new("map", "the map"), &mut node), Ok(()));
+    peer.stall_during(|| assert_eq!(run(Ask::new("/peer/count", 3), &mut node), Ok(())));
+    peer.stall_during(|| assert_eq!(run(Sum::new("/peer/add", 1, 2), &mut node), Ok(())));
+    peer.stall_during(|| node.publisher("said").unwrap().publish(text("stop")).unwrap());
+    peer.expect("heard stop");
+    assert!(!peer.unclaimed.iter().any(|line| line.starts_with("heard")), "{:?}", peer.unclaimed);
 }

@@ -14,7 +14,7 @@ use pleach_ros::{
 use serde::{Deserialize, Serialize};
 
 /// Longer than anything takes on a busy machine.
-pub const LONG: Duration = Duration::from_secs(60);
+pub const LONG: Duration = Duration::from_secs(120);
 
 pub struct Count;
 

@@ -118,13 +118,13 @@ class Server:
             reply(0, 0)
         elif to in (ENDLESS, ANSWERED_LATE):
             self.waiting[bytes(request.id)] = reply
-            self.feedback.write(Feedback(request.id, 1))
         else:
             reply(SUCCEEDED, to)
 
     def hear_cancel(self, request, reply):
         to = self.goals.pop(bytes(request.info.id), None)
         if to is None:
+            say("cancel of an unknown goal")
             return reply(2, [])
         say("cancel", to)
         reply(0, [request.info])
@@ -185,6 +185,8 @@ commands = {
 say("ready")
 while True:
     scan.write(String("a scan"))
+    for goal in server.waiting:
+        server.feedback.write(Feedback(goal, 1))
     clock.write(Clock(Time(1234, 5)))
     for reader, hear in readers:
         for sample in reader.take(100):

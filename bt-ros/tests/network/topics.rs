@@ -1,5 +1,6 @@
 use std::pin::pin;
 use std::task::{Context, Waker};
+use std::thread;
 use std::time::Duration;
 
 use futures_executor::block_on;
@@ -7,8 +8,7 @@ use pleach::{Action, Blackboard, Clock, End, Status, tree};
 use pleach_ros::{MessageType, Node, Publish, Receive, Time};
 use serde::{Deserialize, Serialize};
 
-use crate::fixtures::{Add, Network, Text, get_through, run, text, until};
-use crate::services::Sum;
+use crate::fixtures::{Network, Text, get_through, run, text, until};
 
 tree! {
     pub tree Hear(_node: &mut Node, topic: &'static str, expected: &'static str) {
@@ -21,12 +21,18 @@ fn the_first_message_of_a_program_that_ends_at_once_arrives() {
     let network = Network::new();
     let (listener, mut talker) = (network.node("listener"), network.node("talker"));
     let said = listener.subscription::<Text>("said").unwrap();
-    // On a busy machine, discovery may take longer than a publisher waits for it.
-    listener.serve::<Add>("add", |(a, b)| a + b).unwrap();
-    assert_eq!(run(Sum::new("add", 1, 2), &mut talker), Ok(()));
-
     assert_eq!(Publish::new("said", text("stop")).tick(&mut talker), Status::Success);
     drop(talker);
+    until(|| said.latest() == Some(text("stop")));
+}
+
+#[test]
+fn the_first_message_waits_for_a_subscriber_that_is_found_late() {
+    let network = Network::new();
+    let (listener, mut talker) = (network.node("listener"), network.node("talker"));
+    assert_eq!(Publish::new("said", text("stop")).tick(&mut talker), Status::Success);
+    thread::sleep(Duration::from_millis(1200));
+    let said = listener.subscription::<Text>("said").unwrap();
     until(|| said.latest() == Some(text("stop")));
 }
 
