@@ -35,12 +35,17 @@ tree! {
         }
     }
 
+    tree Listen(culprit: &mut Culprit) {
+        "ear": On(let Some(()) = (!visit(culprit, "ear")).then_some(())) { Success }
+    }
+
     tree Wary(culprit: &mut Culprit) {
         "outer": Guard(visit(culprit, "outer")) {
             ReactiveSequence {
                 "safe?": if visit(culprit, "safe?"),
                 Fallback {
                     "on": On(let Some(()) = (!visit(culprit, "on")).then_some(())) { Success },
+                    use Listen,
                     "pick": Priority {
                         !visit(culprit, "pick") => Success,
                         true => "lift": run Work("lift"),
@@ -90,13 +95,13 @@ fn a_node_that_checks_something_on_the_way_down_is_a_suspect() {
     for culprit in ["outer", "safe?", "on", "pick", "lift"] {
         assert_eq!(suspects(culprit, 0), [culprit]);
     }
-    assert_eq!(suspects("outer", 1), ["lift", "outer", "on", "pick"]);
+    assert_eq!(suspects("outer", 1), ["lift", "outer", "on", "ear", "pick"]);
     assert_eq!(suspects("safe?", 1), ["safe?"]);
-    for culprit in ["on", "pick", "lift"] {
-        assert_eq!(suspects(culprit, 1), ["lift", "on", "pick"]);
+    for culprit in ["on", "ear", "pick", "lift"] {
+        assert_eq!(suspects(culprit, 1), ["lift", "on", "ear", "pick"]);
     }
     let timeline = crash_of(Wary::new(), "on", 1).timeline().width(200).to_string();
-    assert!(timeline.contains("), or in on itself, or in pick itself"));
+    assert!(timeline.contains("), or in on itself, or in ear itself, or in pick itself"));
 }
 
 #[test]

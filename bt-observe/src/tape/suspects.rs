@@ -49,16 +49,22 @@ pub(super) fn suspects(
     // Once a node below has reported, the checks on the way down are over.
     let above = iter::successors(parent(next), |&node| parent(node));
     let unpassed = Vec::from_iter(above.take_while(|node| !is_reached[node.index()]));
+    let kind = |node: NodeId| nodes[node.index()].kind;
+    let is_watching = |node: NodeId| {
+        // An `On` watches through a `use` too, and a `Child` may stand for one.
+        let is_passed_through =
+            |&it: &NodeId| kind(node) == Some(Kind::On) && kind(it) == Some(Kind::Use);
+        let above =
+            iter::successors(parent(node), |&it| parent(it)).find(|it| !is_passed_through(it));
+        matches!(kind(node), Some(Kind::Guard | Kind::On | Kind::Child))
+            && above.is_some_and(|it| kind(it) == Some(Kind::Fallback) && unpassed.contains(&it))
+    };
     let is_suspect = |&node: &NodeId| {
-        let is_above = unpassed.contains(&node);
-        let is_higher_sibling = || {
-            parent(node).is_some_and(|it| {
-                unpassed.contains(&it) && nodes[it.index()].kind == Some(Kind::Fallback)
-            })
-        };
-        let kind = nodes[node.index()].kind;
-        is_above && kind.is_none_or(checks_on_resuming)
-            || matches!(kind, Some(Kind::Guard | Kind::On)) && is_higher_sibling()
+        if unpassed.contains(&node) {
+            kind(node).is_none_or(checks_on_resuming)
+        } else {
+            is_watching(node)
+        }
     };
     iter::once(next).chain(all().take(next.index()).filter(is_suspect)).collect()
 }
