@@ -18,10 +18,10 @@ use crate::events;
 ///
 /// The `register` methods panic if another tree, task or event has that name already.
 pub trait BehaviorAppExt: Sealed {
-    /// Lets every tree [take](crate::Agent::take_event) each `M` that is written.
+    /// Lets every tree [take](crate::Agent::events) each `M` that is written.
     fn deliver_message<M: Message + Clone>(&mut self) -> &mut Self;
 
-    /// Lets a tree [take](crate::Agent::take_event) each `E` that is triggered on its entity.
+    /// Lets a tree [take](crate::Agent::events) each `E` that is triggered on its entity.
     fn deliver_event<E: EntityEvent + Clone>(&mut self) -> &mut Self;
 
     /// Lets a [`Behavior`](crate::Behavior) with a `T` be saved, by serde and by reflection.

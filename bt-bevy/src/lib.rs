@@ -50,6 +50,7 @@
 
 mod agent;
 mod app;
+mod attached;
 mod chance;
 mod events;
 mod finished;
@@ -70,8 +71,9 @@ mod task;
 
 pub use agent::Agent;
 pub use app::BehaviorAppExt;
+pub use attached::Attached;
 pub use chance::Chance;
-pub use events::Overflow;
+pub use events::{Events, Overflow};
 pub use finished::Finished;
 #[cfg(feature = "live")]
 pub use live::LivePlugin;

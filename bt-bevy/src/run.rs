@@ -2,12 +2,14 @@ use std::time::Duration;
 
 use pleach::{Action, End, Status, Wake};
 
+use crate::Attached;
+
 /// Takes an action through `start`, its ticks and exactly one `end`.
 pub(crate) struct Run<T> {
     phase: Phase,
     /// Known to need a tick in the next round, so that the tree need not be asked.
     due: bool,
-    pub(crate) tree: T,
+    pub(crate) tree: Attached<T>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,13 +21,17 @@ enum Phase {
 
 impl<T> Run<T> {
     pub(crate) const fn new(tree: T) -> Self {
-        Self { phase: Phase::Idle, due: true, tree }
+        Self { phase: Phase::Idle, due: true, tree: Attached(tree) }
     }
 
     /// A loaded tree is due, because what it watched was not saved.
     #[cfg(feature = "serde")]
     pub(crate) const fn loaded(tree: T, is_running: bool) -> Self {
-        Self { phase: if is_running { Phase::Running } else { Phase::Idle }, due: true, tree }
+        Self {
+            phase: if is_running { Phase::Running } else { Phase::Idle },
+            due: true,
+            tree: Attached(tree),
+        }
     }
 
     #[cfg(feature = "serde")]
@@ -40,7 +46,7 @@ impl<T> Run<T> {
 
     #[cfg(any(feature = "live", feature = "serde"))]
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Run<U> {
-        Run { phase: self.phase, due: self.due, tree: convert(self.tree) }
+        Run { phase: self.phase, due: self.due, tree: Attached(convert(self.tree.0)) }
     }
 
     pub(crate) fn is_finished(&self) -> bool {
@@ -90,9 +96,9 @@ impl<T> Run<T> {
     {
         if self.phase != Phase::Running {
             self.phase = Phase::Running;
-            self.tree.start(cx);
+            self.tree.0.start(cx);
         }
-        let how = match self.tree.tick(cx) {
+        let how = match self.tree.0.tick(cx) {
             Status::Running => {
                 self.due = self.tree.wake().is_poll();
                 return None;
@@ -101,7 +107,7 @@ impl<T> Run<T> {
             Status::Failure => End::Failure,
         };
         (self.phase, self.due) = (Phase::Finished, true);
-        self.tree.end(cx, how);
+        self.tree.0.end(cx, how);
         Some(how == End::Success)
     }
 
@@ -112,7 +118,7 @@ impl<T> Run<T> {
     {
         if self.phase == Phase::Running {
             (self.phase, self.due) = (Phase::Idle, true);
-            self.tree.end(cx, End::Halted);
+            self.tree.0.end(cx, End::Halted);
         }
     }
 }
@@ -125,7 +131,8 @@ impl<T> Run<T> {
         wrap: impl FnOnce(&'a mut T) -> U,
         step: impl FnOnce(&mut Run<U>) -> R,
     ) -> R {
-        let mut run = Run { phase: self.phase, due: self.due, tree: wrap(&mut self.tree) };
+        let mut run =
+            Run { phase: self.phase, due: self.due, tree: Attached(wrap(&mut self.tree.0)) };
         let result = step(&mut run);
         (self.phase, self.due) = (run.phase, run.due);
         result

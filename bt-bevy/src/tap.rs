@@ -3,6 +3,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use pleach::observe::live::Watcher;
 use pleach::{Action, End, Status, Tree, Wake};
 
+use crate::Attached;
+
 /// An agent's watcher, which the plugin shares with whatever ticks the agent.
 #[derive(Clone)]
 pub(crate) struct Tap(Arc<Mutex<Watcher>>);
@@ -19,22 +21,22 @@ impl Tap {
 
 /// A tree that reports to a tap, with as much of [`Action`] as a `Run` calls.
 pub(crate) struct Tapped<T> {
-    pub(crate) tree: T,
+    pub(crate) tree: Attached<T>,
     pub(crate) tap: Tap,
 }
 
 impl<C, T: Tree<C>> Action<C> for Tapped<T> {
     fn start(&mut self, cx: &mut C) {
-        self.tree.start(cx);
+        self.tree.0.start(cx);
     }
 
     fn tick(&mut self, cx: &mut C) -> Status {
-        self.tree.tick_observed(cx, &mut *self.tap.watcher())
+        self.tree.0.tick_observed(cx, &mut *self.tap.watcher())
     }
 
     fn end(&mut self, cx: &mut C, _: End) {
         if self.tree.is_running() {
-            self.tree.halt_observed(cx, &mut *self.tap.watcher());
+            self.tree.0.halt_observed(cx, &mut *self.tap.watcher());
         }
     }
 

@@ -27,9 +27,9 @@ pub struct Attack {
     pub seconds_left: f32,
 }
 
-/// Everyone hears it.
+/// Everyone hears it, and knows whose it is.
 #[derive(Message, Clone, Serialize, Deserialize)]
-pub struct Howl;
+pub struct Howl(pub Entity);
 
 #[derive(EntityEvent, Clone, Copy, Serialize, Deserialize)]
 pub struct Hit {

@@ -33,9 +33,8 @@ fn new_app() -> App {
 }
 
 fn populate(world: &mut World) {
-    let wolf = (Name::new("the wolf"), Position(FOREST), Behavior::new(Wolf::new()));
-    let wolf = world.spawn(wolf).id();
-    let (swordsman, archer) = (Swordsman::new(20.0, wolf), Archer::new(-10.0, wolf));
+    world.spawn((Name::new("the wolf"), Position(FOREST), Behavior::new(Wolf::new())));
+    let (swordsman, archer) = (Swordsman::new(20.0), Archer::new(-10.0));
     world.spawn((Name::new("the swordsman"), Position(BARRACKS), Behavior::new(swordsman)));
     world.spawn((Name::new("the archer"), Position(BARRACKS), Behavior::new(archer)));
     for _ in 0..100 {

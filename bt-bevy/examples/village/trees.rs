@@ -11,13 +11,13 @@ use crate::game::{
 tree! {
     /// What all guards share. Its child is their way of fighting.
     #[derive(Serialize, Deserialize)]
-    pub tree Brain(agent: &mut Agent<'_>, gate: f32, wolf: Entity) {
+    pub tree Brain(agent: &mut Agent<'_>, gate: f32) {
         Forever {
             Fallback {
-                "defend": On(let Some(Howl) = agent.take_event(), wake = Wake::ON_CHANGE) {
+                "defend": On(Howl(wolf: Entity) in agent.events(), wake = Wake::ON_CHANGE) {
                     Sequence {
                         do tell(agent, "hears the wolf"),
-                        While(is_among_the_sheep(agent, wolf)) { Child },
+                        While(is_among_the_sheep(agent, wolf)) { Child(0, wolf) },
                         do tell(agent, "goes back on patrol"),
                     }
                 },
@@ -34,13 +34,13 @@ tree! {
     }
 
     #[derive(Serialize, Deserialize)]
-    pub tree Swordsman(agent: &mut Agent<'_>, gate: f32, wolf: Entity) {
-        use Brain(gate, wolf) { use Charge(wolf) }
+    pub tree Swordsman(agent: &mut Agent<'_>, gate: f32) {
+        use Brain(gate) { |wolf: Entity| use Charge(wolf) }
     }
 
     #[derive(Serialize, Deserialize)]
-    pub tree Archer(agent: &mut Agent<'_>, gate: f32, wolf: Entity) {
-        use Brain(gate, wolf) { use Shoot(wolf) }
+    pub tree Archer(agent: &mut Agent<'_>, gate: f32) {
+        use Brain(gate) { |wolf: Entity| use Shoot(wolf) }
     }
 
     #[derive(Serialize, Deserialize)]
@@ -71,7 +71,7 @@ tree! {
             do howl(agent),
             Repeat(7) {
                 Fallback {
-                    On(let Some(hit: Hit) = agent.take_event(), wake = Wake::ON_CHANGE) {
+                    On(hit: Hit in agent.events(), wake = Wake::ON_CHANGE) {
                         do tell(agent, &format!("is hit by {}", name(agent, hit.by)))
                     },
                     "eat": Running,
@@ -102,7 +102,8 @@ fn is_among_the_sheep(agent: &Agent<'_>, wolf: Entity) -> bool {
 
 fn howl(agent: &mut Agent<'_>) {
     tell(agent, "howls among the sheep");
-    agent.commands().write_message(Howl);
+    let howl = Howl(agent.entity());
+    agent.commands().write_message(howl);
 }
 
 fn name<'a>(agent: &'a Agent<'_>, entity: Entity) -> &'a str {

@@ -9,27 +9,7 @@ use super::inbox::Delivered;
 use super::{Inbox, Mail, Overflow};
 use crate::round::Round;
 use crate::state::TreeComponent;
-use crate::{Agent, Behavior, Scope, parallel};
-
-impl<D: Scope> Agent<'_, D> {
-    /// Takes the oldest `E` out of this tree's queue.
-    ///
-    /// A tree gets each message that was written since it was inserted, and each entity event that
-    /// was triggered on its entity. Once it has asked for a type, a new one wakes it.
-    ///
-    /// # Panics
-    ///
-    /// If `E` was not given to [`deliver_message`](crate::BehaviorAppExt::deliver_message) or
-    /// [`deliver_event`](crate::BehaviorAppExt::deliver_event).
-    #[track_caller]
-    pub fn take_event<E: Clone + Send + Sync + 'static>(&mut self) -> Option<E> {
-        let (event, has_missed_some) = self.inbox.take();
-        if has_missed_some {
-            Overflow::of::<E>(self.entity()).report(self.commands());
-        }
-        event
-    }
-}
+use crate::{Behavior, parallel};
 
 /// The ways to the inboxes in one type of component.
 #[derive(Clone, Copy)]

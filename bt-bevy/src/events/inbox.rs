@@ -1,6 +1,8 @@
 use std::any::Any;
 use std::collections::VecDeque;
 
+use pleach::EventQueue;
+
 use super::{Mail, Post};
 
 /// The events that a tree has not yet taken: a queue for each type.
@@ -22,6 +24,9 @@ pub(crate) struct Queue<E> {
     is_wanted: bool,
     /// Whether any was dropped since the queue was last empty.
     has_overflowed: bool,
+    /// Whether the tree's last look found none that it wanted, so that those left are no reason to wake.
+    #[cfg_attr(feature = "serde", serde(skip))]
+    is_passed_over: bool,
 }
 
 pub(crate) trait AnyQueue: Any + Send + Sync {
@@ -69,19 +74,15 @@ impl Inbox {
         }
     }
 
-    /// The oldest `E`, and whether some were dropped before the tree first asked.
+    /// Call this when the tree first asks for an `E`. It gets those that came before.
     #[track_caller]
-    pub(super) fn take<E: Mail>(&mut self) -> (Option<E>, bool) {
-        let is_first_time = !self.wants::<E>();
-        if is_first_time && let Some((post, first)) = self.post.clone() {
+    pub(super) fn subscribe<E: Mail>(&mut self) -> Delivered {
+        if let Some((post, first)) = self.post.clone() {
             post.catch_up::<E>(self, first);
         }
-        let queue = self.queue_or_new();
-        let has_missed_some = is_first_time && queue.has_overflowed;
-        let event = queue.events.pop_front();
+        let queue = self.queue_or_new::<E>();
         queue.is_wanted = true;
-        queue.has_overflowed &= !queue.events.is_empty();
-        (event, has_missed_some)
+        Delivered { wakes: false, overflows: queue.has_overflowed }
     }
 
     pub(super) fn wants<E: Mail>(&mut self) -> bool {
@@ -108,12 +109,26 @@ impl Inbox {
         queues.find_map(|queue| (&mut **queue as &mut dyn Any).downcast_mut())
     }
 
-    fn queue_or_new<E: Mail>(&mut self) -> &mut Queue<E> {
+    pub(super) fn queue_or_new<E: Mail>(&mut self) -> &mut Queue<E> {
         if self.queue::<E>().is_none() {
             let events = VecDeque::<E>::new();
-            self.add(Box::new(Queue { events, is_wanted: false, has_overflowed: false }));
+            self.add(Box::new(Queue {
+                events,
+                is_wanted: false,
+                has_overflowed: false,
+                is_passed_over: false,
+            }));
         }
         self.queue().expect("it was just added")
+    }
+}
+
+impl<E> Queue<E> {
+    pub(super) fn take_first(&mut self, is_wanted: impl FnMut(&E) -> bool) -> Option<E> {
+        let event = self.events.take_first(is_wanted);
+        self.is_passed_over = event.is_none();
+        self.has_overflowed &= !self.events.is_empty();
+        event
     }
 }
 
@@ -125,13 +140,14 @@ impl<E: Mail> Queue<E> {
         self.events.extend(events[events.len().saturating_sub(capacity)..].iter().cloned());
         let overflows = self.is_wanted && excess > 0 && !self.has_overflowed;
         self.has_overflowed |= excess > 0;
+        self.is_passed_over = false;
         Delivered { wakes: self.is_wanted, overflows }
     }
 }
 
 impl<E: Mail> AnyQueue for Queue<E> {
     fn is_waiting(&self) -> bool {
-        self.is_wanted && !self.events.is_empty()
+        self.is_wanted && !self.is_passed_over && !self.events.is_empty()
     }
 
     #[cfg(feature = "serde")]

@@ -4,6 +4,7 @@ mod delivery;
 mod inbox;
 mod overflow;
 mod post;
+mod taking;
 
 pub(crate) use delivery::{Recipients, collect_messages, deliver_event, deliver_message};
 pub(crate) use inbox::Inbox;
@@ -11,6 +12,7 @@ pub(crate) use inbox::Inbox;
 pub(crate) use inbox::{AnyQueue, Queue};
 pub use overflow::Overflow;
 pub(crate) use post::Post;
+pub use taking::Events;
 
 /// A message or an event, of which each tree gets its own copy.
 pub(crate) trait Mail: Clone + Send + Sync + 'static {}

@@ -8,10 +8,10 @@ use pleach::Action;
 use super::reach::{OwnData, Tree};
 #[cfg(feature = "live")]
 use super::watched::Watched;
-use crate::Agent;
 use crate::round::Round;
 use crate::run::Run;
 use crate::state::AgentState;
+use crate::{Agent, Attached};
 
 /// A tree on an entity, which reaches only that entity's query data `D` and is ticked on Bevy's
 /// task pool. The tree lies in the component itself, with no box.
@@ -69,7 +69,7 @@ impl<T, D> ParallelBehavior<T, D> {
     }
 
     /// The tree.
-    pub const fn tree(&self) -> &T {
+    pub const fn tree(&self) -> &Attached<T> {
         &self.run.tree
     }
 }

@@ -33,7 +33,7 @@ pub(crate) fn map_entities<B: Any>(behavior: &mut B, mapper: &mut dyn EntityMapp
 
 impl<T, D> ParallelBehavior<T, D> {
     fn saving(&self) -> Saving<'_, T> {
-        Saving { tree: self.tree(), is_running: self.run.is_running(), state: &self.state }
+        Saving { tree: &self.run.tree.0, is_running: self.run.is_running(), state: &self.state }
     }
 }
 

@@ -9,9 +9,9 @@ use pleach::{Action, Wake};
 use super::desk::Slot;
 use super::mind::{Mind, Typed};
 use super::watch::Watches;
-use crate::Agent;
 use crate::run::Run;
 use crate::state::{self, AgentState, TreeComponent};
+use crate::{Agent, Attached};
 
 /// A tree on an entity, with the whole world in reach.
 ///
@@ -61,8 +61,8 @@ impl Behavior {
     }
 
     /// The tree, if it is a `T`. `None` too from within the tree's own leaves.
-    pub fn tree<T: 'static>(&self) -> Option<&T> {
-        self.mind()?.tree().downcast_ref()
+    pub fn tree<T: 'static>(&self) -> Option<&Attached<T>> {
+        self.mind()?.attached().downcast_ref()
     }
 
     #[inline]

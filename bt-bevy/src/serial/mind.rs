@@ -15,6 +15,8 @@ use crate::state::AgentState;
 /// A tree of any type, with what it watches.
 pub(crate) trait Mind: Any + Send + Sync {
     fn tree(&self) -> &dyn Any;
+    /// The same in its [`Attached`](crate::Attached).
+    fn attached(&self) -> &dyn Any;
     #[cfg(feature = "serde")]
     fn tree_name(&self) -> &'static str;
     #[cfg(feature = "serde")]
@@ -52,6 +54,10 @@ pub(super) struct Typed<T> {
 
 impl<T: for<'a> Action<Agent<'a>> + Any + Send + Sync> Mind for Typed<T> {
     fn tree(&self) -> &dyn Any {
+        &self.run.tree.0
+    }
+
+    fn attached(&self) -> &dyn Any {
         &self.run.tree
     }
 

@@ -9,15 +9,19 @@ use pleach::{Tree, Wake};
 use super::behavior::Behavior;
 use super::desk::Desk;
 use super::mind::{Mind, Turn, Typed};
-use crate::Agent;
 use crate::round::Round;
 use crate::state::AgentState;
 use crate::tap::{Tap, Tapped};
+use crate::{Agent, Attached};
 
 struct Watched<T>(Typed<Tapped<T>>);
 
 impl<T: for<'a> Tree<Agent<'a>> + Any + Send + Sync> Mind for Watched<T> {
     fn tree(&self) -> &dyn Any {
+        &self.0.run.tree.tree.0
+    }
+
+    fn attached(&self) -> &dyn Any {
         &self.0.run.tree.tree
     }
 
@@ -69,7 +73,11 @@ where
 {
     exchange(agent, |Typed::<T> { mut run, state, watches }| {
         run.rouse();
-        Watched(Typed { run: run.map(|tree| Tapped { tree, tap: tap.clone() }), state, watches })
+        Watched(Typed {
+            run: run.map(|tree| Tapped { tree: Attached(tree), tap: tap.clone() }),
+            state,
+            watches,
+        })
     });
 }
 
@@ -78,7 +86,7 @@ where
     T: for<'a> Tree<Agent<'a>> + Any + Send + Sync,
 {
     exchange(agent, |Watched::<T>(Typed { run, state, watches })| Typed {
-        run: run.map(|tapped| tapped.tree),
+        run: run.map(|tapped| tapped.tree.0),
         state,
         watches,
     });

@@ -39,14 +39,29 @@ struct Ear(Log);
 
 impl<D: Scope> Action<Agent<'_, D>> for Ear {
     fn tick(&mut self, agent: &mut Agent<'_, D>) -> Status {
-        let hit = agent.take_event().map(|hit: Hit| format!("hit {}", hit.damage));
-        let heard = hit.or_else(|| agent.take_event().map(|Noise(noise)| format!("noise {noise}")));
+        let hit = agent.events().next().map(|hit: Hit| format!("hit {}", hit.damage));
+        let heard =
+            hit.or_else(|| agent.events().next().map(|Noise(noise)| format!("noise {noise}")));
         self.0.say(heard.as_deref().unwrap_or("nothing"));
         Status::Running
     }
 
     fn wake(&self) -> Wake {
         Wake::ON_CHANGE
+    }
+}
+
+/// Tells of each tick, and needs none.
+struct Doze(Log);
+
+impl<D: Scope> Action<Agent<'_, D>> for Doze {
+    fn tick(&mut self, _: &mut Agent<'_, D>) -> Status {
+        self.0.say("doze");
+        Status::Running
+    }
+
+    fn wake(&self) -> Wake {
+        Wake::NEVER
     }
 }
 
@@ -57,12 +72,24 @@ on_both_paths! {
         tree Sentry(agent: &mut Cx<'_>, log: Log) {
             Forever {
                 Fallback {
-                    On(let Some(Noise(noise: u32)) = agent.take_event(), wake = Wake::ON_CHANGE) {
+                    On(Noise(noise: u32) in agent.events(), wake = Wake::ON_CHANGE) {
                         Sequence { do log.say(noise), Wait(FRAME), Failure }
                     },
                     run Busy(log, "patrol"),
                 }
             }
+        }
+        tree Picky(agent: &mut Cx<'_>, log: Log) {
+            Forever {
+                Fallback {
+                    On(Noise(1) in agent.events(), wake = Wake::ON_CHANGE) { do log.say("one") },
+                    use Loud(log),
+                    run Doze(log),
+                }
+            }
+        }
+        tree Loud(agent: &mut Cx<'_>, log: Log) {
+            On(Noise(noise: u32 @ 10..) in agent.events(), wake = Wake::ON_CHANGE) { do log.say(noise) }
         }
         tree Deaf(agent: &mut Cx<'_>) { Wait(60s) }
     }
@@ -77,6 +104,15 @@ on_both_paths! {
         make_noises(&mut stage, [1, 2]);
         assert_eq!(stage.run(1), ["noise 1"; 2]);
         assert_eq!(stage.run(5), ["noise 2"; 2]);
+    }
+
+    #[test]
+    fn two_ons_share_a_queue_and_sleep_over_what_neither_wants() {
+        let mut stage = listening(BehaviorPlugin::default());
+        stage.spawn(Mind::new(Picky::new(stage.log)));
+        assert_eq!(stage.run(5), ["doze"]);
+        make_noises(&mut stage, [5, 20, 1, 30]);
+        assert_eq!(stage.run(10), ["one", "20", "30", "doze"]);
     }
 
     #[test]

@@ -137,7 +137,8 @@ fn entities_are_mapped_wherever_they_are_and_other_numbers_are_not() {
         ron::from_str::<Behavior>(&saved).unwrap()
     });
     mapped.map_entities(&mut EntityHashMap::from([(old, new), (Entity::PLACEHOLDER, new)]));
-    let [mapped, expected] = [mapped, expected].map(|it| ron::to_string(&it.tree::<Letter>()));
+    let [mapped, expected] =
+        [mapped, expected].map(|it| ron::to_string(&it.tree::<Letter>().map(|tree| &**tree)));
     assert_eq!(mapped.unwrap(), expected.unwrap());
 }
 

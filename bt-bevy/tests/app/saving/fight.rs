@@ -55,7 +55,7 @@ tree! {
                 },
                 Sequence {
                     Random { 1 => Wait(200ms), 1 => Wait(500ms) },
-                    do agent.take_event().map(|Cry(by)| tell(agent, "hears", by)),
+                    do agent.events().next().map(|Cry(by)| tell(agent, "hears", by)),
                 },
             }
         }
@@ -64,7 +64,7 @@ tree! {
     #[derive(Serialize, Deserialize)]
     pub tree Tower(tower: &mut Agent<'_, ()>, targets: [Entity; 2]) {
         Loop {
-            let target: Entity = tower.take_event().map_or(targets[0], |Cry(by)| by),
+            let target: Entity = tower.events().next().map_or(targets[0], |Cry(by)| by),
             Random { 1 => Wait(400ms), 1 => Wait(900ms) },
             let frames: u32 = 1 + tower.next_u32() % 4,
             run Task::new(Swing { at: target, frames }),
@@ -84,7 +84,7 @@ tree! {
 }
 
 fn attacker(agent: &mut Agent<'_>) -> Option<Entity> {
-    agent.take_event().map(|hit: Hit| hit.by)
+    agent.events().next().map(|hit: Hit| hit.by)
 }
 
 fn tell(agent: &Agent<'_>, deed: &str, other: Entity) {
