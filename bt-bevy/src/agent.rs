@@ -70,7 +70,7 @@ impl<'a, D: Scope> Agent<'a, D> {
             inbox: &mut state.inbox,
             chance: &mut state.chance,
             #[cfg(feature = "serde")]
-            shift: state.timeline.lend(),
+            shift: state.timeline.shift(),
         }
     }
 
@@ -80,14 +80,12 @@ impl<'a, D: Scope> Agent<'a, D> {
         self.entity
     }
 
-    /// The time that a system in the plugin's schedule sees. Its `elapsed()` is the tree's clock,
-    /// which for a loaded tree goes on from where it was saved.
+    /// The time that a system in the plugin's schedule sees.
+    ///
+    /// For a moment that the tree itself keeps, use [`Clock::now`]. That is the clock of its timers,
+    /// which after loading goes on from where it was saved.
     #[inline]
     pub fn time(&self) -> &'a Time {
-        #[cfg(feature = "serde")]
-        if let Some(shift) = self.shift {
-            return shift.time(&self.round.time);
-        }
         &self.round.time
     }
 

@@ -1,7 +1,7 @@
 //! What everyone in the village has in mind.
 
 use bevy_ecs::prelude::*;
-use pleach::{Wake, tree};
+use pleach::{Clock, Wake, tree};
 use pleach_bevy::{Agent, Task};
 
 use crate::game::{
@@ -111,7 +111,7 @@ fn name<'a>(agent: &'a Agent<'_>, entity: Entity) -> &'a str {
 }
 
 fn tell(agent: &mut Agent<'_>, deed: &str) {
-    let (now, name) = (agent.time().elapsed_secs(), name(agent, agent.entity()));
+    let (now, name) = (agent.now().as_secs_f32(), name(agent, agent.entity()));
     let line = format!("{now:5.1}s  {name} {deed}");
     agent.resource_mut::<Chronicle>().0.push(line);
 }

@@ -1,8 +1,10 @@
 use std::marker::PhantomData;
 
 use bevy_app::App;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
+use bevy_ecs::query::Allow;
 use bevy_ecs::world::DeferredWorld;
 
 use super::inbox::Delivered;
@@ -36,7 +38,8 @@ impl Recipients {
                 }
             },
             all: |world, deliver| {
-                for (entity, tree) in world.query::<(Entity, &mut B)>().iter_mut(world) {
+                let mut trees = world.query_filtered::<(Entity, &mut B), Allow<Disabled>>();
+                for (entity, tree) in trees.iter_mut(world) {
                     visit(entity, tree, deliver);
                 }
             },

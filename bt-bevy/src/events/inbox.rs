@@ -22,7 +22,7 @@ pub(crate) struct Queue<E> {
     events: VecDeque<E>,
     /// Whether the tree has ever asked for one.
     is_wanted: bool,
-    /// Whether any was dropped since the queue was last empty.
+    /// Whether any was dropped since the tree last had all that it wanted.
     has_overflowed: bool,
     /// Whether the tree's last look found none that it wanted, so that those left are no reason to wake.
     #[cfg_attr(feature = "serde", serde(skip))]
@@ -33,6 +33,8 @@ pub(crate) trait AnyQueue: Any + Send + Sync {
     fn is_waiting(&self) -> bool;
     #[cfg(feature = "serde")]
     fn is_wanted(&self) -> bool;
+    #[cfg(feature = "serde")]
+    fn is_empty(&self) -> bool;
     #[cfg(feature = "serde")]
     fn boxed(&self) -> Box<dyn AnyQueue>;
     #[cfg(feature = "serde")]
@@ -124,10 +126,10 @@ impl Inbox {
 }
 
 impl<E> Queue<E> {
-    pub(super) fn take_first(&mut self, is_wanted: impl FnMut(&E) -> bool) -> Option<E> {
-        let event = self.events.take_first(is_wanted);
+    pub(super) fn take_first(&mut self, matches: impl FnMut(&E) -> bool) -> Option<E> {
+        let event = self.events.take_first(matches);
         self.is_passed_over = event.is_none();
-        self.has_overflowed &= !self.events.is_empty();
+        self.has_overflowed &= event.is_some() && !self.events.is_empty();
         event
     }
 }
@@ -153,6 +155,11 @@ impl<E: Mail> AnyQueue for Queue<E> {
     #[cfg(feature = "serde")]
     fn is_wanted(&self) -> bool {
         self.is_wanted
+    }
+
+    #[cfg(feature = "serde")]
+    fn is_empty(&self) -> bool {
+        self.events.is_empty()
     }
 
     #[cfg(feature = "serde")]

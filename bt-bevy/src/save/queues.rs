@@ -30,11 +30,17 @@ pub(crate) fn register<E: Savable + Clone>(name: &'static str) {
     EVENTS.add::<Queue<E>>(name, kind);
 }
 
-/// A type that the tree has never asked for need not be registered.
+/// A type that the tree has never asked for need not be registered, since every tree gets every message.
 pub(super) fn to_save(inbox: &Inbox) -> Vec<Boxed> {
     let is_registered = |queue: &dyn Any| EVENTS.get(queue.type_id()).is_some();
-    let mut queues = inbox.snapshot();
-    queues.retain(|queue| queue.is_wanted() || is_registered(&**queue));
+    let (queues, left_out): (Vec<_>, Vec<_>) = inbox
+        .snapshot()
+        .into_iter()
+        .partition(|queue| queue.is_wanted() || is_registered(&**queue));
+    for queue in left_out.iter().filter(|queue| !queue.is_empty()) {
+        let name = queue.event_name();
+        log::warn!("a tree is saved without its queue of `{name}`: call `register_event` for it");
+    }
     queues
 }
 

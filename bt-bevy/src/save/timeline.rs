@@ -4,12 +4,11 @@
 //! with, which runs beside the app's at a fixed distance.
 
 use std::mem;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use bevy_ecs::prelude::*;
-use bevy_time::Time;
 
 use super::tasks::LoadedTask;
 use crate::round::Round;
@@ -41,8 +40,6 @@ pub(crate) struct Shift {
     /// One moment, on each of the two.
     tree: Duration,
     app: Duration,
-    /// Made only if a leaf asks for it in this tick.
-    time: OnceLock<Time>,
 }
 
 impl LatestRound {
@@ -93,8 +90,7 @@ impl Timeline {
             Self::Shifted(shift) => *self = Self::Shifted(Box::new(Shift { latest, ..*shift })),
             Self::Loaded(loaded) => {
                 if let Some(tree) = loaded.saved_at.filter(|&saved_at| saved_at != app) {
-                    let time = OnceLock::new();
-                    *self = Self::Shifted(Box::new(Shift { latest, tree, app, time }));
+                    *self = Self::Shifted(Box::new(Shift { latest, tree, app }));
                 }
                 for task in loaded.tasks {
                     task.resume(commands.entity(entity), loaded.is_connected);
@@ -108,12 +104,9 @@ impl Timeline {
         if let Self::Shifted(shift) = self { shift.apply(app_now) } else { app_now }
     }
 
-    /// The shift, for one tick.
     #[inline]
-    pub(crate) fn lend(&mut self) -> Option<&Shift> {
-        let Self::Shifted(shift) = self else { return None };
-        shift.time.take();
-        Some(shift)
+    pub(crate) fn shift(&self) -> Option<&Shift> {
+        if let Self::Shifted(shift) = self { Some(shift) } else { None }
     }
 }
 
@@ -121,15 +114,5 @@ impl Shift {
     #[inline(never)]
     pub(crate) fn apply(&self, app_now: Duration) -> Duration {
         self.tree.saturating_add(app_now).saturating_sub(self.app)
-    }
-
-    pub(crate) fn time(&self, app: &Time) -> &Time {
-        self.time.get_or_init(|| {
-            let mut time = Time::default();
-            time.set_wrap_period(app.wrap_period());
-            time.advance_by(self.apply(app.elapsed()).saturating_sub(app.delta()));
-            time.advance_by(app.delta());
-            time
-        })
     }
 }

@@ -1,4 +1,5 @@
 use bevy_app::prelude::*;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 use bevy_time::{Fixed, Time};
 use pleach::{Action, Status, Wake, tree};
@@ -167,6 +168,29 @@ on_both_paths! {
             (1..=5).for_each(|damage| hit(&mut stage, agent, damage));
             assert_eq!(stage.run(5), ["lost a hit", "hit 4", "hit 5"]);
         }
+    }
+
+    #[test]
+    fn events_that_nothing_takes_hide_no_later_loss() {
+        let mut stage = listening(BehaviorPlugin::default().with_queue_capacity(2));
+        stage.spawn(Mind::new(Picky::new(stage.log)));
+        stage.run(5);
+        for noises in [[5, 5, 5], [1, 5, 5]] {
+            make_noises(&mut stage, noises);
+            assert_eq!(stage.run(5), ["lost a noise", "doze"]);
+        }
+    }
+
+    #[test]
+    fn a_disabled_agent_gets_its_messages_later() {
+        let mut stage = listening(BehaviorPlugin::default());
+        let agent = stage.spawn(Mind::new(Listener::new(stage.log)));
+        stage.run(5);
+        stage.edit(agent).insert(Disabled);
+        make_noises(&mut stage, [1]);
+        assert_eq!(stage.run(5), NOTHING);
+        stage.edit(agent).remove::<Disabled>();
+        assert_eq!(stage.run(1), ["noise 1"]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use bevy_app::prelude::*;
 use bevy_ecs::prelude::*;
 use bevy_reflect::Reflect;
-use pleach::{Rng, tree};
+use pleach::{Clock, Rng, tree};
 use pleach_bevy::{
     Agent, Behavior, BehaviorAppExt, BehaviorSystems, ParallelBehavior, Report, Task,
 };
@@ -89,7 +89,7 @@ fn attacker(agent: &mut Agent<'_>) -> Option<Entity> {
 
 fn tell(agent: &Agent<'_>, deed: &str, other: Entity) {
     let [own, other] = [agent.entity(), other].map(|it| agent.get_on::<Number>(it).unwrap().0);
-    let now = agent.time().elapsed();
+    let now = agent.now();
     agent.resource::<Chronicle>().0.say(format!("{own} {deed} {other} at {now:?}"));
 }
 
