@@ -8,7 +8,7 @@ mod models;
 #[allow(dead_code, reason = "the tests read more of a case than its source needs")]
 mod trees;
 
-const TREES: u64 = 44;
+const TREES: u64 = 48;
 
 /// Random trees have dead branches, and names that they do not use.
 const LINTS: &str = "#[allow(deprecated, unused_variables, dead_code)]";

@@ -44,7 +44,7 @@ fn the_plays_enter_every_kind_and_halt_and_hold_each_that_can_be() {
         })
     });
 
-    let (parents, leaves) = (33, 11);
+    let (parents, leaves) = (34, 11);
     assert_eq!(entered.len(), parents + leaves, "{entered:?}");
     let never_halted = Vec::from_iter(entered.difference(&halted).copied());
     assert_eq!(never_halted, ["Failure", "If", "Success"]);
