@@ -83,7 +83,11 @@ impl Table {
         }
     }
 
-    fn row(&mut self, Caption { kind, label, source, arguments }: Caption, parent: usize) -> usize {
+    fn row(
+        &mut self,
+        Caption { kind, label, source, arguments, .. }: Caption,
+        parent: usize,
+    ) -> usize {
         let label = label.map(|label| label + ": ").unwrap_or_default();
         let line = format!("{label}{source}{arguments}");
         let end = label.len() + source.len();

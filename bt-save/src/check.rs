@@ -23,11 +23,21 @@ pub(crate) struct Checker<'a, 'm> {
 
 /// Whether a node that is active is at a loss without this local.
 pub(crate) fn is_essential(local: &Local) -> bool {
-    use Purpose::{Failures, IsFresh, Place, Successes, Thresholds, Verdict, Wake, Watch};
+    use Purpose::{
+        Chosen, Failures, HasActed, IsFresh, Place, Successes, Thresholds, Verdict, Wake, Watch,
+    };
 
     let has_a_default = matches!(
         local.purpose,
-        Wake | Watch | IsFresh | Place | Verdict | Successes | Failures | Thresholds
+        Wake | Watch
+            | IsFresh
+            | HasActed
+            | Chosen
+            | Place
+            | Verdict
+            | Successes
+            | Failures
+            | Thresholds
     );
     !local.is_remembered() && local.names.is_empty() && local.literal.is_none() && !has_a_default
 }
@@ -94,7 +104,7 @@ impl<'a, 'm> Checker<'a, 'm> {
             return self.mark(parts, saved, take(words)?);
         }
         let Some(node) = node else { return Ok(()) };
-        let is_edited = self.matches.is_edited;
+        let (record, is_edited) = (self.matches.of(node), self.matches.is_edited);
         match purpose {
             Purpose::Place => self.place(parts, node, take(words)?),
             Purpose::Next => {
@@ -118,25 +128,32 @@ impl<'a, 'm> Checker<'a, 'm> {
             {
                 Ok(())
             }
+            // A `Switch` that has changed chooses again.
+            Purpose::Chosen if record.is_retuned || record.has_other_children => Ok(()),
+            Purpose::Thresholds if node.local(Purpose::Tally).is_some() => {
+                self.tally(words)?.load_by_child(parts, self.matches, node)
+            }
             Purpose::Thresholds | Purpose::Tally
                 if node.local(purpose).is_none()
-                    || (purpose == Purpose::Tally && self.matches.of(node).has_other_children) =>
+                    || (purpose == Purpose::Tally && record.has_other_children) =>
             {
                 let refusal =
                     Refusal::running(RefusalKind::Changed, node.label(), "has other children");
                 self.fault(parts, node, refusal)
             }
             Purpose::Thresholds => {
-                let [children, successes, failures] = take(words)?;
-                let tally =
-                    Tally { children, thresholds: [successes, failures], counts: self.counts.1 };
-                tally.load(parts, self.matches, node).or_else(|refusal| {
+                self.tally(words)?.load(parts, self.matches, node).or_else(|refusal| {
                     let keeper = node.place_keeper().filter(|_| !parts.is_active(node));
                     self.fault(parts, keeper.unwrap_or(node), refusal)
                 })
             }
             _ => parts.read(node, purpose, words),
         }
+    }
+
+    fn tally(&self, words: Words<'_>) -> Result<Tally, Refusal> {
+        let [children, successes, failures] = take(words)?;
+        Ok(Tally { children, thresholds: [successes, failures], counts: self.counts.1 })
     }
 
     /// A holder that names itself is interrupted by its lane's owner.
@@ -290,6 +307,16 @@ impl<'a, 'm> Checker<'a, 'm> {
                 // A chain from XML that pauses has a child to go on with.
                 Purpose::Next => is_own && parts.get(node, Purpose::Next) == Some([0]),
                 Purpose::Attempts if parts.get(node, Purpose::Attempts) == Some([0]) => true,
+                // A chain that could not be skipped when it was saved takes what is done for no skip.
+                Purpose::HasActed => {
+                    let is_past_first =
+                        node.children().next().is_some_and(|it| !it.contains(point));
+                    let is_unsaved = !record.has_acted && !self.matches.is_too_large();
+                    is_unsaved
+                        && is_past_first
+                        && !is_own
+                        && parts.set(node, Purpose::HasActed, &true).is_err()
+                }
                 // A guard that is new has not seen its condition turn true.
                 Purpose::Watch => {
                     let is_unseen = !local.is_remembered() || self.matches.is_new(node);

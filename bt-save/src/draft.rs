@@ -34,6 +34,8 @@ pub(super) struct Draft<T: Subtree> {
     locals: Option<T::Locals<Unkept>>,
     memory: T::Memory<Unkept>,
     pub policy: Policy,
+    /// Whether the save has said that it is in the format which is written.
+    pub is_current: bool,
     /// Why the tree as a whole does not load.
     pub refusal: Option<Refusal>,
     pub restart: Option<Restart>,
@@ -46,6 +48,7 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
             locals: None,
             memory: New::NEW,
             policy,
+            is_current: false,
             refusal: None,
             restart: None,
         }
@@ -71,9 +74,16 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
         source: &mut Option<Source<D>>,
         visit: &mut dyn FnMut(Part<'_>),
     ) -> Option<Result<(), D::Error>> {
-        let root = T::LAYOUT.root();
-        let mut loader =
-            Loader { root, target, request, source: source.take(), visit, outcome: None };
+        let (root, is_current) = (T::LAYOUT.root(), self.is_current);
+        let mut loader = Loader {
+            is_current,
+            root,
+            target,
+            request,
+            source: source.take(),
+            visit,
+            outcome: None,
+        };
         // What a subtree's user keeps lies with the subtree's run, or else with its memory.
         let (is_running, is_remembered) = match request {
             Request::Local(index) => {

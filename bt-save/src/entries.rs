@@ -248,6 +248,7 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
                 }
                 record.loaded = record.loaded.saturating_add(is_essential(local).into());
                 record.has_watch |= purpose == Watch;
+                record.has_acted |= purpose == Purpose::HasActed;
             }
             if matches!(purpose, Bound | Arm | Control) {
                 return required(self.value(node, Request::Local(index), entry)?).map(drop);

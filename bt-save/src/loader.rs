@@ -88,6 +88,8 @@ pub(super) enum Part<'a> {
 }
 
 pub struct Loader<'a, 'de, D: Deserializer<'de>> {
+    /// Whether the save has said that it is in the format which is written.
+    pub is_current: bool,
     /// The root of the tree or subtree that is being walked.
     pub(super) root: Node,
     pub(super) target: Node,

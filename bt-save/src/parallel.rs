@@ -4,8 +4,10 @@ use crate::counts::Parallel;
 use crate::draft::{PENDING, Parts, is_unentered};
 use crate::matching::Matches;
 use crate::node::Node;
+use crate::plain::words;
 use crate::purpose::Purpose;
 use crate::refusal::Refusal;
+use crate::room::with_room;
 use pleach_runtime::private::Place;
 
 /// The children whose results count.
@@ -22,6 +24,35 @@ pub(super) struct Tally {
 }
 
 impl Tally {
+    /// For a parallel from XML that keeps each child's result, since one of them can now be skipped.
+    /// Which of the finished children have succeeded makes no difference to it.
+    pub fn load_by_child(
+        &self,
+        parts: &mut dyn Parts<'_>,
+        matches: &mut Matches<'_>,
+        parallel: Node,
+    ) -> Result<(), Refusal> {
+        if !parts.is_active(parallel) && !parts.is_kept_at(parallel) {
+            return Ok(());
+        }
+        let loaded = with_room(parallel.children().count(), false, |are_finished| {
+            for (is_finished, child) in are_finished.iter_mut().zip(parallel.children()) {
+                let is_open = parts.is_active(child) || parts.has_place(child);
+                *is_finished = !is_open && !matches.of(child).begins;
+            }
+            let finished = are_finished.iter().filter(|&&it| it).count() as u32;
+            let before = Parallel { children: self.children, thresholds: self.thresholds };
+            let [successes, _] = before.all_counts(self.counts, finished);
+            let mut results = (0..).map(|nth| nth < successes);
+            let mut tally = are_finished.iter().flat_map(|&is_finished| {
+                words::<1>(&if is_finished { results.next() } else { None })
+            });
+            parts.read(parallel, Purpose::Tally, &mut tally)
+        });
+        matches.of_mut(parallel).into_iter().for_each(|record| record.loaded = 1);
+        loaded.unwrap_or_else(|| Err(Refusal::impossible()))
+    }
+
     pub fn load(
         &self,
         parts: &mut dyn Parts<'_>,

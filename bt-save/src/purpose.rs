@@ -52,6 +52,7 @@ purposes! {
     Verdict = "verdict",
     Tally = "tally",
     Next = "next",
+    Chosen = "chosen",
     Result = "result",
     Place = "place",
     Deadline = "deadline",

@@ -66,6 +66,7 @@ impl<'de, T: DeserializeTree<'de>> Envelope<'_, T> {
     /// Formats 2 and 3 differ only in their outline, which shows which it is.
     fn is_format_1<E: Error>(&mut self, version: u32) -> Result<bool, E> {
         if (1..=VERSION).contains(&version) {
+            self.0.is_current = version == VERSION;
             return Ok(version == 1);
         }
         // A database may have put the state first, and that will have been refused.

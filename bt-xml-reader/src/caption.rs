@@ -13,19 +13,26 @@ pub struct Caption {
     pub label: Option<String>,
     pub source: String,
     pub arguments: String,
+    /// All of the source, if that is cut.
+    pub uncut: Option<String>,
 }
 
 impl Caption {
     pub fn of(node: &Node) -> Self {
         let space = if node.arguments.is_empty() { "" } else { " " };
-        let source = cut(&format!("{}{space}{}", node.id, node.arguments));
-        Self { kind: kind(node), label: node.name.clone(), source, arguments: cut(&node.arguments) }
+        let whole = format!("{}{space}{}", node.id, node.arguments);
+        Self::new(kind(node), node.name.clone(), &whole, &node.arguments)
     }
 
     /// The decorator that stands for the node's attributes that are scripts, if it has any.
     pub fn of_scripts(node: &Node) -> Option<Self> {
-        let source = (!node.hooks.is_empty()).then(|| cut(&node.scripts))?;
-        Some(Self { kind: "Scripts", label: None, arguments: source.clone(), source })
+        (!node.hooks.is_empty()).then(|| Self::new("Scripts", None, &node.scripts, &node.scripts))
+    }
+
+    fn new(kind: &'static str, label: Option<String>, whole: &str, arguments: &str) -> Self {
+        let source = cut(whole);
+        let uncut = (source != whole).then(|| whole.to_owned());
+        Self { kind, label, source, arguments: cut(arguments), uncut }
     }
 }
 

@@ -4,6 +4,7 @@ pub const MAX_FILE_BYTES: u64 = 16 << 20;
 /// Of one file.
 pub const MAX_ELEMENTS: usize = 100_000;
 pub const MAX_ATTRIBUTES: usize = 250_000;
+pub const MAX_SCRIPT_BYTES: usize = 64 << 10;
 pub const MAX_FILES: usize = 1024;
 /// Of elements in a file, of includes, and of operators in a script.
 pub const MAX_NESTING: usize = 128;

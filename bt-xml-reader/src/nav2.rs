@@ -32,14 +32,13 @@ pub fn is_shipped(node: &Node) -> bool {
         && node.ports().iter().all(is_known)
 }
 
-/// Whether it is one of those that pass a skip on, and can get one. `children` says which can be skipped.
-pub fn can_skip(node: &Node, children: &[bool]) -> bool {
-    is_shipped(node)
-        && match node.id.as_str() {
-            "PipelineSequence" | "RoundRobin" => !children.contains(&false),
-            "RateController" | "RecoveryNode" | "SingleTrigger" => children.first() == Some(&true),
-            _ => false,
-        }
+/// Whether the node of this name passes a skip on, and can get one. `children` says which can be skipped.
+pub fn can_skip(id: &str, children: &[bool]) -> bool {
+    match id {
+        "PipelineSequence" | "RoundRobin" => !children.contains(&false),
+        "RateController" | "RecoveryNode" | "SingleTrigger" => children.first() == Some(&true),
+        _ => false,
+    }
 }
 
 /// Whether it is a `RoundRobin` whose meaning depends on the release.

@@ -135,7 +135,8 @@ impl<'a> Translator<'_, 'a> {
             Kind::Precondition { otherwise, .. } => any || *otherwise == Verdict::Skipped,
             Kind::Loop { if_empty, .. } => *if_empty == Verdict::Skipped,
             Kind::Subtree(subtree) => self.earlier[subtree.tree].can_skip,
-            Kind::Own(_) => nav2::can_skip(node, children),
+            Kind::Own(_) if nav2::is_shipped(node) => nav2::can_skip(&node.id, children),
+            Kind::Own(_) => any,
             Kind::KeepRunningUntilFailure
             | Kind::Always(_)
             | Kind::Test(_)

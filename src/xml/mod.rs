@@ -42,6 +42,9 @@ pub use pleach_macros::XmlEnum;
 /// long as the tree, as a control does. `#[xml(condition)]` makes it a condition in
 /// [`tree_nodes_model`]. `#[xml(crate = path)]` says where `pleach` is, if it has
 /// another name.
+///
+/// To a control, a skipped child gives `Success`, and `children.was_skipped(i)` tells the two apart.
+/// To pass such a skip on, mark a `bool` field `#[xml(skipped)]`, set it, and return `Success`.
 pub use pleach_macros::XmlNode;
 /// Compiles BehaviorTree.CPP's XML into a struct like those of [`tree!`](crate::tree), with the root
 /// keys in its field `keys`.

@@ -2,12 +2,19 @@
 
 use std::time::Duration;
 
-use crate::stage::{Play, World, load, load_whole};
+use crate::stage::{Play, World, compare_with_loaded, load, load_whole};
 
 #[test]
 fn a_reactive_node_gives_its_result_once_the_holder_is_gone() {
     load_whole!("tests/xml/trees/holding.xml", "decided");
     assert_eq!(steps(Tree::new(), 3), "a h R | a h R | h S");
+}
+
+#[test]
+fn so_does_one_whose_earlier_children_cannot_run() {
+    load!("tests/xml/trees/holding.xml", "checked");
+    assert_eq!(crate::stage::steps(Tree::new(), 4), "h R | h R | h -h F | h R");
+    compare_with_loaded(Tree::new(), ("tests/xml/trees/holding.xml", "checked"), 4);
 }
 
 #[test]
@@ -43,4 +50,30 @@ fn a_halt_timeout_limits_the_clean_up_and_wakes_the_tree() {
     let (mut world, mut tree) = (World::default(), Tree::new());
     (0..2).for_each(|_| drop(world.step(&mut tree)));
     assert_eq!(tree.wake().deadline(), Some(Duration::from_millis(250)));
+}
+
+#[test]
+fn a_halt_waits_for_the_try_and_then_for_the_catch() {
+    load_whole!("tests/xml/trees/holding.xml", "catch");
+    assert_eq!(
+        steps(Tree::new(), 10),
+        "g a R | g -a c R | c R | c -c F | g a b R | g b R | g b R | b -b c -c F | g a R | g -a c R"
+    );
+
+    let (mut world, mut tree) = (World::default(), Tree::new());
+    world.step(&mut tree);
+    tree.halt(&mut world);
+    assert_eq!(world.take(), "-a c -c");
+}
+
+#[test]
+fn a_switch_goes_on_with_what_it_had_chosen() {
+    load_whole!("tests/xml/trees/holding.xml", "switch");
+    assert_eq!(steps(Tree::new(), 5), "h R | h R | h R | h -h a R | -a b R");
+}
+
+#[test]
+fn so_does_while_do_else() {
+    load_whole!("tests/xml/trees/holding.xml", "while_do_else");
+    assert_eq!(steps(Tree::new(), 4), "c h R | c h R | h -h b R | c -b h R");
 }

@@ -1,9 +1,11 @@
 //! Nav2's nodes.
 
+use pleach::xml::XmlNode;
 use pleach::xml::nav2::{
     self, NonblockingSequence, PersistentSequence, PipelineSequence, RateController, RecoveryNode,
     SingleTrigger,
 };
+use pleach::{Children, Control, Status};
 
 use crate::stage::{Play, Say, World, convert, load, steps};
 
@@ -48,6 +50,20 @@ fn a_persistent_sequence_goes_on_from_its_key_and_a_kept_trigger_fails() {
     tree.halt(&mut world);
     assert_eq!([world.step(&mut tree), world.step(&mut tree)], ["-b b c R", "b -b F"]);
     assert_eq!(tree.keys.at.get(), Some(&0));
+}
+
+#[derive(XmlNode)]
+struct Relay {
+    #[xml(skipped)]
+    is_skipped: bool,
+}
+
+impl Control<World> for Relay {
+    fn tick(&mut self, world: &mut World, child: &mut impl Children<World>) -> Status {
+        let status = child.tick(0, world);
+        self.is_skipped = child.was_skipped(0);
+        status
+    }
 }
 
 #[test]

@@ -55,7 +55,7 @@ fn so_they_do_below_a_use_in_a_tree() {
 }
 
 #[test]
-fn an_idle_subtree_takes_its_new_constant() {
+fn an_idle_subtree_takes_its_new_constant_however_long_the_element() {
     let (tuned, mut world) = stepped(Tuned::new(), 1);
     assert_eq!(world.step(&mut convert::<Retuned>(&tuned).unwrap()), "slow S");
 }

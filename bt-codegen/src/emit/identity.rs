@@ -20,6 +20,7 @@ pub fn purpose(usage: Usage) -> &'static str {
         Usage::Verdict => "verdict",
         Usage::Tally(_) => "tally",
         Usage::Next(_) => "next",
+        Usage::Chosen(_) => "chosen",
         Usage::Result => "result",
         Usage::Place => "place",
         Usage::Deadline => "deadline",
@@ -64,6 +65,12 @@ impl Emitter<'_> {
             node.text.arm.as_ref().map(|arm| arm.replace(' ', "")),
             stored_type(node).filter(|_| is_whole),
         );
+        // Format 2 knows a long element only by its start.
+        let (source, uncut) = match node.text.uncut {
+            Some(_) => (node.text.source.clone(), Some(source)),
+            None => (source, None),
+        };
+        let whole = uncut.as_ref().unwrap_or(&source);
         let is_tuned = is_whole && is_leaf;
         let texts = [
             (
@@ -71,10 +78,11 @@ impl Emitter<'_> {
                 5,
                 Some(&source).filter(|&it| is_leaf || it != node.text.kind),
             ),
+            ('~', 5, uncut.as_ref().filter(|_| is_whole)),
             ('#', 5, node.text.label.as_ref()),
             ('?', 5, arm.as_ref()),
             ('$', 5, Some(&names).filter(|names| is_leaf && !names.is_empty())),
-            ('+', 3, Some(&without_numbers).filter(|&it| is_tuned && *it != source)),
+            ('+', 3, Some(&without_numbers).filter(|&it| is_tuned && it != whole)),
             ('*', 3, Some(&without_literals).filter(|&it| is_tuned && *it != without_numbers)),
             ('&', 3, ty.as_ref()),
         ];
@@ -139,7 +147,7 @@ fn spelling(text: &Text, omit: Omit) -> String {
     }
 
     if text.tokens.is_empty() {
-        return element(&text.source, omit);
+        return element(text.uncut.as_ref().unwrap_or(&text.source), omit);
     }
     let mut spelling = String::new();
     write(text.tokens.clone(), omit, &mut spelling);

@@ -117,7 +117,8 @@ impl Emitter<'_> {
         };
         let positions = match content {
             Some(Content::Control { .. }) => Some(code!(All)),
-            Some(Content::Subtree(_) | Content::Holder { .. }) => Some(code!(Running)),
+            Some(Content::Subtree(_)) => Some(code!(Running)),
+            Some(Content::Holder { lanes, .. }) if lanes.len() == 1 => Some(code!(Running)),
             _ => has_background.then(|| code!(Running)),
         };
         let flags = [
@@ -145,8 +146,10 @@ impl Emitter<'_> {
         let watches = watches.or((node.interrupts && op.may_watch()).then_some([false, true]));
         fields.extend(watches.map(|it| code!(watches: [#(#it),*])));
         if matches!(op, Op::Use(used) if used.has_presets) {
-            let given = attributes(&self.plan.node(row).text.arguments);
-            let names = given.filter(|it| !it.1.starts_with('{')).map(|it| it.0.trim());
+            let text = &self.plan.node(row).text;
+            let given = attributes(text.uncut.as_ref().unwrap_or(&text.arguments));
+            let names =
+                given.filter(|it| !it.1.starts_with('{')).filter_map(|it| it.0.rsplit(' ').next());
             fields.push(code!(constants: &[#(#names),*]));
         }
         let row = number(row - root);
@@ -189,8 +192,6 @@ impl Emitter<'_> {
                 number(readers.get(&row).map_or(row, |&reader| self.needed_until(row, reader)));
             fields.push(code!(needed_until: #end));
         }
-        // In format 2, a chain of Nav2's nodes could not be skipped, and so has none.
-        fields.extend((usage == Some(Usage::HasActed)).then(|| code!(needed_until: 0)));
         let (purpose, [start, end]) = (
             saved_purpose(usage.map_or("thresholds", purpose)),
             [scope.start, scope.end].map(number),

@@ -1,6 +1,6 @@
 //! `Serialize` and `Deserialize`. bt-save has the formats: this only shows it each state and each variable.
 
-use pleach_machine::machine::{Content, Keeper, LaneId, State, StateId, Usage, VariableId};
+use pleach_machine::machine::{Keeper, LaneId, State, StateId, Usage, VariableId};
 use proc_macro2::TokenStream;
 use syn::ext::IdentExt;
 
@@ -200,15 +200,15 @@ impl Emitter<'_> {
         code!(#(if let __pleach::Some((node, __phase)) = __loader.wanted(self) { #implied #entered })*)
     }
 
-    /// Format 2 has no state for a reactive node from XML, so one below it stands for both.
+    /// Format 2 has no state for a reactive node from XML or a `TryCatch`, so one below it stands for both.
     fn enter_implied(&self, id: StateId) -> Option<TokenStream> {
-        let State { node, content: Content::Lanes(_), .. } = *self.plan.machine.state(id) else {
-            return None;
-        };
-        let [first, end] = [node + 1, self.plan.machine.node(node).end].map(number);
-        let state = self.filled(id, |_| code!(__pleach::Lane::IDLE));
-        matches!(self.plan.node(node).op, Op::Chain { .. })
-            .then(|| code!(if (#first..#end).contains(&node) { *self = #state; }))
+        let State { node, ref content, .. } = *self.plan.machine.state(id);
+        let is_implied = matches!(self.plan.node(node).op, Op::Chain { .. } | Op::TryCatch { .. });
+        (is_implied && !content.lanes().is_empty()).then(|| {
+            let [first, end] = [node + 1, self.plan.machine.node(node).end].map(number);
+            let state = self.filled(id, blank);
+            code!(if (#first..#end).contains(&node) { *self = #state; })
+        })
     }
 
     fn enter(&self, id: StateId) -> TokenStream {
@@ -216,13 +216,12 @@ impl Emitter<'_> {
         let ty = self.stored(node);
         let state = |value: TokenStream| {
             self.filled(id, |held| match held {
-                Field::Lane(_) | Field::Subtree(..) => code!(__pleach::Lane::IDLE),
                 Field::Run
                 | Field::Action
                 | Field::Control
                 | Field::SubtreeLocals
                 | Field::Suspended => value.clone(),
-                _ => code!(__pleach::save::Blank::BLANK),
+                _ => blank(held),
             })
         };
         let (blank, filled) = (state(code!()), state(code!(value)));
@@ -319,6 +318,14 @@ impl Emitter<'_> {
 
     fn parked_or_none(&self, memory: VariableId) -> TokenStream {
         self.parked(memory).unwrap_or(code!(__pleach::Parked(())))
+    }
+}
+
+/// What a field that is none of the user's values has until it is loaded.
+fn blank(field: Field) -> TokenStream {
+    match field {
+        Field::Lane(_) | Field::Subtree(..) => code!(__pleach::Lane::IDLE),
+        _ => code!(__pleach::save::Blank::BLANK),
     }
 }
 

@@ -50,6 +50,7 @@ impl Storage {
             Usage::Successes(most) | Usage::Failures(most) | Usage::Next(most) => {
                 Self::Integer(Self::bits(most as u64))
             }
+            Usage::Chosen(children) => Self::Integer(Self::bits(children as u64 + 1)),
             Usage::HasActed | Usage::IsFresh | Usage::HasEvent | Usage::HasFailed => Self::Flag,
             Usage::Verdict if is_users => Self::KeptVerdict,
             Usage::Verdict | Usage::Result => Self::Verdict,

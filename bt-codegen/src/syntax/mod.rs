@@ -112,6 +112,8 @@ pub struct Text {
     pub source: String,
     /// What `source` was made from, if that is Rust. Saving tells nodes apart by all of it.
     pub tokens: TokenStream,
+    /// The same for an element of XML whose `source` is cut.
+    pub uncut: Option<String>,
     pub arguments: String,
     pub arm: Option<String>,
     /// Where it is written, if that is not in the macro call.

@@ -4,8 +4,7 @@ use std::time::Duration;
 
 use pleach_machine::machine::{Instant, Length, Report, Sight, Step, Usage, VariableId};
 use pleach_machine::tree::{Outcome, Role, Status};
-use pleach_runtime::Pass;
-use pleach_runtime::private::{Command, Deadline, Place, Probe, Stop, Watch, jitter};
+use pleach_runtime::private::{Command, Deadline, Place, Probe, Watch, jitter};
 use pleach_xml::private::{Quorum, millis, time_limit};
 
 use super::exits::{end, full};
@@ -36,10 +35,6 @@ impl<H: Host> Run<'_, H> {
             Step::PassOn(lane) => self.stop(lane, frame.stop, probe),
             Step::PassWithin(lane) => {
                 self.stop(lane, frame.stop.within(machine.lanes[lane].root), probe);
-            }
-            Step::TickOnce(lane) => {
-                self.tick_lane(lane, probe);
-                self.stop(lane, Stop::by_owner(Pass::Halt, machine.lanes[lane].root, false), probe);
             }
             Step::Keep { place, node, how } => {
                 let node = node.unwrap_or(frame.place.node);

@@ -41,11 +41,13 @@ pub struct Line {
     text: &'static str,
     /// Where the source and the arguments begin and end.
     places: [u32; 4],
+    /// All of the source, if that is cut.
+    pub uncut: Option<&'static str>,
 }
 
 impl Line {
     fn new(
-        Caption { kind, label, source, arguments }: &Caption,
+        Caption { kind, label, source, arguments, uncut }: &Caption,
         (line, column): (usize, usize),
     ) -> Self {
         let mut text = label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
@@ -57,7 +59,14 @@ impl Line {
             text.push_str(arguments);
         }
         let places = [start, end, inner, inner + arguments.len()].map(|it| it as u32);
-        Self { kind, position: (line as u32, column as u32), text: intern::text(&text), places }
+        let uncut = uncut.as_deref().map(intern::text);
+        Self {
+            kind,
+            position: (line as u32, column as u32),
+            text: intern::text(&text),
+            places,
+            uncut,
+        }
     }
 
     pub fn label(&self) -> Option<&'static str> {

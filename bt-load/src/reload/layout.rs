@@ -29,7 +29,11 @@ pub fn layout<C: ?Sized>(plan: &Plan<C>) -> &'static Layout {
     LAYOUTS.get(&identity, || {
         let states = machine.lanes.values().flat_map(|lane| &lane.states);
         let holders = BTreeSet::from_iter(
-            states.filter(|it| matches!(it.content, Content::Holder { .. })).map(|it| it.node),
+            states
+                .filter(
+                    |it| matches!(&it.content, Content::Holder { lanes, .. } if lanes.len() == 1),
+                )
+                .map(|it| it.node),
         );
         let facts = tree.rows(0).filter_map(|row| {
             let (order, positions) = match tree.op(row).order() {
@@ -61,7 +65,8 @@ fn identify<C: ?Sized>(plan: &Plan<C>, counting: &BTreeSet<Row>, row: Row, to: &
         (plan.line(row), plan.tree.op(row), plan.tree.rows(row).len() > 1);
     let is_leaf = !has_children || matches!(op, Op::InlinedUse { .. });
     let [source, without_numbers, without_literals] =
-        [Omit::Nothing, Omit::Numbers, Omit::Literals].map(|omit| element(line.source(), omit));
+        [Omit::Nothing, Omit::Numbers, Omit::Literals]
+            .map(|omit| element(line.uncut.unwrap_or(line.source()), omit));
     let is_own = matches!(plan.nodes[usize::from(row)].own, Own::Part(_));
     let texts = [
         (if is_leaf { '=' } else { ':' }, 5, (is_leaf || source != line.kind).then_some(&*source)),

@@ -170,6 +170,8 @@ impl<C: ?Sized> Carrier<'_, C> {
             (Usage::Tally(_), Some(_)) if has_other_children => {
                 return Err(twins.refuse(RefusalKind::Changed, row, "has other children"));
             }
+            (Usage::Chosen(_), old)
+                if old.is_none() || has_other_children || twins.record(row).is_retuned => {}
             (Usage::Control, Some(old)) if has_other_children => {
                 self.new.variable_mut(id)[..2].copy_from_slice(&old[..2])
             }

@@ -81,7 +81,7 @@ pub enum Content {
     Lanes(Vec<LaneId>),
     /// A node that always holds, and takes each pass in a function of its own.
     Holder {
-        lane: LaneId,
+        lanes: Vec<LaneId>,
         stop: FunctionId,
     },
     /// The id of the running action of a `logic!` tree, whose rules have this many nodes.
@@ -159,8 +159,8 @@ impl Content {
         match self {
             Self::Subtree(Subtree { lanes, .. })
             | Self::Control { lanes, .. }
+            | Self::Holder { lanes, .. }
             | Self::Lanes(lanes) => lanes,
-            Self::Holder { lane, .. } => std::slice::from_ref(lane),
             Self::Idle | Self::Pause { .. } | Self::Suspended(_) | Self::Action(_) => &[],
             Self::Child { .. } | Self::Rules { .. } | Self::Afresh | Self::Pending(_) => &[],
         }

@@ -40,8 +40,6 @@ pub enum Step {
     PassOn(LaneId),
     /// The same, as a pass that reaches no node outside the lane, so that no place is kept.
     PassWithin(LaneId),
-    /// Gives a lane that is no part of the present state one tick, and then halts it.
-    TickOnce(LaneId),
     /// In a hook: notes the node that has ended and how, unless others are given.
     Keep {
         place: Place,

@@ -50,9 +50,12 @@ pub enum Usage {
     Tally(usize),
     /// The child, of this many, that a node enters next.
     Next(usize),
+    /// What a `Switch` with this many children has chosen while it waits for a holder, counted from 1.
+    /// A failure comes after the children.
+    Chosen(usize),
     /// A child's result, to be given later.
     Result,
-    /// The result of a parallel that waits for a holder, or that a `Finally` is being stopped.
+    /// The result of a parallel that waits for a holder, or that a `Finally` or a `TryCatch` is being stopped.
     Verdict,
     /// Where a lane was stopped.
     Place,
@@ -72,7 +75,7 @@ pub enum Usage {
     Arm,
     /// The parameters of a subtree that is inlined.
     Parameters,
-    /// Whether any child of a node from XML was not skipped, or a clean-up has had this tick.
+    /// Whether any child of a node from XML was not skipped.
     HasActed,
     /// Whether a child was entered in this tick.
     IsFresh,

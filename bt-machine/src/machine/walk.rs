@@ -142,11 +142,6 @@ impl Machine {
                     _ => {}
                 }
             }
-            for step in lane.hooks.iter().flat_map(|hook| &hook.steps) {
-                if let Step::TickOnce(lane) = *step {
-                    entries.push(self.lanes[lane].tick);
-                }
-            }
         }
         entries
     }

@@ -8,7 +8,7 @@ use crate::layout::Layout;
 const STATELESS: &str = "nL3qX3j5_NO2McJxL03afMEVUwV-fu1zv";
 
 fn is_known(token: &Option<Token>) -> bool {
-    !matches!(token, Some(Token::Stateless | Token::Text(b'+' | b'*' | b'&', _)))
+    !matches!(token, Some(Token::Stateless | Token::Text(b'~' | b'+' | b'*' | b'&', _)))
 }
 
 pub(super) fn describes(outline: &str, layout: &Layout) -> bool {

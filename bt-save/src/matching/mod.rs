@@ -46,8 +46,9 @@ pub struct Record {
     pub has_other_children: bool,
     /// Whether any of its children that remain is at another position.
     pub has_moved_children: bool,
-    /// Whether its `watch` was loaded, and how many of the locals that it cannot do without.
+    /// Whether its `watch` and its `has_acted` were loaded, and how many of the locals that it cannot do without.
     pub has_watch: bool,
+    pub has_acted: bool,
     pub loaded: u8,
 }
 
@@ -117,8 +118,8 @@ impl Matches<'_> {
         nodes: &mut Nodes<'_>,
     ) -> Option<()> {
         let split = nodes.split;
-        old.parse(0, &mut nodes.items[..usize::from(split)])?;
-        Outline::Of(self.layout).parse(split, nodes.items)?;
+        old.parse(0, old.is_uncut(), &mut nodes.items[..usize::from(split)])?;
+        Outline::Of(self.layout).parse(split, old.is_uncut(), nodes.items)?;
         for node in nodes.present() {
             nodes[node].order = self.layout.node((node - split).into())?.facts().order;
         }

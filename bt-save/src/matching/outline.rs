@@ -40,7 +40,7 @@ pub(super) fn tokens(outline: &str) -> impl Iterator<Item = Option<Token>> {
             b'(' => Some(Token::Open),
             b')' => Some(Token::Close),
             b'.' => Some(Token::Stateless),
-            sign @ (b'=' | b':' | b'#' | b'?' | b'$') => {
+            sign @ (b'=' | b':' | b'~' | b'#' | b'?' | b'$') => {
                 hash(&mut rest, 5).map(|hash| Token::Text(sign, hash))
             }
             sign @ (b'+' | b'*' | b'&') => hash(&mut rest, 3).map(|hash| Token::Text(sign, hash)),
@@ -101,9 +101,14 @@ impl Outline<'_> {
         }
     }
 
+    /// Whether it knows a long element of XML by all its text, as format 2 does not.
+    pub(super) fn is_uncut(self) -> bool {
+        !matches!(self, Self::Text(text) if !text.contains('~'))
+    }
+
     /// Fills `items` from `root` on. Gives `None` unless it is one whole tree.
-    pub(super) fn parse(self, root: u16, items: &mut [Item]) -> Option<()> {
-        let mut parser = Parser { root, next: root, open: NOBODY, items };
+    pub(super) fn parse(self, root: u16, is_uncut: bool, items: &mut [Item]) -> Option<()> {
+        let mut parser = Parser { is_uncut, root, next: root, open: NOBODY, items };
         let mut read = |piece: &str| tokens(piece).try_for_each(|it| parser.take(it?)).ok_or(());
         match self {
             Self::Of(layout) => layout.outline(&mut read).ok()?,
@@ -118,6 +123,7 @@ impl Outline<'_> {
 }
 
 struct Parser<'a> {
+    is_uncut: bool,
     root: u16,
     next: u16,
     open: u16,
@@ -138,6 +144,8 @@ impl Parser<'_> {
             Token::Text(sign, hash) => {
                 let (item, short) = (&mut self.items[usize::from(last?)], (hash as u16).max(1));
                 match sign {
+                    b'~' if self.is_uncut => item.source = hash,
+                    b'~' => {}
                     b'#' => item.label = hash,
                     b'?' => item.arm = short,
                     b'$' => item.bindings = short,

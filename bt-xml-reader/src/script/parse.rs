@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lex::{Spanned, Token, tokens};
 use super::syntax::{Binary, Comparison, Expr, Form, Script, Unary};
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, MAX_SCRIPT_BYTES};
 use crate::literal::{Literal, Plain};
 use crate::source::{Place, brief};
 
@@ -15,6 +15,10 @@ const PREFIX: u8 = 8;
 
 /// `locate` says where a part of `text` is written.
 pub fn parse(text: &str, locate: &dyn Fn(Range<usize>) -> Place) -> Parsed<Script> {
+    if text.len() > MAX_SCRIPT_BYTES {
+        let limit = format!("a script has at most {} KB", MAX_SCRIPT_BYTES >> 10);
+        return Err((locate(0..0), format!("{limit}; split this among several `<Script>`s")));
+    }
     let tokens = tokens(text).map_err(|(message, part)| (locate(part), message))?;
     let mut parser = Parser { text, tokens, at: 0, depth: 0, locate };
     let mut statements = vec![parser.expression()?];

@@ -124,10 +124,11 @@ fn mistakes_among_files() {
 #[test]
 fn input_past_a_limit_is_refused() {
     assert_one(&file(&"<Inverter>".repeat(100_000)), &["nest at most 128"]);
-    assert_one(&file(&format!("<Script code='a := {}'/>", "(".repeat(100_000))), &["at most 128"]);
+    assert_one(&file(&format!("<Script code='a := {}'/>", "(".repeat(30_000))), &["at most 128"]);
+    assert_one(&file(&format!("<Script code='a := 1{}'/>", "+1".repeat(30_000))), &["at most 128"]);
     assert_one(
-        &file(&format!("<Script code='a := 1{}'/>", "+1".repeat(100_000))),
-        &["at most 128"],
+        &file(&format!("<Script code='{}'/>", "a := 1;".repeat(10_000))),
+        &["at most 64 KB"],
     );
     assert_one(&file(&"<A/>".repeat(100_001)), &["at most 100000 elements"]);
     let levels = |count: usize, uses: usize| {

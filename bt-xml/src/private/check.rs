@@ -274,6 +274,13 @@ pub const fn refuse_if(is_so: bool, message: &str) {
     assert!(!is_so, "{}", message);
 }
 
+/// The same for a constant in a type. It gives `true`.
+#[track_caller]
+pub const fn require(is_so: bool, message: &str) -> bool {
+    refuse_if(!is_so, message);
+    is_so
+}
+
 pub const fn type_of(ports: &[Port], index: usize) -> &'static str {
     if index == NO_PORT { "" } else { ports[index].ty }
 }

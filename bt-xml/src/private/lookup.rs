@@ -17,6 +17,7 @@ use super::port::HasPort;
 use super::queue::Queue;
 use super::scalar::{Operand, Scalar};
 use super::value::Value;
+use crate::XmlNode;
 use pleach_runtime::Control;
 
 pub trait Absent {
@@ -58,6 +59,8 @@ questions! {
 
     EqualsScalar<A, B>: Equals<A, B>, for[A: Operand, B: Operand] <A, B>: Equals<A, B> = |a, b| Pair(a, b).equals();
     EqualsItself<A, B>: Equals<A, B>, for[T: PartialEq] <T, T>: Equals<T, T> = |a, b| Ok(a == b);
+
+    Derives<T>: (), for[T: XmlNode] <T>: () = ();
 
     Reads<T>: ToValue<T>, for[T: Operand] <T>: ToValue<T> = T::value;
     Writes<T>: FromValue<T>, for[T: Scalar] <T>: FromValue<T> = T::from_value;

@@ -1,15 +1,16 @@
 //! Loading a key that had another type when it was saved.
 //!
-//! A key's type is inferred, so a new reader or a new release may change it. Truths, numbers and text
-//! then convert as they do between ports.
+//! The release that wrote format 2 inferred other types for some keys. Truths, numbers and text in such
+//! a save convert as they do between ports.
 
 use alloc::string::String;
+use core::any::type_name;
 use core::fmt::{self, Formatter};
 use core::marker::PhantomData;
 use core::slice;
 
 use pleach_save::private::{Cell, Home, Loader, Output, Saver, Users};
-use serde::de::{Error, Visitor};
+use serde::de::{DeserializeOwned, Error, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::scalar::Scalar;
@@ -20,13 +21,24 @@ use crate::Key;
 pub struct Cells<S>(pub S);
 
 /// Not an enum, whose derives may give its variants other names.
-pub trait Primitive: Scalar {}
+pub trait Primitive: Scalar + DeserializeOwned {
+    /// Reads it as it is written today.
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::deserialize(deserializer)
+    }
+}
 
 macro_rules! primitives {
     ($($ty:ty),*) => {$(impl Primitive for $ty {})*};
 }
 
-primitives!(bool, i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, usize, f32, f64, String);
+primitives!(bool, i8, i16, i32, i64, isize, u8, u16, u32, u64, usize, f32, f64, String);
+
+impl Primitive for i128 {
+    fn read<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_str(Converter(PhantomData))
+    }
+}
 
 impl<T: Primitive> Cells<&mut [Key<T>]> {
     pub fn load<'de, D: Deserializer<'de>>(
@@ -35,12 +47,26 @@ impl<T: Primitive> Cells<&mut [Key<T>]> {
         homes: &[Home],
         users: Users,
     ) {
+        // That crate cannot say what type a value has, and one failed question ends the load.
+        if loader.is_current || type_name::<D>().contains("serde_json_core::") {
+            self.load_as::<false, D>(loader, homes, users);
+        } else {
+            self.load_as::<true, D>(loader, homes, users);
+        }
+    }
+
+    fn load_as<'de, const CONVERTS: bool, D: Deserializer<'de>>(
+        self,
+        loader: &mut Loader<'_, 'de, D>,
+        homes: &[Home],
+        users: Users,
+    ) {
         for (key, home) in self.0.iter_mut().zip(homes) {
-            let mut loaded = [Key::<Converted<T>> { value: None, writes: key.writes }];
+            let mut loaded = [Key::<Loaded<T, CONVERTS>> { value: None, writes: key.writes }];
             loader.cells(&mut loaded, slice::from_ref(home), users);
             let [Key { value, writes }] = loaded;
             key.writes = writes;
-            if let Some(Converted(value)) = value {
+            if let Some(Loaded(value)) = value {
                 key.value = Some(value);
             }
         }
@@ -93,23 +119,23 @@ impl<C> SaveAsIs<C> for Cells<&[C]> {
     }
 }
 
-/// Asked for a value of any type, JSON rounds a number of more than 64 bits. So that is saved as text.
+/// Many formats have no number of more than 64 bits, or round it. So that is saved as text.
 struct Exact(i128);
 
 impl Serialize for Exact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match i64::try_from(self.0) {
-            Ok(small) => serializer.serialize_i64(small),
-            Err(_) => serializer.collect_str(&self.0),
-        }
+        serializer.collect_str(&self.0)
     }
 }
 
-struct Converted<T>(T);
+struct Loaded<T, const CONVERTS: bool>(T);
 
-impl<'de, T: Scalar> Deserialize<'de> for Converted<T> {
+impl<'de, T: Primitive, const CONVERTS: bool> Deserialize<'de> for Loaded<T, CONVERTS> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(Converter(PhantomData)).map(Self)
+        match CONVERTS {
+            true => deserializer.deserialize_any(Converter(PhantomData)).map(Self),
+            false => T::read(deserializer).map(Self),
+        }
     }
 }
 

@@ -66,7 +66,9 @@ impl<C: Clock + ?Sized> Control<C> for RateController {
 
     #[inline]
     fn start(&mut self, _: &mut C) {
-        if !self.stage.is_kept() {
+        // A pipeline that was saved in format 2 has not said which stages are kept, and its rests go on.
+        let is_untold = self.stage.position.is_some() && self.stage.kept.is_none();
+        if !self.stage.is_kept() && !is_untold {
             self.throttle = None;
         }
     }

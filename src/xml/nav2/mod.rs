@@ -4,8 +4,8 @@
 //!
 //! [`PipelineSequence`] and [`NonblockingSequence`] tick a child that has succeeded again without
 //! resetting it. Such a *kept stage* is not asked its `_skipIf` and other preconditions again, and
-//! only as one does a [`RateController`] rest or a [`SingleTrigger`] fail. For that, and for a skip to
-//! reach their parents, the files must call the nodes by their own names.
+//! only as one does a [`RateController`] rest or a [`SingleTrigger`] fail. For that, the files must
+//! call the nodes by their own names.
 
 // The fields of these nodes are saved by position, so a new one must be skipped by serde.
 mod decorators;

@@ -39,9 +39,13 @@
       <Say text="{line}"/>
     </Sequence>
   </BehaviorTree>
-  <BehaviorTree ID="tuned"><SubTree ID="drive" speed="fast"/></BehaviorTree>
-  <BehaviorTree ID="retuned"><SubTree ID="drive" speed="slow"/></BehaviorTree>
-  <BehaviorTree ID="drive"><Say text="{speed}"/></BehaviorTree>
+  <BehaviorTree ID="tuned">
+    <SubTree ID="drive" note="Long enough to push what follows past the part of an element that a drawing shows, which is its first 120 characters." speed="fast"/>
+  </BehaviorTree>
+  <BehaviorTree ID="retuned">
+    <SubTree ID="drive" note="Long enough to push what follows past the part of an element that a drawing shows, which is its first 120 characters." speed="slow"/>
+  </BehaviorTree>
+  <BehaviorTree ID="drive"><Say text="{speed}" _skipIf="note == ''"/></BehaviorTree>
   <BehaviorTree ID="kept">
     <Sequence>
       <Count/>

@@ -23,6 +23,7 @@
   <BehaviorTree ID="skips">
     <Fallback>
       <RecoveryNode><Play id="a" _skipIf="true"/><Play id="b"/></RecoveryNode>
+      <Relay><Play id="c" _skipIf="true"/></Relay>
       <PersistentSequence current_child_idx="{at}"><Say text="{at}"/><Say text="{at}"/></PersistentSequence>
     </Fallback>
   </BehaviorTree>

@@ -88,7 +88,6 @@ impl Printer<'_> {
                 let root = self.row(self.plan.machine.lanes[lane].root);
                 return self.pass_on(lane, at!(self; stop.within(#root)));
             }
-            Step::TickOnce(lane) => return self.tick_once(lane),
             Step::Keep { place, node, how } => {
                 let (place, node) = (
                     self.variable(place),

@@ -38,23 +38,6 @@ impl Printer<'_> {
         at!(self; #(#call;)*)
     }
 
-    pub(super) fn tick_once(&mut self, id: LaneId) -> TokenStream {
-        let (lane, t) = (&self.plan.machine.lanes[id], self.lend());
-        let fresh = self.emitter.has_enum(id).then(|| at!(self; fresh));
-        let tick = self.call_on(fresh.clone(), Routine::Function(lane.tick), t.clone(), code!());
-        if fresh.is_none() {
-            return at!(self; #tick;);
-        }
-        let (ty, root) = (self.lane_type(id), self.row(lane.root));
-        let halt = self.call_on(
-            fresh,
-            Routine::Stop(id),
-            t,
-            at!(self; Stop::by_owner(__pleach::Pass::Halt, #root, false)),
-        );
-        at!(self; let mut fresh = <#ty as __pleach::Lane>::idle(); #tick; #halt;)
-    }
-
     pub(super) fn interrupts(&mut self, branch: &Branch, stop: Stop, ticked: Number) -> Truth {
         let (by, (t, stop), count) = (stop.by, self.stop_by(stop), self.number(ticked));
         let (lane, arguments) = match *branch {

@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pleach_xml_reader::keys::Types;
 use pleach_xml_reader::literal::is_name;
-use pleach_xml_reader::model::Kind;
+use pleach_xml_reader::model::{Kind, Node};
 use pleach_xml_reader::project::Project;
+use pleach_xml_reader::report::{Report, Severity};
+use pleach_xml_reader::source::{Sources, brief};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{format_ident, quote, quote_spanned};
 
 use super::literal;
 
@@ -20,10 +22,30 @@ pub struct Names<'a> {
     pub table: &'a Types<'a>,
     /// The names that scripts take for constants.
     constants: BTreeSet<&'a str>,
-    /// Where each of the user's nodes is first used, as part of a name.
-    first_uses: BTreeMap<&'a str, String>,
+    first_uses: BTreeMap<&'a str, FirstUse>,
     known: BTreeMap<(&'static str, String), Ident>,
     pub items: TokenStream,
+}
+
+/// The first element that names one of the user's nodes.
+struct FirstUse {
+    /// As part of a name.
+    place: String,
+    not_derived: String,
+}
+
+impl FirstUse {
+    fn new(node: &Node, sources: &Sources) -> Self {
+        let file = sources.0[node.place.file].name.rsplit(['/', '\\']).next().unwrap_or_default();
+        let file = file.replace(|it: char| !it.is_ascii_alphanumeric(), "_");
+        let ((line, _), id) = (sources.line_and_column(node.place), brief(&node.id));
+        let message = format!(
+            "the type for `{id}` is not a node that XML can name; put `#[derive(XmlNode)]` on it, \
+            or map the name to a leaf: `nodes {{ {id:?} => run .. }}`"
+        );
+        let report = Report { severity: Severity::Error, place: Some(node.place), message };
+        Self { place: format!("line_{line}_of_{file}"), not_derived: report.render(sources) }
+    }
 }
 
 impl<'a> Names<'a> {
@@ -36,18 +58,9 @@ impl<'a> Names<'a> {
     ) -> Self {
         let mut first_uses = BTreeMap::new();
         for node in project.nodes().filter(|node| matches!(node.kind, Kind::Own(_))) {
-            first_uses.entry(node.id.as_str()).or_insert_with(|| {
-                let file = project.sources.0[node.place.file]
-                    .name
-                    .rsplit(['/', '\\'])
-                    .next()
-                    .unwrap_or_default();
-                let (line, _) = project.sources.line_and_column(node.place);
-                format!(
-                    "line_{line}_of_{}",
-                    file.replace(|it: char| !it.is_ascii_alphanumeric(), "_")
-                )
-            });
+            first_uses
+                .entry(node.id.as_str())
+                .or_insert_with(|| FirstUse::new(node, &project.sources));
         }
         let constants = project.constants();
         Self {
@@ -84,12 +97,23 @@ impl<'a> Names<'a> {
         Ident::new(name, self.span)
     }
 
+    /// The constant in it fails for a type without the derive, which silences rustc about every use.
     pub fn node(&mut self, id: &str) -> Ident {
-        self.declare("Node", id.to_owned(), |names, alias| match names.mapped.get(id) {
+        let ty = self.written_type(id);
+        self.declare("Node", id.to_owned(), |names, alias| {
+            let message = names.first_uses.get(id).map_or("", |it| &it.not_derived);
+            let is_node = quote!(__xml::lookup!(Derives: #ty).is_some());
+            let check = quote_spanned!(names.span=> { __xml::require(#is_node, #message) });
+            quote!(type #alias = <__xml::Either<#check, #ty, ()> as __xml::Picked>::Type;)
+        })
+    }
+
+    fn written_type(&mut self, id: &str) -> Ident {
+        self.declare("Written", id.to_owned(), |names, alias| match names.mapped.get(id) {
             Some(ty) => quote!(type #alias = #ty;),
             None => {
                 // Nothing can add to rustc's error for a missing type, but it names the macro that has it.
-                let place = names.first_uses.get(id).map_or("", String::as_str);
+                let place = names.first_uses.get(id).map_or("", |it| &it.place);
                 let (ty, origin) = (names.in_scope(id), format_ident!("the_node_{id}_on_{place}"));
                 quote! {
                     macro_rules! #origin { () => { #ty } }

@@ -70,11 +70,11 @@ impl<'a> Translator<'_, 'a> {
     }
 
     fn text(&self, node: &Node, caption: &Caption) -> Text {
-        let Caption { kind, label, source, arguments } = caption.clone();
+        let Caption { kind, label, source, arguments, uncut } = caption.clone();
         let (line, column) = self.writer.sources.line_and_column(node.place);
         let file = self.writer.sources.0[node.place.file].name.clone();
         let origin = Some(Origin { file, line: line as u32, column: column as u32 });
-        Text { kind, label, source, arguments, origin, ..Text::default() }
+        Text { kind, label, source, uncut, arguments, origin, ..Text::default() }
     }
 
     fn subtree(&mut self, node: &Node, subtree: &'a Subtree, has_presets: bool, code: &mut Code) {

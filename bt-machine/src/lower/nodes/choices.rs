@@ -1,9 +1,9 @@
-//! `Priority`, `Random` and `Switch`. None keeps its choice: the state says which child runs.
+//! `Priority`, `Random` and `Switch`. The state says which child runs.
 
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, find, select, when};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Block, Case, Choice, FunctionId, Number, Stop, Test};
+use crate::machine::{Block, Case, Choice, FunctionId, Number, Position, Step, Stop, Test, Usage};
 use crate::tree::{Count, Role, Row, Waking};
 
 /// A choice that is made again on every tick.
@@ -113,14 +113,32 @@ impl<'t> Lowerer<'t> {
         )
     }
 
+    /// After waiting for a holder, it goes on with what it had chosen.
     pub(super) fn switch(&mut self, site: &Site<'t>) -> Lowered {
-        let (rechoice, children) = (self.rechoice(site), self.branches(site, true));
-        let choice = find(
-            site.expr(Role::Case),
-            select(Choice::Found, rechoice.take_each(site, &children)),
-            rechoice.fail(site),
-        );
-        self.rechoosing(site, &rechoice, Waking::Poll, &children, choice)
+        let sites = site.children();
+        let chosen = Position(self.local(site, Usage::Chosen(sites.len())));
+        self.on_resume(site, block![Step::Reset(chosen.0)]);
+        let (choose, wait) = (self.declare(site, "choose"), self.declare(site, "wait"));
+        let rechoice = Rechoice { choose, stop: site.stop(), wait };
+        let children = self.branches(site, true);
+
+        let entries = children.iter().map(|child| child.enter.clone());
+        // A save may not have the choice.
+        let choices = [choose.into()].into_iter().chain(entries).chain([site.fail()]);
+        let go_on = self.abort(site, site.stop(), select(Choice::Taken(chosen), choices));
+        self.define(wait, go_on);
+
+        let change = |position: usize, row, enter: Block| {
+            let wait = block![Step::SetPosition(chosen, position + 1) => wait];
+            branch(rechoice.makes_way(row), enter, wait)
+        };
+        let takes = children.iter().zip(&sites).enumerate().map(|(position, (child, at))| {
+            branch(child.is_active(), child.resume(), change(position, at.row, child.enter.clone()))
+        });
+        let fail = change(sites.len(), site.row, site.fail());
+        let choice = find(site.expr(Role::Case), select(Choice::Found, takes), fail);
+        let lowered = self.rechoosing(site, &rechoice, Waking::Poll, &children, choice);
+        Lowered { enter: block![Step::Reset(chosen.0) => lowered.enter], ..lowered }
     }
 }
 

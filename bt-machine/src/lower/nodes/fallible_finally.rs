@@ -29,8 +29,8 @@ impl<'t> Lowerer<'t> {
         halt_timeout: Option<Length>,
     ) -> Lowered {
         // A place is restored from the outside in, so this comes before the children.
-        let (has_acted, time) = (
-            Flag(self.local(site, Usage::HasActed)),
+        let (is_fresh, time) = (
+            Flag(self.local(site, Usage::IsFresh)),
             halt_timeout.map(|length| {
                 (self.timer(site), Verdict(self.local(site, Usage::Verdict)), length)
             }),
@@ -49,7 +49,7 @@ impl<'t> Lowerer<'t> {
                 }
             }
         };
-        grace.clear.push(Step::SetFlag(has_acted, Test::Always(false)));
+        grace.clear.push(Step::SetFlag(is_fresh, Test::Always(false)));
         self.on_resume(site, block![grace.clear.clone()]);
 
         let Some([main, cleanup]) = self.phases(site) else { return Lowered::instant(site.fail()) };
@@ -84,7 +84,7 @@ impl<'t> Lowerer<'t> {
         let (first, later) =
             (work(block![Step::Leave => site.finish(Status::Skipped)]), work(after(None)));
         let later = self.label(site, "resume", later);
-        self.define_short_stops(site, [main, cleanup], result, has_acted, &grace);
+        self.define_short_stops(site, [main, cleanup], result, is_fresh, &grace);
 
         let cases = vec![Case::new(main.state, later), Case::new(cleanup.state, clean_up)];
         let enter = block![grace.clear, Step::Reset(result.0), Step::Take(main.state) => first];
@@ -92,13 +92,13 @@ impl<'t> Lowerer<'t> {
     }
 
     /// The clean-up begins in the very pass that ends `main`, so that a branch in which nothing holds is
-    /// stopped from left to right. `has_acted` then keeps the next pass from giving it a second tick.
+    /// stopped from left to right. `is_fresh` then keeps the next pass from giving it a second tick.
     fn define_short_stops(
         &mut self,
         site: &Site<'_>,
         [main, cleanup]: [Phase; 2],
         result: Verdict,
-        has_acted: Flag,
+        is_fresh: Flag,
         grace: &Grace,
     ) {
         let settle = branch(
@@ -117,10 +117,10 @@ impl<'t> Lowerer<'t> {
             block![Step::PassOn(cleanup.lane)],
             block![Step::PassWithin(cleanup.lane)],
         );
-        let is_second_pass = Test::PassIs(Pass::Wind).and(Test::IsSet(has_acted));
+        let is_second_pass = Test::PassIs(Pass::Wind).and(Test::IsSet(is_fresh));
         self.define(cleanup.stop, block![
-            when(is_second_pass, block![Step::SetFlag(has_acted, Test::Always(false)) => settle]),
-            when(!Test::PassIs(Pass::Release), block![Step::SetFlag(has_acted, Test::Always(false))]),
+            when(is_second_pass, block![Step::SetFlag(is_fresh, Test::Always(false)) => settle]),
+            when(!Test::PassIs(Pass::Release), block![Step::SetFlag(is_fresh, Test::Always(false))]),
             grace.begin.clone(),
             when(is_graced.clone(), block![when(Test::PassIs(Pass::Wind), block![tick.clone()]) => settle]),
             grace.end.clone(),
@@ -135,7 +135,7 @@ impl<'t> Lowerer<'t> {
                 Step::PassOn(main.lane),
                 when(!Test::IsIdle(main.lane), Reply::Holds(main.state)),
                 Step::Take(cleanup.state),
-                Step::SetFlag(has_acted, Test::PassIs(Pass::Release)),
+                Step::SetFlag(is_fresh, Test::PassIs(Pass::Release)),
                 grace.begin.clone(),
                 tick,
                 when(is_graced, settle),

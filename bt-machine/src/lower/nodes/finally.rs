@@ -52,7 +52,8 @@ impl<'t> Lowerer<'t> {
         Some([(main, "Main", "stop"), (cleanup, "Cleanup", "stop_cleanup")].map(
             |(lane, phase, verb)| {
                 let stop = self.function(site, verb, Output::Ending, Block::default());
-                Phase { lane, stop, state: self.state(site, phase, Content::Holder { lane, stop }) }
+                let state = self.state(site, phase, Content::Holder { lanes: vec![lane], stop });
+                Phase { lane, stop, state }
             },
         ))
     }

@@ -1,6 +1,7 @@
 //! The `ReactiveSequence` and `ReactiveFallback` of XML, which wait for a later child that holds.
 //!
-//! An earlier child may have begun to run by then, so each child has a lane of its own.
+//! An earlier child may have begun to run by then, so each child has a lane of its own, unless
+//! only the last can run.
 
 use crate::lower::Lowerer;
 use crate::lower::blocks::{NEXT, block, branch, poll, when};
@@ -10,7 +11,7 @@ use crate::machine::{
     Block, Branch, Case, FunctionId, Inlining, LaneId, Output, Poll, Reply, Report, Step, Stop,
     Test, Wake,
 };
-use crate::tree::{Outcome, Skips, Status};
+use crate::tree::{Op, Outcome, Pace, Skips, Status};
 
 /// What a child needs of the lanes after its own. Each function goes on to that for the next lane.
 #[derive(Clone, Copy)]
@@ -29,8 +30,12 @@ impl<'t> Lowerer<'t> {
         skips: Skips,
     ) -> Lowered {
         let children = site.children();
-        if children.len() <= 1 {
-            return self.reactive(site, onward, skips);
+        // An edit may let an earlier child run, and a save must load then too.
+        let has_one_lane = |child: &Site<'_>| {
+            !self.options.is_loaded && child.rows().all(|row| never_runs(self.tree.op(row)))
+        };
+        if children.iter().rev().skip(1).all(has_one_lane) {
+            return self.reactive(site, onward, skips, children.len() > 1);
         }
         let (acted, decisive) = (self.acted(site, skips), Status::from(onward.opposite()));
         let lanes = self.lanes(&site.clone().interruptible(true), &children);
@@ -104,4 +109,17 @@ impl<'t> Lowerer<'t> {
         let displace = block![when(!Test::IsIdle(lane), interrupt) => others];
         Later { are_running, displace: self.label(site, "displace", displace) }
     }
+}
+
+/// Whether it finishes in the tick that enters it, if its children do. It errs towards no.
+fn never_runs(op: &Op) -> bool {
+    matches!(
+        op,
+        Op::Condition
+            | Op::Script { .. }
+            | Op::Constant(_)
+            | Op::Scripted(_)
+            | Op::Map { .. }
+            | Op::Chain { pace: Pace::Plain, .. }
+    )
 }

@@ -25,6 +25,7 @@ mod resumable;
 mod scripts;
 mod subtree;
 mod timed;
+mod try_catch;
 mod uninterruptible;
 mod utility;
 
@@ -67,7 +68,9 @@ impl<'t> Lowerer<'t> {
             Op::Inputs => self.inputs(site),
 
             Op::Chain { onward, pace: Pace::Plain, skips } => self.plain_chain(site, onward, skips),
-            Op::Chain { onward, pace: Pace::Reactive, skips } => self.reactive(site, onward, skips),
+            Op::Chain { onward, pace: Pace::Reactive, skips } => {
+                self.reactive(site, onward, skips, false)
+            }
             Op::Chain { onward, pace: Pace::Interrupting, skips } => {
                 self.interrupting(site, onward, skips)
             }

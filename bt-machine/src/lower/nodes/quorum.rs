@@ -16,7 +16,8 @@ impl<'t> Lowerer<'t> {
         successes: Option<Setting<i32>>,
         failures: Setting<i32>,
     ) -> Lowered {
-        let lanes = self.lanes(&site.clone().interruptible(true), &site.children());
+        let lanes =
+            self.lanes_by(&site.clone().interruptible(true), &site.children(), Self::pending);
         let (fork, tally) =
             (self.fork(site, &lanes), Tally(self.progress(site, Usage::Tally(lanes.len()))));
         let (ask, is_open) = (

@@ -4,7 +4,7 @@ use crate::lower::Lowerer;
 use crate::lower::blocks::{NEXT, block, poll, when};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
-    Block, Branch, Case, FunctionId, Inlining, Output, Poll, Report, States, Step, Test, Wake,
+    Block, Branch, Case, FunctionId, Inlining, Output, Poll, Report, States, Step, Stop, Test, Wake,
 };
 use crate::tree::{Op, Outcome, Skips, Status};
 
@@ -13,8 +13,15 @@ const FEW_STATES: usize = 2;
 
 impl<'t> Lowerer<'t> {
     /// One function serves entry and later ticks: it goes through the children in a straight line, and
-    /// each that can run asks whether it is the state.
-    pub(super) fn reactive(&mut self, site: &Site<'t>, onward: Outcome, skips: Skips) -> Lowered {
+    /// each that can run asks whether it is the state. If only the last can run, the node `waits` for a holder in
+    /// it where that is wanted.
+    pub(super) fn reactive(
+        &mut self,
+        site: &Site<'t>,
+        onward: Outcome,
+        skips: Skips,
+        waits: bool,
+    ) -> Lowered {
         // An earlier child runs for a moment beside the later one.
         self.facts(site.row).overlaps_children = true;
         let (acted, decisive, sites) =
@@ -25,7 +32,7 @@ impl<'t> Lowerer<'t> {
             let decide = self.declare(child, "decide");
             children.push(self.node(&match is_condition(child) {
                 true => child.clone().leaving(onward.into(), NEXT).on(decisive, decide),
-                false => child.clone().returning(),
+                false => child.clone().interruptible(waits).returning(),
             }));
             exits.push(decide);
         }
@@ -35,13 +42,24 @@ impl<'t> Lowerer<'t> {
         let states = children[0].states.through(&last);
         self.need(site, &children[0].states.later(&last), Wake::Poll);
 
-        let mut steps = Vec::from_iter(acted.set(Test::Always(false)));
+        let conclude = (waits && !states.is_empty()).then(|| {
+            let stop = Stop { has_succeeded: true, ..site.stop() };
+            let body = self.abort(site, stop, site.finish(decisive));
+            self.label(site, "conclude", body)
+        });
+        let mut steps = Vec::from_iter(conclude.map(|it| when(site.is_waiting(), it)));
+        steps.extend(acted.set(Test::Always(false)));
         for ((child, lowered), decide) in sites.iter().zip(children).zip(exits) {
             let later = lowered.states.later(&last);
-            self.define(
-                decide,
-                block![halt_later(site, child, &later, decisive) => site.finish(decisive)],
-            );
+            let stop_later = match conclude.filter(|_| !later.is_empty()) {
+                Some(conclude) => {
+                    let cause =
+                        Report::Decided { node: site.row, child: child.row, status: decisive };
+                    Some(when(!Test::IsIdle(site.lane), block![cause => conclude]))
+                }
+                None => halt_later(site, child, &later, decisive),
+            };
+            self.define(decide, block![stop_later => site.finish(decisive)]);
             if is_condition(child) {
                 steps.push(Step::Nested(lowered.enter));
                 continue;

@@ -10,7 +10,7 @@ impl<'t> Lowerer<'t> {
     pub(super) fn uninterruptible(&mut self, site: &Site<'t>) -> Lowered {
         let (lane, child) = self.lane(site.child().row, self.keeper(site), false, Self::node);
         let stop = self.function(site, "stop", Output::Ending, Block::default());
-        let state = self.state(site, "", Content::Holder { lane, stop });
+        let state = self.state(site, "", Content::Holder { lanes: vec![lane], stop });
         let tick = Poll::Call(self.tick_of(lane));
 
         let wind = poll(tick.clone(), |status| match status {
