@@ -77,3 +77,9 @@ fn so_does_while_do_else() {
     load_whole!("tests/xml/trees/holding.xml", "while_do_else");
     assert_eq!(steps(Tree::new(), 4), "c h R | c h R | h -h b R | c -b h R");
 }
+
+#[test]
+fn a_switch_that_never_runs_has_nothing_to_wait_for() {
+    load!("tests/xml/trees/holding.xml", "instant_switch");
+    assert_eq!(crate::stage::steps(Tree::new(), 1), "a S");
+}

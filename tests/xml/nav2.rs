@@ -53,12 +53,12 @@ fn a_persistent_sequence_goes_on_from_its_key_and_a_kept_trigger_fails() {
 }
 
 #[derive(XmlNode)]
-struct Relay {
+struct Forward {
     #[xml(skipped)]
     is_skipped: bool,
 }
 
-impl Control<World> for Relay {
+impl Control<World> for Forward {
     fn tick(&mut self, world: &mut World, child: &mut impl Children<World>) -> Status {
         let status = child.tick(0, world);
         self.is_skipped = child.was_skipped(0);

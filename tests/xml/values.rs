@@ -32,6 +32,57 @@ fn what_writes_a_key_decides_its_type_and_no_number_is_rounded() {
     assert_eq!((keys.next.get(), keys.bit.get()), (Some(&((1 << 53) + 2)), Some(&1)));
 }
 
+#[derive(XmlNode)]
+struct Narrow {
+    #[input]
+    whole: Option<u8>,
+    #[input]
+    real: Option<f32>,
+    #[input]
+    mode: Option<Mode>,
+    #[output]
+    whole_out: Option<u8>,
+    #[output]
+    real_out: Option<f32>,
+    #[output]
+    text_out: Option<String>,
+}
+
+impl Action<World> for Narrow {
+    fn tick(&mut self, world: &mut World) -> Status {
+        world.log.extend(self.whole.map(|whole| whole.to_string()));
+        (self.whole_out, self.real_out) = (Some(0), Some(3.0));
+        self.text_out = Some("other".to_owned());
+        Status::Success
+    }
+}
+
+#[derive(XmlNode)]
+struct Wide {
+    #[input]
+    real: Option<f64>,
+    #[output]
+    whole_out: Option<i32>,
+    #[output]
+    real_out: Option<f64>,
+}
+
+impl Action<World> for Wide {
+    fn tick(&mut self, world: &mut World) -> Status {
+        world.log.extend(self.real.map(|real| real.to_string()));
+        (self.whole_out, self.real_out) = (Some(300), Some(48.123_456_789));
+        Status::Success
+    }
+}
+
+#[test]
+fn the_widest_writer_decides_and_no_reader_changes_what_another_gets() {
+    load!("tests/xml/trees/values.xml", "writers");
+    let mut tree = Tree::new();
+    assert_eq!(World::default().step(&mut tree), "other 7 48.123456789 007 S");
+    assert_eq!((tree.keys.code.get(), tree.keys.place.get()), (Some(&300), Some(&48.123_456_789)));
+}
+
 #[test]
 fn variants_and_constants_have_names_and_other_text_is_as_it_is() {
     load!("tests/xml/trees/values.xml", "names", keys { mode: Mode });

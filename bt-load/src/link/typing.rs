@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use pleach_xml::private::{Direction, Family, Flow, Port, Value};
+use pleach_xml::private::{self, Direction, Family, Flow, Port, Value};
 use pleach_xml_reader::keys::{self, Claim, Keys, TypeId, Types};
 use pleach_xml_reader::literal::Plain;
 
@@ -119,9 +119,10 @@ impl<C: ?Sized + 'static> Resolver<'_, C> {
                 }
             }
             keys::Type::Strongest(ref claims) => {
-                let ranked = Vec::from_iter(
-                    claims.iter().map(|it| (self.resolved[&it.ty].family, self.flow(it))),
-                );
+                let ranked = Vec::from_iter(claims.iter().map(|it| {
+                    let Typed { ty, family, .. } = &self.resolved[&it.ty];
+                    private::Claim { family: *family, flow: self.flow(it), bits: ty.class.bits() }
+                }));
                 let winner = Family::strongest(&ranked);
                 Typed { winner: Some(winner), ..self.resolved[&claims[winner].ty].clone() }
             }
@@ -135,6 +136,7 @@ impl<C: ?Sized + 'static> Resolver<'_, C> {
             keys::Flow::OfPort if is_written() => Flow::Output,
             keys::Flow::Guess => Flow::Guess,
             keys::Flow::Input | keys::Flow::OfPort => Flow::Input,
+            keys::Flow::Literal => Flow::Literal,
             keys::Flow::Assigned => Flow::Assigned,
             keys::Flow::Output => Flow::Output,
         }

@@ -102,19 +102,30 @@ impl<'a> Inference<'a, '_> {
         }
         let is_assigned =
             slot.roles().any(|it| matches!(it, Role::Assigned { .. } | Role::CopyOf(_)));
+        let is_computed_with = slot.roles().any(|role| matches!(role, Role::Read { .. }));
+        let is_copied = slot.roles().any(|role| matches!(role, Role::CopiedTo(_)));
+        // Other text may be the name of a constant, which only a port's type tells.
+        let is_set_to_numbers = slot.constants().next().is_some()
+            && slot.constants().all(|text| text.parse::<f64>().is_ok_and(f64::is_finite));
         let is_ripe = match patience {
+            Patience::Most if is_set_to_numbers && is_computed_with && !is_copied => !is_assigned,
             Patience::Most => !is_assigned && !claims.is_empty(),
             Patience::Some => !claims.is_empty(),
             Patience::Little => !is_assigned,
             Patience::None => true,
         };
-        let is_computed_with = slot.roles().any(|role| matches!(role, Role::Read { .. }));
         match self.written(index, is_computed_with || claims.is_empty()) {
             Some(claim) => claims.push(claim),
             None if !is_ripe => return None,
             None if is_computed_with || claims.is_empty() => {
                 let (plain, basis) = by_use(slot);
-                claims.push((Claim { ty: self.table.plain(plain), flow: Flow::Guess }, basis));
+                let is_written = is_set_to_numbers && !is_assigned && plain.is_number();
+                let flow = if is_written { Flow::Assigned } else { Flow::Guess };
+                claims.push((Claim { ty: self.table.plain(plain), flow }, basis));
+            }
+            None if is_set_to_numbers && claims.len() > 1 => {
+                let claim = Claim { ty: self.table.plain(Plain::String), flow: Flow::Literal };
+                claims.push((claim, by_use(slot).1));
             }
             None => {}
         }

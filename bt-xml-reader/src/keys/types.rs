@@ -56,6 +56,8 @@ pub enum Flow {
     /// A script reads it.
     Guess,
     Input,
+    /// The files set it to numbers, of which this is the text.
+    Literal,
     /// A script, a copy or a parameter writes it.
     Assigned,
     Output,

@@ -116,12 +116,15 @@ fn misspelt<'a>(
             };
             Some((
                 mention,
-                [(scope, mention.key), (slot.scope, slot.name)].into_iter().find_map(meant)?,
+                [(scope, mention.key), (slot.scope, slot.name)]
+                    .into_iter()
+                    .find_map(|it| Some((it.1, meant(it)?)))?,
             ))
         });
-        if let Some((mention, meant)) = slips.filter(|(mention, _)| reported.insert(mention.place))
+        if let Some((mention, (key, meant))) =
+            slips.filter(|(mention, _)| reported.insert(mention.place))
         {
-            let (key, meant, listing) = (brief(mention.key), brief(meant), how(&brief(slot.name)));
+            let (key, meant, listing) = (brief(key), brief(meant), how(&brief(slot.name)));
             found.push(OneSided {
                 key: slot.name,
                 severity: Severity::Error,
@@ -174,7 +177,7 @@ fn shortened(name: &str) -> Vec<String> {
     name.char_indices().map(without).chain([name.clone()]).collect()
 }
 
-/// Whether one letter is missing, wrong, or swapped with the next, or only the case differs. A digit, a
+/// Whether one letter is missing, wrong, or swapped with the next, or only the case differs, as in `maxSpeed`. A digit, a
 /// plural, a leading `_` and a word of one letter, as in `goal_x`, are there on purpose.
 fn is_slip(a: &str, b: &str) -> bool {
     let [a, b] = [a, b].map(|name| name.trim_start_matches(['@', '_']));
@@ -188,6 +191,7 @@ fn is_slip(a: &str, b: &str) -> bool {
     let [lower_a, lower_b] = [a, b].map(str::to_lowercase);
     match strsim::osa_distance(&lower_a, &lower_b) {
         0 => a != b,
+        _ if a.to_snake_case() == b.to_snake_case() => true,
         1 => a.len().max(b.len()) > 3 && digits(a) == digits(b) && words(a) != words(b),
         _ => false,
     }

@@ -99,7 +99,7 @@ pub fn parse(text: &str, file: usize) -> Result<Element, Refusal> {
             Ok(Event::DocType(declaration)) if declaration.contains("<!ENTITY") => {
                 return Err((at(start), "entities are not expanded; write their text out".into()));
             }
-            Ok(Event::Text(_)) => {
+            Ok(Event::Text(_) | Event::CData(_)) => {
                 let end = reader.buffer_position() as usize;
                 let words = text[start..end].trim_start();
                 if let Some(parent) = open.last_mut().filter(|_| !words.is_empty()) {

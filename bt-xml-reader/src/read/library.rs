@@ -185,6 +185,18 @@ impl Loader<'_> {
                 let beside = from.parent().unwrap_or(from).join(&path);
                 let given =
                     self.files.identify(&beside).err().and_then(|_| self.given(&path, from));
+                let folders =
+                    Path::new(&path).components().filter(|it| matches!(it, Component::Normal(_)));
+                let folders = PathBuf::from_iter(folders);
+                let is_elsewhere =
+                    |it: &&PathBuf| self.files.identify(it).is_ok_and(|it| !it.ends_with(&folders));
+                if let Some(other) = given.as_ref().filter(is_elsewhere) {
+                    let message = format!(
+                        "there is no such file, so `{}` is taken for it; correct the path",
+                        other.display()
+                    );
+                    self.reports.warn(include.place, message);
+                }
                 self.file(&given.unwrap_or(beside), Some(include.place));
             }
         }

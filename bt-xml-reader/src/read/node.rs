@@ -27,6 +27,12 @@ pub fn tree(
     let remapping = Remapping::new(definition, palette);
     let mut reader = Reader { format: *format, palette, remapping, own, reports };
     reader.refuse_text(element);
+    for Attribute { name, place, .. } in
+        element.attributes.iter().filter(|it| hook_named(&it.name).is_some())
+    {
+        let fix = "put it on the tree's top node, or on the `<SubTree>`";
+        reader.reports.warn(*place, format!("`{name}` would be ignored here; {fix}"));
+    }
     let mut root = match &element.children[..] {
         [root] => reader.node(root),
         [] => {

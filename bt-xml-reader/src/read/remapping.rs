@@ -7,7 +7,7 @@ use super::library::{Definition, Format};
 use super::palette::Palette;
 use super::ports::Taken;
 use crate::literal::Literal;
-use crate::model::{Argument, Given, Sharing, Subtree};
+use crate::model::{Argument, Given, Hook, Sharing, Subtree};
 use crate::operation::Operation;
 use crate::report::Reports;
 use crate::source::brief;
@@ -60,6 +60,12 @@ impl<'a> Remapping<'a> {
         let is_plain = element.name == "SubTree";
         let mut ports = Vec::new();
         for Attribute { name, value, place, .. } in attributes {
+            let mut options = Hook::ALL.map(|(_, option)| option).into_iter().chain(["_autoremap"]);
+            if options.any(|option| option.strip_prefix('_') == Some(name)) {
+                let message =
+                    format!("this only sets a key named `{name}`; did you mean `_{name}`?");
+                reports.warn(*place, message);
+            }
             let mut given = Given::new(name, value, *place);
             if is_plain && given.key().is_none() && self.is_key(&given, value, reports) {
                 given.argument = Argument::Key(value.clone());

@@ -111,6 +111,20 @@ fn a_node_of_the_users_may_resemble_a_built_in_one() {
 }
 
 #[test]
+fn what_would_be_ignored_is_reported() {
+    let subtree = |outer: &str, inner: &str| {
+        file(&format!("<SubTree ID='S' {outer}/></BehaviorTree><BehaviorTree ID='S' {inner}><A/>"))
+    };
+    assert_one(&subtree("onlyIf='safe'", ""), &["Warning", "did you mean `_onlyIf`?"]);
+    assert_one(&subtree("", "_onlyIf='@safe'"), &["Warning", "`_onlyIf` would be ignored here"]);
+    assert_one(&file("<Sequence><A/><![CDATA[ <B/> ]]></Sequence>"), &["text among the nodes"]);
+    assert_one(
+        &file("<Script code='max_speed := 1; limit := maxSpeed'/>"),
+        &["`maxSpeed` is only read; did you mean `max_speed`?"],
+    );
+}
+
+#[test]
 fn mistakes_among_files() {
     assert_one("<root><include path='b.xml'/></root>", &["a.xml:1:7", "cannot read `b.xml`"]);
     assert_one("<!DOCTYPE r [<!ENTITY a 'b'>]><root/>", &["entities are not expanded"]);

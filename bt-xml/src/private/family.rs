@@ -30,6 +30,8 @@ pub enum Family {
 pub enum Flow {
     Guess,
     Input,
+    /// The text of the numbers that the files set it to.
+    Literal,
     Assigned,
     Output,
 }
@@ -75,29 +77,66 @@ impl Family {
 
     /// The position of the claim that gives a key its type. What writes a key decides, and readers
     /// convert, so text that is only read has the least say.
-    pub const fn strongest(claims: &[(Self, Flow)]) -> usize {
-        let (mut best, mut most, mut index) = (0, 0, 0);
+    pub const fn strongest(claims: &[Claim]) -> usize {
+        let (mut best, mut index) = (0, 0);
         while index < claims.len() {
-            let (family, flow) = claims[index];
-            // A script may write 1 for `true`, but a port takes neither for the other.
-            let is_at_odds =
-                matches!(claims, [.., (last, Flow::Assigned)] if !last.converts(family));
-            let rank = match (family, flow) {
-                (Self::Own | Self::Variant, _) => 6,
-                (Self::Real, Flow::Output) => 5,
-                (_, Flow::Output) => 4,
-                (_, Flow::Input) if is_at_odds => 4,
-                (_, Flow::Assigned) => 3,
-                (Self::Text, Flow::Input) => 0,
-                (_, Flow::Input) => 2,
-                (_, Flow::Guess) => 1,
-            };
-            if rank > most {
-                (best, most) = (index, rank);
+            let [rank, most] = [claims[index].rank(claims), claims[best].rank(claims)];
+            if rank > most || (rank == most && claims[index].writes_more_than(claims[best])) {
+                best = index;
             }
             index += 1;
         }
         best
+    }
+}
+
+/// A type that something in the files would give a key.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub family: Family,
+    pub flow: Flow,
+    /// Of two numbers, the one with more has the greater range.
+    pub bits: u32,
+}
+
+impl Claim {
+    /// That of a script or a literal is the last of `all`.
+    const fn rank(self, all: &[Self]) -> u8 {
+        // A script may write 1 for `true`, but a port takes neither for the other.
+        let is_at_odds = matches!(all, [.., Self { family, flow: Flow::Assigned, .. }] if !family.converts(self.family));
+        match (self.family, self.flow) {
+            (Family::Own, _) | (Family::Variant, Flow::Output | Flow::Assigned) => 9,
+            (Family::Real, Flow::Output) => 8,
+            (_, Flow::Output) => 7,
+            (_, Flow::Input) if is_at_odds => 7,
+            (Family::Text, Flow::Assigned) => 6,
+            // To a script, the name of a variant is a number.
+            (Family::Variant, _) => 5,
+            (_, Flow::Assigned) => 4,
+            // Each reader then parses what was written, and not what suits another.
+            (_, Flow::Literal) if Self::readers_differ(all) => 3,
+            (Family::Text, Flow::Input) | (_, Flow::Literal) => 0,
+            (_, Flow::Input) => 2,
+            (_, Flow::Guess) => 1,
+        }
+    }
+
+    const fn readers_differ(mut all: &[Self]) -> bool {
+        while let [first, rest @ ..] = all {
+            if let [second @ Self { flow: Flow::Input, .. }, ..] = rest
+                && (first.family as u8 != second.family as u8 || first.bits != second.bits)
+            {
+                return true;
+            }
+            all = rest;
+        }
+        false
+    }
+
+    const fn writes_more_than(self, other: Self) -> bool {
+        matches!((self.flow, other.flow), (Flow::Output, Flow::Output))
+            && other.family.is_number()
+            && self.bits > other.bits
     }
 }
 

@@ -126,6 +126,16 @@ impl Class {
         !self.is_list && matches!(self.sort, Some(Sort::Text))
     }
 
+    /// The size of a number without its sign, and 0 for any other type.
+    pub const fn bits(self) -> u32 {
+        match self.sort {
+            Some(Sort::Whole { most, .. }) => most.count_ones(),
+            Some(Sort::Real { most }) if most > f32::MAX as f64 => 63,
+            Some(Sort::Real { .. }) => 31,
+            _ => 0,
+        }
+    }
+
     pub const fn reads(self, literal: &Literal) -> bool {
         let Some(sort) = self.sort else { return self.has_literals };
         let mut items = if self.is_list { literal.items() } else { core::slice::from_ref(literal) };

@@ -35,6 +35,9 @@
       <Repeat num_cycles="-1"><AsyncSequence><Script code="n := 1"/><Script code="n := 2"/><Sleep msec="900"/></AsyncSequence></Repeat>
     </Parallel>
   </BehaviorTree>
+  <BehaviorTree ID="instant_switch">
+    <ReactiveFallback><Switch2 variable="{n}" case_1="1" case_2="2"><AlwaysSuccess/><AlwaysSuccess/><AlwaysFailure/></Switch2><Play id="a"/></ReactiveFallback>
+  </BehaviorTree>
   <BehaviorTree ID="while_do_else">
     <WhileDoElse><Play id="c" script="SFS"/><Play id="h" script="HHR"/><Play id="b" script="R"/></WhileDoElse>
   </BehaviorTree>

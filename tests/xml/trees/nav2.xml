@@ -23,7 +23,7 @@
   <BehaviorTree ID="skips">
     <Fallback>
       <RecoveryNode><Play id="a" _skipIf="true"/><Play id="b"/></RecoveryNode>
-      <Relay><Play id="c" _skipIf="true"/></Relay>
+      <Forward><Play id="c" _skipIf="true"/></Forward>
       <PersistentSequence current_child_idx="{at}"><Say text="{at}"/><Say text="{at}"/></PersistentSequence>
     </Fallback>
   </BehaviorTree>

@@ -11,6 +11,22 @@
       </Switch2>
     </Sequence>
   </BehaviorTree>
+  <BehaviorTree ID="writers">
+    <Sequence>
+      <Narrow whole_out="{code}" real_out="{place}" text_out="{mode}"/>
+      <Wide whole_out="{code}" real_out="{place}"/>
+      <Say text="{mode}"/>
+      <Fallback><AlwaysSuccess/><Narrow mode="{mode}"/></Fallback>
+      <SubTree ID="readers" room="007" place="48.123456789"/>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="readers">
+    <Sequence>
+      <Narrow whole="{room}" real="{place}"/>
+      <Wide real="{place}"/>
+      <Say text="{room}"/>
+    </Sequence>
+  </BehaviorTree>
   <BehaviorTree ID="names">
     <Sequence>
       <Script code="mode := GoHome; colour := GREEN; word := '5 '"/>

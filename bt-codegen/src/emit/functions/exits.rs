@@ -8,6 +8,7 @@ use pleach_machine::machine::{
 use pleach_machine::tree::{Expr, Op, Status};
 use proc_macro2::TokenStream;
 
+use super::steps::returns;
 use super::truths::Truth;
 use super::{Printer, Routine};
 use crate::emit::emitter::{index, number};
@@ -36,6 +37,9 @@ impl Printer<'_> {
             (steps, _) => (steps, None),
         };
         let mut code = self.steps(steps);
+        if returns(&code) {
+            return code;
+        }
         code.extend(self.with_prelude(|printer| match last {
             Some(report) => {
                 let report = printer.report(report);
@@ -44,6 +48,16 @@ impl Printer<'_> {
             None => printer.exit(&block.exit, position),
         }));
         code
+    }
+
+    /// A block that other statements may follow.
+    pub(super) fn statements(&mut self, block: &Block) -> TokenStream {
+        let code = self.block(block, Position::Inner);
+        let is_open = matches!(
+            block.exit,
+            Exit::Return(_) | Exit::Jump(_) | Exit::JumpWith(..) | Exit::Act { .. }
+        );
+        if is_open { at!(self; #code;) } else { code }
     }
 
     /// A block that stands within braces of its own. What it binds is gone after it.
@@ -79,6 +93,9 @@ impl Printer<'_> {
             Exit::Next => return code!(),
             Exit::If(ref test, ref blocks) => {
                 return match self.test(test) {
+                    Truth::Known(truth) if position == Position::Inner => {
+                        self.statements(&blocks[usize::from(!truth)])
+                    }
                     Truth::Known(truth) => self.block(&blocks[usize::from(!truth)], position),
                     truth => self.conditional(truth.code(), blocks, position),
                 };

@@ -3,27 +3,34 @@
 use std::ops::Range;
 
 use pleach_machine::machine::{
-    Bindings, Branch, Content, Exit, Instant, Report, Sight, Source, StateId, Step, Usage,
-    VariableId,
+    Bindings, Branch, Content, Instant, Report, Sight, Source, StateId, Step, Usage, VariableId,
 };
 use pleach_machine::tree::{Outcome, Status};
 use proc_macro2::{Ident, TokenStream};
 
-use super::exits::Position;
 use super::{Printer, Routine};
 use crate::emit::emitter::{index, number};
 use crate::emit::states::Field;
 use crate::plan::Storage;
 use crate::syntax::Row;
-use crate::tokens::spelling;
+use crate::tokens::{is_word, spelling};
 
 /// The borrow checker's time is quadratic in the length of a function.
 const MOST_STEPS: usize = 48;
 
+/// Whether nothing after these statements is reached, as when a lane without states makes a test certain.
+pub(super) fn returns(statements: &TokenStream) -> bool {
+    statements.clone().into_iter().any(|token| is_word(&token, "return"))
+}
+
 impl Printer<'_> {
     pub(super) fn steps(&mut self, steps: &[Step]) -> TokenStream {
-        let printed =
-            steps.iter().map(|step| self.with_prelude(|printer| printer.step(step))).collect();
+        let mut printed = Vec::new();
+        for step in steps {
+            if !printed.last().is_some_and(returns) {
+                printed.push(self.with_prelude(|printer| printer.step(step)));
+            }
+        }
         if steps.iter().all(|step| matches!(step, Step::Reset(_))) {
             self.apart(printed)
         } else {
@@ -47,14 +54,7 @@ impl Printer<'_> {
     fn step(&mut self, step: &Step) -> TokenStream {
         let value = match *step {
             // No step binds a name that a later one could mistake.
-            Step::Nested(ref block) => {
-                let code = self.block(block, Position::Inner);
-                let is_open = matches!(
-                    block.exit,
-                    Exit::Return(_) | Exit::Jump(_) | Exit::JumpWith(..) | Exit::Act { .. }
-                );
-                return if is_open { at!(self; #code;) } else { code };
-            }
+            Step::Nested(ref block) => return self.statements(block),
             Step::Call(function) => self.call(Routine::Function(function), code!()),
             Step::Report(ref report) => self.report(report),
             Step::Perform(expr) => self.evaluate(expr),

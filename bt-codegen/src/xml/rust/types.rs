@@ -107,11 +107,16 @@ impl Names<'_> {
                     }
                     (Flow::Guess, _) => quote!(__xml::Flow::Guess),
                     (Flow::Input | Flow::OfPort, _) => quote!(__xml::Flow::Input),
+                    (Flow::Literal, _) => quote!(__xml::Flow::Literal),
                     (Flow::Assigned, _) => quote!(__xml::Flow::Assigned),
                     (Flow::Output, _) => quote!(__xml::Flow::Output),
                 };
-                let family = names.family(&table[claim.ty]);
-                quote!((#family, #flow))
+                let (ty, is_port) =
+                    (&table[claim.ty], !matches!(claim.flow, Flow::Guess | Flow::Assigned));
+                let reader = is_port.then(|| names.reader(ty));
+                let (family, bits) =
+                    (names.family(ty), reader.map_or(quote!(0), |it| quote!(#it.class.bits())));
+                quote!(__xml::Claim { family: #family, flow: #flow, bits: #bits })
             });
             quote!(const #constant: __xml::usize = __xml::Family::strongest(&[#(#claims),*]);)
         })

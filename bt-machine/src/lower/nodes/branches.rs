@@ -53,8 +53,10 @@ impl<'t> Lowerer<'t> {
                 block![Vec::from_iter(branches.iter().copied().map(Report::StillRunning)) => site.running()]
             }
         });
+        let was_skipped =
+            if self.machine.skips { Test::AwaitsSuccess } else { Test::Always(false) };
         let waits = branches.iter().zip([otherwise, then]).map(|(&lane, other)| {
-            when(Test::IsAwaited(lane, site.row), branch(Test::AwaitsSuccess, skip, other))
+            when(Test::IsAwaited(lane, site.row), branch(was_skipped.clone(), skip, other))
         });
         let resume = self.label(site, "resume", block![Vec::from_iter(waits) => decide]);
         self.need(site, &state.into(), Wake::PollIf(Test::IsIdle(condition)));
