@@ -60,6 +60,7 @@ fn a_key_that_is_listed_is_no_slip() {
 fn scaffold_writes_every_mission_and_imports_nav2s_nodes() {
     let folder = tempfile::tempdir().unwrap();
     let model = "<TreeNodesModel><Action ID='Go'><output_port name='code' type='uint16'/>\
+                 <input_port name='planner' type='string' default='&quot;grid&quot;'/>\
                  <input_port name='to' type='geometry_msgs::msg::PoseStamped'/></Action></TreeNodesModel>";
     let files = [
         ("patrol.xml", "<include path='elsewhere/parts.xml'/>", "<SubTree ID='Part'/>"),
@@ -75,9 +76,14 @@ fn scaffold_writes_every_mission_and_imports_nav2s_nodes() {
         .unwrap();
     let arguments = ["scaffold"].into_iter().chain(paths.iter().map(|it| it.to_str().unwrap()));
     let (_, module, reported) = pleach(&Vec::from_iter(arguments));
-    for part in
-        ["tree Patrol(", "tree Dock(", "nav2::RateController;", "Option<u16>", "to: PoseStamped"]
-    {
+    for part in [
+        "tree Patrol(",
+        "tree Dock(",
+        "nav2::RateController;",
+        "Option<u16>",
+        "to: PoseStamped",
+        "default = \"grid\")",
+    ] {
         assert!(module.contains(part), "{part} in {module}{reported}");
     }
     assert_eq!(

@@ -40,8 +40,13 @@ impl Survey {
             for (place, message) in lints::against_model(&project) {
                 reports.add(severity, Some(place), message);
             }
-            // A model shows which release the files are for.
-            if !project.palette.nodes.contains_key("RoundRobin") {
+            // A model without the port is that of a release which always wraps.
+            if project
+                .palette
+                .nodes
+                .get("RoundRobin")
+                .is_none_or(|it| it.ports.contains_key("wrap_around"))
+            {
                 for node in project.nodes().filter(|node| nav2::is_in_doubt(node)) {
                     reports.warn(node.place, nav2::ROUND_ROBIN_DOUBT);
                 }

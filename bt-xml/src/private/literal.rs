@@ -209,7 +209,7 @@ impl Reader<Duration> {
     pub(super) const DURATION: Self = Self {
         class: Class {
             sort: Some(Sort::Duration),
-            advice: "a time such as `1.5s` or `200ms`, or a whole number of milliseconds",
+            advice: "a time such as `1.5s` or `200ms`, or a whole number of milliseconds; for a number of seconds, give the port `parse = pleach::xml::seconds`",
             ..Self::NONE.class
         },
         read: |it| duration::parse(it.text(), false),

@@ -110,13 +110,16 @@ fn port<'a>(
         direction => direction,
     };
     let is_input = direction == Some(Direction::Input);
+    let is_text =
+        matches!(ty, PortType::Named(_) | PortType::Scalar(Scalar { plain: Plain::String, .. }));
     let default = declared.and_then(|declared| {
         let text = declared.default.as_deref()?;
+        // Nav2's model writes text as C++ does.
+        let unquoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+        let text = unquoted.filter(|_| is_text).unwrap_or(text);
         let is_literal = Given::new(name, text, declared.place).key().is_none();
         (is_input && is_literal && ty.reads(text)).then_some(text)
     });
-    let is_text =
-        matches!(ty, PortType::Named(_) | PortType::Scalar(Scalar { plain: Plain::String, .. }));
     let filled = givens.iter().filter(|given| is_text || is_filled(given)).count();
     PortSketch { name, direction, ty, is_required: is_input && filled == uses, default }
 }
