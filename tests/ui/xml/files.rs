@@ -6,7 +6,6 @@ struct Pose;
 xml_tree!(tree MisspeltBuiltIn(cx: &mut ()) from "mistakes.xml" { main = "misspelt_built_in" });
 xml_tree!(tree MissingSubtree(cx: &mut ()) from "mistakes.xml" { main = "missing_subtree" });
 xml_tree!(tree BrokenScript(cx: &mut ()) from "mistakes.xml" { main = "broken_script" });
-xml_tree!(tree NotInScope(cx: &mut ()) from "mistakes.xml" { main = "not_in_scope" });
 xml_tree!(tree IdThatIsNoName(cx: &mut ()) from "mistakes.xml" { main = "id_that_is_no_name" });
 xml_tree!(tree NotAnAction(cx: &mut ()) from "mistakes.xml" { main = "not_an_action" });
 xml_tree!(tree NotDerived(cx: &mut ()) from "mistakes.xml" { main = "not_derived" });

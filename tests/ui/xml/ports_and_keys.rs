@@ -48,5 +48,6 @@ xml_tree!(tree ChildrenOfAControl(cx: &mut ()) from "mistakes.xml" { main = "chi
 xml_tree!(tree UnreadOutput(cx: &mut ()) from "mistakes.xml" { main = "unread_output" });
 xml_tree!(tree ComparisonForAnAssignment(cx: &mut ()) from "mistakes.xml" { main = "comparison_for_an_assignment" });
 xml_tree!(tree DefaultOfAnotherType(cx: &mut ()) from "mistakes.xml" { main = "default_of_another_type" });
+xml_tree!(tree NotInScope(cx: &mut ()) from "mistakes.xml" { main = "not_in_scope" });
 
 fn main() {}
