@@ -21,7 +21,7 @@ xml_tree! {
     tree Tuned(world: &mut World) from "tests/xml/trees/edits.xml" { main = "tuned" }
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    tree Kept(world: &mut World) from "tests/xml/trees/edits.xml" { main = "kept" }
+    tree K(world: &mut World) from "tests/xml/trees/edits.xml" { main = "kept" }
 }
 
 tree! {
@@ -107,10 +107,10 @@ impl Action<World> for Call {
 
 #[test]
 fn a_kept_leaf_is_saved_and_one_that_cannot_be_is_entered_afresh() {
-    let mut tree = Kept::new();
+    let mut tree = K::new();
     tree.keys.number.set(7);
     let (tree, mut world) = stepped(tree, 1);
-    let mut tree: Kept = convert(&tree).unwrap();
+    let mut tree: K = convert(&tree).unwrap();
     assert_eq!(world.step(&mut tree), "dial 7 R");
     tree.halt(&mut world);
     assert_eq!(world.step(&mut tree), "2 dial 7 R");

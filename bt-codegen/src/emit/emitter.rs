@@ -46,7 +46,10 @@ impl<'a> Emitter<'a> {
         let types = plan.parts().flat_map(|tree| tree.types());
         let vocabulary = Vocabulary::new(&Vec::from_iter(types.chain([&declared, &name])));
 
-        let (keep, mut kept_generics) = (vocabulary.own("K"), generics.clone());
+        // The public name of a tree from XML is not its header's.
+        let is_named_k = plan.keyed.is_some_and(|keyed| keyed.name == "K");
+        let keep = vocabulary.own(if is_named_k { "__K" } else { "K" });
+        let mut kept_generics = generics.clone();
         kept_generics.type_params_mut().for_each(|it| it.default = None);
         kept_generics.const_params_mut().for_each(|it| it.default = None);
         kept_generics.params.extend(syn::parse2::<GenericParam>(code!(#keep: #private::Keep)));
