@@ -167,6 +167,21 @@ fn lost_changed_and_added_bytes_cost_only_their_ticks() {
 }
 
 #[test]
+fn a_halt_that_is_lost_between_two_ticks_leaves_a_note() {
+    let (trace, stream) = record(|both| {
+        let (mut pump, mut board) = (Pump::new(), Blackboard::new(0));
+        pump.tick_observed(&mut board, &mut *both);
+        pump.halt_observed(&mut board, &mut *both);
+        pump.tick_observed(&mut board, &mut *both);
+    });
+    assert_eq!(read(&stream), trace);
+    let mut frames = Vec::from_iter(stream.split_inclusive(|&byte| byte == END_OF_FRAME));
+    frames.remove(frames.len() - 2);
+    let shown = read(&frames.concat()).tree_at(1).width(200).to_string();
+    assert!(shown.contains("a halt or a note after this tick was lost"), "{shown}");
+}
+
+#[test]
 fn a_boot_log_and_a_reset_lose_nothing() {
     let (_, run) = record(pump(5));
     let trace = read(&[&*b"{boot}\r\n".repeat(10_000), &*run, b"boot\r\n", &*run].concat());

@@ -39,6 +39,7 @@ impl Frame {
 }
 
 /// What is left of a frame.
+#[derive(Clone)]
 pub(super) struct Fields<'a>(&'a [u8]);
 
 impl<'a> Fields<'a> {

@@ -65,6 +65,8 @@ const ANNOTATION: u64 = 5;
 const CAUSE: u64 = 6;
 /// A panic has kept the step from ending.
 const CRASH: u64 = 7;
+/// How many [`MORE`] frames the tick before had, if it had any, so that a lost one is noticed.
+const ADDITIONS: u64 = 8;
 
 /// In nanoseconds.
 const UNITS: [u32; 3] = [1_000_000, 1_000, 1];

@@ -70,6 +70,8 @@ struct Replay {
     reader: Reader,
     /// The firmware's number for the latest tick.
     last: u64,
+    /// How many frames have added to that tick.
+    additions: u64,
     /// What is added to such numbers, which begin again after a reset.
     offset: u64,
     /// The count of all trees' steps, up to and with the latest of ours.
@@ -83,7 +85,7 @@ impl Replay {
         let nodes = trace.nodes.iter();
         let nodes = nodes.map(|it| Outline { parent: it.parent, kind: Kind::__named(&it.kind) });
         let reader = Reader::of_nodes(nodes.collect());
-        Ok(Self { trace, reader, last: 0, offset: 0, steps: 0, starts: 1 })
+        Ok(Self { trace, reader, last: 0, additions: 0, offset: 0, steps: 0, starts: 1 })
     }
 
     fn finish(mut self, id: u16) -> Part {
@@ -100,6 +102,8 @@ impl Replay {
         // The recorder counts from 1 again after a reset, and after ticks of another tree.
         let (counts_anew, skipped) = (number <= self.last, steps - self.steps);
         self.steps = if step_of(frame).is_some() { steps + 1 } else { self.steps };
+        let additions = if kind == MORE { self.additions + 1 } else { 0 };
+        let sent_additions = read_additions(&mut fields).unwrap_or(0);
         match step_of(frame) {
             Some(Step::Halt) if fields.is_empty() => return None,
             Some(step) => {
@@ -107,6 +111,9 @@ impl Replay {
                     offset += self.last;
                 }
                 check_number(number).and(check_number(offset.saturating_add(number))).ok()?;
+                if self.last > 0 && number == self.last + 1 && sent_additions > self.additions {
+                    tape.annotation(&"recorder", &"a halt or a note after this tick was lost");
+                }
                 tape.renumber(offset + number);
                 tape.tick(step);
                 if counts_anew && skipped == 0 {
@@ -123,12 +130,21 @@ impl Replay {
             None => return None,
         }
         read_items(fields, self.trace.nodes.len(), &mut tape)?;
-        (self.last, self.offset) = (number, offset);
+        (self.last, self.additions, self.offset) = (number, additions, offset);
         for tick in tape.0.into_iter().filter_map(|word| self.reader.read(word)) {
             self.trace.push(tick);
         }
         Some(())
     }
+}
+
+/// Takes the item [`ADDITIONS`], which comes first if at all.
+fn read_additions(fields: &mut Fields<'_>) -> Option<u64> {
+    let mut rest = fields.clone();
+    rest.number().filter(|&item: &u64| item == ADDITIONS << TAG_BITS | OTHER)?;
+    let count = rest.number()?;
+    *fields = rest;
+    Some(count)
 }
 
 fn read_items(mut fields: Fields<'_>, node_count: usize, tape: &mut Tape<Vec<u32>>) -> Option<()> {

@@ -1,6 +1,6 @@
 use core::fmt::{self, Debug, Display};
-use core::ptr;
 use core::time::Duration;
+use core::{mem, ptr};
 
 use pleach_runtime::observe::{Cause, Event, Observer, Step};
 use pleach_runtime::shape::{Node, NodeId, Shape};
@@ -42,6 +42,8 @@ pub struct CompactRecorder<S> {
     shape: Option<&'static Shape>,
     tree_id: u16,
     last_tick: u64,
+    /// How many frames have added to that tick.
+    additions: u32,
     /// A step has begun, and its frame is unfinished.
     is_open: bool,
     /// A halt with no tick to belong to has halted nothing so far, and so does not count as a tick.
@@ -53,7 +55,15 @@ impl<S: FnMut(&[u8])> CompactRecorder<S> {
     /// it should drop bytes sooner than wait.
     pub fn new(sink: S) -> Self {
         let writer = Writer::new(sink);
-        Self { writer, shape: None, tree_id: 0, last_tick: 0, is_open: false, is_empty_halt: false }
+        Self {
+            writer,
+            shape: None,
+            tree_id: 0,
+            last_tick: 0,
+            additions: 0,
+            is_open: false,
+            is_empty_halt: false,
+        }
     }
 
     /// Attaches a note to the latest tick. Before the first tick it does nothing.
@@ -92,7 +102,7 @@ impl<S: FnMut(&[u8])> CompactRecorder<S> {
         let tree_id = identify(shape);
         let is_known = self.shape.replace(shape).is_some() && tree_id == self.tree_id;
         if !is_known {
-            (self.tree_id, self.last_tick) = (tree_id, 0);
+            (self.tree_id, self.last_tick, self.additions) = (tree_id, 0, 0);
             self.describe();
         }
     }
@@ -142,6 +152,12 @@ impl<S: FnMut(&[u8])> CompactRecorder<S> {
     fn open(&mut self, frame: u64) {
         self.numbers(&[frame, self.last_tick]);
         self.is_open = true;
+        if frame == MORE {
+            self.additions = self.additions.saturating_add(1);
+        } else if self.additions > 0 {
+            self.other(ADDITIONS);
+            self.writer.number(mem::take(&mut self.additions).into());
+        }
     }
 
     fn item(&mut self, tag: u64, value: u64) {
