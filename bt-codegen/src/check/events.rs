@@ -15,14 +15,12 @@ const TAKING: [&str; 7] = ["pop", "pop_front", "pop_back", "dequeue", "take", "n
 
 /// Trees must not contain themselves.
 pub fn check(trees: &mut [Tree], errors: &mut Errors) {
-    let local = local_watchers(trees);
+    let roots = local_roots(trees);
     for tree in trees.iter_mut().filter(|tree| tree.keyed.is_none()) {
         let header = &tree.header;
-        let may_watch = |user: &Node| {
-            used_name(user, header).and_then(|name| local.get(&name).copied()).unwrap_or(true)
-        };
+        let root_of = |user: &Node| roots.get(&used_name(user, header)?);
         let place = |node: &mut Node, can_watch: bool, errors: &mut Errors| {
-            let watches = can_watch && matches!(node.op, Op::Use(_)) && may_watch(node);
+            let watches = can_watch && root_of(node).is_none_or(Op::may_watch);
             if let Op::Use(used) = &mut node.op {
                 used.watches = watches;
             } else if !can_watch {
@@ -36,7 +34,11 @@ pub fn check(trees: &mut [Tree], errors: &mut Errors) {
                 op if op.is_fallback() => parent.children.len().saturating_sub(1),
                 _ => 0,
             };
-            check_inputs(parent, errors);
+            if let (Op::Inputs, [child]) = (&parent.op, &mut parent.children[..])
+                && matches!(root_of(child).unwrap_or(&child.op), Op::On(_))
+            {
+                refuse_inputs(child, errors);
+            }
             check_losses(parent, errors);
             for (position, child) in parent.children.iter_mut().enumerate() {
                 place(child, position < watchers, errors);
@@ -45,8 +47,8 @@ pub fn check(trees: &mut [Tree], errors: &mut Errors) {
     }
 }
 
-/// For each tree of this call, whether its root may stand for an `On`.
-fn local_watchers(trees: &[Tree]) -> BTreeMap<String, bool> {
+/// The node that each tree of this call begins with, seen through `use`, where that is known.
+fn local_roots(trees: &[Tree]) -> BTreeMap<String, Op> {
     // Under different `cfg`s, one name may serve twice.
     let mut by_name = BTreeMap::new();
     for tree in trees {
@@ -55,17 +57,14 @@ fn local_watchers(trees: &[Tree]) -> BTreeMap<String, bool> {
             .and_modify(|it| *it = None)
             .or_insert(Some(tree));
     }
-    let may_watch = |name: &String| {
-        let mut tree = by_name[name];
-        while let Some(Tree { root, header, .. }) = tree {
-            if !matches!(root.op, Op::Use(_)) {
-                return root.op.may_watch();
-            }
-            tree = used_name(root, header).and_then(|name| *by_name.get(&name)?);
+    let root_of = |name: &String| {
+        let mut tree = by_name[name]?;
+        while let Op::Use(_) = tree.root.op {
+            tree = (*by_name.get(&used_name(&tree.root, &tree.header)?)?)?;
         }
-        true
+        Some(tree.root.op.clone())
     };
-    by_name.keys().map(|name| (name.clone(), may_watch(name))).collect()
+    by_name.keys().filter_map(|name| Some((name.clone(), root_of(name)?))).collect()
 }
 
 /// The name by which a `use` could mean a tree of this call.
@@ -84,13 +83,11 @@ fn look_only_on_entry(node: &mut Node, errors: &mut Errors) {
     }
 }
 
-fn check_inputs(node: &mut Node, errors: &mut Errors) {
-    if let (Op::Inputs, [on @ Node { op: Op::On(_), .. }]) = (&node.op, &mut node.children[..]) {
-        let message = "this `On` cannot watch, since it gets its values only when it is entered: \
-            move it into the subtree, or put it in a `Sequence` to look only on entry";
-        errors.at(on.span, message);
-        on.code.watching_span = None;
-    }
+fn refuse_inputs(on: &mut Node, errors: &mut Errors) {
+    let message = "an `On` cannot watch from here, since the values come only on entry: \
+        write it above the `Child` that hands them over, or put this in a `Sequence` to look only on entry";
+    errors.at(on.span, message);
+    on.code.watching_span = None;
 }
 
 /// An `On` drops what it takes and does not match, so a later one with the same call never sees that.

@@ -90,8 +90,12 @@ fn a_mistake_in_an_event_is_one_error() {
         ("On(let Some(x) = cx.take()) { if x > 1 }", "needs a type"),
         ("On(let Some(_) = cx.take(), abort = lower) { run A }", "no argument `abort`"),
         ("Once { On(let Some(_) = cx.take(), wake = W) { run A } }", "looks only on entry"),
+        (
+            "use Sub { |x: u8| use Hear } } tree Hear(cx: &mut Cx) { On(_ in cx.queue) { run A }",
+            "write it above the `Child`",
+        ),
         ("On(x in cx.queue) { if x > 1 }", "needs a type"),
-        ("use Sub { |x: u8| On(_ in cx.queue, wake = W) { run A } }", "move it into the subtree"),
+        ("use Sub { |x: u8| On(_ in cx.queue, wake = W) { run A } }", "write it above the `Child`"),
         (
             "Fallback { On(let Some(E::A) = cx.q.pop()) { run A }, On(let Some(e: E) = cx.q.pop()) { run B } }",
             "write `On(PATTERN in queue)`",
