@@ -52,7 +52,7 @@ pub trait Host: Sized {
     }
 
     /// Whether such a variable counts. If not, it stands still, and [`has_more`](Self::has_more) decides.
-    fn is_counted(&self, usage: Usage) -> bool {
+    fn is_counted(&self, row: Row, usage: Usage) -> bool {
         true
     }
 

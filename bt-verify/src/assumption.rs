@@ -131,6 +131,7 @@ pub struct Freedom {
     pub replies: Vec<Reply>,
     pub may_expire: bool,
     pub may_fault: bool,
+    pub may_lack_keys: bool,
     pub steering: Steering,
 }
 
@@ -151,6 +152,7 @@ impl Default for Freedom {
             replies: replies.into(),
             may_expire: true,
             may_fault: true,
+            may_lack_keys: true,
             steering: Steering::Free,
         }
     }
@@ -167,7 +169,7 @@ impl Freedom {
             }
             Fact::Always(value) => self.replies.retain(|reply| reply.status == value.into()),
             Fact::NeverExpires => self.may_expire = false,
-            Fact::KeysFit => self.may_fault = false,
+            Fact::KeysFit => (self.may_fault, self.may_lack_keys) = (false, false),
             Fact::ProgramSets => {}
             Fact::Steers(steering) => self.steering = steering,
         }

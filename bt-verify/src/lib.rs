@@ -65,7 +65,7 @@ pub use self::verdict::Verdict;
 #[allow(missing_docs)]
 pub mod __private {
     pub use super::exact::{
-        AsExact, AsShipped, AsUnknown, Bench, Candidate, Shipped, from_literals,
+        AsAction, AsExact, AsShipped, AsTree, AsUnknown, Bench, Candidate, Shipped, from_literals,
     };
     pub use super::keys::{Key, KeyTable, Known, Ports, Source, Term};
     pub use super::link::{Blueprint, Modelled};

@@ -8,6 +8,7 @@ use super::check::{self, Inquiry};
 use super::limits::Limits;
 use super::rehearsal::Rehearsal;
 use super::rule::Rule;
+use super::script::Script;
 use super::verdict::Verdict;
 use crate::link::{Blueprint, Layout};
 
@@ -36,16 +37,18 @@ impl Model {
         Self { layout, freedoms, given: Vec::new(), limits: Limits::default(), reduces: true }
     }
 
-    /// An idle tree, to script and tick. It takes no notice of assumptions.
+    /// An idle tree, to script and tick. Of the assumptions, it heeds only `like_sequence`,
+    /// `like_fallback` and `program_sets`.
     pub fn rehearse(&self) -> Rehearsal {
-        Rehearsal::new(Rc::clone(&self.layout), &self.given)
+        Rehearsal::new(Script::new(Rc::clone(&self.layout), &self.freedoms, &self.given))
     }
 
     /// Gives this tree the answers and the times of a recorded run, which may be of an earlier version.
     ///
     /// It stops after the first tick in which a leaf or the root does something else, and
     /// [`Rehearsal::divergence`] then says what. Otherwise it stops after the last. A recording may
-    /// begin in mid-run and have gaps, as that of a flight recorder does.
+    /// begin in mid-run and have gaps, as that of a flight recorder does. Where it cannot show what an
+    /// edit does, the rehearsal has a [`doubt`](Rehearsal::doubt).
     ///
     /// # Panics
     ///
@@ -79,7 +82,7 @@ impl Model {
         check::decide(self.inquiry(), &rule)
     }
 
-    /// [`check`](Self::check), for a test.
+    /// [`check`](Self::check), for a test. It prints a verdict that holds with provisos.
     ///
     /// # Panics
     ///
@@ -92,6 +95,9 @@ impl Model {
             "in `{}`, the rule \"{rule}\" is {verdict}",
             self.layout.shape.name()
         );
+        if matches!(&verdict, Verdict::Holds { provisos, .. } if !provisos.is_empty()) {
+            eprintln!("in `{}`, the rule \"{rule}\" {verdict}", self.layout.shape.name());
+        }
         self
     }
 

@@ -7,7 +7,8 @@ use crate::link::Layout;
 /// The most names that a message lists.
 const MOST_LISTED: usize = 5;
 
-/// The node that `name` stands for. A word or a rule of a `logic!` tree stands for all its uses.
+/// The node that `name` stands for. A word or a rule of a `logic!` tree stands for all its uses, and
+/// so does a node after the name of its subtree.
 ///
 /// # Panics
 ///
@@ -17,6 +18,9 @@ pub fn find(layout: &Layout, name: &str) -> Vec<NodeId> {
     let tree = layout.shape.name();
     let found = matches(layout, name);
     if found.is_empty() {
+        if let Some(all) = in_each_use(layout, name) {
+            return all;
+        }
         panic!("`{tree}` has no node called {name:?}. The nearest are {}", nearest(layout, name));
     }
     if !is_one_node(layout, &found) {
@@ -28,9 +32,40 @@ pub fn find(layout: &Layout, name: &str) -> Vec<NodeId> {
             }
         });
         let (count, places) = (found.len(), String::from_iter(places));
-        panic!("`{tree}` has {count} nodes called {name:?}. Name one as \"outer/inner\":{places}");
+        let mut shared =
+            layout.parts.iter().map(|it| format!("{}/{name}", it.blueprint.shape.name()));
+        let shared = shared.find(|it| in_each_use(layout, it).is_some_and(|all| all == found));
+        let all = shared.map(|it| format!("\nor all of them as {it:?}")).unwrap_or_default();
+        panic!(
+            "`{tree}` has {count} nodes called {name:?}. Name one as \"outer/inner\":{places}{all}"
+        );
     }
     found
+}
+
+pub fn exists(layout: &Layout, name: &str) -> bool {
+    !matches(layout, name).is_empty() || in_each_use(layout, name).is_some()
+}
+
+/// The children of a `Priority` that have this condition.
+pub fn arms(layout: &Layout, condition: &str) -> Vec<NodeId> {
+    let bare = |text: &str| String::from_iter(text.split_whitespace());
+    let is_meant = |&id: &NodeId| {
+        layout.parent(id).is_some_and(|it| layout.kind(it) == Kind::Priority)
+            && layout.node(id).arm().is_some_and(|arm| arm != "_" && bare(arm) == bare(condition))
+    };
+    layout.ids().filter(is_meant).collect()
+}
+
+/// For `"Subtree/inner"`, the one such node in each use of that subtree.
+fn in_each_use(layout: &Layout, name: &str) -> Option<Vec<NodeId>> {
+    let (subtree, inner) = name.split_once('/')?;
+    let (roots, found) = (layout.roots_of(subtree), matches(layout, inner));
+    let only_in = |&root: &NodeId| {
+        let mut within = found.iter().copied().filter(|&id| layout.contains(root, id));
+        within.next().filter(|_| within.next().is_none())
+    };
+    roots.iter().map(only_in).collect::<Option<Vec<_>>>().filter(|all| !all.is_empty())
 }
 
 fn matches(layout: &Layout, name: &str) -> Vec<NodeId> {

@@ -4,6 +4,7 @@ use std::fmt::{self, Debug, Formatter};
 use std::rc::Rc;
 use std::time::Duration;
 
+use pleach_machine::tree::{Count, Length, Op, Setting};
 use pleach_observe::Trace;
 use pleach_runtime::Status;
 use pleach_runtime::observe::{Event, Step};
@@ -12,7 +13,7 @@ use pleach_runtime::shape::{Kind, NodeId};
 use super::names::find;
 use super::replay::{Divergence, replay};
 use super::script::{Cue, Script};
-use crate::link::Layout;
+use crate::exact::Bench;
 
 const CONDITIONS: [Kind; 6] =
     [Kind::If, Kind::Guard, Kind::On, Kind::While, Kind::Forget, Kind::Scripts];
@@ -22,33 +23,48 @@ const CHOICES: [Kind; 4] = [Kind::Match, Kind::Priority, Kind::Utility, Kind::Ra
 /// One run of a tree's logic, with scripted answers in place of a context.
 ///
 /// Unless scripted, leaves succeed, conditions are true, the first arm is chosen, a computed count
-/// or a `For` has one round, a computed duration is one second, and an `@` node that is not
-/// [exact](super::Exact) is a `Sequence`.
+/// or a `For` has one round, and a computed duration is one second. One that names only constants has
+/// its real value. An `@` node that is not [exact](super::Exact) ticks its children in order.
 ///
 /// # Panics
 ///
 /// Each method that is given a node's name panics if the tree has no such node, or several, or if
-/// it is of a kind that the method does not fit.
+/// it is of a kind that the method does not fit. A tick panics if a child of such an `@` node fails,
+/// unless the node is scripted or an [`Assumption`](super::Assumption) says what it does.
 #[must_use]
 pub struct Rehearsal {
     script: Script,
-    divergence: Option<Divergence>,
+    /// What a replay has found, or why it cannot say.
+    replayed: Result<Option<Divergence>, String>,
 }
 
 impl Rehearsal {
-    pub(super) fn new(layout: Rc<Layout>, given: &[usize]) -> Self {
-        Self { script: Script::new(layout, given), divergence: None }
+    pub(super) fn new(script: Script) -> Self {
+        Self { script, replayed: Ok(None) }
     }
 
     pub(super) fn replayed(mut self, trace: &Trace) -> Self {
-        self.divergence = replay(&mut self.script, trace);
+        self.replayed = replay(&mut self.script, trace);
         self
     }
 
     /// Where the tree first did something else than in the recording, if this is a
     /// [`replay`](super::Model::replay).
+    ///
+    /// # Panics
+    ///
+    /// If there is a [`doubt`](Self::doubt), since either answer could let a wrong test pass.
+    #[track_caller]
     pub fn divergence(&self) -> Option<&Divergence> {
-        self.divergence.as_ref()
+        match &self.replayed {
+            Ok(divergence) => divergence.as_ref(),
+            Err(doubt) => panic!("the replay is not decided: {doubt}"),
+        }
+    }
+
+    /// Why a replay cannot say whether the tree does what was recorded, if it cannot.
+    pub fn doubt(&self) -> Option<&str> {
+        self.replayed.as_ref().err().map(String::as_str)
     }
 
     /// Gives a node its next answers, one each time that it is asked. The last one repeats.
@@ -82,13 +98,14 @@ impl Rehearsal {
     #[track_caller]
     pub fn choose(&mut self, arm: &str) -> &mut Self {
         let layout = &self.script.layout;
-        let id = find(layout, arm)[0];
-        let is_choice = |&it: &NodeId| CHOICES.contains(&layout.node(it).kind());
-        let Some(parent) = layout.parent(id).filter(is_choice) else {
-            panic!("{arm:?} is no arm of a `Match`, a `Priority`, a `Utility` or a `Random`");
-        };
-        let earlier = layout.node(parent).children().take_while(|child| child.id() != id);
-        self.script.cues[parent.index()].arm = Some(earlier.count());
+        for id in find(layout, arm) {
+            let is_choice = |&it: &NodeId| CHOICES.contains(&layout.node(it).kind());
+            let Some(parent) = layout.parent(id).filter(is_choice) else {
+                panic!("{arm:?} is no arm of a `Match`, a `Priority`, a `Utility` or a `Random`");
+            };
+            let earlier = layout.node(parent).children().take_while(|child| child.id() != id);
+            self.script.cues[parent.index()].arm = Some(earlier.count());
+        }
         self
     }
 
@@ -106,7 +123,9 @@ impl Rehearsal {
     #[track_caller]
     pub fn rounds(&mut self, name: &str, rounds: u32) -> &mut Self {
         let kinds = [Kind::For, Kind::Retry, Kind::Repeat, Kind::Custom];
-        self.cue(name, &kinds, "a `For`, a `Retry` or a `Repeat`", |cue| cue.count = Some(rounds))
+        self.cue(name, &kinds, "a `For`, a `Retry` or a `Repeat`", |cue| cue.count = Some(rounds));
+        assert!(self.computes(name).0, "{name:?} has no computed count that could be set");
+        self
     }
 
     /// Sets the computed duration of a `Wait`, `Timeout`, `Cooldown`, `Service` or `Throttle`.
@@ -114,7 +133,9 @@ impl Rehearsal {
     pub fn duration(&mut self, name: &str, duration: Duration) -> &mut Self {
         let kinds =
             [Kind::Wait, Kind::Timeout, Kind::Cooldown, Kind::Service, Kind::Delay, Kind::Custom];
-        self.cue(name, &kinds, "a node with a duration", |cue| cue.length = Some(duration))
+        self.cue(name, &kinds, "a node with a duration", |cue| cue.length = Some(duration));
+        assert!(self.computes(name).1, "{name:?} has no computed duration that could be set");
+        self
     }
 
     /// Gives a `Guard` with `on_change = restart` another value than the one it has.
@@ -212,6 +233,28 @@ impl Rehearsal {
         self
     }
 
+    /// Whether the node has a count, and whether it has a duration, that is not written out.
+    #[track_caller]
+    fn computes(&self, name: &str) -> (bool, bool) {
+        let layout = &self.script.layout;
+        let id = find(layout, name)[0];
+        if let Some(maker) = layout.maker(id) {
+            let bench = Bench::new(&self.script, id, maker, 0);
+            maker(&bench);
+            return (bench.has_count.get(), bench.has_length.get());
+        }
+        match layout.op(id) {
+            Some(Op::For(_) | Op::Queue { .. }) => (true, false),
+            Some(Op::Counted { count, .. }) => (*count == Count::Computed, false),
+            Some(Op::CountedAtOnce { count, .. }) => (*count == Setting::Key, false),
+            Some(Op::Wait(length) | Op::Delay(length) | Op::Cooldown(length))
+            | Some(Op::Timeout { length, .. } | Op::Service { every: length, .. }) => {
+                (false, !matches!(length, Length::Literal(_)))
+            }
+            _ => (false, false),
+        }
+    }
+
     #[track_caller]
     fn events_of(&self, name: &str) -> Vec<Event> {
         let (nodes, events) = (find(&self.script.layout, name), self.script.events.borrow());
@@ -220,11 +263,12 @@ impl Rehearsal {
 
     fn leaves(&self, wanted: impl Fn(Event) -> bool) -> Vec<&'static str> {
         let (layout, events) = (&self.script.layout, self.script.events.borrow());
-        let events = events.iter().filter(|&&(id, event)| layout.is_leaf(id) && wanted(event));
-        let mut leaves = Vec::from_iter(events.map(|&(id, _)| id));
+        let mut events = Vec::from_iter(events.iter().copied().filter(|it| layout.is_leaf(it.0)));
+        events.retain(|&(_, event)| wanted(event) || event == Event::Entered);
         // A leaf that is interrupted after its tick reports twice.
-        leaves.dedup();
-        leaves.into_iter().map(|id| layout.node(id).label()).collect()
+        events
+            .dedup_by(|next, last| next.0 == last.0 && ![next.1, last.1].contains(&Event::Entered));
+        events.into_iter().filter(|it| wanted(it.1)).map(|it| layout.node(it.0).label()).collect()
     }
 }
 

@@ -4,7 +4,8 @@ use pleach_observe::private::Printable;
 
 /// Something that is to be true of every run of a tree, from idle to its result.
 ///
-/// Nodes are named by label, or as `"outer/inner"` where a label occurs twice.
+/// Nodes are named by label, or as `"outer/inner"` where a label occurs twice. With the name of a
+/// subtree in front, a label stands for that node in all uses of the subtree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rule {
     pub(super) claim: Claim,
@@ -21,6 +22,7 @@ pub(super) enum Claim {
     FollowedBy {
         always: bool,
     },
+    NeverHalted,
     AtMost(u32),
     Reachable,
     CanFinish,
@@ -33,9 +35,13 @@ impl Rule {
         Self { claim: Claim::OnlyAfter, a: Some(a.into()), b: Some(b.into()) }
     }
 
-    /// `a` is ticked only in a tick in which `b` has succeeded before it or, if `b` is a `Guard` or
-    /// a `While`, in which its condition was true. A `While` that has only finished does not count.
-    /// Winding down is no tick of `a`.
+    /// `a`, and each node in it, is ticked only after `b` has succeeded in the same tick.
+    ///
+    /// If `b` is a `Guard`, a `While`, an `On` or a precondition, or a `use` of one, its condition
+    /// must have been true instead. `b` may also be the text of a condition of a `Priority`. With a `!`
+    /// in front, `b` must have failed or been false.
+    ///
+    /// An action's `wind_down` is no tick, unless the action is a tree or a box.
     pub fn only_while(a: impl Into<String>, b: impl Into<String>) -> Self {
         Self { claim: Claim::OnlyWhile, a: Some(a.into()), b: Some(b.into()) }
     }
@@ -55,9 +61,15 @@ impl Rule {
     }
 
     /// [`followed_by`](Self::followed_by), on every way out: also where the program halts the tree
-    /// or winds it down.
+    /// or winds it down. That `b` also comes to its end is [`never_halted`](Self::never_halted).
     pub fn always_followed_by(a: impl Into<String>, b: impl Into<String>) -> Self {
         Self { claim: Claim::FollowedBy { always: true }, a: Some(a.into()), b: Some(b.into()) }
+    }
+
+    /// Once `a` has been entered, it comes to a result or goes on running. Neither the tree nor the
+    /// program halts it.
+    pub fn never_halted(a: impl Into<String>) -> Self {
+        Self { claim: Claim::NeverHalted, a: Some(a.into()), b: None }
     }
 
     /// No run enters `a` more than `n` times.
@@ -81,7 +93,7 @@ impl Rule {
     ///
     /// The program is taken to set the tree's parameters, the keys that the macro lists and no node
     /// writes, and those of [`Assumption::program_sets`](super::Assumption::program_sets). A node of
-    /// yours is taken to write its outputs if it succeeds.
+    /// yours is taken to write its outputs if it succeeds. The verdict lists what it so relies on.
     pub fn keys_are_set() -> Self {
         Self { claim: Claim::KeysAreSet, a: None, b: None }
     }
@@ -101,6 +113,7 @@ impl Display for Rule {
             Claim::NeverTogether => write!(f, "`{a}` never together with `{b}`"),
             Claim::FollowedBy { always: false } => write!(f, "`{a}` is followed by `{b}`"),
             Claim::FollowedBy { always: true } => write!(f, "`{a}` is always followed by `{b}`"),
+            Claim::NeverHalted => write!(f, "`{a}` is never halted"),
             Claim::AtMost(1) => write!(f, "`{a}` at most once"),
             Claim::AtMost(most) => write!(f, "`{a}` at most {most} times"),
             Claim::Reachable => write!(f, "`{a}` is reachable"),

@@ -6,13 +6,13 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
-use pleach_machine::tree::Count;
 use pleach_observe::Recorder;
 use pleach_runtime::Status;
 use pleach_runtime::observe::{Cause, Event, Observer, Step};
 use pleach_runtime::private::{Deadline, FullStatus, SKIPPED};
 use pleach_runtime::shape::{Kind, NodeId};
 
+use crate::assumption::{Freedom, Steering};
 use crate::keys::{Keyring, Plan, Wanted};
 use crate::link::{Layout, PartId};
 use crate::stage::{Act, Branches, PartCall, Position, Reply, Stage, StateId, World};
@@ -40,16 +40,22 @@ pub struct Cue {
     pub changes: u32,
     pub count: Option<u32>,
     pub length: Option<Duration>,
+    /// If an `@` node is assumed to go on to its next child after this status.
+    pub goes_on: Option<Status>,
 }
 
 impl Script {
-    pub fn new(layout: Rc<Layout>, given: &[usize]) -> Self {
-        let plan = Plan::new(&layout, Wanted { given, ..Wanted::default() });
+    pub fn new(layout: Rc<Layout>, freedoms: &[Freedom], given: &[usize]) -> Self {
+        let plan = Plan::new(&layout, Wanted { given, is_rehearsal: true, ..Wanted::default() });
+        let cue = |freedom: &Freedom| match freedom.steering {
+            Steering::InOrder(status) => Cue { goes_on: Some(status), ..Cue::default() },
+            Steering::Free | Steering::OneAtATime => Cue::default(),
+        };
         Self {
             keys: Keyring::new(Rc::clone(&layout), Rc::new(plan)),
             stage: Stage::new(&layout),
             position: Position::default(),
-            cues: layout.ids().map(|_| Cue::default()).collect(),
+            cues: freedoms.iter().map(cue).collect(),
             now: Duration::ZERO,
             recorder: RefCell::default(),
             events: RefCell::default(),
@@ -112,6 +118,10 @@ impl World for Script {
         self.cues[node.index()].arm.unwrap_or(arm)
     }
 
+    fn fails_without(&self, node: NodeId, _: usize, is_surely_unset: bool) -> bool {
+        is_surely_unset && !self.dictates(node)
+    }
+
     /// Only a script that is a leaf can be made to fail.
     fn is_faulty(&self, node: NodeId) -> bool {
         self.layout.node(node).kind() == Kind::Do && !self.is_true(node)
@@ -125,20 +135,20 @@ impl World for Script {
         self.cues[guard.index()].changes
     }
 
-    fn count(&self, node: NodeId) -> u32 {
-        self.cues[node.index()].count.unwrap_or(1)
+    fn count(&self, node: NodeId, known: Option<u32>) -> u32 {
+        self.cues[node.index()].count.or(known).unwrap_or(1)
     }
 
     fn has_item(&self, node: NodeId, round: u32) -> bool {
-        round < self.count(node)
+        round < self.count(node, None)
     }
 
-    fn is_counted(&self, _: Count) -> bool {
+    fn is_counted(&self, _: NodeId, _: Option<u32>) -> bool {
         true
     }
 
-    fn length(&self, node: NodeId) -> Duration {
-        self.cues[node.index()].length.unwrap_or(Duration::from_secs(1))
+    fn length(&self, node: NodeId, known: Option<Duration>) -> Duration {
+        self.cues[node.index()].length.or(known).unwrap_or(Duration::from_secs(1))
     }
 
     fn now(&self) -> Duration {
@@ -149,13 +159,16 @@ impl World for Script {
         self.now
     }
 
-    fn retries(&self, node: NodeId, written: Option<u32>) -> u32 {
-        written.unwrap_or_else(|| self.count(node))
+    fn retries(&self, node: NodeId, known: Option<u32>) -> Option<u32> {
+        Some(self.count(node, known))
+    }
+
+    fn makes_hold(&self, node: NodeId) -> bool {
+        self.cues[node.index()].holds
     }
 
     fn dictates(&self, node: NodeId) -> bool {
-        let cue = &self.cues[node.index()];
-        cue.holds || !cue.results.borrow().is_empty()
+        !self.cues[node.index()].results.borrow().is_empty()
     }
 
     fn has_passed(&self, _: NodeId, deadline: Deadline) -> bool {
@@ -166,7 +179,17 @@ impl World for Script {
         let status = match self.next(node) {
             Some(status) => status,
             None if act == Act::WindDown => Status::Running,
-            None => branches.in_order(Status::Success),
+            None => {
+                let goes_on = self.cues[node.index()].goes_on;
+                let status = branches.in_order(goes_on.unwrap_or(Status::Success));
+                assert!(
+                    goes_on.is_some() || status != Status::Failure,
+                    "a child of {:?} has failed, and the model does not know what that node does then: \
+                     implement `Exact`, assume `like_sequence` or `like_fallback`, or `script` the node",
+                    self.layout.node(node).label()
+                );
+                status
+            }
         };
         self.reply(node, status)
     }

@@ -12,6 +12,8 @@ pub enum Verdict {
     /// The rule is true of the model.
     #[non_exhaustive]
     Holds {
+        /// What it takes for granted or leaves open, beside your assumptions.
+        provisos: Vec<String>,
         /// What it took to know.
         effort: Effort,
     },
@@ -51,7 +53,7 @@ impl Verdict {
 
     /// What the check took, whatever came of it.
     pub fn effort(&self) -> Effort {
-        let (Self::Holds { effort }
+        let (Self::Holds { effort, .. }
         | Self::Broken { effort, .. }
         | Self::Vacuous { effort, .. }
         | Self::Unknown { effort, .. }) = self;
@@ -62,7 +64,10 @@ impl Verdict {
 impl Display for Verdict {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Holds { .. } => f.write_str("holds"),
+            Self::Holds { provisos, .. } => {
+                f.write_str("holds")?;
+                provisos.iter().try_for_each(|proviso| write!(f, ", {proviso}"))
+            }
             Self::Broken { trace, sentence, .. } if trace.ticks().is_empty() => {
                 write!(f, "broken: {sentence}")
             }

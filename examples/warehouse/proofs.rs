@@ -66,8 +66,10 @@ fn without_its_finally_a_low_battery_leaves_the_arm_out() {
     let Verdict::Broken { sentence, trace, .. } = verdict else { panic!("{verdict}") };
 
     assert_eq!(
-        sentence,
-        "tick 2: the root finished, and `fold the arm` has not been entered since `pick` succeeded"
+        sentence.split(". ").next(),
+        Some(
+            "tick 2: the root finished, and `fold the arm` has not been entered since `pick` succeeded"
+        )
     );
     // The pick holds, and ends while the robot is waiting to leave for the dock.
     assert!(trace.ticks()[1].events().contains(&(trace.find("charge").unwrap(), Event::Entered)));

@@ -31,7 +31,7 @@ const RECOVERY: usize = 1;
 pub struct Recovery {
     pub(super) retries: u32,
     /// How many recoveries have succeeded in this run.
-    used: u32,
+    pub(super) used: u32,
 }
 
 impl Recovery {

@@ -33,15 +33,59 @@ impl<C> Control<C> for Alternate {
 
 impl Exact for Alternate {}
 
+/// Ticks its child only so often in each run.
+#[derive(Clone, PartialEq, Hash)]
+struct Budget(u32);
+
+impl Budget {
+    fn new(ticks: u32) -> Self {
+        Self(ticks)
+    }
+}
+
+impl<C> Control<C> for Budget {
+    fn renew(&mut self, new: impl FnOnce() -> Self) {
+        *self = new();
+    }
+
+    fn tick(&mut self, cx: &mut C, children: &mut impl Children<C>) -> Status {
+        let Some(left) = self.0.checked_sub(1) else { return Status::Success };
+        self.0 = left;
+        children.tick(0, cx)
+    }
+}
+
+impl Exact for Budget {}
+
 tree! {
     #[derive(Model)]
     tree Mend(_r: &mut Robot) {
-        @Recovery(3) { "task": run Work, @RoundRobin { "wiggle": run Work, "back up": run Work } }
+        "tries": @Recovery(3) { "task": run Work, @RoundRobin { "wiggle": run Work, "back up": run Work } }
     }
 
     #[derive(Model)]
     tree Persist(r: &mut Robot) {
         "tries": @Recovery(r.count) { "task": run Work, "fix": run Work }
+    }
+
+    #[derive(Model)]
+    tree Thrifty(_r: &mut Robot) { Repeat(3) { @Budget(1) { "spend": Success } } }
+
+    /// The last remedy needs eleven retries in one tick.
+    #[derive(Model)]
+    tree Resourceful(r: &mut Robot) {
+        @Recovery(r.count) {
+            Failure,
+            @RoundRobin {
+                Success, Success, Success, Success, Success, Success, Success, Success, Success, Success,
+                "last": Success,
+            },
+        }
+    }
+
+    #[derive(Model)]
+    tree Dogged(r: &mut Robot) {
+        Sequence { ForceSuccess { @Recovery(r.count) { run Work, "fix": run Work } }, "report": Success }
     }
 
     #[derive(Model)]
@@ -74,6 +118,8 @@ fn a_rehearsal_recovers_only_after_a_failure() {
     let mut run = Persist::model().rehearse();
     run.script("task", [false]).rounds("tries", 2).tick();
     assert_eq!(run.started(), ["task", "fix", "task", "fix", "task"]);
+    run.rounds("tries", 1).hold("tries", true).tick();
+    assert_eq!(run.started(), ["task", "fix", "task"]);
 }
 
 #[test]
@@ -121,4 +167,22 @@ fn an_own_node_is_exact_unless_its_arguments_are_computed() {
     assert_eq!(run.started()[0], "left");
     Turns::model().assert(Rule::never_together("left", "right"));
     assert!(!Turns::model().check(Rule::never_together("up", "down")).holds());
+}
+
+#[test]
+fn an_own_node_is_renewed_for_each_run() {
+    Thrifty::model().assert(Rule::at_most(3, "spend"));
+    assert!(sentence(&Thrifty::model(), Rule::at_most(2, "spend")).starts_with("tick 3"));
+}
+
+#[test]
+fn computed_retries_may_be_any_number_and_still_end() {
+    assert!(sentence(&Resourceful::model(), Rule::at_most(0, "last")).starts_with("tick 1"));
+    Dogged::model().assert(Rule::followed_by("fix", "report"));
+}
+
+#[test]
+#[should_panic(expected = "\"tries\" has no computed count")]
+fn a_count_that_is_written_out_cannot_be_set() {
+    Mend::model().rehearse().rounds("tries", 0);
 }

@@ -81,7 +81,10 @@ fn a_node_behind_a_key_that_is_false_is_unreachable() {
 
 #[test]
 fn keys_are_set_follows_the_outputs_of_nodes_that_succeed() {
-    Planned::model().assert(Rule::keys_are_set());
+    assert_eq!(
+        Planned::model().check(Rule::keys_are_set()).to_string(),
+        "holds, if the program sets `goal`, if `plan` writes `path` whenever it succeeds"
+    );
     assert_eq!(
         sentence(&Hopeful::model(), Rule::keys_are_set()),
         "tick 1: `follow` reads the key `path`, which may be unset"
@@ -91,7 +94,13 @@ fn keys_are_set_follows_the_outputs_of_nodes_that_succeed() {
 
 #[test]
 fn a_leaf_that_fails_for_an_unset_key_was_not_entered() {
-    Planned::model().assert(Rule::followed_by("plan", "Follow"));
+    // A node may succeed without writing its output.
+    assert!(
+        sentence(&Planned::model(), Rule::followed_by("plan", "Follow")).ends_with("`keys_fit`")
+    );
+    Planned::model()
+        .assume(Assumption::keys_fit("Follow"))
+        .assert(Rule::followed_by("plan", "Follow"));
     assert!(
         sentence(&Hopeful::model(), Rule::followed_by("tried", "follow")).starts_with("tick 1")
     );

@@ -4,6 +4,7 @@
 #![deny(warnings)]
 
 mod assumptions;
+mod conditions;
 mod exact;
 mod keys;
 mod languages;
@@ -12,7 +13,9 @@ mod meanings;
 mod names;
 mod places;
 mod rehearsal;
+mod remarks;
 mod replay;
 mod robot;
 mod rules;
+mod scripts;
 mod unknowns;

@@ -2,6 +2,7 @@ use std::time::Duration;
 
 use pleach::Status::{Failure, Running, Success};
 use pleach::observe::{Event, Recorder};
+use pleach::verify::{Assumption, Rule};
 use pleach::{Action, Blackboard, Status, tree};
 
 use crate::robot::{Mystery, Robot, Work};
@@ -146,4 +147,45 @@ fn the_trace_is_that_of_the_real_tree() {
         trace.ticks()[2].events().iter().any(|it| matches!(it.1, Event::Halted { by: Some(_) }))
     );
     assert_eq!(trace, recorder.trace());
+}
+
+const TRIES: u32 = 2;
+
+tree! {
+    #[derive(Model)]
+    tree Twice(_r: &mut Robot) { Sequence { Child, Child } }
+
+    #[derive(Model)]
+    tree Settled(_r: &mut Robot) {
+        Sequence {
+            use Twice { "knock": run Work },
+            Wait(Duration::from_secs(TRIES as u64)),
+            Retry(TRIES + 1) { "ring": Failure },
+        }
+    }
+}
+
+#[test]
+fn a_leaf_is_listed_for_each_entry_and_constants_have_their_values() {
+    let mut run = Settled::model().rehearse();
+    run.tick();
+    assert_eq!((&run.started()[..2], &run.ran()[..2]), (&["knock"; 2][..], &["knock"; 2][..]));
+    run.advance(Duration::from_secs(1)).tick();
+    assert!(!run.was_started("ring"));
+    run.advance(Duration::from_secs(1));
+    assert_eq!([(); 3].map(|()| run.tick()), [Running, Running, Failure]);
+    Settled::model().assert(Rule::at_most(3, "ring"));
+}
+
+#[test]
+fn an_assumption_says_what_an_own_node_does_after_a_failure() {
+    let mut run = Defaults::model().assume(Assumption::like_fallback("own")).rehearse();
+    run.script("first", [Failure]).tick();
+    assert!(run.was_started("item"));
+}
+
+#[test]
+#[should_panic(expected = "a child of \"own\" has failed, and the model does not know")]
+fn a_rehearsal_does_not_guess_that() {
+    Defaults::model().rehearse().script("first", [Failure]).tick();
 }

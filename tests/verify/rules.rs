@@ -167,7 +167,7 @@ fn never_together_knows_that_a_choice_waits_for_a_holder() {
     model.assert(Rule::never_together("flee", "eat")).assert(Rule::never_together("eat", "walk"));
     assert_eq!(
         sentence(&model, Rule::never_together("walk", "talk")),
-        "tick 1: `walk` and `talk` are both running"
+        "tick 1: one of `walk` and `talk` was entered while the other was running"
     );
 }
 

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use pleach_xml_reader::keys::{Keys, Scope, mentions};
-use pleach_xml_reader::literal::Literal;
 use pleach_xml_reader::model::{Argument, Given, Node, Tree};
 use pleach_xml_reader::operation::Operation;
 use pleach_xml_reader::report::Reports;
@@ -14,9 +13,6 @@ use syn::ext::IdentExt;
 
 use crate::parse::xml::Input;
 use crate::plan::Numbered;
-
-/// Each type of number holds the whole numbers up to this exactly, or refuses them.
-const MOST_EXACT: u128 = 1 << 24;
 
 struct Writer<'a> {
     trees: &'a [Tree],
@@ -32,13 +28,14 @@ struct Writer<'a> {
     scopes: Vec<TokenStream>,
 }
 
+/// `types` has the `Class` and the name of the type of each key.
 pub fn table(
     input: &Input,
+    types: &[[TokenStream; 2]],
     trees: &[Tree],
     numbered: &[Numbered<'_>],
     support: &TokenStream,
 ) -> Option<TokenStream> {
-    // Their types make no difference here.
     let [declared, parameters] = [&input.keys, &input.header.parameters].map(|bindings| {
         Vec::from_iter(bindings.iter().map(|it| (it.name.unraw().to_string(), it.ty.to_string())))
     });
@@ -58,44 +55,28 @@ pub fn table(
     };
     writer.tree(scopes.root);
     let keys = scopes.slots.iter().enumerate().map(|(index, slot)| {
-        let source = match slot.constant.and_then(Given::literal).filter(|it| !it.is_empty()).map(known) {
-            Some(known) => quote!(Preset(#known)),
+        let source = match slot.constant.and_then(Given::literal).filter(|it| !it.is_empty()) {
+            Some(text) => quote!(Preset(#text)),
             None if parameters.contains(&index) => quote!(Parameter),
             None if declared.contains(&index) => quote!(Listed),
             None => quote!(Nobody),
         };
         let is_root = slot.scope == scopes.root;
         let (name, is_opaque) = (slot.name, writer.opaque.contains(&index));
-        quote!(__model::Key { name: #name, is_root: #is_root, source: __model::Source::#source, is_opaque: #is_opaque })
+        let [class, ty] = &types[index];
+        quote!(__model::Key { name: #name, class: #class, ty: #ty, is_root: #is_root, source: __model::Source::#source, is_opaque: #is_opaque })
     });
     let Writer { terms, nodes, scopes, .. } = &writer;
     Some(quote!({
         use #support as __model;
-        __model::KeyTable {
+        const __TABLE: __model::KeyTable = __model::KeyTable {
             keys: &[#(#keys),*],
             terms: &[#(#terms),*],
             nodes: &[#(#nodes),*],
             scopes: &[#(#scopes),*],
-        }
+        };
+        __TABLE
     }))
-}
-
-/// What the text of an attribute is.
-fn known(text: &str) -> TokenStream {
-    match Literal::of(text) {
-        _ if text.trim() != text => quote!(__model::Known::Set),
-        Literal::Truth(truth) => quote!(__model::Known::Truth(#truth)),
-        Literal::Whole(whole) => number(whole),
-        Literal::Real(_) => quote!(__model::Known::Set),
-        // A word in capitals may be a Rust constant.
-        Literal::Text if text.to_uppercase() == text => quote!(__model::Known::Name(#text)),
-        Literal::Text => quote!(__model::Known::Text(#text)),
-    }
-}
-
-fn number(whole: i128) -> TokenStream {
-    let exact = i64::try_from(whole).ok().filter(|_| whole.unsigned_abs() <= MOST_EXACT);
-    exact.map_or(quote!(__model::Known::Set), |it| quote!(__model::Known::Number(#it)))
 }
 
 fn constant(known: TokenStream) -> TokenStream {
@@ -144,7 +125,8 @@ impl<'a> Writer<'a> {
         } else if let Some(ty) = syntax.code.wiring.as_ref().map(|wiring| &wiring.node) {
             let given = node.ports().iter().filter(|it| it.literal() != Some("")).map(|given| {
                 let (port, term) = (&given.port, self.given(given));
-                quote!((#port, #term))
+                let index = quote!(__xml::find_port(<#ty as __xml::XmlNode>::PORTS, #port));
+                quote!((#port, #term, __xml::reader!(<#ty as __xml::HasPort<{ #index }>>::Value).class))
             });
             let (ports, given) = (quote!(<#ty as __xml::XmlNode>::PORTS), quote!(&[#(#given),*]));
             self.nodes.push(quote!(__model::Ports { node: #id, ports: #ports, given: #given, scope: #position }));
@@ -167,7 +149,7 @@ impl<'a> Writer<'a> {
 
     fn given(&self, given: &'a Given) -> TokenStream {
         match &given.argument {
-            Argument::Literal(text) => constant(known(text)),
+            Argument::Literal(text) => quote!(__model::Term::Literal(#text)),
             Argument::Key(key) => self.key(key),
         }
     }
@@ -180,7 +162,9 @@ impl<'a> Writer<'a> {
             Operation::Unset(key) => self
                 .slot(&key.name)
                 .map_or_else(|| unknown([]), |slot| quote!(__model::Term::Unset(#slot))),
-            Operation::Input { key, .. } => unknown([self.key(&key.name)]),
+            Operation::Input { key, .. } => self
+                .slot(&key.name)
+                .map_or_else(|| unknown([]), |slot| quote!(__model::Term::Input(#slot))),
             Operation::Switch { variable, cases, ty: None } => {
                 let terms = [variable].into_iter().chain(cases).map(|given| self.given(given));
                 quote!(__model::Term::Switch(&[#(#terms),*]))
@@ -201,7 +185,10 @@ impl<'a> Writer<'a> {
     fn script(&mut self, script: &'a Script, acts: bool) -> TokenStream {
         let statements = script.statements.iter().map(|statement| match &statement.form {
             Form::Assign { key, value, .. } if acts => {
-                let value = self.expression(value);
+                let value = match value.text() {
+                    Some(text) => quote!(__model::Term::Literal(#text)),
+                    None => self.expression(value),
+                };
                 self.assign(key, value)
             }
             _ => self.expression(statement),
@@ -213,20 +200,19 @@ impl<'a> Writer<'a> {
         let operands = Vec::from_iter(expr.operands().iter().map(|it| self.expression(it)));
         match &expr.form {
             Form::Truth(truth) => constant(quote!(__model::Known::Truth(#truth))),
-            Form::Whole(whole) => constant(number(*whole)),
-            // Text that reads as a number or a truth is compared as one by some types.
-            Form::Text(text) if Literal::of(text) == Literal::Text => {
-                constant(quote!(__model::Known::Text(#text)))
-            }
-            Form::Real(_) | Form::Text(_) => constant(quote!(__model::Known::Set)),
-            Form::Constant(name) | Form::Name(name) => {
-                constant(quote!(__model::Known::Name(#name)))
-            }
+            Form::Whole(whole) => constant(match i64::try_from(*whole) {
+                Ok(whole) => quote!(__model::Known::Number(#whole)),
+                Err(_) => quote!(__model::Known::Set),
+            }),
+            Form::Text(text) => constant(quote!(__model::Known::Text(#text))),
+            Form::Real(_) => constant(quote!(__model::Known::Set)),
+            Form::Constant(name) => constant(quote!(__model::Known::Name(#name))),
+            Form::Name(name) => quote!(__model::Term::Literal(#name)),
             Form::Key(key) => self.key(key),
             Form::Unary(Unary::Not, _) => quote!(__model::Term::Not(&#(#operands)*)),
             Form::Binary(operator @ (Binary::And | Binary::Or), _) => {
                 let decisive = *operator == Binary::Or;
-                quote!(__model::Term::Until(#decisive, &[#(#operands),*]))
+                quote!(__model::Term::Logic(#decisive, &[#(#operands),*]))
             }
             Form::Compare(comparisons, _) if comparisons.len() == 1 => {
                 let orders = match comparisons[0] {

@@ -2,6 +2,7 @@
 //!
 //! `pleach-verify` lowers and runs it.
 
+mod constants;
 mod controls;
 #[cfg(feature = "xml")]
 mod keys;
@@ -31,7 +32,8 @@ pub fn model(tree: &Numbered<'_>, is_faulty: bool) -> TokenStream {
             .map(|ty| quote_spanned!(first_span(ty)=> <#ty as #support::Modelled>::blueprint));
         let shape = quote!(<Self as #library::__private::Subtree>::OUTLINE);
         let controls = controls::controls(tree, &support);
-        let blueprint = quote!(#support::Blueprint::new(#shape, #bytes, &[#(#links),*]) #controls);
+        let (trees, constants) = (controls::trees(tree, &support), constants::constants(tree));
+        let blueprint = quote!(#support::Blueprint::new(#shape, #bytes, &[#(#links),*]) #controls #trees #constants);
         implementation(header, blueprint, &subtrees, is_whole)
     })
 }
@@ -41,6 +43,7 @@ pub fn model(tree: &Numbered<'_>, is_faulty: bool) -> TokenStream {
 pub fn model_of_hidden(
     input: &crate::parse::xml::Input,
     project: &pleach_xml_reader::project::Project,
+    key_types: &[[TokenStream; 2]],
     trees: &[Numbered<'_>],
     is_faulty: bool,
 ) -> TokenStream {
@@ -52,7 +55,7 @@ pub fn model_of_hidden(
         let (name, (_, generics, _), support) =
             (&root.name, root.generics.split_for_impl(), support(root));
         let keys = (!is_faulty)
-            .then(|| keys::table(input, &project.trees, trees, &support))
+            .then(|| keys::table(input, key_types, &project.trees, trees, &support))
             .flatten()
             .into_iter();
         let blueprint =

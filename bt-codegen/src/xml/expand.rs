@@ -49,7 +49,7 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
         }
     }
     let is_faulty = translation.is_none();
-    let Translation { mut trees, items, model } =
+    let Translation { mut trees, items, model, key_types } =
         translation.unwrap_or_else(|| faulty(&input, &errors.first()));
     check::check(&mut trees, errors);
     trees.iter_mut().for_each(resolve::resolve);
@@ -60,7 +60,7 @@ fn expand(mut input: Input, files: &dyn Files, is_sound: bool, errors: &mut Erro
     else {
         return TokenStream::new();
     };
-    let models = crate::model::model_of_hidden(&input, &project, &trees, is_faulty);
+    let models = crate::model::model_of_hidden(&input, &project, &key_types, &trees, is_faulty);
 
     // rustc tells cargo of each file that is included, which is what makes an edit rebuild the crate.
     let paths = project.sources.0.iter().filter_map(|source| source.identity.to_str());

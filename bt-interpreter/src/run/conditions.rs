@@ -94,7 +94,8 @@ impl<H: Host> Run<'_, H> {
     /// Whether there is another round, if the host does not count them.
     fn guess(&mut self, count: VariableId) -> Option<bool> {
         let variable = &self.state.program.machine.variables[count];
-        (!self.host.is_counted(variable.usage)).then(|| self.host.has_more(variable.node()))
+        (!self.host.is_counted(variable.node(), variable.usage))
+            .then(|| self.host.has_more(variable.node()))
     }
 
     #[inline(always)]

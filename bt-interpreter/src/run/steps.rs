@@ -64,7 +64,8 @@ impl<H: Host> Run<'_, H> {
                 self.state.set(attempts, count as u32);
             }
             Step::CountRound(rounds) => {
-                if self.host.is_counted(machine.variables[rounds.0].usage) {
+                let variable = &machine.variables[rounds.0];
+                if self.host.is_counted(variable.node(), variable.usage) {
                     self.state.set(rounds, self.state.get::<u32>(rounds).saturating_add(1));
                 }
             }

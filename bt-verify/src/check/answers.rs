@@ -4,7 +4,6 @@ use std::mem;
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
-use pleach_machine::tree::Count;
 use pleach_runtime::Status;
 use pleach_runtime::observe::{Cause, Event, Observer};
 use pleach_runtime::private::{Deadline, FullStatus, SKIPPED, Watch};
@@ -20,7 +19,7 @@ use crate::stage::{Act, Branches, LATE, PartCall, Reply, StateId, World};
 
 /// The clock stands still, so that deadlines do not make states differ.
 const NOW: Duration = Duration::from_secs(1);
-/// An exact node that may try again more often is taken to have a computed count.
+/// An exact node that may try again more often may stop after any failure.
 const MOST_RETRIES: u32 = 32;
 
 impl Explorer<'_> {
@@ -35,12 +34,19 @@ impl Explorer<'_> {
     }
 
     fn kind(&self, node: NodeId) -> Kind {
-        self.setting.layout.node(node).kind()
+        self.setting.layout.kind(node)
     }
 
     fn signal(&self, node: NodeId, signal: Signal) {
         let (way, monitor) = (&mut *self.way.borrow_mut(), self.setting.monitor);
         way.effect = monitor.join(way.effect, monitor.effect(node, signal));
+    }
+
+    /// A node that is being stopped reports no tick of its own, though some within it may get them.
+    fn tick_within(&self, node: NodeId) {
+        if self.setting.monitor.is_within_a(node) {
+            self.signal(self.setting.monitor.a[0], Signal::Ticked);
+        }
     }
 
     fn tell_monitor(&self, node: NodeId, event: Event, is_wound: bool, is_skipped: bool) {
@@ -49,6 +55,11 @@ impl Explorer<'_> {
         }
         if event == Event::Returned(Status::Success) && !is_skipped {
             self.signal(node, Signal::Succeeded);
+        }
+        match event {
+            Event::Returned(Status::Failure) => self.signal(node, Signal::Failed),
+            Event::Halted { .. } => self.signal(node, Signal::Halted),
+            _ => {}
         }
         let signal = match event {
             // It counts as entered once it starts.
@@ -65,6 +76,9 @@ impl World for Explorer<'_> {
     fn act(&self, leaf: NodeId, act: Act) -> Reply {
         let reply = self.reply(leaf, |reply| act != Act::Do || !reply.holds);
         self.way.borrow_mut().wound = (act == Act::WindDown).then_some(leaf);
+        if act == Act::WindDown && self.setting.layout.runs_a_tree(leaf) {
+            self.tick_within(leaf);
+        }
         reply
     }
 
@@ -77,24 +91,36 @@ impl World for Explorer<'_> {
         &self.keys
     }
 
-    fn reads_unset(&self, node: NodeId, key: usize) {
-        if self.setting.subject == Some(key) {
+    fn fails_without(&self, node: NodeId, key: usize, _: bool) -> bool {
+        let setting = self.setting;
+        let breaks = setting.subject == Some(key) && setting.freedoms[node.index()].may_lack_keys;
+        if breaks {
             let way = &mut *self.way.borrow_mut();
-            way.effect = self.setting.monitor.join(way.effect, Effect::BREAKS);
+            way.effect = setting.monitor.join(way.effect, Effect::BREAKS);
             if let Purpose::Film(_) = self.purpose {
-                self.setting.reader.get_or_init(|| node);
+                setting.reader.get_or_init(|| node);
             }
         }
+        breaks
     }
 
     fn settled(&self, node: NodeId, is_true: bool) -> bool {
-        if is_true
-            && self.setting.monitor.is_named(node)
-            && matches!(self.kind(node), Kind::Guard | Kind::While)
-        {
-            self.signal(node, Signal::Admits);
+        if self.setting.monitor.is_named(node) {
+            self.signal(node, Signal::Condition(is_true));
+            if !is_true && self.kind(node) == Kind::Scripts {
+                self.signal(node, Signal::Refuses);
+            }
         }
         is_true
+    }
+
+    fn weighed(&self, node: NodeId, position: usize, truth: bool) {
+        let (layout, monitor) = (self.setting.layout, self.setting.monitor);
+        for &arm in monitor.b.iter().filter(|&&it| layout.parent(it) == Some(node)) {
+            if layout.node(node).children().nth(position).is_some_and(|it| it.id() == arm) {
+                self.signal(arm, Signal::Arm(truth));
+            }
+        }
     }
 
     fn is_faulty(&self, node: NodeId) -> bool {
@@ -110,8 +136,10 @@ impl World for Explorer<'_> {
         self.pick(guard, 2) as u32
     }
 
-    fn count(&self, node: NodeId) -> u32 {
-        self.either(node, true).into()
+    fn count(&self, node: NodeId, known: Option<u32>) -> u32 {
+        known.unwrap_or_else(|| {
+            u32::from(self.either(node, true)) * self.keys.bound(node).unwrap_or(1)
+        })
     }
 
     fn has_more(&self, node: NodeId) -> bool {
@@ -122,21 +150,19 @@ impl World for Explorer<'_> {
         self.either(node, true)
     }
 
-    fn is_counted(&self, count: Count) -> bool {
-        matches!(count, Count::Literal(count) if count <= self.setting.monitor.most_counted())
+    fn is_counted(&self, _: NodeId, most: Option<u32>) -> bool {
+        most.is_some_and(|most| most <= self.setting.monitor.most_counted())
     }
 
-    fn starts(&self, node: NodeId) -> bool {
+    fn starts(&self, node: NodeId, is_open: bool) -> bool {
         let (layout, monitor) = (self.setting.layout, self.setting.monitor);
         if !layout.has_start(node) {
             return true;
         }
-        let may_be_unset =
-            self.keys.missing(node).inspect(|&it| self.reads_unset(node, it)).count() > 0;
         // For any other node, not to start is a failure like any other.
         let matters =
-            monitor.is_named(node) || layout.is_exact(node) || self.keys.learns_from(node);
-        if may_be_unset && matters && self.is_faulty(node) {
+            || monitor.is_named(node) || layout.is_exact(node) || self.keys.learns_from(node);
+        if is_open && matters() && self.is_faulty(node) {
             return false;
         }
         if monitor.is_named(node) {
@@ -145,7 +171,7 @@ impl World for Explorer<'_> {
         true
     }
 
-    fn length(&self, _: NodeId) -> Duration {
+    fn length(&self, _: NodeId, _: Option<Duration>) -> Duration {
         NOW
     }
 
@@ -157,12 +183,18 @@ impl World for Explorer<'_> {
         if self.either(node, true) { LATE } else { NOW }
     }
 
-    fn retries(&self, node: NodeId, written: Option<u32>) -> u32 {
-        let most = self.setting.monitor.most_counted();
-        let fewest = written.map_or(0, |_| 1);
-        written.filter(|&count| count <= most.max(MOST_RETRIES)).unwrap_or_else(|| {
-            fewest + self.pick(node, (most.saturating_add(2) - fewest) as usize) as u32
-        })
+    fn retries(&self, _: NodeId, known: Option<u32>) -> Option<u32> {
+        known.filter(|&count| count <= self.setting.monitor.most_counted().max(MOST_RETRIES))
+    }
+
+    fn will_retry(&self, node: NodeId) {
+        self.setting.retriers.borrow_mut().insert(node);
+        self.way.borrow_mut().journal.note(node, Fact::Retries);
+    }
+
+    fn tries_again(&self, node: NodeId) -> bool {
+        self.way.borrow_mut().journal.forget_retries(node);
+        self.either(node, false)
     }
 
     fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool {
@@ -250,6 +282,13 @@ impl World for Explorer<'_> {
         drop(way);
         if setting.monitor.is_named(node) {
             self.tell_monitor(node, event, is_wound, is_skipped);
+        }
+        if setting.monitor.is_within_a(node)
+            && matches!(event, Event::Returned(_))
+            && !is_wound
+            && (setting.layout.is_leaf(node) || self.kind(node) == Kind::Custom)
+        {
+            self.tick_within(node);
         }
     }
 

@@ -35,6 +35,8 @@ pub enum Fact {
     /// The part that begins at this node has cleared what its handed child remembers.
     Forgot(NodeId, u16),
     Commanded(u16, Command),
+    /// A tick begins of a node that may retry any number of times.
+    Retries,
 }
 
 impl Entry {
@@ -114,6 +116,14 @@ impl Journal {
                 entry.fact = Fact::Left(part as u32, 0);
             }
         }
+    }
+
+    /// Keeps of the node's attempts in this tick only the states in which they have left its children.
+    /// So the ways through the tick come to an end.
+    pub fn forget_retries(&mut self, node: NodeId) {
+        let begun = self.entries.iter().rposition(|&it| it == Entry { node, fact: Fact::Retries });
+        let attempts = self.entries.split_off(begun.map_or(self.entries.len(), |it| it + 1));
+        self.entries.extend(latest(&attempts));
     }
 
     pub fn leave(&mut self, node: NodeId, part: PartId, state: StateId, outcome: u8) {

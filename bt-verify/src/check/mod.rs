@@ -37,9 +37,9 @@ use self::budget::Budget;
 use self::explorer::Explorer;
 pub use self::follow::first_impossible_tick;
 pub use self::inquiry::Inquiry;
-use self::monitor::{A_ENTERED, B_ENTERED, Marks, Monitor};
+use self::monitor::{A_ENTERED, A_SUCCEEDED, B_ENTERED, B_HALTED, Marks, Monitor};
 use self::search::{Finding, Search};
-use self::sentence::sentence;
+use self::sentence::{key_provisos, sentence};
 use self::setting::Setting;
 use self::table::Detail;
 use self::tabulate::tabulate;
@@ -68,7 +68,7 @@ pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
     let (monitor, budget) = (Monitor::new(inquiry.layout, rule), Budget::new(inquiry.limits));
     let outcome = match rule.claim {
         Claim::KeysAreSet => investigate_each_key(inquiry, rule, &budget),
-        _ => investigate(inquiry, rule, monitor, &budget),
+        _ => investigate_each_use(inquiry, rule, monitor, &budget),
     };
     let effort = budget.effort();
     let Outcome { counterexample, marks, .. } = match outcome {
@@ -77,16 +77,47 @@ pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
     };
     let named = [(A_ENTERED, &rule.a), (B_ENTERED, &rule.b)].into_iter().zip(rule.names());
     let mut absent = named.filter(|((mark, name), _)| name.is_some() && marks & mark == 0);
-    let absent = absent.next().map(|(_, name)| format!("no run enters `{name}`"));
+    let [a, b] = rule.names();
+    let absent = match (absent.next(), rule.claim) {
+        (Some(((B_ENTERED, _), _)), Claim::FollowedBy { .. }) if marks & A_SUCCEEDED == 0 => {
+            Some(format!("no run enters `{b}`, and `{a}` never succeeds"))
+        }
+        (_, Claim::KeysAreSet) if !inquiry.layout.keys.is_from_xml => {
+            Some("the model follows no keys of this tree".to_owned())
+        }
+        (absent, _) => absent.map(|(_, name)| format!("no run enters `{name}`")),
+    };
+    let provisos = match rule.claim {
+        Claim::KeysAreSet => key_provisos(inquiry),
+        _ if marks & B_HALTED == 0 => Vec::new(),
+        _ => vec![format!("though `{b}` may be halted before it has finished: see `never_halted`")],
+    };
     match (counterexample, absent, rule.claim) {
         (Some((trace, sentence)), ..) => Verdict::Broken { trace, sentence, effort },
-        (None, None, _) | (None, _, Claim::AtMost(0)) => Verdict::Holds { effort },
+        (None, None, _) | (None, _, Claim::AtMost(0)) => Verdict::Holds { provisos, effort },
         (None, Some(sentence), Claim::Reachable) => {
             let trace = Trace::new(Some(inquiry.layout.shape), Vec::new());
             Verdict::Broken { trace, sentence, effort }
         }
         (None, Some(sentence), _) => Verdict::Vacuous { sentence, effort },
     }
+}
+
+fn investigate_each_use(
+    inquiry: Inquiry<'_>,
+    rule: &Rule,
+    monitor: Monitor,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    let mut marks = 0;
+    for monitor in monitor.divided(inquiry.layout) {
+        let outcome = investigate(inquiry, rule, monitor, budget)?;
+        if outcome.counterexample.is_some() {
+            return Ok(outcome);
+        }
+        marks |= outcome.marks;
+    }
+    Ok(Outcome { marks, ..Outcome::default() })
 }
 
 /// One at a time, since the states of all together could be their product.
@@ -96,10 +127,6 @@ fn investigate_each_key(
     budget: &Budget,
 ) -> Result<Outcome, Limit> {
     let plan = Plan::new(inquiry.layout, Wanted { given: inquiry.given, ..Wanted::default() });
-    assert!(
-        !plan.keys.is_empty(),
-        "`keys_are_set` needs the keys of an `xml_tree!`, and this model has none; a loaded mission's are not followed"
-    );
     for key in (0..plan.keys.len()).filter(|&key| plan.keys[key].may_be_missed) {
         let monitor = Monitor::new(inquiry.layout, rule);
         let outcome =
@@ -202,5 +229,6 @@ fn endless_counts(setting: &Setting<'_>, trace: &Trace, ticks: usize) -> Vec<Nod
         is_entered[node.index()] |= event == Event::Entered;
     }
     let counts = setting.layout.parts.iter().flat_map(|part| part.counts());
+    let counts = counts.chain(setting.retriers.borrow().clone());
     counts.filter(|count| is_entered[count.index() + 1] && !is_entered[count.index()]).collect()
 }

@@ -1,9 +1,10 @@
 //! A rule as a small automaton over what its nodes do.
 
+use pleach_machine::tree::{Hook, Op};
 use pleach_runtime::shape::{Kind, NodeId};
 
 use crate::link::Layout;
-use crate::names::find;
+use crate::names::{arms, exists, find};
 use crate::rule::{Claim, Rule};
 
 /// A count above this is not counted, unless the rule is about as many entries.
@@ -24,6 +25,7 @@ pub type Marks = u32;
 pub const A_ENTERED: Marks = 1;
 pub const B_ENTERED: Marks = 2;
 pub const A_SUCCEEDED: Marks = 4;
+pub const B_HALTED: Marks = 1 << 31;
 /// A count that is watched has two bits: that its child was entered, and above it, that it was.
 const FIRST_ROUND: Marks = 8;
 const ROUNDS: Marks = 0x2aaa_aaa8;
@@ -38,9 +40,15 @@ pub enum Signal {
     Entered,
     Ticked,
     Succeeded,
-    /// The condition of a `Guard` or a `While` is true.
-    Admits,
+    Failed,
+    /// The node's own condition has this truth.
+    Condition(bool),
+    /// That under which a `Priority` chooses it has.
+    Arm(bool),
+    /// One of its preconditions stops it, whatever the others have said.
+    Refuses,
     Runs,
+    Halted,
     Stopped,
 }
 
@@ -67,6 +75,7 @@ impl Effect {
     }
 }
 
+#[derive(Clone)]
 pub struct Monitor {
     pub claim: Claim,
     pub a: Vec<NodeId>,
@@ -77,33 +86,101 @@ pub struct Monitor {
     roles: Vec<Note>,
     /// For each node, what its entry marks.
     marks: Vec<Marks>,
-    /// A `While` succeeds when its condition is false.
-    is_b_a_while: bool,
+    /// For each node, whether a tick of it is one of `a`, if the rule is about those.
+    is_within_a: Vec<bool>,
+    /// What `b` has to signal before `a` may go on.
+    permit: Signal,
+}
+
+/// Whether it has a condition under which its child runs. Then its result says nothing of that.
+fn has_condition(layout: &Layout, id: NodeId) -> bool {
+    let is_asked = |hook: &Hook| {
+        matches!(
+            hook,
+            Hook::FailureIf | Hook::SuccessIf | Hook::SkipIf | Hook::While | Hook::OnlyIf
+        )
+    };
+    match layout.op(id) {
+        Some(Op::Scripted(hooks)) => hooks.iter().any(is_asked),
+        _ => matches!(layout.kind(id), Kind::Guard | Kind::While | Kind::On),
+    }
+}
+
+/// The `b` of `only_while`, and what it has to signal.
+#[track_caller]
+fn permitting(layout: &Layout, name: &str) -> (Vec<NodeId>, Signal) {
+    let is_known = |name| exists(layout, name) || !arms(layout, name).is_empty();
+    let negated = name.strip_prefix('!').filter(|_| !is_known(name));
+    let (name, truth) = (negated.unwrap_or(name), negated.is_none());
+    if !exists(layout, name) && is_known(name) {
+        return (arms(layout, name), Signal::Arm(truth));
+    }
+    // In place, the name would be that of the element, and not of its attributes.
+    let in_place =
+        |id| Some(layout.in_place(id)).filter(|&it| layout.kind(it) != Kind::Scripts).unwrap_or(id);
+    let named = find(layout, name);
+    let placed = Vec::from_iter(named.iter().copied().map(in_place));
+    if placed.iter().all(|&id| has_condition(layout, id)) {
+        (placed, Signal::Condition(truth))
+    } else {
+        (named, if truth { Signal::Succeeded } else { Signal::Failed })
+    }
+}
+
+/// Marks the nodes that can run within a tick of `outer`.
+fn mark_within(layout: &Layout, outer: NodeId, marked: &mut [bool]) {
+    layout.downward(outer).for_each(|id| marked[id.index()] = true);
+    layout.handed_within(outer).for_each(|child| mark_within(layout, child, marked));
 }
 
 impl Monitor {
     #[track_caller]
     pub fn new(layout: &Layout, rule: &Rule) -> Self {
-        let (mut a, mut b) = (Vec::new(), Vec::new());
-        for (nodes, name) in [(&mut a, &rule.a), (&mut b, &rule.b)] {
-            if let Some(name) = name {
-                *nodes = find(layout, name);
-            }
-        }
+        let a = if let Some(name) = &rule.a { find(layout, name) } else { Vec::new() };
+        let (b, permit) = match &rule.b {
+            Some(name) if rule.claim == Claim::OnlyWhile => permitting(layout, name),
+            Some(name) => (find(layout, name), Signal::Succeeded),
+            None => (Vec::new(), Signal::Succeeded),
+        };
+        Self::of_nodes(layout, rule.claim, [a, b], permit)
+    }
+
+    fn of_nodes(layout: &Layout, claim: Claim, [a, b]: [Vec<NodeId>; 2], permit: Signal) -> Self {
         let (mut roles, mut marks) = (layout.for_each_node(BLANK), layout.for_each_node(0));
-        for id in &a {
+        let mut is_within_a = layout.for_each_node(false);
+        for &id in &a {
             roles[id.index()] |= A;
             marks[id.index()] |= A_ENTERED;
+            if claim == Claim::OnlyWhile {
+                mark_within(layout, id, &mut is_within_a);
+            }
         }
         for &id in &b {
             // A node reports its tick when that is over, but it began before all within it.
-            if rule.claim != Claim::OnlyWhile || !a.iter().any(|&a| layout.encloses(a, id)) {
+            let asker = layout.parent(id).filter(|_| matches!(permit, Signal::Arm(_)));
+            if !is_within_a[asker.unwrap_or(id).index()] {
                 roles[id.index()] |= B;
             }
             marks[id.index()] |= B_ENTERED;
         }
-        let is_b_a_while = b.iter().any(|&id| layout.node(id).kind() == Kind::While);
-        Self { claim: rule.claim, a, b, counts: Vec::new(), roles, marks, is_b_a_while }
+        Self { claim, a, b, counts: Vec::new(), roles, marks, is_within_a, permit }
+    }
+
+    /// Monitors that together decide the rule. A note has one flag for whether a name's node runs, so
+    /// the uses of a subtree, which may run side by side, are taken one at a time.
+    pub fn divided(self, layout: &Layout) -> Vec<Self> {
+        if self.claim != Claim::NeverTogether || self.a.len() + self.b.len() == 2 {
+            return vec![self];
+        }
+        let uses = |nodes: &[NodeId]| {
+            let tree = |&id: &NodeId| layout.rules_around(id).map_or(id, |part| part.first);
+            Vec::from_iter(nodes.chunk_by(|one, next| tree(one) == tree(next)).map(<[_]>::to_vec))
+        };
+        let (a, b) = (uses(&self.a), uses(&self.b));
+        let pairs = a.iter().flat_map(|a| b.iter().map(move |b| [a.clone(), b.clone()]));
+        // A name beside itself means two of its uses.
+        let pairs = pairs.filter(|[one, other]| one != other || a.len() + b.len() == 2);
+        pairs.map(|pair| Self::of_nodes(layout, self.claim, pair, self.permit)).collect()
     }
 
     /// Marks the rounds of a count from now on. Says whether that is new, and there were bits left.
@@ -128,6 +205,10 @@ impl Monitor {
         self.marks[node.index()] != 0
     }
 
+    pub fn is_within_a(&self, node: NodeId) -> bool {
+        self.is_within_a[node.index()]
+    }
+
     /// The largest count that is followed exactly.
     pub fn most_counted(&self) -> u32 {
         if let Claim::AtMost(most) = self.claim { most.max(MOST_COUNTED) } else { MOST_COUNTED }
@@ -140,12 +221,13 @@ impl Monitor {
             (Claim::OnlyAfter, Signal::Entered) | (Claim::OnlyWhile, Signal::Ticked) if is_a => {
                 Effect::of(|note| if note & B == 0 { FOUND } else { note })
             }
-            (Claim::OnlyWhile, Signal::Succeeded) if self.is_b_a_while => Effect::NONE,
-            (Claim::OnlyAfter | Claim::OnlyWhile, Signal::Succeeded)
-            | (Claim::OnlyWhile, Signal::Admits)
-                if is_b =>
-            {
+            (Claim::OnlyAfter | Claim::OnlyWhile, _) if is_b && signal == self.permit => {
                 Effect::of(|note| note | B)
+            }
+            (Claim::OnlyWhile, Signal::Refuses)
+                if is_b && self.permit == Signal::Condition(true) =>
+            {
+                Effect::of(|note| note & !B)
             }
             (Claim::NeverTogether, Signal::Entered | Signal::Runs) => {
                 Effect::of(|note| if note | role == A | B { FOUND } else { note | role })
@@ -155,12 +237,18 @@ impl Monitor {
                 Effect { marks: A_SUCCEEDED, ..Effect::of(|note| note | A) }
             }
             (Claim::FollowedBy { .. }, Signal::Entered) if is_b => Effect::of(|note| note & !A),
+            (Claim::FollowedBy { always: true }, Signal::Halted) if is_b => {
+                Effect { marks: B_HALTED, ..Effect::NONE }
+            }
+            (Claim::NeverHalted, Signal::Halted) if is_a => Effect::BREAKS,
             (Claim::AtMost(_), Signal::Entered) if is_a => Effect { entries: 1, ..Effect::NONE },
             (Claim::Reachable, Signal::Entered) if is_a => Effect::BREAKS,
             _ => Effect::NONE,
         };
         if signal == Signal::Entered {
             effect.marks |= self.marks[node.index()];
+        } else if is_b && matches!((signal, self.permit), (Signal::Arm(_), Signal::Arm(_))) {
+            effect.marks |= B_ENTERED;
         }
         effect
     }

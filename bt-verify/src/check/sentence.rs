@@ -1,12 +1,16 @@
-//! Saying what a counterexample shows.
+//! Saying what a counterexample shows, and what a proof relies on.
 
-use pleach_observe::Trace;
 use pleach_observe::private::Printable;
-use pleach_runtime::observe::Step;
+use pleach_observe::{Tick, Trace};
+use pleach_runtime::Status;
+use pleach_runtime::observe::{Event, Step};
 use pleach_runtime::shape::{Kind, NodeId};
 
+use super::inquiry::Inquiry;
 use super::search::{Finding, Path};
 use super::setting::Setting;
+use crate::assumption::Steering;
+use crate::keys::{Plan, Wanted};
 use crate::rule::{Claim, Rule};
 
 pub fn sentence(
@@ -19,6 +23,7 @@ pub fn sentence(
     let last = path.steps.last().map(|step| step.0);
     let when = match last {
         Some(Step::Halt) => format!("the halt after tick {tick}"),
+        Some(Step::WindDown) => format!("the wind-down in tick {tick}"),
         _ => format!("tick {tick}"),
     };
     let what = match (rule.claim, finding) {
@@ -26,6 +31,9 @@ pub fn sentence(
             format!("`{a}` was entered, and `{b}` has not succeeded in this run")
         }
         (Claim::OnlyAfter, _) => format!("`{a}` was entered, and `{b}` has never succeeded"),
+        (Claim::OnlyWhile, _) if last != Some(Step::Tick) => {
+            format!("`{a}` was ticked while the tree was stopped, and a stop does not ask `{b}`")
+        }
         (Claim::OnlyWhile, _) => {
             format!("`{a}` was ticked, and `{b}` had not been true in this tick")
         }
@@ -33,6 +41,9 @@ pub fn sentence(
             "one of `{a}` and `{b}` was entered before the other had ended. A reactive node starts \
              its new child before it halts the old one, and a `Priority` halts the old one first"
         ),
+        (Claim::NeverTogether, _) if has_finished(setting, trace) => {
+            format!("one of `{a}` and `{b}` was entered while the other was running")
+        }
         (Claim::NeverTogether, _) => format!("`{a}` and `{b}` are both running"),
         (Claim::FollowedBy { .. }, Finding::State(_)) => {
             let ended = if last == Some(Step::Tick) { "finished" } else { "stopped" };
@@ -50,6 +61,7 @@ pub fn sentence(
                 "{ticks} can repeat for ever, so that `{a}` succeeds and `{b}` is never entered"
             )
         }
+        (Claim::NeverHalted, _) => format!("`{a}` was halted before it had finished"),
         (Claim::AtMost(0), _) | (Claim::Reachable, _) => format!("`{a}` was entered"),
         (Claim::AtMost(1), _) => format!("`{a}` was entered more than once in this run"),
         (Claim::AtMost(most), _) => format!("`{a}` was entered more than {most} times in this run"),
@@ -64,7 +76,127 @@ pub fn sentence(
         }
         (Claim::CanFinish, _) => "from here on, no series of ticks gives the root a result".into(),
     };
-    format!("{when}: {what}")
+    let remarks = match rule.claim {
+        Claim::FollowedBy { .. } => {
+            [late_success as Remark, cut_clean_up, missing_start].as_slice()
+        }
+        Claim::AtMost(_) => &[repetition as Remark],
+        Claim::KeysAreSet => &[taken_key as Remark],
+        _ => &[],
+    };
+    let remarks =
+        remarks.iter().chain([&(unknown_node as Remark)]).filter_map(|it| it(setting, trace));
+    remarks.fold(format!("{when}: {what}"), |said, remark| format!("{said}. {remark}"))
+}
+
+/// Explains what a trace does not show, if there is any such thing.
+type Remark = fn(&Setting<'_>, &Trace) -> Option<String>;
+
+fn label(setting: &Setting<'_>, node: NodeId) -> Printable<&'static str> {
+    Printable(setting.layout.node(node).label())
+}
+
+fn last_events(trace: &Trace) -> &[(NodeId, Event)] {
+    trace.ticks().last().map_or(&[], Tick::events)
+}
+
+fn events(trace: &Trace) -> impl DoubleEndedIterator<Item = (NodeId, Event)> {
+    trace.ticks().iter().flat_map(Tick::events).copied()
+}
+
+/// Whether the last tick shows one of the rule's nodes with a result.
+fn has_finished(setting: &Setting<'_>, trace: &Trace) -> bool {
+    setting.monitor.named().any(|node| {
+        let last = last_events(trace).iter().rfind(|it| it.0 == node);
+        matches!(last, Some((_, Event::Returned(Status::Success | Status::Failure))))
+    })
+}
+
+fn late_success(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
+    let events = last_events(trace);
+    let is_success = |it: &(NodeId, Event)| {
+        setting.monitor.a.contains(&it.0) && it.1 == Event::Returned(Status::Success)
+    };
+    let position = events.iter().rposition(is_success)?;
+    let (a, (next, event)) = (events[position].0, *events.get(position + 1)?);
+    let is_late = setting.layout.parent(a) == Some(next) && matches!(event, Event::Halted { .. });
+    is_late.then(|| format!(
+        "`{}` held, and succeeded while it was wound down, after which its next sibling does not start. \
+         Put it inside the `Finally`, or assume `never_holds`", label(setting, a)))
+}
+
+fn cut_clean_up(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
+    let layout = setting.layout;
+    let is_clean_up = |node: NodeId| {
+        let parent = layout.parent(node).filter(|&it| layout.kind(it) == Kind::Finally);
+        parent.is_some_and(|it| it.index() + 1 != node.index())
+            && setting.monitor.b.iter().any(|&b| layout.encloses(node, b))
+    };
+    let cut = last_events(trace)
+        .iter()
+        .find(|it| matches!(it.1, Event::Halted { .. }) && is_clean_up(it.0))?;
+    Some(format!("The clean-up `{}` was halted before it got there", label(setting, cut.0)))
+}
+
+fn missing_start(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
+    let last = events(trace).rfind(|it| setting.monitor.b.contains(&it.0))?;
+    let is_a_success = |it: &(NodeId, Event)| {
+        setting.monitor.a.contains(&it.0) && it.1 == Event::Returned(Status::Success)
+    };
+    let mut since = events(trace).rev().take_while(|it| !is_a_success(it));
+    since.any(|it| it == (last.0, Event::Entered)).then(|| format!(
+        "`{}` failed without starting, since a key may be unset or may not fit its port. If neither \
+         can be, assume `keys_fit`", label(setting, last.0)))
+}
+
+/// A trace has one column for a tick, however often that enters a node.
+fn repetition(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
+    let entries =
+        |node| last_events(trace).iter().filter(|&&it| it == (node, Event::Entered)).count();
+    let a = setting.monitor.a.iter().copied().find(|&it| entries(it) > 1)?;
+    let repeater = setting.layout.upward(a).find(|&it| entries(it) < entries(a))?;
+    let source = Printable(setting.layout.node(repeater).source());
+    Some(format!("`{source}` entered it {} times in this tick", entries(a)))
+}
+
+fn taken_key(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
+    let key = setting.subject?;
+    let (taker, _) = events(trace).rfind(|it| setting.layout.keys.is_inout(it.0, key))?;
+    Some(format!(
+        "`{}` has it as an inout, and may keep its value. If it does not, assume `keys_fit` of the reader",
+        label(setting, taker)
+    ))
+}
+
+/// One that lies above a node of the rule.
+fn unknown_node(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
+    let layout = setting.layout;
+    let is_unknown = |node: NodeId| {
+        layout.kind(node) == Kind::Custom
+            && !layout.is_exact(node)
+            && setting.freedoms[node.index()].steering == Steering::Free
+            && setting.monitor.named().any(|it| it != node && layout.encloses(node, it))
+    };
+    let (node, _) = events(trace).find(|it| is_unknown(it.0))?;
+    Some(format!(
+        "`{}` is taken to do anything with its children: implement `Exact`, or assume `like_sequence` \
+         or `like_fallback`",
+        label(setting, node)
+    ))
+}
+
+/// What `keys_are_set` takes for granted.
+pub fn key_provisos(Inquiry { layout, given, .. }: Inquiry<'_>) -> Vec<String> {
+    let plan = Plan::new(layout, Wanted { given, ..Wanted::default() });
+    let provisos = plan.keys.iter().zip(&layout.keys.all).filter_map(|(planned, (key, _))| {
+        let (name, writer) =
+            (Printable(key.name), planned.writer.filter(|_| planned.may_be_missed));
+        match writer.map(|it| Printable(layout.node(it).label())) {
+            Some(writer) => Some(format!("if `{writer}` writes `{name}` whenever it succeeds")),
+            None => planned.is_expected.then(|| format!("if the program sets `{name}`")),
+        }
+    });
+    provisos.collect()
 }
 
 /// Whether the rule's nodes run below different children of a reactive node.

@@ -1,4 +1,5 @@
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -23,6 +24,8 @@ pub struct Setting<'a> {
     pub plan: Rc<Plan>,
     /// The first node of a counterexample to read the subject while that may be unset.
     pub reader: OnceCell<NodeId>,
+    /// The exact nodes that have had open retries. Those end, as counts do.
+    pub retriers: RefCell<BTreeSet<NodeId>>,
     pub tables: Vec<OnceCell<Table>>,
     /// For each part, whether a run of it can make a difference to the next.
     pub remembers: Vec<Cell<bool>>,
@@ -61,8 +64,12 @@ impl<'a> Setting<'a> {
             if let Claim::FollowedBy { .. } = monitor.claim { &monitor.b[..] } else { &[] };
         let Inquiry { given, subject, .. } = inquiry;
         Self {
-            plan: Rc::new(Plan::new(layout, Wanted { given, starters, subject })),
+            plan: Rc::new(Plan::new(
+                layout,
+                Wanted { given, starters, subject, is_rehearsal: false },
+            )),
             reader: OnceCell::new(),
+            retriers: RefCell::default(),
             inquiry,
             monitor,
             budget,

@@ -99,6 +99,7 @@ impl Explorer<'_> {
         *setting.matters[part].get_or_init(|| {
             let mut named = setting.monitor.named().chain(setting.plan.touching.iter().copied());
             named.any(|named| setting.layout.encloses(child, named))
+                || setting.monitor.is_within_a(child)
                 || setting.subject.is_some()
                 || setting.layout.parts[part].takes_children() && setting.handed_may_remember(child)
         })

@@ -1,10 +1,30 @@
+use std::any::Any;
+
 use pleach_runtime::private::Sealed;
 use pleach_runtime::{Children, Status};
 
 use super::Bench;
 
 /// The children of a model's node, for a `Control` with either context.
-pub struct Borrowed<'a>(pub &'a mut dyn Children<()>);
+pub struct Borrowed<'a> {
+    children: &'a mut dyn Children<()>,
+    /// Moves the values of the node's ports.
+    exchange: &'a dyn Fn(&mut dyn Any),
+    /// Is asked after each failure of the first child.
+    tries_again: &'a dyn Fn() -> bool,
+    /// Once that has said no, the recovery seems to fail without running, and so the node fails.
+    is_spent: bool,
+}
+
+impl<'a> Borrowed<'a> {
+    pub fn new(
+        children: &'a mut dyn Children<()>,
+        exchange: &'a dyn Fn(&mut dyn Any),
+        tries_again: &'a dyn Fn() -> bool,
+    ) -> Self {
+        Self { children, exchange, tries_again, is_spent: false }
+    }
+}
 
 pub trait Context {
     fn note_tick(&mut self) {}
@@ -21,43 +41,51 @@ impl Context for Bench<'_> {
 impl Sealed for Borrowed<'_> {}
 
 impl<C: Context> Children<C> for Borrowed<'_> {
-    /// A model hands a node's ports over before and after its step.
-    fn exchange(&mut self, _: &mut dyn core::any::Any) {}
+    fn exchange(&mut self, node: &mut dyn Any) {
+        (self.exchange)(node);
+    }
 
     fn len(&self) -> usize {
-        self.0.len()
+        self.children.len()
     }
 
     fn tick(&mut self, index: usize, cx: &mut C) -> Status {
+        if self.is_spent {
+            return Status::Failure;
+        }
         cx.note_tick();
-        self.0.tick(index, &mut ())
+        let status = self.children.tick(index, &mut ());
+        self.is_spent = index == 0 && status == Status::Failure && !(self.tries_again)();
+        status
     }
 
     fn halt(&mut self, index: usize, _: &mut C) {
-        self.0.halt(index, &mut ());
+        self.children.halt(index, &mut ());
     }
 
     fn reset(&mut self, index: usize, _: &mut C) {
-        self.0.reset(index, &mut ());
+        if !self.is_spent {
+            self.children.reset(index, &mut ());
+        }
     }
 
     fn wind_down(&mut self, index: usize, _: &mut C) -> Status {
-        self.0.wind_down(index, &mut ())
+        self.children.wind_down(index, &mut ())
     }
 
     fn is_running(&self, index: usize) -> bool {
-        self.0.is_running(index)
+        self.children.is_running(index)
     }
 
     fn holds(&self, index: usize) -> bool {
-        self.0.holds(index)
+        self.children.holds(index)
     }
 
     fn was_skipped(&self, index: usize) -> bool {
-        self.0.was_skipped(index)
+        self.children.was_skipped(index)
     }
 
     fn is_interrupted(&self) -> bool {
-        self.0.is_interrupted()
+        self.children.is_interrupted()
     }
 }

@@ -1,10 +1,11 @@
-//! How generated code finds out whether an `@` node is exact.
+//! How generated code finds out whether an `@` node is exact, and in the same way whether an action is a tree.
 //!
 //! It calls `(&&&Candidate(..)).maker()`, and the trait with the most references that fits the type wins.
 
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use pleach_runtime::private::Subtree;
 use pleach_xml::XmlNode;
 use pleach_xml::private::{Bound, Phase, Transient, Wiring};
 
@@ -57,3 +58,22 @@ impl<T: Exact> AsExact for &Candidate<T> {
 }
 
 impl<T> AsUnknown for Candidate<T> {}
+
+pub trait AsTree {
+    fn is_tree(&self) -> bool {
+        true
+    }
+}
+
+pub trait AsAction {
+    fn is_tree(&self) -> bool {
+        false
+    }
+}
+
+/// A box may have one.
+impl<T: ?Sized> AsTree for &&PhantomData<Box<T>> {}
+
+impl<T: Subtree> AsTree for &PhantomData<T> {}
+
+impl<T> AsAction for PhantomData<T> {}

@@ -10,9 +10,11 @@ use super::{Bench, Exact, Shipped};
 use crate::stage::Act;
 
 pub trait Instance: Any {
+    fn renew(&mut self, bench: &Bench<'_>);
     fn start(&mut self, bench: &mut Bench<'_>);
     fn step(&mut self, act: Act, bench: &mut Bench<'_>, children: &mut dyn Children<()>) -> Status;
-    fn end(&mut self, bench: &mut Bench<'_>, how: End);
+    /// Says whether a success stands for a skip, if that is known.
+    fn end(&mut self, bench: &mut Bench<'_>, how: End) -> Option<bool>;
     fn holds(&self) -> bool;
 
     fn cloned(&self) -> Box<dyn Instance>;
@@ -40,8 +42,16 @@ pub struct Users<T>(pub T);
 #[derive(Clone, PartialEq)]
 pub struct Ours<T>(pub T);
 
-macro_rules! as_a_value {
+macro_rules! for_either {
     () => {
+        fn renew(&mut self, bench: &Bench<'_>) {
+            self.0.renew(|| bench.instance::<Self>().0);
+        }
+
+        fn holds(&self) -> bool {
+            self.0.holds()
+        }
+
         fn cloned(&self) -> Box<dyn Instance> {
             Box::new(self.clone())
         }
@@ -69,18 +79,15 @@ impl<T: Exact> Instance for Users<T> {
     }
 
     fn step(&mut self, act: Act, _: &mut Bench<'_>, children: &mut dyn Children<()>) -> Status {
-        step(&mut self.0, act, &mut (), &mut Borrowed(children))
+        step(&mut self.0, act, &mut (), &mut Borrowed::new(children, &|_| (), &|| true))
     }
 
-    fn end(&mut self, _: &mut Bench<'_>, how: End) {
+    fn end(&mut self, _: &mut Bench<'_>, how: End) -> Option<bool> {
         self.0.end(&mut (), how);
+        None
     }
 
-    fn holds(&self) -> bool {
-        self.0.holds()
-    }
-
-    as_a_value!();
+    for_either!();
 }
 
 impl<T: Shipped> Instance for Ours<T> {
@@ -91,23 +98,33 @@ impl<T: Shipped> Instance for Ours<T> {
     }
 
     fn step(&mut self, act: Act, bench: &mut Bench<'_>, children: &mut dyn Children<()>) -> Status {
-        Shipped::renew(&mut self.0, bench);
-        let status = step(&mut self.0, act, bench, &mut Borrowed(children));
+        self.0.update(bench);
+        let (outer, is_open) = (bench.clone(), self.0.has_open_retries());
+        if is_open {
+            outer.world.will_retry(outer.node);
+        }
+        let exchange = |node: &mut dyn Any| {
+            if let Some(node) = node.downcast_mut::<T>() {
+                node.drain(&outer);
+                node.update(&outer);
+            }
+        };
+        let tries_again = || !is_open || outer.world.tries_again(outer.node);
+        let status =
+            step(&mut self.0, act, bench, &mut Borrowed::new(children, &exchange, &tries_again));
         self.0.drain(bench);
         status
     }
 
-    fn end(&mut self, bench: &mut Bench<'_>, how: End) {
+    fn end(&mut self, bench: &mut Bench<'_>, how: End) -> Option<bool> {
         self.0.end(bench, how);
+        let was_skipped = self.0.was_skipped();
         if T::START_CLEARS {
             self.0.start(bench);
             self.0.drain(bench);
         }
+        Some(was_skipped)
     }
 
-    fn holds(&self) -> bool {
-        self.0.holds()
-    }
-
-    as_a_value!();
+    for_either!();
 }

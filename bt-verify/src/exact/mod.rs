@@ -10,7 +10,9 @@ use std::hash::Hash;
 use pleach_runtime::Control;
 
 pub use self::bench::Bench;
-pub use self::choice::{AsExact, AsShipped, AsUnknown, Candidate, Maker, from_literals};
+pub use self::choice::{
+    AsAction, AsExact, AsShipped, AsTree, AsUnknown, Candidate, Maker, from_literals,
+};
 pub use self::instance::Instance;
 
 /// An `@` node that rehearsals and checks run as it is. Any other may do anything in a check.
@@ -57,8 +59,18 @@ pub trait Shipped: for<'a> Control<Bench<'a>> + Clone + PartialEq + Hash + 'stat
     /// Fills its inputs, before its `start`.
     fn fill(&mut self, _: &Bench<'_>) {}
 
-    /// Renews them, before a tick.
-    fn renew(&mut self, _: &Bench<'_>) {}
+    /// Fills them again, before a tick.
+    fn update(&mut self, _: &Bench<'_>) {}
+
+    /// Whether it retries its first child after its second, a number of times that is not known.
+    fn has_open_retries(&self) -> bool {
+        false
+    }
+
+    /// Whether the success with which it has ended stands for a skip. It is asked once.
+    fn was_skipped(&mut self) -> bool {
+        false
+    }
 
     /// Takes its outputs, after a call.
     fn drain(&mut self, _: &Bench<'_>) {}

@@ -1,11 +1,13 @@
 //! Running a script on what is known.
 
-use std::cmp::Ordering;
+use std::mem;
 
 use pleach_runtime::shape::NodeId;
+use pleach_xml::private::{Class, Family};
 
 use super::ring::Keyring;
 use super::table::{Known, Term};
+use super::types::{self, Fit};
 use crate::stage::World;
 
 struct Evaluator<'a> {
@@ -17,6 +19,8 @@ struct Evaluator<'a> {
     may_fault: bool,
     /// Whether to ask it.
     asks: bool,
+    /// Whether the real script may pass over the term at hand.
+    is_optional: bool,
 }
 
 impl Keyring {
@@ -42,6 +46,7 @@ impl Keyring {
             base: uses.map_or(0, |uses| uses.base),
             may_fault: !is_informed,
             asks: !is_dictated && !is_condition,
+            is_optional: false,
         };
         let mut value = Known::Set;
         for (_, term) in uses.iter().flat_map(|uses| &uses.terms).filter(|it| it.0 == hook) {
@@ -53,34 +58,10 @@ impl Keyring {
     }
 }
 
-/// `None` unless the two are known to be of one sort. Texts that differ have no order.
-fn orders(one: Known, other: Known) -> Option<&'static [Ordering]> {
-    let order = match (one, other) {
-        (Known::Truth(one), Known::Truth(other)) => one.cmp(&other),
-        (Known::Number(one), Known::Number(other)) => one.cmp(&other),
-        (Known::Text(_), Known::Text(_)) | (Known::Name(_), Known::Name(_)) if one == other => {
-            Ordering::Equal
-        }
-        (Known::Text(_), Known::Text(_)) => return Some(&[Ordering::Less, Ordering::Greater]),
-        _ => return None,
-    };
-    Some(match order {
-        Ordering::Less => &[Ordering::Less],
-        Ordering::Equal => &[Ordering::Equal],
-        Ordering::Greater => &[Ordering::Greater],
-    })
-}
-
-fn compare(one: Known, other: Known, wanted: &[Ordering]) -> Option<bool> {
-    let orders = orders(one, other)?;
-    let truth = wanted.contains(&orders[0]);
-    orders.iter().all(|order| wanted.contains(order) == truth).then_some(truth)
-}
-
 impl Evaluator<'_> {
     /// Lets the world say whether there has been a fault.
     fn settle(&mut self) -> Option<()> {
-        let asks = self.asks && std::mem::take(&mut self.may_fault);
+        let asks = self.asks && mem::take(&mut self.may_fault);
         (!asks || !self.world.is_faulty(self.node)).then_some(())
     }
 
@@ -90,6 +71,56 @@ impl Evaluator<'_> {
             Term::Constant(known) => known,
             _ => Known::Set,
         }
+    }
+
+    fn class(&self, key: u32) -> Class {
+        self.keys.class(self.base + key as usize)
+    }
+
+    /// What a term is beside another, whose type a literal takes if that is a key.
+    fn beside(&self, term: &Term, other: &Term) -> Known {
+        match (term, other) {
+            (Term::Literal(text), &Term::Key(key)) => types::read(self.class(key), text).known(),
+            _ => self.peek(term),
+        }
+    }
+
+    fn operand(&mut self, term: &Term, other: &Term) -> Option<Known> {
+        let Term::Literal(name) = *term else { return self.value(term) };
+        let variant = Some(self.beside(term, other)).filter(|it| matches!(it, Known::Variant(_)));
+        Some(variant.unwrap_or(Known::Name(name)))
+    }
+
+    fn read(&mut self, key: u32) -> Option<Known> {
+        let key = self.base + key as usize;
+        let known = self.keys.get(key);
+        if !known.is_set() {
+            let is_sure = known == Known::Unset && !self.is_optional;
+            if self.world.fails_without(self.node, key, is_sure) {
+                return None;
+            } else if is_sure {
+                self.keys.set(key, Known::MaybeUnset);
+            }
+        }
+        Some(if known.is_value() { known } else { self.unknown() })
+    }
+
+    fn assign(&mut self, key: u32, value: &Term) -> Option<Known> {
+        let fit = match *value {
+            Term::Literal(text) => types::read(self.class(key), text),
+            _ => types::convert(self.class(key), self.value(value)?),
+        };
+        let is_real = self.class(key).family == Family::Real;
+        match fit {
+            Fit::Fits(_) => {}
+            // A number that is written out, and is not followed, fits any real key.
+            Fit::Doubtful(_) if is_real && matches!(value, Term::Constant(Known::Set)) => {}
+            Fit::Doubtful(_) => self.may_fault = true,
+            Fit::Unfit => return None,
+        }
+        self.settle()?;
+        self.keys.set(self.base + key as usize, fit.known());
+        Some(fit.known())
     }
 
     fn unknown(&mut self) -> Known {
@@ -104,13 +135,11 @@ impl Evaluator<'_> {
     fn value(&mut self, term: &Term) -> Option<Known> {
         Some(match *term {
             Term::Constant(known) => known,
-            Term::Key(key) => match self.peek(term) {
-                Known::MaybeUnset => {
-                    self.world.reads_unset(self.node, self.base + key as usize);
-                    self.unknown()
-                }
-                Known::Set => self.unknown(),
-                known => known,
+            Term::Literal(_) => self.unknown(),
+            Term::Key(key) => self.read(key)?,
+            Term::Input(key) => match self.read(key)? {
+                known @ (Known::Truth(_) | Known::Number(_)) => known,
+                _ => self.unknown(),
             },
             Term::Unknown(terms) => {
                 terms.iter().try_for_each(|term| self.value(term).map(drop))?;
@@ -120,32 +149,35 @@ impl Evaluator<'_> {
                 let truth = self.value(term)?.truth();
                 self.truth(truth.map(|truth| !truth))
             }
-            Term::Until(decisive, terms) => {
-                let mut result = Known::Truth(!decisive);
+            Term::Logic(decisive, terms) => {
+                let (mut is_decided, mut result) = (false, Known::Truth(!decisive));
                 for term in terms {
                     match self.value(term)?.truth() {
-                        Some(truth) if truth == decisive => return Some(Known::Truth(truth)),
-                        Some(_) => {}
+                        Some(truth) => is_decided |= truth == decisive,
                         None => result = self.unknown(),
                     }
                 }
-                result
+                if is_decided { Known::Truth(decisive) } else { result }
             }
             Term::Compare([one, other], wanted) => {
-                let truth = compare(self.value(one)?, self.value(other)?, wanted);
+                let truth =
+                    types::compare(self.operand(one, other)?, self.operand(other, one)?, wanted);
                 self.truth(truth)
             }
             Term::Choose([condition, yes, no]) => match self.value(condition)?.truth() {
                 Some(truth) => self.value(if truth { yes } else { no })?,
                 None => {
+                    let outer = mem::replace(&mut self.is_optional, true);
                     self.value(yes)?;
                     self.value(no)?;
+                    self.is_optional = outer;
                     self.unknown()
                 }
             },
             Term::Switch(terms) => {
-                let variable = self.peek(&terms[0]);
-                let equals = |case| compare(variable, self.peek(case), &[Ordering::Equal]);
+                let variable = &terms[0];
+                let equals =
+                    |case| types::is_case(self.beside(variable, case), self.beside(case, variable));
                 match terms[1..].iter().map(equals).enumerate().find(|it| it.1 != Some(false)) {
                     Some((_, None)) => Known::Set,
                     found => Known::Number(found.map_or(terms.len() - 1, |it| it.0) as i64),
@@ -157,14 +189,9 @@ impl Evaluator<'_> {
                 _ => self.value(asked)?,
             },
             Term::Block(terms) => terms.iter().try_fold(Known::Set, |_, term| self.value(term))?,
-            Term::Assign(key, value) => {
-                let value = self.value(value)?;
-                self.settle()?;
-                self.keys.set(self.base + key as usize, value);
-                value
-            }
+            Term::Assign(key, value) => self.assign(key, value)?,
             Term::Unset(key) => {
-                self.keys.set(self.base + key as usize, Known::MaybeUnset);
+                self.keys.unset(self.base + key as usize);
                 Known::Set
             }
         })

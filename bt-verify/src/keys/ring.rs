@@ -5,12 +5,14 @@ use std::rc::Rc;
 
 use indexmap::IndexSet;
 use pleach_runtime::shape::NodeId;
-use pleach_xml::private::Direction;
+use pleach_xml::private::{Class, Direction};
 use rustc_hash::FxBuildHasher;
 
 use super::plan::Plan;
-use super::table::{Known, Link, Uses};
+use super::table::{Known, Link, Source, Uses};
+use super::types::Fit;
 use crate::link::Layout;
+use crate::stage::World;
 
 pub struct Keyring {
     layout: Rc<Layout>,
@@ -39,12 +41,20 @@ impl Keyring {
     }
 
     pub(super) fn set(&self, key: usize, known: Known) {
-        let key = &self.plan.keys[key];
-        let Some(slot) = key.slot else { return };
+        let (before, key) = (self.get(key), &self.plan.keys[key]);
+        let Some(slot) = key.slot.filter(|_| known != before) else { return };
         let states = &mut *self.states.borrow_mut();
         let mut state = states[self.now.get() as usize].clone();
         state[slot] = if known.is_value() && !key.has_values { Known::Set } else { known };
         self.now.set(states.insert_full(state).0 as u32);
+    }
+
+    pub(super) fn unset(&self, key: usize) {
+        self.set(key, self.plan.keys[key].unset);
+    }
+
+    pub(super) fn class(&self, key: usize) -> Class {
+        self.layout.keys.all[key].0.class
     }
 
     pub(super) fn uses(&self, node: NodeId) -> Option<&Uses> {
@@ -64,9 +74,42 @@ impl Keyring {
     }
 
     /// The keys without which a node does not start, and that may be unset.
-    pub fn missing(&self, node: NodeId) -> impl Iterator<Item = usize> {
+    fn missing(&self, node: NodeId) -> impl Iterator<Item = usize> {
         let required = self.links(node).filter(|link| link.is_required()).map(|link| link.key);
-        required.filter(|&key| self.get(key) == Known::MaybeUnset)
+        required.filter(|&key| !self.get(key).is_set())
+    }
+
+    /// Whether the values of a node's keys fit its inputs, if that is known.
+    pub fn fits(&self, node: NodeId) -> Option<bool> {
+        let mut fits = Some(true);
+        for link in self.links(node).filter(|link| link.port.direction == Direction::Input) {
+            match link.fit(self.get(link.key)) {
+                Fit::Fits(_) => {}
+                Fit::Doubtful(_) => fits = None,
+                Fit::Unfit => return Some(false),
+            }
+        }
+        fits
+    }
+
+    /// Whether a node has what it needs to start, if that is known.
+    pub fn can_start(&self, world: &dyn World, node: NodeId) -> Option<bool> {
+        if self.uses(node).is_none() {
+            return Some(true);
+        }
+        let mut can_start = self.fits(node);
+        for key in self.missing(node) {
+            if world.fails_without(node, key, self.get(key) == Known::Unset) {
+                return Some(false);
+            }
+            can_start = can_start.filter(|fits| !fits);
+        }
+        can_start
+    }
+
+    /// The largest count that the node's key can have, if that is known.
+    pub fn bound(&self, node: NodeId) -> Option<u32> {
+        self.plan.bounds.get(&node).copied()
     }
 
     /// Whether it makes a difference to what is known that the node starts.
@@ -76,10 +119,35 @@ impl Keyring {
 
     pub fn note_start(&self, node: NodeId) {
         self.missing(node).for_each(|key| self.set(key, Known::Set));
+        self.note_call(node);
     }
 
-    /// A node that has succeeded is taken to have written its outputs.
+    /// In any call, a node of the user's may write an output, and may keep the value of an inout.
+    pub fn note_call(&self, node: NodeId) {
+        let Some(uses) = self.uses(node).filter(|_| !self.layout.is_exact(node)) else { return };
+        for link in &uses.links {
+            match (link.port.direction, self.get(link.key)) {
+                (Direction::InOut, _) | (Direction::Output, Known::Unset) => {
+                    self.set(link.key, Known::MaybeUnset);
+                }
+                (Direction::Input | Direction::Output, _) => {}
+            }
+        }
+    }
+
+    /// The tree with this root is entered, and sets its parameters.
+    pub fn note_parameters(&self, root: NodeId) {
+        for (index, (key, owner)) in self.layout.keys.all.iter().enumerate() {
+            if *owner == root && key.source == Source::Parameter {
+                self.set(index, Known::Set);
+            }
+        }
+    }
+
     pub fn note_success(&self, node: NodeId) {
+        if !self.plan.trusts_outputs {
+            return;
+        }
         let outputs = self.links(node).filter(|link| link.port.direction == Direction::Output);
         outputs
             .filter(|_| !self.layout.is_exact(node))
@@ -90,8 +158,7 @@ impl Keyring {
     pub fn note_forgotten(&self, node: NodeId) {
         for (index, key) in self.plan.keys.iter().enumerate() {
             if key.owners.contains(&node) && self.get(index) != key.initial {
-                let is_set =
-                    key.initial != Known::MaybeUnset && self.get(index) != Known::MaybeUnset;
+                let is_set = key.initial.is_set() && self.get(index).is_set();
                 self.set(index, if is_set { Known::Set } else { Known::MaybeUnset });
             }
         }

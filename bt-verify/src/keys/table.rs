@@ -3,31 +3,40 @@
 use std::cmp::Ordering;
 
 use pleach_runtime::shape::NodeId;
-use pleach_xml::private::{Direction, Port};
+use pleach_xml::private::{Class, Direction, Family, Port};
 use rustc_hash::FxHashMap;
+
+use super::types::{self, Fit};
 
 /// What is known of a key, or of an expression.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Known {
+    /// Only a rehearsal is sure of this.
+    Unset,
     MaybeUnset,
     /// It has some value.
     Set,
     Truth(bool),
     Number(i64),
     Text(&'static str),
-    /// A variant or a Rust constant, which may equal one of another name.
+    Variant(&'static str),
+    /// A Rust constant, which may equal one of another name.
     Name(&'static str),
 }
 
 /// A script, or what a built-in node does with keys. A number is a position among its tree's keys.
 pub enum Term {
     Constant(Known),
+    /// The text of an attribute, or a name such as `Dock`. The key that it meets gives it its type.
+    Literal(&'static str),
     Key(u32),
+    /// The key, as a number or a truth for the port of a built-in node.
+    Input(u32),
     /// Reads these, and may give anything.
     Unknown(&'static [Term]),
     Not(&'static Term),
-    /// `&&` or `||`, which stops at the first operand that has this truth.
-    Until(bool, &'static [Term]),
+    /// `&&` or `||`. It evaluates all its operands, and has this truth if one of them has.
+    Logic(bool, &'static [Term]),
     /// True if the order of the two is one of these.
     Compare(&'static [Term; 2], &'static [Ordering]),
     Choose(&'static [Term; 3]),
@@ -44,6 +53,9 @@ pub enum Term {
 #[derive(Clone, Copy)]
 pub struct Key {
     pub name: &'static str,
+    pub class: Class,
+    /// As it is written.
+    pub ty: &'static str,
     pub is_root: bool,
     pub source: Source,
     /// Whether a script writes it in a way that is not followed.
@@ -55,7 +67,7 @@ pub struct Key {
 pub enum Source {
     Nobody,
     /// The `SubTree` gives it a constant.
-    Preset(Known),
+    Preset(&'static str),
     /// The macro lists it.
     Listed,
     Parameter,
@@ -65,8 +77,8 @@ pub enum Source {
 pub struct Ports {
     pub node: u32,
     pub ports: &'static [Port],
-    /// What its attributes give them.
-    pub given: &'static [(&'static str, Term)],
+    /// What its attributes give them, and their types.
+    pub given: &'static [(&'static str, Term, Class)],
     /// The position of the use of its tree.
     pub scope: usize,
 }
@@ -88,6 +100,8 @@ pub struct Keys {
     /// Each with the root of its tree.
     pub all: Vec<(Key, NodeId)>,
     pub by_node: FxHashMap<NodeId, Uses>,
+    /// Whether any part of it has a table, even an empty one.
+    pub is_from_xml: bool,
 }
 
 /// What one node does with keys.
@@ -105,6 +119,16 @@ pub struct Uses {
 pub struct Link {
     pub port: &'static Port,
     pub key: usize,
+    pub passage: Passage,
+}
+
+/// What becomes of a key's value on its way to a port.
+#[derive(Clone, Copy)]
+pub enum Passage {
+    /// Each value fits.
+    Free,
+    Narrow(Class),
+    Unknown,
 }
 
 impl Link {
@@ -112,12 +136,26 @@ impl Link {
     pub fn is_required(self) -> bool {
         self.port.direction == Direction::Input && !self.port.is_optional
     }
+
+    pub fn fit(self, known: Known) -> Fit {
+        match self.passage {
+            Passage::Free => Fit::Fits(known),
+            Passage::Narrow(class) => types::convert(class, known),
+            Passage::Unknown => Fit::Doubtful(Known::Set),
+        }
+    }
 }
 
 impl Keys {
+    pub fn is_inout(&self, node: NodeId, key: usize) -> bool {
+        let mut links = self.by_node.get(&node).into_iter().flat_map(|uses| &uses.links);
+        links.any(|link| link.key == key && link.port.direction == Direction::InOut)
+    }
+
     pub fn add(&mut self, root: NodeId, table: KeyTable) {
         let (base, id) = (self.all.len(), |node| NodeId::new(root.index() as u32 + node));
         self.all.extend(table.keys.iter().map(|&key| (key, root)));
+        self.is_from_xml = true;
         let unused = || Uses { base, ..Uses::default() };
         for (node, hook, term) in table.terms {
             self.by_node.entry(id(*node)).or_insert_with(unused).terms.push((*hook, term));
@@ -125,19 +163,29 @@ impl Keys {
         for Ports { node, ports, given, scope } in table.nodes {
             let uses = self.by_node.entry(id(*node)).or_insert_with(unused);
             for port in *ports {
-                let key = match given.iter().find(|it| it.0 == port.name).map(|it| &it.1) {
-                    Some(&Term::Key(key)) => Some(key),
-                    Some(&Term::Constant(known)) => {
-                        uses.literals.push((port.name, known));
+                let link = match given.iter().find(|it| it.0 == port.name) {
+                    Some(&(_, Term::Key(key), class)) => {
+                        let is_free = types::holds_all(class, table.keys[key as usize].class);
+                        Some((key, if is_free { Passage::Free } else { Passage::Narrow(class) }))
+                    }
+                    Some(&(_, Term::Literal(text), class)) => {
+                        uses.literals.push((port.name, types::read(class, text).known()));
                         None
                     }
                     _ => port.default_key.as_ref().and_then(|default| {
                         let global = default.name.strip_prefix('@').map(|name| (0, name));
                         let (scope, name) = global.unwrap_or((*scope, default.name));
-                        table.scopes[scope].iter().find(|it| it.0 == name).map(|it| it.1)
+                        let key = table.scopes[scope].iter().find(|it| it.0 == name)?.1;
+                        let is_free = matches!(default.family, Family::Own | Family::Text)
+                            || default.ty == table.keys[key as usize].ty;
+                        Some((key, if is_free { Passage::Free } else { Passage::Unknown }))
                     }),
                 };
-                uses.links.extend(key.map(|key| Link { port, key: base + key as usize }));
+                uses.links.extend(link.map(|(key, passage)| Link {
+                    port,
+                    key: base + key as usize,
+                    passage,
+                }));
             }
         }
     }
@@ -148,7 +196,7 @@ impl Known {
         match self {
             Self::Truth(truth) => Some(truth),
             Self::Number(number) => Some(number != 0),
-            Self::MaybeUnset | Self::Set | Self::Text(_) | Self::Name(_) => None,
+            _ => None,
         }
     }
 
@@ -157,6 +205,10 @@ impl Known {
     }
 
     pub fn is_value(self) -> bool {
-        !matches!(self, Self::MaybeUnset | Self::Set)
+        self.is_set() && self != Self::Set
+    }
+
+    pub fn is_set(self) -> bool {
+        !matches!(self, Self::Unset | Self::MaybeUnset)
     }
 }

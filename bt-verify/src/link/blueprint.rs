@@ -3,6 +3,7 @@
 #![allow(missing_docs)]
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use pleach_machine::tree::Row;
 use pleach_runtime::shape::Shape;
@@ -30,19 +31,49 @@ pub struct Blueprint {
     pub subtrees: Vec<Rc<dyn Fn() -> Blueprint>>,
     /// Its `@` nodes that are exact.
     pub controls: Vec<(Row, Maker)>,
+    /// Its actions that are trees.
+    pub trees: Vec<Row>,
+    /// In order of rows.
+    pub constants: Vec<(Row, Constant)>,
     /// If it is the root of an `xml_tree!`.
     pub keys: Option<KeyTable>,
+}
+
+/// The value of a computed argument that names only constants.
+#[derive(Clone, Copy)]
+pub enum Constant {
+    Count(u32),
+    Length(Duration),
 }
 
 impl Blueprint {
     pub fn new(shape: &'static Shape, tree: &'static [u8], subtrees: &[fn() -> Self]) -> Self {
         let subtrees = subtrees.iter().map(|&it| Rc::new(it) as _).collect();
-        Self { shape, tree, subtrees, controls: Vec::new(), keys: None }
+        let (controls, trees, constants) = Default::default();
+        Self { shape, tree, subtrees, controls, trees, constants, keys: None }
     }
 
     #[must_use]
     pub fn with_keys(self, keys: KeyTable) -> Self {
         Self { keys: Some(keys), ..self }
+    }
+
+    #[must_use]
+    pub fn with_count(mut self, row: Row, count: u32) -> Self {
+        self.constants.push((row, Constant::Count(count)));
+        self
+    }
+
+    #[must_use]
+    pub fn with_length(mut self, row: Row, length: Duration) -> Self {
+        self.constants.push((row, Constant::Length(length)));
+        self
+    }
+
+    #[must_use]
+    pub fn with_trees(mut self, rows: &[Row], are_trees: bool) -> Self {
+        self.trees.extend(rows.iter().filter(|_| are_trees));
+        self
     }
 
     #[must_use]

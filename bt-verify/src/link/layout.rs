@@ -2,10 +2,12 @@
 
 use std::iter;
 
+use pleach_machine::tree::{Op, Row};
 use pleach_runtime::shape::{Kind, Node, NodeId, Shape};
 
 use super::blueprint::Blueprint;
-use super::part::{Part, parts};
+use super::part::{Part, PartId, parts};
+use crate::exact::Maker;
 use crate::keys::Keys;
 
 const MOST_NODES: usize = 1 << 20;
@@ -20,6 +22,9 @@ pub struct Layout {
 
 struct Entry {
     node: Node,
+    kind: Kind,
+    /// Where it lies, unless it is in a `logic!` tree.
+    place: Option<(PartId, Row)>,
     parent: Option<NodeId>,
     /// The id after that of its last descendant.
     end: usize,
@@ -38,6 +43,8 @@ impl Layout {
         );
         let entry = |node: Node| Entry {
             node,
+            kind: node.kind(),
+            place: None,
             parent: node.parent().map(Node::id),
             end: 0,
             has_start: false,
@@ -60,6 +67,11 @@ impl Layout {
         for id in layout.parts.iter().flat_map(Part::exact) {
             layout.nodes[id.index()].is_exact = true;
         }
+        for (id, part) in layout.parts.iter().enumerate() {
+            for row in part.written_rows() {
+                layout.nodes[part.node(row).index()].place = Some((id, row));
+            }
+        }
         layout
     }
 
@@ -74,6 +86,56 @@ impl Layout {
 
     pub fn node(&self, id: NodeId) -> Node {
         self.nodes[id.index()].node
+    }
+
+    pub fn kind(&self, id: NodeId) -> Kind {
+        self.nodes[id.index()].kind
+    }
+
+    fn place(&self, id: NodeId) -> Option<(&Part, Row)> {
+        self.nodes[id.index()].place.map(|(part, row)| (&self.parts[part], row))
+    }
+
+    /// `None` in a `logic!` tree.
+    pub fn op(&self, id: NodeId) -> Option<&Op> {
+        self.place(id).map(|(part, row)| part.piece.tree.op(row))
+    }
+
+    /// What builds it, if it is an exact `@` node.
+    pub fn maker(&self, id: NodeId) -> Option<&Maker> {
+        self.place(id).and_then(|(part, row)| part.makers[usize::from(row)].as_ref())
+    }
+
+    /// Whether it is an action that is a tree. That may tick its own nodes while it winds down.
+    pub fn runs_a_tree(&self, id: NodeId) -> bool {
+        self.place(id).is_some_and(|(part, row)| {
+            part.blueprint.trees.contains(&part.piece.origins[usize::from(row)].row)
+        })
+    }
+
+    /// Whether it lies in a subtree that may have another clock than the root.
+    pub fn has_own_clock(&self, id: NodeId) -> bool {
+        self.upward(id).any(|it| {
+            let user = self.parent(it).filter(|user| user.index() + 1 == it.index());
+            matches!(user.and_then(|user| self.op(user)), Some(Op::Use(used)) if used.has_own_clock)
+        })
+    }
+
+    /// The root of each use of the tree of this name.
+    pub fn roots_of(&self, name: &str) -> Vec<NodeId> {
+        let parts = self.parts.iter().filter(|part| part.blueprint.shape.name() == name);
+        let mut roots = Vec::from_iter(parts.map(|part| NodeId::new(part.base)));
+        roots.sort_unstable();
+        roots.dedup();
+        roots
+    }
+
+    /// The node itself or, for a `use` or a `Child`, the one that it stands for.
+    pub fn in_place(&self, id: NodeId) -> NodeId {
+        match self.kind(id) {
+            Kind::Use => self.in_place(NodeId::new(id.index() as u32 + 1)),
+            _ => self.handed(id).map_or(id, |child| self.in_place(child)),
+        }
     }
 
     pub fn parent(&self, id: NodeId) -> Option<NodeId> {
@@ -105,7 +167,7 @@ impl Layout {
     }
 
     pub fn is_leaf(&self, id: NodeId) -> bool {
-        self.nodes[id.index()].end == id.index() + 1 && self.node(id).kind() != Kind::Child
+        self.nodes[id.index()].end == id.index() + 1 && self.kind(id) != Kind::Child
     }
 
     /// Whether `inner` can run within a tick of `outer`: below it, or through a `Child` there.

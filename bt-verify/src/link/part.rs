@@ -1,6 +1,7 @@
 //! Placing each piece where it is used.
 
 use std::rc::Rc;
+use std::time::Duration;
 
 use pleach_interpreter::Program;
 use pleach_machine::machine::{Content, Keeper, Usage};
@@ -10,7 +11,7 @@ use pleach_runtime::private::offset;
 use pleach_runtime::shape::{Kind, NodeId};
 use rustc_hash::FxHashMap;
 
-use super::blueprint::Blueprint;
+use super::blueprint::{Blueprint, Constant};
 use super::cut::{Link, Piece, cut, remembering};
 use super::layout::Layout;
 use crate::exact::Maker;
@@ -20,6 +21,8 @@ use crate::keys::Keys;
 pub type PartId = usize;
 
 pub struct Part {
+    /// That of the tree that it was cut from.
+    pub blueprint: Rc<Blueprint>,
     pub piece: Rc<Piece>,
     pub program: Rc<Program>,
     /// The id of the root of the tree that it was cut from.
@@ -74,7 +77,17 @@ pub fn parts(layout: &Layout, root: Blueprint) -> (Vec<Part>, Keys) {
             let found = blueprint.controls.binary_search_by_key(&origin.row, |it| it.0).ok();
             found.filter(|_| !origin.is_added).map(|found| Rc::clone(&blueprint.controls[found].1))
         }));
-        let mut part = Part { piece, program, base, offsets, links, makers, first, is_kept };
+        let mut part = Part {
+            blueprint: Rc::clone(&blueprint),
+            piece,
+            program,
+            base,
+            offsets,
+            links,
+            makers,
+            first,
+            is_kept,
+        };
 
         for (origin, is_kept) in part.piece.origins.iter().zip(part.kept_subtrees(layout)) {
             part.links.push(origin.link.map(|_| wanted.len()));
@@ -113,6 +126,27 @@ impl Part {
     /// The node at a row that is in no rule.
     pub fn node(&self, row: Row) -> NodeId {
         NodeId::new(self.base + self.offsets[usize::from(row)])
+    }
+
+    fn constant(&self, row: Row) -> Option<Constant> {
+        let (constants, origin) = (&self.blueprint.constants, self.piece.origins[usize::from(row)]);
+        constants.binary_search_by_key(&origin.row, |it| it.0).ok().map(|found| constants[found].1)
+    }
+
+    /// The computed count at this row, if it names only constants.
+    pub fn count(&self, row: Row) -> Option<u32> {
+        if let Constant::Count(count) = self.constant(row)? { Some(count) } else { None }
+    }
+
+    /// The same for a duration.
+    pub fn length(&self, row: Row) -> Option<Duration> {
+        if let Constant::Length(length) = self.constant(row)? { Some(length) } else { None }
+    }
+
+    /// The rows that cutting has not added, unless it has rules.
+    pub fn written_rows(&self) -> impl Iterator<Item = Row> {
+        let rows = if self.has_rules() { 0 } else { self.piece.tree.next_row() };
+        (0..rows).filter(|&row| !self.piece.origins[usize::from(row)].is_added)
     }
 
     pub fn takes_children(&self) -> bool {

@@ -2,10 +2,12 @@
 //!
 //! A recording has what each leaf returned. It does not have what a guard saw, whether an action held,
 //! or what a computed count was, and those may only show ticks later. So they are searched for, and the
-//! tree does something else only if no such answers have its leaves do what was recorded.
+//! tree does something else only if no such answers have its leaves do what was recorded. Where such an
+//! answer stands in for what an edit has changed, or the search gives up, nothing is decided.
 
 mod pairing;
 mod recorded;
+mod timing;
 mod world;
 
 use std::cell::Cell;
@@ -13,17 +15,20 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use pleach_observe::Trace;
+use pleach_observe::{Tick, Trace};
+use pleach_runtime::shape::NodeId;
 use rustc_hash::FxHashSet;
 
+use self::pairing::pair;
 use self::recorded::{Recorded, recorded};
-use self::world::{Mode, Replayer};
+use self::world::{Mode, Replayer, Shared};
 use crate::choices::{Answers, Choices};
 use crate::script::Script;
 use crate::stage::Position;
 
 /// How many steps may be tried without getting further.
 const PATIENCE: usize = 20_000;
+const PATIENCE_PER_TICK: usize = 16;
 /// In finding where a recording begins, another answer is as unlikely as this many more ticks.
 const DEPARTURE: usize = 8;
 
@@ -65,8 +70,7 @@ struct Lead {
 struct Search<'a> {
     script: &'a Script,
     ticks: &'a [Recorded],
-    /// For each node, whether its duration is computed.
-    is_computed: &'a [Cell<bool>],
+    shared: &'a Shared,
     /// The furthest comes first.
     leads: BTreeMap<(Reverse<usize>, Mode, usize, usize), Lead>,
     known: FxHashSet<(usize, Position)>,
@@ -74,38 +78,53 @@ struct Search<'a> {
     pushed: usize,
 }
 
-/// Leaves the script after the last tick, or after the first at which it does something else.
-pub fn replay(script: &mut Script, trace: &Trace) -> Option<Divergence> {
-    let (ticks, is_computed) =
-        (recorded(&script.layout, trace), script.layout.for_each_node(Cell::new(false)));
+/// Leaves the script after the last tick, or after the first at which it does something else. An error
+/// says why that is not decided.
+pub fn replay(script: &mut Script, trace: &Trace) -> Result<Option<Divergence>, String> {
+    let pairing = pair(&script.layout, trace.nodes())
+        .ok_or("the tree was edited, and is too large to compare with the recorded one")?;
+    let ticks = recorded(&script.layout, trace, &pairing.mates);
+    // A clock that counts nanoseconds is a real one, which surely goes on during a tick.
+    let is_clock_real =
+        trace.ticks().iter().filter_map(Tick::time).any(|it| it.subsec_nanos() % 1000 != 0);
+    let is_computed = script.layout.for_each_node(Cell::new(false));
+    let shared = &Shared { pairing, is_clock_real, is_computed };
     let (leads, known) = Default::default();
-    let search = Search {
-        script,
-        ticks: &ticks,
-        is_computed: &is_computed,
-        leads,
-        known,
-        taken: Vec::new(),
-        pushed: 0,
-    };
-    let mut divergence = None;
-    for Taken { tick, from, answers, .. } in search.furthest() {
+    let search =
+        Search { script, ticks: &ticks, shared, leads, known, taken: Vec::new(), pushed: 0 };
+
+    let ((path, has_given_up), mut doubt) = (search.furthest(), None);
+    for Taken { tick, from, answers, .. } in path {
         let tick = &ticks[tick];
         script.now = tick.time.unwrap_or(script.now);
         script.events.get_mut().clear();
-        let replayer =
-            Replayer::new(script, tick, &is_computed, Mode::Film, Choices::only(answers));
+        let replayer = Replayer::new(script, tick, shared, Mode::Film, Choices::only(answers));
         let to = replayer.step(from);
-        divergence = replayer.divergence(trace);
+        let divergence = replayer.divergence(trace);
+        doubt = doubt.or_else(|| replayer.doubt());
         script.position = to;
+        let Some(divergence) = divergence else { continue };
+
+        // To go back through all earlier ticks is seldom possible, so an edit on the spot must do.
+        let is_near_an_edit = |it: &(NodeId, _)| shared.pairing.is_near_an_edit[it.0.index()];
+        let is_explained =
+            !tick.follows_a_gap && script.events.borrow().iter().any(is_near_an_edit);
+        if has_given_up && !is_explained {
+            return Err(format!(
+                "there are too many runs to try, and none so far gets past {divergence}"
+            ));
+        }
+        return Ok(Some(divergence));
     }
-    divergence
+    doubt.map_or(Ok(None), Err)
 }
 
 impl Search<'_> {
-    /// The steps that follow most of the recording. Only the last can differ from it.
-    fn furthest(mut self) -> Vec<Taken> {
-        let (mut best, mut score, mut patience) = (None, None, PATIENCE);
+    /// The steps that follow most of the recording. Only the last can differ from it. Also says
+    /// whether there were others left to try.
+    fn furthest(mut self) -> (Vec<Taken>, bool) {
+        let allowance = PATIENCE + PATIENCE_PER_TICK * self.ticks.len();
+        let (mut best, mut score, mut patience) = (None, None, allowance);
         self.arrive(0, self.script.position, (None, 0));
         while let Some((_, mut lead)) = self.leads.pop_first().filter(|_| patience > 0) {
             if !lead.choices.advance() {
@@ -113,7 +132,7 @@ impl Search<'_> {
             }
             let Lead { tick, from, mode, cost, earlier, choices } = lead;
             let replayer =
-                Replayer::new(self.script, &self.ticks[tick], self.is_computed, mode, choices);
+                Replayer::new(self.script, &self.ticks[tick], self.shared, mode, choices);
             let to = replayer.step(from);
             let (matched, agrees, choices) = replayer.finish();
             let reached = Some((tick, agrees, matched));
@@ -124,7 +143,7 @@ impl Search<'_> {
                 let position = Some(self.taken.len());
                 self.taken.push(Taken { tick, from, answers: choices.answers(), earlier });
                 if reached > score {
-                    (best, score, patience) = (position, reached, PATIENCE);
+                    (best, score, patience) = (position, reached, allowance);
                 }
                 match agrees {
                     true if tick + 1 == self.ticks.len() => break,
@@ -138,7 +157,8 @@ impl Search<'_> {
         let mut is_on_path = vec![false; self.taken.len()];
         std::iter::successors(best, |&it| self.taken[it].earlier)
             .for_each(|it| is_on_path[it] = true);
-        self.taken.into_iter().zip(is_on_path).filter(|it| it.1).map(|it| it.0).collect()
+        let path = self.taken.into_iter().zip(is_on_path).filter(|it| it.1).map(|it| it.0);
+        (path.collect(), patience == 0)
     }
 
     fn arrive(&mut self, tick: usize, from: Position, (earlier, cost): (Option<usize>, usize)) {

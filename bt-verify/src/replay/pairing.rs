@@ -1,34 +1,159 @@
-//! Finding each recorded node in today's tree. Surer signs are tried first.
+//! Finding each recorded node in today's tree, with the matcher that loads a saved one.
 
-use pleach_observe::TracedNode;
-use pleach_runtime::shape::NodeId;
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::{iter, ptr};
 
-/// What a node is known by. It has none of this sort if it gives `None`.
-type Sign = fn(&TracedNode) -> Option<String>;
+use pleach_machine::spelling::{Omit, digits, element, fnv};
+use pleach_observe::{Trace, TracedNode};
+use pleach_runtime::private::shape;
+use pleach_runtime::shape::{Kind, NodeId};
+use pleach_save::private::{self as save, Facts, Matches, Order, Outline};
 
-const SIGNS: [Sign; 5] = [
-    |node| has_label(node).then(|| format!("{}: {}", node.label, node.source)),
-    |node| has_label(node).then(|| node.label.clone()),
-    |node| Some(format!("{:?} => {}", node.arm, node.source)),
-    |node| Some(node.source.clone()),
-    |node| Some(without_literals(&node.source)),
+use crate::link::Layout;
+
+/// The kinds that keep a lane, a count or a deadline while a child runs.
+const STATEFUL: [Kind; 13] = [
+    Kind::Retry,
+    Kind::Repeat,
+    Kind::For,
+    Kind::Timeout,
+    Kind::Delay,
+    Kind::Service,
+    Kind::Uninterruptible,
+    Kind::Custom,
+    Kind::Parallel,
+    Kind::Race,
+    Kind::SimpleParallel,
+    Kind::Finally,
+    Kind::TryCatch,
 ];
 
-fn has_label(node: &TracedNode) -> bool {
-    node.label != node.source
+pub struct Pairing {
+    /// For each recorded node, the same in today's tree.
+    pub mates: Vec<Option<NodeId>>,
+    /// For each node of today, whether it is new or has another text. An `@` node's children count too.
+    pub is_edited: Vec<bool>,
+    /// Whether it is that, or has other children.
+    pub is_near_an_edit: Vec<bool>,
 }
 
-/// So that a node is still found after its numbers or its texts were tuned.
-fn without_literals(source: &str) -> String {
+/// `None` if the trees differ, and are too large to compare.
+pub fn pair(layout: &Layout, old: &[TracedNode]) -> Option<Pairing> {
+    let (then, now) = (outline(old), outline(Trace::new(Some(layout.shape), Vec::new()).nodes()));
+    if then == now {
+        let is_edited = layout.for_each_node(false);
+        let mates = layout.ids().map(Some).collect();
+        return Some(Pairing { mates, is_near_an_edit: is_edited.clone(), is_edited });
+    }
+    let flat = flat(layout, now)?;
+    let paired = Matches::with(flat, |matches| {
+        matches.compare(Outline::Text(&then), iter::empty()).ok()?;
+        let mates =
+            (0..old.len() as u32).map(|it| Some(NodeId::new(matches.present(it)?.number())));
+        let edits = layout.ids().filter_map(|id| {
+            let node = flat.node(id.index() as u32)?;
+            let record = matches.of(node);
+            let is_regrouped = record.has_other_children && layout.kind(id) == Kind::Custom;
+            let is_edited = matches.is_new(node) || record.is_retuned || is_regrouped;
+            Some((is_edited, is_edited || record.has_other_children))
+        });
+        let (is_edited, is_near_an_edit) = edits.unzip();
+        Some(Pairing { mates: mates.collect(), is_edited, is_near_an_edit })
+    });
+    paired.flatten()
+}
+
+/// The tree as one without subtrees. The matcher wants it to last, so there is one for each shape.
+fn flat(layout: &Layout, outline: String) -> Option<&'static save::Layout> {
+    static LAYOUTS: Mutex<BTreeMap<usize, &save::Layout>> = Mutex::new(BTreeMap::new());
+
+    let rows = 0..u16::try_from(layout.shape.node_count()).ok()?;
+    let mut layouts = LAYOUTS.lock().unwrap_or_else(PoisonError::into_inner);
+    Some(layouts.entry(ptr::from_ref(layout.shape).addr()).or_insert_with(|| {
+        let numbers = layout.ids().flat_map(|id| {
+            let (parent, end) =
+                (layout.parent(id).unwrap_or(id), id.index() + layout.downward(id).count());
+            [parent.index() as u32, end as u32, 0, 0, 0, 0, 0, 0, 0]
+        });
+        let kinds = Vec::from_iter(layout.ids().map(|id| layout.kind(id).row((0, 0), "")));
+        let shape =
+            shape(layout.shape.name(), "", kinds.leak(), Vec::from_iter(numbers).leak(), &[]);
+        let facts = rows.zip(layout.ids()).filter_map(|(row, id)| {
+            let order = match layout.kind(id) {
+                Kind::Parallel | Kind::Race | Kind::SimpleParallel => Order::Parallel,
+                Kind::Match | Kind::Priority | Kind::Utility | Kind::Random => Order::Unordered,
+                Kind::Custom | Kind::Use => Order::Unordered,
+                _ => return None,
+            };
+            Some(Facts { row, order, ..Facts::PLAIN })
+        });
+        Box::leak(Box::new(save::Layout {
+            shape: Box::leak(Box::new(shape)),
+            links: &[],
+            digest: fnv(outline.bytes()),
+            outline: outline.leak(),
+            has_places: false,
+            facts: Vec::from_iter(facts).leak(),
+            locals: &[],
+        }))
+    }))
+}
+
+/// What a saved tree would say of these nodes, as far as a recording has it.
+fn outline(nodes: &[TracedNode]) -> String {
+    let (mut outline, mut open, has_children) = (String::new(), Vec::new(), has_children(nodes));
+    for (index, node) in nodes.iter().enumerate() {
+        while open.pop_if(|last| Some(*last) != node.parent).is_some() {
+            outline.push(')');
+        }
+        identify(node, has_children[index], &mut outline);
+        if has_children[index] {
+            open.push(NodeId::new(index as u32));
+            outline.push('(');
+        }
+    }
+    outline + &")".repeat(open.len())
+}
+
+fn identify(node: &TracedNode, has_children: bool, to: &mut String) {
+    let is_leaf = !has_children || is_among(node, &[Kind::Use, Kind::Rule]);
+    let [source, without_numbers, without_literals] =
+        [Omit::Nothing, Omit::Numbers, Omit::Literals].map(|omit| spelling(node, omit));
+    let arm = node.arm.as_ref().map(|arm| arm.replace(' ', ""));
+    let texts = [
+        (if is_leaf { '=' } else { ':' }, 5, (is_leaf || source != node.kind).then_some(&source)),
+        ('#', 5, (node.label != node.source).then_some(&node.label)),
+        ('?', 5, arm.as_ref()),
+        ('+', 3, (is_leaf && without_numbers != source).then_some(&without_numbers)),
+        ('*', 3, (is_leaf && without_literals != without_numbers).then_some(&without_literals)),
+    ];
+    digits(node.kind.bytes(), 3, to);
+    for (sign, count, text) in texts {
+        if let Some(text) = text {
+            to.push(sign);
+            digits(text.bytes(), count, to);
+        }
+    }
+    if !is_leaf && !is_among(node, &STATEFUL) {
+        to.push('.');
+    }
+}
+
+/// A node's source, less its spaces and what is to be omitted.
+fn spelling(node: &TracedNode, omit: Omit) -> String {
+    if !node.location.contains(".rs:") {
+        return element(&node.source, omit);
+    }
+    let step = if omit == Omit::Literals { 2 } else { 1 };
     let (mut kept, mut is_in_number) = (String::new(), false);
-    for letter in source.split('"').step_by(2).flat_map(str::chars) {
+    for letter in node.source.split('"').step_by(step).flat_map(str::chars) {
         let is_in_word = kept.ends_with(|last: char| last.is_alphanumeric() || last == '_');
-        is_in_number = letter.is_ascii_digit() && !is_in_word
+        is_in_number = omit != Omit::Nothing && letter.is_ascii_digit() && !is_in_word
             || is_in_number && (letter.is_alphanumeric() || matches!(letter, '.' | '_'));
         kept.extend((!is_in_number).then_some(letter));
     }
-    kept
+    kept.split_whitespace().collect()
 }
 
 pub fn has_children(nodes: &[TracedNode]) -> Vec<bool> {
@@ -37,68 +162,6 @@ pub fn has_children(nodes: &[TracedNode]) -> Vec<bool> {
     has_children
 }
 
-/// For each `old` node, the same among the `new` ones.
-pub fn pair(old: &[TracedNode], new: &[TracedNode]) -> Vec<Option<NodeId>> {
-    let mut pairing =
-        Pairing { nodes: [old, new], mates: [old, new].map(|it| vec![None; it.len()]) };
-    for sign in SIGNS {
-        pairing.pair_by(|_, _, node| sign(node));
-    }
-    // Like nodes that have become more or fewer are told apart by the paired node before them.
-    for sign in SIGNS {
-        while pairing.pair_by(|pairing, (side, index), node| {
-            let before = index.checked_sub(1).filter(|&it| pairing.mates[side][it].is_some())?;
-            let before = if side == 0 { before } else { pairing.mates[side][before]? };
-            Some(format!("{before} {}", sign(node)?))
-        }) {}
-    }
-    // A node with children may have other arguments, as long as it is above the same ones.
-    for index in (0..old.len()).rev() {
-        let parents = pairing.mates[0][index].and_then(|it| old[index].parent.zip(new[it].parent));
-        if let Some((one, other)) =
-            parents.filter(|it| old[it.0.index()].kind == new[it.1.index()].kind)
-        {
-            pairing.join(one.index(), other.index());
-        }
-    }
-    pairing.mates[0].iter().map(|mate| mate.map(|it| NodeId::new(it as u32))).collect()
-}
-
-struct Pairing<'a> {
-    /// The old ones, and the new ones.
-    nodes: [&'a [TracedNode]; 2],
-    mates: [Vec<Option<usize>>; 2],
-}
-
-impl Pairing<'_> {
-    /// Pairs, in order, the nodes with a key of which both trees have as many. Says whether there were any.
-    fn pair_by(
-        &mut self,
-        key: impl Fn(&Self, (usize, usize), &TracedNode) -> Option<String>,
-    ) -> bool {
-        let mut groups = FxHashMap::<String, [Vec<usize>; 2]>::default();
-        for (side, nodes) in self.nodes.into_iter().enumerate() {
-            for (index, node) in
-                nodes.iter().enumerate().filter(|it| self.mates[side][it.0].is_none())
-            {
-                if let Some(key) = key(self, (side, index), node) {
-                    groups.entry(key).or_default()[side].push(index);
-                }
-            }
-        }
-        let groups = groups.into_values().filter(|[old, new]| old.len() == new.len());
-        let pairs = groups.flat_map(|[old, new]| old.into_iter().zip(new));
-        pairs.filter(|&(old, new)| self.join(old, new)).count() > 0
-    }
-
-    /// A node may gain a label, but one that has a label must keep it.
-    fn join(&mut self, old: usize, new: usize) -> bool {
-        let (one, other) = (&self.nodes[0][old], &self.nodes[1][new]);
-        let are_free = self.mates[0][old].is_none() && self.mates[1][new].is_none();
-        let fits = are_free && (!has_label(one) || one.label == other.label);
-        if fits {
-            (self.mates[0][old], self.mates[1][new]) = (Some(new), Some(old));
-        }
-        fits
-    }
+pub fn is_among(node: &TracedNode, kinds: &[Kind]) -> bool {
+    kinds.iter().any(|kind| kind.name() == node.kind)
 }

@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
-use pleach_machine::tree::Count;
 use pleach_observe::Trace;
 use pleach_observe::private::Printable;
 use pleach_runtime::Status;
@@ -13,31 +12,40 @@ use pleach_runtime::private::{Deadline, FullStatus};
 use pleach_runtime::shape::{Kind, NodeId};
 
 use super::Divergence;
+use super::pairing::Pairing;
 use super::recorded::{Deed, Recorded, plain};
+use super::timing::rests;
 use crate::choices::Choices;
 use crate::keys::Keyring;
 use crate::link::PartId;
 use crate::script::Script;
 use crate::stage::{Act, Branches, LATE, PartCall, Position, Reply, StateId, World};
 
-/// A computed number of retries is looked for up to this.
-const MOST_RETRIES: usize = 32;
+const STEPS: [Step; 3] = [Step::Tick, Step::Halt, Step::WindDown];
 const STATUSES: [Status; 3] = [Status::Success, Status::Failure, Status::Running];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
     /// To see whether it can be the recorded tick.
     Try,
-    /// To stand for a tick that is missing before that one.
+    /// To stand for a step that is missing before that one.
     CatchUp,
     /// To let the rehearsal hear of it.
     Film,
 }
 
+/// What all ticks of a replay have in common.
+pub struct Shared {
+    pub pairing: Pairing,
+    pub is_clock_real: bool,
+    /// For each node, whether its duration has turned out to be computed.
+    pub is_computed: Vec<Cell<bool>>,
+}
+
 pub struct Replayer<'a> {
     script: &'a Script,
     tick: &'a Recorded,
-    is_computed: &'a [Cell<bool>],
+    shared: &'a Shared,
     mode: Mode,
     choices: RefCell<Choices>,
     /// The deeds that are yet to be done.
@@ -45,26 +53,34 @@ pub struct Replayer<'a> {
     /// How many were done before the first that differs, and that one.
     matched: Cell<usize>,
     unexpected: Cell<Option<(NodeId, Event)>>,
+    /// The nodes that have been entered.
+    entered: RefCell<Vec<NodeId>>,
+    /// The first edited node to do as recorded only because the model cannot know better, and why.
+    guessed: Cell<Option<(NodeId, &'static str)>>,
 }
 
 impl<'a> Replayer<'a> {
     pub fn new(
         script: &'a Script,
         tick: &'a Recorded,
-        is_computed: &'a [Cell<bool>],
+        shared: &'a Shared,
         mode: Mode,
         choices: Choices,
     ) -> Self {
         let left = if mode == Mode::CatchUp { Vec::new() } else { tick.deeds.clone() };
         let (choices, left, matched, unexpected) =
             (choices.into(), left.into(), 0.into(), None.into());
-        Self { script, tick, is_computed, mode, choices, left, matched, unexpected }
+        let (entered, guessed) = Default::default();
+        Self { script, tick, shared, mode, choices, left, matched, unexpected, entered, guessed }
     }
 
     pub fn step(&self, mut position: Position) -> Position {
         let Script { stage, layout, .. } = self.script;
         let steps = match self.mode {
-            Mode::CatchUp => [Some(Step::Tick), None],
+            Mode::CatchUp if !stage.posture(0, position.root).is_running => {
+                [Some(Step::Tick), None]
+            }
+            Mode::CatchUp => [Some(STEPS[self.pick(STEPS.len())]), None],
             Mode::Try | Mode::Film => [Some(self.tick.step), self.tick.halts.then_some(Step::Halt)],
         };
         for step in steps.into_iter().flatten() {
@@ -102,8 +118,30 @@ impl<'a> Replayer<'a> {
         let now =
             tell(self.unexpected.get().map(|it| (self.script.layout.node(it.0).label(), it.1)));
         let tick = self.tick.number;
-        let sentence = format!("tick {tick}: in the recording {then}, and now {now}");
+        let mut sentence = format!("tick {tick}: in the recording {then}, and now {now}");
+        if !self.shared.pairing.mates.iter().flatten().any(|&it| self.script.layout.is_leaf(it)) {
+            let name = Printable(trace.name());
+            sentence += &format!(
+                ". The recording is of `{name}`, which has no leaf in common with this tree"
+            );
+        }
         (!self.agrees()).then_some(Divergence { tick, sentence })
+    }
+
+    pub fn doubt(&self) -> Option<String> {
+        let ((node, reason), tick) = (self.guessed.get()?, self.tick.number);
+        let label = Printable(self.script.layout.node(node).label());
+        Some(format!("tick {tick}: `{label}` was edited, and {reason}"))
+    }
+
+    fn is_edited(&self, node: NodeId) -> bool {
+        self.shared.pairing.is_edited[node.index()]
+    }
+
+    fn note_guess(&self, node: NodeId, reason: &'static str) {
+        if self.is_edited(node) && self.guessed.get().is_none() {
+            self.guessed.set(Some((node, reason)));
+        }
     }
 
     /// One of `0..count`. Once the tick has gone another way, other answers cannot mend that.
@@ -160,9 +198,32 @@ impl<'a> Replayer<'a> {
 
     /// Whether the recording leaves it open when the node's time is up.
     fn is_untimed(&self, node: NodeId) -> bool {
-        self.tick.time.is_none()
-            || self.is_computed[node.index()].get()
-            || self.tick.hides_timer_of(node)
+        let reason = if self.shared.is_computed[node.index()].get() {
+            "its duration is computed"
+        } else if self.tick.time.is_none() || self.script.layout.has_own_clock(node) {
+            "the recording does not have its clock"
+        } else if self.tick.timing.hides_timer(node, self.tick.number) && !self.has_just_begun(node)
+        {
+            "its timer may have started before the recording"
+        } else {
+            return false;
+        };
+        self.note_guess(node, reason);
+        true
+    }
+
+    /// Whether the node has started its timer in this tick.
+    fn has_just_begun(&self, node: NodeId) -> bool {
+        !rests(self.script.layout.kind(node)) && self.entered.borrow().contains(&node)
+    }
+
+    /// How much later than recorded the node's timer may have started, and may be looked at. An edit is
+    /// held against the times as they are, unless the clock is known to move within a tick.
+    fn slack(&self, node: NodeId) -> [Duration; 2] {
+        if self.is_edited(node) && !self.shared.is_clock_real {
+            return [Duration::ZERO; 2];
+        }
+        [self.tick.timing.lag(node, self.tick.number), self.tick.span]
     }
 
     /// Has an `@` node that is not exact turn to the child with the next deed. Says whether one was done.
@@ -204,10 +265,8 @@ impl World for Replayer<'_> {
         self.either(false)
     }
 
-    fn starts(&self, node: NodeId) -> bool {
-        let may_fail =
-            self.script.layout.is_exact(node) && self.keys().missing(node).next().is_some();
-        !may_fail || self.either(true)
+    fn starts(&self, node: NodeId, is_open: bool) -> bool {
+        !is_open || !self.script.layout.is_exact(node) || self.either(true)
     }
 
     fn keys(&self) -> &Keyring {
@@ -228,15 +287,17 @@ impl World for Replayer<'_> {
         self.pick(2) as u32
     }
 
-    fn count(&self, _: NodeId) -> u32 {
-        self.either(true).into()
+    fn count(&self, node: NodeId, known: Option<u32>) -> u32 {
+        known.unwrap_or_else(|| u32::from(self.either(true)) * self.keys().bound(node).unwrap_or(1))
     }
 
-    fn is_counted(&self, count: Count) -> bool {
-        count != Count::Computed
+    fn is_counted(&self, node: NodeId, most: Option<u32>) -> bool {
+        let is_entered = self.entered.borrow().contains(&node);
+        most.is_some() && !self.tick.timing.hides_count(node, self.tick.number, is_entered)
     }
 
-    fn has_more(&self, _: NodeId) -> bool {
+    fn has_more(&self, node: NodeId) -> bool {
+        self.note_guess(node, "its count is computed, or has begun before the recording");
         self.either(true)
     }
 
@@ -244,37 +305,43 @@ impl World for Replayer<'_> {
         self.either(true)
     }
 
-    fn length(&self, node: NodeId) -> Duration {
-        self.is_computed[node.index()].set(true);
-        self.script.length(node)
+    fn length(&self, node: NodeId, known: Option<Duration>) -> Duration {
+        self.shared.is_computed[node.index()].update(|is_computed| is_computed || known.is_none());
+        self.script.length(node, known)
     }
 
     fn now(&self) -> Duration {
-        self.tick.time.unwrap_or_default()
+        // Not zero, which as a deadline is one that was never set.
+        self.tick.time.unwrap_or(Duration::from_secs(1))
     }
 
     fn time_to_compare(&self, node: NodeId) -> Duration {
-        let (now, slack) = (self.now(), self.tick.slack);
+        let (now, [lag, span]) = (self.now(), self.slack(node));
+        let [lag, span] = [lag, span].map(|it| it.saturating_sub(Duration::from_nanos(1)));
         match self.is_untimed(node) {
             true => [now, LATE, Duration::ZERO][self.pick(3)],
-            false if slack.is_zero() => now,
-            false => [now, now.saturating_add(slack), now.saturating_sub(slack)][self.pick(3)],
+            false if (lag + span).is_zero() => now,
+            false => [now, now.saturating_add(span), now.saturating_sub(lag)][self.pick(3)],
         }
     }
 
-    fn retries(&self, _: NodeId, written: Option<u32>) -> u32 {
-        written.unwrap_or_else(|| (MOST_RETRIES - self.pick(MOST_RETRIES + 1)) as u32)
+    fn retries(&self, _: NodeId, known: Option<u32>) -> Option<u32> {
+        known
+    }
+
+    fn tries_again(&self, node: NodeId) -> bool {
+        self.note_guess(node, "its count is computed");
+        self.either(self.unexpected.get().is_none() && self.admitted(node).next().is_some())
     }
 
     fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool {
         let (now, time) = (self.now(), deadline.time().filter(|time| !time.is_zero()));
-        let is_open =
-            time.is_some_and(|it| self.is_untimed(node) || it.abs_diff(now) < self.tick.slack);
+        let (has_passed, [lag, span]) = (deadline.has_passed(now), self.slack(node));
+        let is_near = |time: Duration| time.abs_diff(now) < if has_passed { lag } else { span };
         // The work of a `Service` is no node, so nothing shows when that is done.
-        match is_open && self.script.layout.node(node).kind() != Kind::Service {
-            true => self.either(deadline.has_passed(now)),
-            false => deadline.has_passed(now),
-        }
+        let is_open = self.script.layout.kind(node) != Kind::Service
+            && time.is_some_and(|time| self.is_untimed(node) || is_near(time));
+        if is_open { self.either(has_passed) } else { has_passed }
     }
 
     fn dictates(&self, _: NodeId) -> bool {
@@ -282,6 +349,7 @@ impl World for Replayer<'_> {
     }
 
     fn steer(&self, node: NodeId, act: Act, mut branches: Branches<'_>) -> Reply {
+        self.note_guess(node, "the model does not run it: implement `Exact`");
         if self.mode == Mode::CatchUp {
             for child in (0..branches.children.len()).filter(|_| self.either(true)) {
                 branches.children.tick(child, &mut ());
@@ -316,6 +384,9 @@ impl World for Replayer<'_> {
             Mode::CatchUp => return,
             Mode::Try => {}
             Mode::Film => self.script.hear(node, event),
+        }
+        if event == Event::Entered {
+            self.entered.borrow_mut().push(node);
         }
         if self.script.layout.is_leaf(node) || node.index() == 0 && event != Event::Entered {
             let left = &mut *self.left.borrow_mut();

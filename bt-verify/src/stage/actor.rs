@@ -30,13 +30,23 @@ pub struct Actor<'a, 'w> {
 
 impl Actor<'_, '_> {
     pub fn start(&mut self) {
-        self.call(0, |node, bench| node.start(bench));
+        let is_built = *self.word & IS_BUILT != 0;
+        self.call(0, |node, bench| {
+            if is_built {
+                node.renew(bench);
+            }
+            node.start(bench);
+        });
     }
 
-    pub fn end(&mut self, how: End) {
-        if self.call(0, |node, bench| node.end(bench, how)).is_none() {
+    /// Says whether the node's success stands for a skip, if that is known.
+    pub fn end(&mut self, how: End) -> Option<bool> {
+        let ended = self.call(0, |node, bench| node.end(bench, how));
+        if ended.is_none() {
             *self.word = 0;
         }
+        self.world.keys().note_call(self.node);
+        ended.flatten()
     }
 
     /// Does `work` on a copy of an exact node, and moves the word on to what comes of it.
@@ -45,7 +55,8 @@ impl Actor<'_, '_> {
         children: usize,
         work: impl FnOnce(&mut dyn Instance, &mut Bench<'_>) -> T,
     ) -> Option<T> {
-        let (maker, bench) = (self.maker?, &mut Bench::new(self.world, self.node, children));
+        let maker = self.maker?;
+        let bench = &mut Bench::new(self.world, self.node, maker, children);
         let mut node = match *self.word & IS_BUILT {
             0 => maker(bench),
             _ => self.instances.borrow()[(*self.word >> REST) as usize].cloned(),
@@ -59,11 +70,21 @@ impl Actor<'_, '_> {
 
     fn note(&mut self, reply: Reply, position: usize) -> Status {
         *self.word = (position as u32) << REST | u32::from(reply.holds);
+        self.world.keys().note_call(self.node);
         reply.status
     }
 
     fn steer(&mut self, act: Act, children: &mut dyn Children<()>) -> Status {
-        let exact = self.call(children.len(), |node, bench| node.step(act, bench, children));
+        let Self { world, node, .. } = *self;
+        world.keys().note_call(node);
+        let fits = || world.keys().fits(node).unwrap_or_else(|| !world.is_faulty(node));
+        let exact = self.call(children.len(), |node, bench| match act {
+            Act::Tick if !fits() => Status::Failure,
+            _ => node.step(act, bench, children),
+        });
+        if exact == Some(Status::Running) && world.makes_hold(node) {
+            *self.word |= HOLDS;
+        }
         let status = exact.unwrap_or_else(|| {
             let mut position =
                 if *self.word & IS_BUILT == 0 { *self.word >> REST } else { 0 } as usize;

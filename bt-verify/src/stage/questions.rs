@@ -1,5 +1,7 @@
 //! What a model asks in place of matching a pattern, reading its keys, or choosing.
 
+use std::time::Duration;
+
 use pleach_machine::tree::{Count, Expr, Hook, Op, Role, Row};
 
 use super::stand_in::StandIn;
@@ -59,7 +61,15 @@ impl StandIn<'_> {
             Role::Script if *op == (Op::Script { is_condition: true }) => {
                 Some(is_true(evaluate(true)?.truth()).into())
             }
-            Role::Presets | Role::Parameters => (!world.is_faulty(node)).then_some(1),
+            Role::Presets => (!world.is_faulty(node)).then_some(1),
+            Role::Parameters => {
+                world.keys().note_parameters(node);
+                (!world.is_faulty(node)).then_some(1)
+            }
+            // Whether the success was no skip.
+            Role::Flag if matches!(op, Op::Custom { .. }) => {
+                Some(self.was_skipped.map_or_else(|| world.is_true(node), |it| !it).into())
+            }
             Role::Script => unless_faulty(&|| 1),
             Role::Hook(
                 Hook::OnStart | Hook::OnHalted | Hook::OnSuccess | Hook::OnFailure | Hook::Post,
@@ -72,9 +82,16 @@ impl StandIn<'_> {
                 Some(is_true(evaluate(false)?.truth()).into())
             }
             Role::Length => {
-                unless_faulty(&|| world.length(node).as_millis().min(u32::MAX.into()) as i64)
+                let known = evaluate(false)?.number().map(u32::try_from).transpose().ok()?;
+                let length = world.length(node, known.map(|it| Duration::from_millis(it.into())));
+                Some(length.as_millis().min(u32::MAX.into()) as i64)
             }
-            Role::Count => unless_faulty(&|| i32::try_from(world.count(node)).unwrap_or(-1).into()),
+            Role::Count => Some(match evaluate(false)?.number() {
+                Some(negative @ ..0) => negative,
+                known => {
+                    i32::try_from(world.count(node, known.map(|it| it as u32))).unwrap_or(-1).into()
+                }
+            }),
             Role::Item if world.has_item(node, round) => unless_faulty(&|| 1),
             Role::Item => Some(0),
             Role::Case => Some(match evaluate(true)?.number() {

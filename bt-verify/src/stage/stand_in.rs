@@ -20,6 +20,8 @@ pub struct StandIn<'a> {
     instances: &'a Instances,
     /// The answer that the conditions, scores or weights of one choice share.
     pub(super) arm: usize,
+    /// Whether the `@` node that has just ended was skipped, if that is known.
+    pub(super) was_skipped: Option<bool>,
 }
 
 impl<'a> StandIn<'a> {
@@ -29,7 +31,7 @@ impl<'a> StandIn<'a> {
         handed: &'a mut dyn Lanes<()>,
         instances: &'a Instances,
     ) -> Self {
-        Self { world, part, handed, instances, arm: 0 }
+        Self { world, part, handed, instances, arm: 0, was_skipped: None }
     }
 
     /// A rule is lowered once for all its uses, so the probe says where a word is.
@@ -56,7 +58,9 @@ impl Host for StandIn<'_> {
         let Role::When(position) = expr.role else {
             return self.world.is_true(self.node(expr, probe));
         };
-        self.is_chosen(expr.node, position)
+        let truth = self.is_chosen(expr.node, position);
+        self.world.weighed(self.part.node(expr.node), position.into(), truth);
+        truth
     }
 
     fn work(&mut self, expr: Expr, (): &mut (), probe: impl Probe) -> Status {
@@ -74,7 +78,7 @@ impl Host for StandIn<'_> {
     }
 
     fn count(&mut self, expr: Expr, (): &mut ()) -> u32 {
-        self.world.count(self.part.node(expr.node))
+        self.world.count(self.part.node(expr.node), self.part.count(expr.node))
     }
 
     fn weight(&mut self, expr: Expr, _: Option<u32>, (): &mut ()) -> u32 {
@@ -86,7 +90,7 @@ impl Host for StandIn<'_> {
     }
 
     fn length(&mut self, expr: Expr, (): &mut ()) -> Duration {
-        self.world.length(self.part.node(expr.node))
+        self.world.length(self.part.node(expr.node), self.part.length(expr.node))
     }
 
     fn wake_by(&self, _: Expr, _: Option<&()>) -> Wake {
@@ -106,11 +110,15 @@ impl Host for StandIn<'_> {
         self.world.has_passed(self.part.node(row), deadline)
     }
 
-    fn is_counted(&self, usage: Usage) -> bool {
-        self.world.is_counted(match usage {
-            Usage::Attempts(count) | Usage::Rounds(count) => count,
-            _ => Count::Computed,
-        })
+    fn is_counted(&self, row: Row, usage: Usage) -> bool {
+        let node = self.part.node(row);
+        let most = match usage {
+            Usage::Attempts(Count::Literal(count)) | Usage::Rounds(Count::Literal(count)) => {
+                Some(count)
+            }
+            _ => self.part.count(row).or_else(|| self.world.keys().bound(node)),
+        };
+        self.world.is_counted(node, most)
     }
 
     fn has_more(&mut self, row: Row) -> bool {
@@ -126,17 +134,21 @@ impl Host for StandIn<'_> {
     }
 
     fn start(&mut self, row: Row, word: &mut u32, (): &mut (), _: impl Probe) -> bool {
-        let is_added = self.part.piece.origins[usize::from(row)].is_added;
-        let starts = is_added || self.world.starts(self.part.node(row));
-        if starts && !is_added {
-            self.world.keys().note_start(self.part.node(row));
+        if self.part.piece.origins[usize::from(row)].is_added {
+            return true;
+        }
+        let (world, node) = (self.world, self.part.node(row));
+        let can_start = world.keys().can_start(world, node);
+        let starts = can_start != Some(false) && world.starts(node, can_start.is_none());
+        if starts {
+            world.keys().note_start(node);
             self.actor(row, word).start();
         }
         starts
     }
 
     fn end(&mut self, row: Row, word: &mut u32, how: End, (): &mut ()) {
-        self.actor(row, word).end(how);
+        self.was_skipped = self.actor(row, word).end(how);
         if how == End::Success {
             self.world.keys().note_success(self.part.node(row));
         }

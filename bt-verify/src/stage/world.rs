@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
-use pleach_machine::tree::Count;
 use pleach_runtime::observe::{Cause, Event};
 use pleach_runtime::private::{Deadline, FullStatus, Lanes, Watch};
 use pleach_runtime::shape::NodeId;
@@ -40,33 +39,45 @@ pub trait World {
     fn settled_arm(&self, _node: NodeId, arm: usize) -> usize {
         arm
     }
-    /// A node needs a key that may be unset.
-    fn reads_unset(&self, _node: NodeId, _key: usize) {}
+    /// The condition at this position of a `Priority` has been asked.
+    fn weighed(&self, _node: NodeId, _position: usize, _truth: bool) {}
+    /// Whether a node fails for a key that it needs, and that may be unset. If not, it still may.
+    fn fails_without(&self, _node: NodeId, _key: usize, _is_surely_unset: bool) -> bool {
+        false
+    }
     /// Whether a key that a node from XML reads is unset, or has a value that does not fit.
     fn is_faulty(&self, node: NodeId) -> bool;
-    /// Whether an action, an `@` node or a subtree has the keys that it needs to start.
-    fn starts(&self, _node: NodeId) -> bool {
+    /// Whether an action, an `@` node or a subtree starts. Only its keys can leave that open.
+    fn starts(&self, _node: NodeId, _is_open: bool) -> bool {
         true
     }
     /// One of `0..choices`. A position past the last arm is none of them.
     fn arm(&self, node: NodeId, choices: usize) -> usize;
     /// What a guard that restarts on a change has bound.
     fn value(&self, guard: NodeId) -> u32;
-    /// A count that is computed.
-    fn count(&self, node: NodeId) -> u32;
-    /// Whether such a count moves on with each round. That of a `For` is computed.
-    fn is_counted(&self, count: Count) -> bool;
+    /// A count that is computed, and may be `known` from constants.
+    fn count(&self, node: NodeId, known: Option<u32>) -> u32;
+    /// Whether the node's count moves on with each round. It is at `most` this, if that is known.
+    fn is_counted(&self, node: NodeId, most: Option<u32>) -> bool;
     /// Whether a count allows another round, if it does not.
     fn has_more(&self, _node: NodeId) -> bool {
         false
     }
     fn has_item(&self, node: NodeId, round: u32) -> bool;
-    fn length(&self, node: NodeId) -> Duration;
+    fn length(&self, node: NodeId, known: Option<Duration>) -> Duration;
     fn now(&self) -> Duration;
     /// The time with which an exact node compares its deadline.
     fn time_to_compare(&self, node: NodeId) -> Duration;
-    /// How often an exact node tries again. That may be `written` in the tree.
-    fn retries(&self, node: NodeId, written: Option<u32>) -> u32;
+    /// How often an exact node tries again. `None` leaves that to [`tries_again`](Self::tries_again).
+    fn retries(&self, node: NodeId, known: Option<u32>) -> Option<u32>;
+    /// Whether such a node has another retry, now that its task has failed.
+    fn tries_again(&self, _node: NodeId) -> bool {
+        true
+    }
+    /// Whether an exact node holds, whatever it says itself.
+    fn makes_hold(&self, _node: NodeId) -> bool {
+        false
+    }
     fn has_passed(&self, node: NodeId, deadline: Deadline) -> bool;
     /// As [`Host::see`](pleach_interpreter::Host::see).
     fn see(&self, _guard: NodeId, seen: Watch) -> Watch {
@@ -80,6 +91,8 @@ pub trait World {
     fn dictates(&self, node: NodeId) -> bool;
     /// One tick of an `@` node that is not exact.
     fn steer(&self, node: NodeId, act: Act, branches: Branches<'_>) -> Reply;
+    /// An exact node whose retries are open is about to have its tick.
+    fn will_retry(&self, _node: NodeId) {}
     /// Any `@` node has had its tick.
     fn has_steered(&self, _node: NodeId, _act: Act) {}
 

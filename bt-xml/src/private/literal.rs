@@ -115,6 +115,11 @@ pub struct Class {
 }
 
 impl Class {
+    /// The sort of a type that is no list, if its literals are read as that sort's are.
+    pub const fn scalar(self) -> Option<Sort> {
+        if self.is_list { None } else { self.sort }
+    }
+
     /// Whether no value of the type could be this case. Other words are only a case that is not met.
     pub const fn rules_out(self, case: &Literal) -> bool {
         let is_named = matches!(self.family, Family::Variant) || matches!(case, Literal::Name(..));

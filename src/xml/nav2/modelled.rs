@@ -1,6 +1,7 @@
 //! How a model builds these nodes, and moves their ports. It then runs them as they are.
 
 use core::hash::{Hash, Hasher};
+use core::time::Duration;
 
 use super::decorators::Stage;
 use super::round_robin::wrapping;
@@ -12,6 +13,9 @@ use crate::verify::__private::{Bench, Shipped};
 use crate::xml::XmlNode;
 
 const KEPT: &str = "kept stages";
+const RETRIES: &str = "number_of_retries";
+const WRAPS: &str = "wrap_around";
+const RATE: &str = "hz";
 const POSITION: &str = "current_child_idx";
 
 /// With the defaults of its ports.
@@ -22,22 +26,54 @@ fn plain<N: XmlNode>() -> N {
 impl Shipped for RecoveryNode {
     fn build(written: Option<Self>, bench: &Bench<'_>) -> Self {
         let mut node: Self = plain();
-        node.number_of_retries = bench.retries(written.map(|it| it.number_of_retries));
+        node.number_of_retries =
+            bench.retries(written.map(|it| it.number_of_retries), bench.input(RETRIES));
         node
+    }
+
+    /// Retries that were open have not been counted, and so stay open for the run.
+    fn update(&mut self, bench: &Bench<'_>) {
+        if bench.has_key(RETRIES) && (self.run.is_none() || !self.has_open_retries()) {
+            self.number_of_retries = bench.rebuilt::<Self>().number_of_retries;
+        }
+    }
+
+    fn has_open_retries(&self) -> bool {
+        Bench::is_open(self.number_of_retries)
+    }
+
+    fn drain(&mut self, _: &Bench<'_>) {
+        if let Some(run) = self.run.as_mut().filter(|_| Bench::is_open(self.number_of_retries)) {
+            run.used = run.used.min(1);
+        }
+    }
+
+    fn was_skipped(&mut self) -> bool {
+        self.take_skipped()
     }
 }
 
 impl Shipped for RoundRobin {
-    fn build(written: Option<Self>, bench: &Bench<'_>) -> Self {
-        written.unwrap_or_else(|| {
-            let mut node: Self = plain();
-            node.wrap_around = bench.truth();
-            node
-        })
+    fn build(written: Option<Self>, _: &Bench<'_>) -> Self {
+        written.unwrap_or_else(plain)
+    }
+
+    fn update(&mut self, bench: &Bench<'_>) {
+        if bench.has_key(WRAPS) {
+            self.wrap_around = bench.truth(WRAPS);
+        }
+    }
+
+    fn was_skipped(&mut self) -> bool {
+        self.take_skipped()
     }
 }
 
 impl Shipped for wrapping::RoundRobin {
+    fn was_skipped(&mut self) -> bool {
+        self.take_skipped()
+    }
+
     fn build(_: Option<Self>, _: &Bench<'_>) -> Self {
         plain()
     }
@@ -52,6 +88,10 @@ macro_rules! with_stages {
 
             fn drain(&mut self, bench: &Bench<'_>) {
                 bench.output(KEPT, self.kept.take().map(u64::cast_signed));
+            }
+
+            fn was_skipped(&mut self) -> bool {
+                self.take_skipped()
             }
         }
     )*};
@@ -74,6 +114,10 @@ impl Shipped for SingleTrigger {
     fn fill(&mut self, bench: &Bench<'_>) {
         self.stage = stage(bench);
     }
+
+    fn was_skipped(&mut self) -> bool {
+        self.take_skipped()
+    }
 }
 
 impl Shipped for RateController {
@@ -82,13 +126,26 @@ impl Shipped for RateController {
     fn build(written: Option<Self>, bench: &Bench<'_>) -> Self {
         written.unwrap_or_else(|| {
             let mut node: Self = plain();
-            node.hz = bench.length().as_secs_f64().recip();
+            let known = bench.input(RATE).map(|hz| {
+                Duration::try_from_secs_f64((hz as f64).recip()).unwrap_or(Duration::MAX)
+            });
+            node.hz = bench.length(known).as_secs_f64().recip();
             node
         })
     }
 
     fn fill(&mut self, bench: &Bench<'_>) {
         self.stage = stage(bench);
+    }
+
+    fn update(&mut self, bench: &Bench<'_>) {
+        if bench.has_key(RATE) {
+            self.hz = bench.rebuilt::<Self>().hz;
+        }
+    }
+
+    fn was_skipped(&mut self) -> bool {
+        self.take_skipped()
     }
 }
 
@@ -107,7 +164,7 @@ impl Shipped for PersistentSequence {
         self.current_child_idx = bench.input(POSITION).unwrap_or(0) as i32;
     }
 
-    fn renew(&mut self, bench: &Bench<'_>) {
+    fn update(&mut self, bench: &Bench<'_>) {
         self.current_child_idx =
             bench.position(POSITION).map_or(self.current_child_idx, |it| it as i32);
     }

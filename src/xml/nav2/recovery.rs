@@ -19,7 +19,7 @@ pub struct RecoveryNode {
     /// How often the first child is tried again.
     #[input(default = "1")]
     pub(super) number_of_retries: u32,
-    run: Option<Run>,
+    pub(super) run: Option<Run>,
     #[xml(skipped)]
     #[cfg_attr(feature = "serde", serde(skip))]
     is_skipped: bool,
@@ -28,9 +28,9 @@ pub struct RecoveryNode {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "serde", serde(rename = "Recovery"))]
-struct Run {
+pub(super) struct Run {
     retries: u32,
-    used: u32,
+    pub(super) used: u32,
 }
 
 impl<C: ?Sized> Control<C> for RecoveryNode {

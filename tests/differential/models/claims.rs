@@ -13,6 +13,7 @@ use crate::compiled::Subject;
 use crate::run::{Round, Run};
 
 const PAIRS: usize = 24;
+const CONDITIONS: [Kind; 3] = [Kind::Guard, Kind::While, Kind::On];
 
 #[derive(Clone, Copy)]
 pub enum Claim {
@@ -21,6 +22,7 @@ pub enum Claim {
     NeverTogether(Watched, Watched),
     FollowedBy(Watched, Watched),
     AlwaysFollowedBy(Watched, Watched),
+    NeverHalted(Watched),
     AtMost(u32, Watched),
 }
 
@@ -73,26 +75,29 @@ impl Watched {
 }
 
 impl Claim {
-    pub fn some_of_each_kind(subject: &Subject) -> [Vec<Self>; 6] {
+    pub fn some_of_each_kind(subject: &Subject) -> [Vec<Self>; 7] {
         let nodes = Watched::all(subject);
         let mut pairs =
             Vec::from_iter(nodes.iter().flat_map(|&a| nodes.iter().map(move |&b| (a, b))));
         pairs.retain(|(a, b)| a.node.id() != b.node.id());
         Rng::with_seed(subject.seed).shuffle(&mut pairs);
 
-        let kinds: [fn(Watched, Watched) -> Self; 6] = [
+        let kinds: [fn(Watched, Watched) -> Self; 7] = [
             Self::OnlyAfter,
             Self::OnlyWhile,
             Self::NeverTogether,
             Self::FollowedBy,
             Self::AlwaysFollowedBy,
+            |a, _| Self::NeverHalted(a),
             |a, b| Self::AtMost(1 + b.node.id().index() as u32 % 3, a),
         ];
         kinds.map(|claim| {
             let claims = pairs.iter().map(|&(a, b)| claim(a, b));
             let can_judge = |claim: &Self| match *claim {
-                Self::OnlyWhile(a, _) => {
-                    a.is_logged && matches!(a.node.kind(), Kind::Run | Kind::Do)
+                Self::OnlyWhile(a, b) => {
+                    a.is_logged
+                        && matches!(a.node.kind(), Kind::Run | Kind::Do)
+                        && !may_stand_for_a_condition(b.node)
                 }
                 Self::NeverTogether(a, b) => !is_in_rules(a.node) && !is_in_rules(b.node),
                 _ => true,
@@ -109,6 +114,7 @@ impl Claim {
             Self::NeverTogether(a, b) => Rule::never_together(name(a), name(b)),
             Self::FollowedBy(a, b) => Rule::followed_by(name(a), name(b)),
             Self::AlwaysFollowedBy(a, b) => Rule::always_followed_by(name(a), name(b)),
+            Self::NeverHalted(a) => Rule::never_halted(name(a)),
             Self::AtMost(most, a) => Rule::at_most(most, name(a)),
         }
     }
@@ -117,7 +123,7 @@ impl Claim {
         match self {
             Self::OnlyAfter(a, b) | Self::OnlyWhile(a, b) | Self::NeverTogether(a, b) => [a, b],
             Self::FollowedBy(a, b) | Self::AlwaysFollowedBy(a, b) => [a, b],
-            Self::AtMost(_, a) => [a, a],
+            Self::NeverHalted(a) | Self::AtMost(_, a) => [a, a],
         }
     }
 
@@ -169,8 +175,7 @@ impl Claim {
             }
             Self::OnlyWhile(a, b) => {
                 let is_true = |entry| match b.node.kind() {
-                    Kind::While => entry == Entry::WasTrue(b.key()),
-                    Kind::Guard => entry == Entry::WasTrue(b.key()) || b.succeeds(entry),
+                    kind if CONDITIONS.contains(&kind) => entry == Entry::WasTrue(b.key()),
                     _ => b.succeeds(entry),
                 };
                 return rounds.iter().position(|round| {
@@ -191,10 +196,20 @@ impl Claim {
                 let is_over = rounds.last()?.active.is_empty();
                 return (is_over && self.is_owed(rounds)).then_some(rounds.len() - 1);
             }
+            Self::NeverHalted(a) => log.find(|it| matches!(it.1, Entry::Heard(node, Event::Halted { .. }) if node == a.node.id())),
             Self::AtMost(most, a) => log.filter(|it| a.starts(it.1)).nth(most as usize),
         };
         found.map(|(index, _)| index)
     }
+}
+
+/// The log knows a condition by the label of its own node.
+fn may_stand_for_a_condition(node: Node) -> bool {
+    let root = node.children().next().filter(|_| node.kind() == Kind::Use);
+    node.kind() == Kind::Child
+        || root.is_some_and(|root| {
+            CONDITIONS.contains(&root.kind()) || may_stand_for_a_condition(root)
+        })
 }
 
 fn is_run_tree(node: Node) -> bool {

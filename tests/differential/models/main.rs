@@ -94,8 +94,19 @@ fn a_recording_replays_on_the_model_of_its_tree() {
     for_all(120, |subject| {
         let model = (subject.model)();
         for trace in runs(subject).iter().take(RUNS / 3).map(|run| run.trace(subject)) {
-            if let Some(divergence) = model.replay(&trace).divergence() {
-                return Err(format!("{divergence}\n{}", trace.timeline()));
+            let mut end = trace.clone();
+            end.retain(trace.ticks().len() as u64 / 2..);
+            for (part, is_whole) in [(&trace, true), (&end, false)] {
+                let run = model.replay(part);
+                // It may take too long to find where the end begins.
+                let fault = match run.doubt() {
+                    Some(doubt) => is_whole.then(|| doubt.to_owned()),
+                    None => run.divergence().map(ToString::to_string),
+                };
+                if let Some(fault) = fault {
+                    let first = part.ticks()[0].number();
+                    return Err(format!("from tick {first}, {fault}\n{}", trace.timeline()));
+                }
             }
         }
         Ok(RUNS / 3)

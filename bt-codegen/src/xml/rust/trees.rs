@@ -23,6 +23,8 @@ pub struct Translation {
     pub items: TokenStream,
     /// The entries of its `TreeNodesModel`.
     pub model: Vec<TokenStream>,
+    /// If the tree derives `Model`: the `Class` and the name of the type of each key.
+    pub key_types: Vec<[TokenStream; 2]>,
 }
 
 /// `declared` has the source text of the types in the macro, by which `keys` knows them.
@@ -89,7 +91,13 @@ pub fn translate<'a>(
     writer.doubts(one_sided);
     let model =
         writer.model(&leaves, header.generics.params.is_empty().then_some(&header.context.ty));
-    Translation { trees, items: writer.finish(&header.attributes.derives), model }
+    let modelled = keys.types.iter().filter(|_| !header.attributes.models.is_empty());
+    let key_types = Vec::from_iter(modelled.map(|typing| {
+        let ty = &keys.table[typing.ty];
+        let (reader, text) = (writer.names.reader(ty), writer.names.text_of(ty));
+        [quote!(#reader.class), quote!(#text)]
+    }));
+    Translation { trees, items: writer.finish(&header.attributes.derives), model, key_types }
 }
 
 /// Stands in for a tree that was refused. `error` is part of the type of its keys, which silences rustc about
@@ -113,6 +121,7 @@ pub fn faulty(input: &Input, error: &TokenStream) -> Translation {
         trees: vec![tree],
         items: quote!(type __Keys = <[(); #error] as __xml::Picked>::Type;),
         model: Vec::new(),
+        key_types: Vec::new(),
     }
 }
 
