@@ -107,7 +107,7 @@ fn words_for(usage: Usage, children: usize) -> usize {
     match usage {
         Usage::Attempts(_) | Usage::Rounds(_) | Usage::Round | Usage::Next(_) => 1,
         Usage::Successes(_) | Usage::Failures(_) | Usage::Result | Usage::Verdict => 1,
-        Usage::Place | Usage::Watch | Usage::HasActed | Usage::IsFresh => 1,
+        Usage::Place | Usage::Watch | Usage::HasActed | Usage::IsFresh | Usage::IsStale => 1,
         Usage::HasEvent | Usage::HasFailed | Usage::Chosen(_) => 1,
         Usage::Bound | Usage::Arm | Usage::Parameters | Usage::Memory(_) => 1,
         Usage::Deadline | Usage::ReadyAt | Usage::Length => 3,

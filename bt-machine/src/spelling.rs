@@ -13,17 +13,21 @@ pub fn element(source: &str, omit: Omit) -> String {
     if omit == Omit::Nothing || attributes(source).next().is_none() {
         return source.to_owned();
     }
-    let mut spelling = String::new();
+    // The order of attributes means nothing.
+    let mut named = Vec::from_iter(
+        attributes(source).map(|(name, value)| (name.rsplit(' ').next().unwrap_or(name), value)),
+    );
+    named.sort_unstable();
+    let mut spelling = source.split(' ').next().unwrap_or_default().to_owned();
     // A key, a script or the name of a subtree is more than a literal.
-    for (name, value) in attributes(source) {
-        spelling += &format!("{name}=\"");
-        match name.rsplit(' ').next() {
+    for (name, value) in named {
+        spelling += &format!("\"{name}=");
+        match name {
             _ if value.starts_with('{') => spelling += value,
-            Some("ID") => spelling += value,
-            Some("code") if omit == Omit::Literals => literal(value, Omit::Numbers, &mut spelling),
+            "ID" => spelling += value,
+            "code" if omit == Omit::Literals => literal(value, Omit::Numbers, &mut spelling),
             _ => literal(value, omit, &mut spelling),
         }
-        spelling.push('"');
     }
     spelling
 }

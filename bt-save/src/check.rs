@@ -8,7 +8,7 @@ use crate::parallel::Tally;
 use crate::plain::{Plain, Words};
 use crate::purpose::Purpose;
 use crate::refusal::{Name, Refusal, RefusalKind};
-use crate::restart::Restart;
+use crate::restart::{Restart, reset_progress, start_in_place};
 use pleach_runtime::private::{Mark, Place, Watch};
 
 /// Its methods give an error for damaged data. A branch that cannot go on is noted in the `matches`.
@@ -39,7 +39,8 @@ pub(crate) fn is_essential(local: &Local) -> bool {
             | Failures
             | Thresholds
     );
-    !local.is_remembered() && local.names.is_empty() && local.literal.is_none() && !has_a_default
+    let is_derived = local.literal.is_some() || local.purpose == Purpose::Stale;
+    !local.is_remembered() && local.names.is_empty() && !is_derived && !has_a_default
 }
 
 /// Whether the interrupter that a mark names can wait for `holder`.
@@ -103,6 +104,12 @@ impl<'a, 'm> Checker<'a, 'm> {
         if purpose == Purpose::Mark {
             return self.mark(parts, saved, take(words)?);
         }
+        if let Some(branch) = self.matches.dropped(saved).filter(|_| purpose == Purpose::Place) {
+            // The lanes within a branch that cannot go on all give way to one place, at its start.
+            let has_place = branch.lane_with_place().is_some_and(|it| parts.has_place(it.0));
+            let [keeper] = take(words)?;
+            return if has_place { Ok(()) } else { self.place(parts, branch, [keeper, 0, 0]) };
+        }
         let Some(node) = node else { return Ok(()) };
         let (record, is_edited) = (self.matches.of(node), self.matches.is_edited);
         match purpose {
@@ -117,7 +124,19 @@ impl<'a, 'm> Checker<'a, 'm> {
             }
             Purpose::Attempts => {
                 let most = node.local(purpose).map_or(0, |(_, local)| local.most);
-                parts.set(node, purpose, &take::<1>(words)?[0].min(most))
+                let [left] = take(words)?;
+                // The runs that are done count towards the new limit. The present one is finished.
+                let done =
+                    words.next().filter(|_| most < u32::MAX).map(|it| it.saturating_sub(left));
+                let left = done.map_or(left.min(most), |done| most.saturating_sub(done).max(1));
+                parts.set(node, purpose, &left)
+            }
+            Purpose::HasEvent
+                if node.local(Purpose::Bound).is_some_and(|it| !parts.is_bound(node, it.0)) =>
+            {
+                let name = Name::of(node.label());
+                let reason = format_args!("`{name}` had taken an event, but now binds other names");
+                self.fault(parts, node, Refusal::new(RefusalKind::MissingState, reason))
             }
             Purpose::Successes | Purpose::Failures => {
                 [self.counts.1[usize::from(purpose == Purpose::Failures)]] = take(words)?;
@@ -147,6 +166,8 @@ impl<'a, 'm> Checker<'a, 'm> {
                     self.fault(parts, keeper.unwrap_or(node), refusal)
                 })
             }
+            // An action that was not saved may be entered by its `Match`.
+            Purpose::Holds => parts.read(self.stop.unwrap_or(node), purpose, words),
             _ => parts.read(node, purpose, words),
         }
     }
@@ -259,6 +280,9 @@ impl<'a, 'm> Checker<'a, 'm> {
                     parts.set(node, Purpose::Next, &next).map_err(|refusal| (node, refusal))?;
                 }
             }
+            if is_unentered(phase) {
+                reset_progress(parts, stop).map_err(|refusal| (stop, refusal))?;
+            }
             self.needs(parts, stop, None, is_unentered(phase))
         })?;
         self.places(parts, root)
@@ -325,6 +349,10 @@ impl<'a, 'm> Checker<'a, 'm> {
                         && is_unseen
                         && parts.set(node, Purpose::Watch, &Watch::WasTrue).is_err()
                 }
+                Purpose::Stale => {
+                    let has_new_length = record.is_retuned && node.local(Purpose::Length).is_some();
+                    has_new_length && parts.set(node, Purpose::Stale, &true).is_err()
+                }
                 // Only a deadline is kept through an edit. An interval comes from the new tree.
                 purpose => match local.literal {
                     Some(literal) => parts.set(node, purpose, &literal).is_err(),
@@ -332,7 +360,8 @@ impl<'a, 'm> Checker<'a, 'm> {
                     None => is_essential(local) && usize::from(record.loaded) < essentials(),
                 },
             };
-            if is_missing {
+            let is_added = || keeper.is_none() && self.matches.is_new(node);
+            if is_missing && !(is_added() && start_in_place(parts, node, local)) {
                 let what = Name::of(if let [name] = local.names { name } else { node.label() });
                 let refusal = Refusal::running(
                     RefusalKind::MissingState,

@@ -21,11 +21,14 @@ pub(super) const AFRESH: &str = "Afresh";
 /// The state of a parallel's child that is new since the parallel was entered.
 pub(super) const PENDING: &str = "Pending";
 
+/// The state of a chain that has no step left, and finishes on the next tick.
+pub(super) const PASSED: &str = "Passed";
+
 /// The state of a node to which a `Resumable` has come back.
 pub(super) const SUSPENDED: &str = "Suspended";
 
 pub(super) fn is_unentered(phase: &str) -> bool {
-    phase == AFRESH || phase == PENDING
+    [AFRESH, PENDING, PASSED].contains(&phase)
 }
 
 pub(super) struct Draft<T: Subtree> {

@@ -108,7 +108,12 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
                 let action = text(|name| self.checker.action(self.draft, node, name));
                 required(entry.next_element_seed(action)?)?.map_err(raise)?;
             }
-            (Some(purpose @ (Purpose::Key | Purpose::OwnKey | Purpose::Kept)), _) => {
+            (
+                Some(
+                    purpose @ (Purpose::Key | Purpose::Constant | Purpose::OwnKey | Purpose::Kept),
+                ),
+                _,
+            ) => {
                 self.cell(purpose, node, &mut entry)?;
             }
             (Some(Purpose::Parked), _) => self.park(node, &mut entry)?,
@@ -158,7 +163,7 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         }
         if let Some(branch) = self.checker.matches.dropped(saved) {
             self.checker.enter_afresh(self.draft, branch);
-        } else if let Some(node) = node.filter(|&it| self.checker.matches.of(it).is_retuned) {
+        } else if let Some(node) = node.filter(|&it| self.checker.matches.has_other_arguments(it)) {
             let parts: &mut dyn Parts<'de> = self.draft;
             parts.set(node, Purpose::Stale, &true).map_err(raise)?;
         }
@@ -171,7 +176,8 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         entry: &mut A,
     ) -> Result<(), A::Error> {
         let parts: &mut dyn Parts<'de> = self.draft;
-        let user = user.filter(|&it| parts.is_kept_at(it));
+        let user =
+            user.filter(|&it| parts.is_kept_at(it) && self.checker.matches.restarted(it).is_none());
         let Some((node, keeper)) = user.and_then(|it| it.subtree_root().zip(it.place_keeper()))
         else {
             return Ok(());
@@ -190,6 +196,8 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         owner: Option<Node>,
         entry: &mut A,
     ) -> Result<(), A::Error> {
+        let was_constant = purpose == Purpose::Constant;
+        let purpose = if was_constant { Purpose::Key } else { purpose };
         let node = match purpose {
             Purpose::Key => owner.and_then(Node::subtree_root),
             Purpose::OwnKey => Some(T::LAYOUT.root()),
@@ -207,10 +215,12 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         let parts: &mut dyn Parts<'de> = self.draft;
         let user =
             owner.filter(|&it| purpose == Purpose::Key && self.checker.matches.of(it).is_retuned);
-        if let Some(user) =
-            user.filter(|it| writes == 1 && it.facts().constants.contains(&name.as_str()))
-        {
-            if !parts.is_active(node) || self.checker.matches.restarted(user).is_some() {
+        let is_constant = user.is_some_and(|it| it.facts().constants.contains(&name.as_str()));
+        if let Some(user) = user.filter(|_| writes == 1 && (was_constant || is_constant)) {
+            if !is_constant
+                || !parts.is_active(node)
+                || self.checker.matches.restarted(user).is_some()
+            {
                 return Ok(());
             }
             writes = 0;
@@ -241,9 +251,10 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
             if purpose == Memory || !(is_lasting || parts.is_alive(node, local)) {
                 return Ok(());
             }
+            let is_stale = purpose == Control && self.checker.matches.has_other_arguments(node);
             if let Some(record) = self.checker.matches.of_mut(node) {
                 // An idle `@` node starts as new, since it may hold its arguments, or positions.
-                if purpose == Control && (record.is_retuned || record.has_moved_children) {
+                if is_stale || (purpose == Control && record.has_moved_children) {
                     return Ok(());
                 }
                 record.loaded = record.loaded.saturating_add(is_essential(local).into());

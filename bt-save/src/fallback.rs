@@ -46,7 +46,8 @@ impl<'de, T: DeserializeTree<'de> + Default> Deserialize<'de> for OrIdle<T> {
 /// A tree that enters afresh the smallest branch which cannot go on, and keeps all that is outside it.
 ///
 /// It is saved exactly as the tree is, so either loads what the other saved. Loading calls nothing:
-/// the actions that ran in the branch get no `end`, and the next tick enters it.
+/// the actions that ran in the branch get no `end`, and the next tick enters it. If the running step of
+/// a sequence is gone, the branch is the step after those that were done.
 ///
 /// If the save is damaged or from a later release, the whole tree starts as new. That is an error only
 /// if the tree has parameters which did not load, or if the format itself cannot go on.
@@ -68,6 +69,11 @@ impl<T> OrRestart<T> {
         self.restart.as_ref().map(|restart| &restart.refusal)
     }
 
+    /// All the branches that start afresh, up to 16 of them, beginning with [`branch`](Self::branch).
+    pub fn branches(&self) -> impl Iterator<Item = Node> {
+        self.restart.iter().flat_map(Restart::branches)
+    }
+
     /// How many branches start afresh. Each child of a `Parallel` may have one.
     pub fn branch_count(&self) -> usize {
         self.restart.as_ref().map_or(0, |restart| restart.count)
@@ -85,10 +91,7 @@ impl<'de, T: DeserializeTree<'de>> Deserialize<'de> for OrRestart<T> {
             <T as DeserializeTree<'de>>::from_parameters(Source { values, form: Form::Named }).ok()
         });
         let tree = tree.ok_or_else(|| raise(refusal.clone()))?;
-        Ok(Self {
-            tree,
-            restart: Some(Restart { branch: T::LAYOUT.shape.root(), refusal, count: 1 }),
-        })
+        Ok(Self { tree, restart: Some(Restart::of(T::LAYOUT.shape.root(), refusal)) })
     }
 }
 

@@ -84,6 +84,9 @@ impl<O: Output> Saver<'_, O> {
             };
             let (owner, purpose) = match (home.1, node.parent()) {
                 (Some(_), _) => (node, Purpose::Kept),
+                (None, Some(user)) if count == 1 && user.facts().constants.contains(&home.2) => {
+                    (user, Purpose::Constant)
+                }
                 (None, Some(user)) => (user, Purpose::Key),
                 (None, None) => (node, Purpose::OwnKey),
             };

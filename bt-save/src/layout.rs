@@ -50,6 +50,8 @@ pub struct Facts {
     pub remembers_child: bool,
     /// Whether it is an action of a `logic!` tree.
     pub decides: bool,
+    /// Whether it is an `@` node that is built from parameters or bindings.
+    pub reads_names: bool,
     /// The keys to which a `SubTree` gives constants.
     pub constants: &'static [&'static str],
 }
@@ -67,6 +69,7 @@ impl Facts {
         is_place: false,
         remembers_child: false,
         decides: false,
+        reads_names: false,
         constants: &[],
     };
 }

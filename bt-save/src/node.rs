@@ -150,6 +150,20 @@ impl Node {
         lane.keeper(place).filter(|_| !between.any(|it| it.facts().delegates))
     }
 
+    /// Whether its keeper has nothing of it but its row, so that coming back to it is like entering it.
+    pub(crate) fn keeps_no_progress(self) -> bool {
+        let is_progress = |it: &Local| {
+            it.purpose != Purpose::Place
+                && ![Keeper::Nobody, Keeper::Node(self.row)].contains(&it.keeper)
+        };
+        self.children().next().is_none() || !self.locals().any(|(_, it)| is_progress(it))
+    }
+
+    /// This node and its descendants.
+    pub(crate) fn branch(self) -> impl Iterator<Item = Self> {
+        self.numbers().filter_map(move |number| self.numbered(number))
+    }
+
     pub(crate) fn has_places(self) -> bool {
         self.outermost.has_places
     }

@@ -36,7 +36,7 @@ purposes! {
     Action = "acts",
     Progress = "progress",
     Holds = "holds",
-    /// A running `@` node is not kept after this run, since its arguments have changed.
+    /// A running node has yet to read its new arguments. An `@` node is then not kept after this run.
     Stale = "stale",
     How = "how",
     SameClock = "same_clock",
@@ -74,6 +74,8 @@ purposes! {
 
     /// A key of the subtree that a node from XML uses.
     Key = "key",
+    /// The same, if nothing but its `SubTree` has set it.
+    Constant = "constant",
     /// A key of the whole tree, whatever becomes of its root.
     OwnKey = "own key",
     /// What a node from XML keeps between runs.

@@ -61,9 +61,9 @@ pub enum RefusalKind {
     Changed,
     /// A node that was running now lies under other parents.
     Moved,
-    /// A step that was done now lies ahead of the running one, or one that was to come behind it.
+    /// A step that was done now comes after the running one, or one that was to come before it.
     Reordered,
-    /// A step that was remembered as done gave way to one that may or may not be the same.
+    /// What a node remembers as done may no longer be true of the steps that it has now.
     Replaced,
     /// A running node now needs something that was not saved, such as the deadline of a new `Timeout`.
     MissingState,

@@ -253,10 +253,17 @@ impl<O: Output> Saver<'_, O> {
 
     pub fn plain(&mut self, value: &dyn Plain) {
         let (Some(local), node) = (self.local, self.node) else { return };
-        if local.purpose == Purpose::Next {
-            let [next] = words(value);
-            let Some(child) = node.children().nth(next as usize) else { return };
-            self.output.point(Point::Next(node.number(), child.number()));
+        match (local.purpose, words(value)) {
+            (Purpose::Next, [next]) => {
+                let Some(child) = node.children().nth(next as usize) else { return };
+                self.output.point(Point::Next(node.number(), child.number()));
+            }
+            // With its limit, the count tells how many runs are done.
+            (Purpose::Attempts, [left]) if local.most < u32::MAX => {
+                return self.words(node, local.purpose, &[left, local.most]);
+            }
+            (Purpose::Stale, [0]) => return,
+            _ => {}
         }
         self.words(node, local.purpose, value);
     }

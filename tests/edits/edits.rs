@@ -1,7 +1,7 @@
 //! Random trees are saved at every tick, and loaded after random patches. No step that was done runs
 //! again, none is skipped, and a tree always loads its own save. Damaged data does no harm.
 
-#[allow(dead_code, reason = "a few random trees need not have every kind of node")]
+#[allow(dead_code, unused_imports, reason = "a few random trees need not have every kind of node")]
 mod stage;
 
 use fastrand::Rng;
@@ -52,6 +52,8 @@ struct Case {
     promise: Promise,
     /// Those of the original.
     keys: &'static [u32],
+    /// Those of the nodes that a step has been moved across, so that none of them may go on.
+    crossed: &'static [u32],
     sources: [&'static str; 2],
     saves: fn(u64) -> Vec<Save>,
     /// From JSON, and from postcard.
@@ -60,7 +62,11 @@ struct Case {
     restart: Restart,
 }
 
-fn case<A, B>(promise: Promise, keys: &'static [u32], sources: [&'static str; 2]) -> Case
+fn case<A, B>(
+    promise: Promise,
+    [keys, crossed]: [&'static [u32]; 2],
+    sources: [&'static str; 2],
+) -> Case
 where
     A: Tree<World> + Default + Serialize,
     B: Tree<World> + Serialize + DeserializeOwned,
@@ -78,7 +84,7 @@ where
         let again: B = from_json(&serde_json::to_vec(&loaded).unwrap())?;
         Ok((go_on(again, world), loaded.refusal().is_some()))
     };
-    Case { promise, keys, sources, saves: saves::<A>, loads, restart }
+    Case { promise, keys, crossed, sources, saves: saves::<A>, loads, restart }
 }
 
 fn from_json<T: DeserializeOwned>(json: &[u8]) -> Result<T, String> {
@@ -132,6 +138,9 @@ impl Case {
             (Err(_), _) => return Ok(false),
             (Ok(sequel), _) => sequel,
         };
+        if save.sequel.leaves.iter().any(|key| self.crossed.contains(key)) {
+            return Err("it loads, though a step has crossed the running one".to_owned());
+        }
         sequel.leaves.retain(|key| self.keys.contains(key));
         sequel.calls.retain(|(_, key, _)| self.keys.contains(key));
         let is_kept = match self.promise {

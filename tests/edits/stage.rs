@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+pub use pleach::nodes::Recovery;
 use pleach::{Action, Children, Clock, Control, End, Rng, Status};
 use serde::{Deserialize, Serialize};
 

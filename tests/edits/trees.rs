@@ -1,5 +1,6 @@
 //! Random trees, and their source. No two nodes have the same key.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use fastrand::Rng;
@@ -17,9 +18,17 @@ pub struct Node {
 }
 
 const LEAVES: [&str; 12] =
-    ["run", "run", "run", "run", "run", "do", "do", "do", "if", "Wait", "Yield", "let"];
-const PAIRS: [&str; 7] =
-    ["Finally", "Finally", "Finally", "@Rota", "Match", "SimpleParallel", "Utility"];
+    ["run", "run", "run", "run", "do", "do", "do", "if", "Wait", "Wait", "Yield", "let"];
+const PAIRS: [&str; 8] = [
+    "Finally",
+    "Finally",
+    "@Rota",
+    "@Recovery",
+    "Match",
+    "SimpleParallel",
+    "Utility",
+    "use with two",
+];
 pub const LISTS: [&str; 14] = [
     "Sequence",
     "Sequence",
@@ -36,7 +45,7 @@ pub const LISTS: [&str; 14] = [
     "Random",
     "Loop",
 ];
-pub const DECORATORS: [&str; 20] = [
+pub const DECORATORS: [&str; 22] = [
     "Retry",
     "Repeat",
     "Forever",
@@ -48,9 +57,11 @@ pub const DECORATORS: [&str; 20] = [
     "Guard",
     "Invert",
     "ForceSuccess",
+    "ForceFailure",
     "Resumable",
     "Resumable",
-    "Resumable",
+    "Uninterruptible",
+    "On",
     "Service",
     "For",
     "While",
@@ -58,6 +69,10 @@ pub const DECORATORS: [&str; 20] = [
     "use",
     "use with Child",
 ];
+
+pub fn all_kinds() -> BTreeSet<&'static str> {
+    [&LEAVES[..], &PAIRS, &LISTS, &DECORATORS].concat().into_iter().collect()
+}
 
 pub struct Generator {
     pub rng: Rng,
@@ -104,21 +119,29 @@ impl Node {
         path.iter().fold(self, |node, &index| &mut node.children[index])
     }
 
-    /// The keys of this node and of all below it.
+    /// This node and all below it.
+    pub fn nodes(&self) -> Vec<&Self> {
+        [self].into_iter().chain(self.children.iter().flat_map(Self::nodes)).collect()
+    }
+
     pub fn keys(&self) -> Vec<u32> {
-        [self.key].into_iter().chain(self.children.iter().flat_map(Self::keys)).collect()
+        self.nodes().iter().map(|it| it.key).collect()
     }
 
-    /// A `tree!` whose last tree is `Root`.
-    pub fn source(&self) -> String {
+    pub fn kinds(&self) -> BTreeSet<&'static str> {
+        self.nodes().iter().map(|it| it.kind).collect()
+    }
+
+    /// A `tree!` whose last tree is `Root`. A `shift` changes numbers in the text, and not what it does.
+    pub fn source(&self, shift: u32) -> String {
         let mut trees = String::new();
-        let root = self.text(&mut trees);
+        let root = self.text(shift, &mut trees);
         declare(&mut trees, "Root", &root);
-        format!("pleach::tree! {{\n{trees}}}")
+        format!("const SHIFT: u32 = {shift};\npleach::tree! {{\n{trees}}}")
     }
 
-    /// A key is written as a constant, since leaves that differ only in a literal may be one leaf.
-    fn text(&self, trees: &mut String) -> String {
+    /// Each `do` differs from the others only in its numbers. Other nodes have their key as a constant.
+    fn text(&self, shift: u32, trees: &mut String) -> String {
         let Self { kind, key, tuning, .. } = *self;
         let children = self.children.iter().enumerate().map(|(index, child)| {
             let arm = match kind {
@@ -128,13 +151,15 @@ impl Node {
                 "Random" => "1 => ".to_owned(),
                 _ => String::new(),
             };
-            arm + &child.text(trees)
+            arm + &child.text(shift, trees)
         });
         let children = Vec::from_iter(children).join(", ");
         let flag = format!("w.flag(K{key}, {tuning})");
-        let arguments = format!("K{key}, {tuning}{}", if self.is_reworked { " + K1" } else { "" });
+        let name =
+            if kind == "do" { format!("{} - SHIFT", key + shift) } else { format!("K{key}") };
+        let arguments = format!("{name}, {tuning}{}", if self.is_reworked { " + K1" } else { "" });
         // The clock moves by whole seconds.
-        let length = format!("{}ms", 1000 + 4 * key + tuning);
+        let length = format!("{}ms", 1000 + 4 * (key + shift) + tuning);
         let head = match kind {
             "run" => format!("run Leaf::new({arguments})"),
             "do" => format!("do w.step({arguments})"),
@@ -149,8 +174,13 @@ impl Node {
                 declare(trees, &format!("Part{key}"), "Retry(2) { Child }");
                 format!("use Part{key}")
             }
+            "use with two" => {
+                declare(trees, &format!("Part{key}"), "Sequence { Child(0), Child(1) }");
+                format!("use Part{key}")
+            }
+            "On" => format!("On(let Some(it{key}: u32) = {flag}.then_some({key}))"),
             "Wait" | "Timeout" | "Cooldown" => format!("{kind}({length})"),
-            "Retry" | "Repeat" => format!("{kind}(2)"),
+            "Retry" | "Repeat" | "@Recovery" => format!("{kind}(2)"),
             "Guard" | "While" | "Match" => format!("{kind}({flag})"),
             "Forget" => format!("Forget(!{flag})"),
             "Guard(let)" => format!("Guard(let Some(it{key}: u32) = {flag}.then_some({key}))"),

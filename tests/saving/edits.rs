@@ -36,11 +36,11 @@ fn an_edited_tree_goes_on_at_the_same_node() {
     let (mut before, mut board) = (Before::new(), Board::default());
     assert_eq!(play(&mut before, &mut board, 1), "a |");
 
-    // The running action is as saved, the count is cut to the new one, and the computed length stays.
+    // The running action is as saved, and the count and the computed length are the new ones.
     let mut after: After = convert(&before).unwrap();
     assert_eq!(
         play(&mut after, &mut board, 4),
-        "a a:Success | b b:Success Success Failure Failure"
+        "a a:Success | b b:Success Success b b:Success | b b:Success Success"
     );
 }
 

@@ -4,12 +4,16 @@
 #![allow(clippy::self_named_constructors)]
 #![cfg(feature = "serde")]
 
+#[cfg(feature = "xml")]
+mod constants;
+mod doubts;
 mod edits;
 mod formats;
 mod matching;
 mod patches;
 mod refusals;
 mod restarts;
+mod retuning;
 mod samples;
 mod samples_2;
 mod samples_3;

@@ -3,11 +3,11 @@
 use std::fmt::Debug;
 
 use pleach::save::{OrRestart, RefusalKind};
-use pleach::{Action, tree};
+use pleach::{Action, Status, tree};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::world::{Board, Step, convert, play, trees};
+use crate::world::{Board, Step, convert, patches, play, trees};
 
 /// Saves `old` after one tick, in the midst of a file.
 fn restarted<T>(mut old: impl Action<Board> + Serialize) -> OrRestart<T>
@@ -39,22 +39,75 @@ fn what_is_outside_the_branch_goes_on() {
         }
     }
     let mut new = restarted::<New>(Old::new());
-    assert_eq!((new.branch().unwrap().label(), new.branch_count()), ("fight", 1));
+    assert_eq!((new.branch().unwrap().label(), new.branch_count()), ("throw", 1));
     assert_eq!(new.refusal().unwrap().as_str(), "`shoot` was running, but is gone");
     let story = play(&mut new.tree, &mut Board::default(), 2);
-    assert_eq!(story, "aim release Success claim aim release Success");
+    assert_eq!(story, "release Success claim aim release Success");
     assert!(restarted::<Old>(Old::new()).branch().is_none());
 }
 
-#[test]
-fn the_steps_before_the_branch_are_not_done_again() {
-    trees! { b:
-        Old { Sequence { do b.note("pay"), "fight": Sequence { do b.note("aim"), "shoot": Running } } }
-        New { Sequence { do b.note("pay"), "fight": Sequence { do b.note("aim"), "throw": Success } } }
+/// Holds, and cannot be saved.
+struct Brake(u32);
+
+pleach::save_afresh!(Brake);
+
+impl Action<Board> for Brake {
+    fn start(&mut self, board: &mut Board) {
+        board.note(format_args!("start{}", self.0));
     }
-    let mut new = restarted::<New>(Old::new());
-    assert_eq!((new.branch().unwrap().label(), new.wake()), ("fight", pleach::Wake::POLL));
-    assert_eq!(play(&mut new.tree, &mut Board::default(), 1), "aim Success");
+
+    fn tick(&mut self, board: &mut Board) -> Status {
+        board.hum()
+    }
+
+    fn holds(&self) -> bool {
+        true
+    }
+}
+
+trees! { b:
+    Lends { Sequence { do b.note("pay"), "think": Yield, Child } }
+    LendsAtOnce { Sequence { do b.note("pay"), Child } }
+}
+
+patches! { b:
+    a_sequence_goes_on_after_the_steps_that_were_done {
+        { Sequence { do b.note("pay"), Wait(2s), do b.note("ship") } } "t"
+        { Sequence { do b.note("pay"), do b.note("ship") } } "t" => Gone "ship Success"
+    }
+    a_sequence_whose_last_step_is_gone_has_succeeded {
+        { Sequence { do b.note("pay"), Wait(2s) } } "t"
+        { Sequence { do b.note("pay") } } "t" => Gone "Success"
+    }
+    a_step_that_has_lost_its_parent_starts_again_alone {
+        { Sequence { do b.note("pay"), Retry(2) { run Step::new('a', 2) } } } "t"
+        { Sequence { do b.note("pay"), run Step::new('a', 2) } } "t" => Gone "a |"
+    }
+    a_kept_place_loses_only_its_step {
+        { Resumable { Sequence { do b.note("pay"), Wait(2s), do b.note("ship") } } } "th"
+        { Resumable { Sequence { do b.note("pay"), do b.note("ship") } } } "t" => Gone "ship Success"
+    }
+    a_count_under_a_resumable_starts_again_alone {
+        { Resumable { Sequence { do b.note("pay"), "go": Yield } } } "t"
+        { Resumable { Sequence { do b.note("pay"), Repeat(2) { "go": Yield } } } } "htttt"
+        => MissingState "| | | Success"
+    }
+    a_subtree_that_is_handed_children_loses_only_its_step {
+        { use Lends { do b.note("ship") } } "t"
+        { use LendsAtOnce { do b.note("ship") } } "t" => Gone "ship Success"
+    }
+    a_new_timeout_keeps_the_clean_up_below_it {
+        { Finally { Running, do b.note("close") } } "t"
+        { Timeout(200ms) { Finally { Running, do b.note("close") } } } "ttt" => "| | close Failure"
+    }
+    so_does_a_count_that_is_taken_away {
+        { Retry(2) { Finally { do b.hum(), do b.note("close") } } } "t"
+        { Finally { do b.hum(), do b.note("close") } } "w" => "close"
+    }
+    an_action_that_its_arm_builds_is_started_before_it_is_stopped {
+        { Match(Some(7)) { Some(n) => run Brake(n), None => do b.hum() } } "t"
+        { Match(Some(7)) { Some(n) => run Brake(n), None => do b.hum() } } "w" => "start7 hum"
+    }
 }
 
 #[test]
@@ -66,7 +119,11 @@ fn each_lane_restarts_by_itself() {
         }
     }
     let mut new = restarted::<New>(Old::new());
-    assert_eq!(new.branch_count(), 2);
+    let branches = Vec::from_iter(new.branches().map(|it| it.label()));
+    assert_eq!(
+        (branches, new.branch_count(), new.wake()),
+        (vec!["c", "Timeout(1s)"], 2, pleach::Wake::POLL)
+    );
     assert_eq!(play(&mut new.tree, &mut Board::default(), 1), "a a:Success b b:Success c Success");
 }
 

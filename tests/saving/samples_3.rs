@@ -14,7 +14,5 @@ fn the_samples_load_whole() {
 /// If identities were hashed otherwise, the samples would load only as edited trees.
 #[test]
 fn an_unchanged_tree_is_written_as_it_was() {
-    // A `Service` reads these afresh, so it has none to write.
-    let intervals = r#"[8,"length",0,300000000],[8,"jitter",0,100000000],"#;
-    assert_eq!(serde_json::to_string(&sample()).unwrap(), JSON.trim_end().replace(intervals, ""));
+    assert_eq!(serde_json::to_string(&sample()).unwrap(), JSON.trim_end());
 }

@@ -56,12 +56,13 @@ fn nodes_come_and_go_around_the_running_one() {
 fn a_step_that_has_crossed_the_running_one_is_refused() {
     let error = edited::<Swapped>(Fetch::new()).unwrap_err();
     assert!(
-        error
-            .starts_with("`pick` was still to come, but now lies behind `scan`, which was running"),
+        error.starts_with(
+            "`pick` was still to come, but now comes before `scan`, which was running"
+        ),
         "{error}"
     );
     let error = edited::<Fetch>(Swapped::new()).unwrap_err();
-    assert!(error.starts_with("`pick` was done, but now lies ahead of `scan`"), "{error}");
+    assert!(error.starts_with("`pick` was done, but now comes after `scan`"), "{error}");
 }
 
 #[test]
@@ -77,8 +78,7 @@ fn a_running_node_that_cannot_go_on_is_named() {
 
 #[test]
 fn a_leaf_that_reads_like_one_of_another_arm_does_not_go_on_there() {
-    let error = edited::<TradesSooner>(Trades::new()).unwrap_err();
-    assert!(error.starts_with("`Wait(2s)` was running, but now lies under other"), "{error}");
+    assert!(edited::<TradesSooner>(Trades::new()).unwrap().is_running());
     assert!(edited::<TradesOpposite>(Trades::new()).unwrap().is_running());
 }
 

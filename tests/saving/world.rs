@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use pleach::{Action, Blackboard, Children, Control, End, Status};
+use pleach::save::{OrRestart, RefusalKind};
+use pleach::{Action, Blackboard, Children, Control, End, Status, Tree};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -97,6 +98,57 @@ pub fn convert<T: DeserializeOwned + PartialEq + std::fmt::Debug>(
     json.map_err(|error| error.to_string())
 }
 
+/// Follows a script: `t` ticks, `w` winds down, `h` halts, and `a` raises or ends the alarm.
+fn follow(tree: &mut impl Tree<Board>, board: &mut Board, script: &str) -> String {
+    let mut story = Vec::new();
+    for step in script.chars() {
+        match step {
+            't' => story.push(play(tree, board, 1)),
+            'w' => _ = tree.wind_down(board),
+            'h' => tree.halt(board),
+            _ => board.edit().alarm ^= true,
+        }
+    }
+    story.push(std::mem::take(&mut board.log));
+    story.join(" ").trim_end().to_owned()
+}
+
+/// Saves `old` after the first script. Gives why it is refused, and what `OrRestart` does in the second.
+pub fn sequel<T: Tree<Board>>(
+    mut old: impl Tree<Board> + Serialize,
+    [before, after]: [&str; 2],
+) -> (Option<RefusalKind>, String)
+where
+    OrRestart<T>: DeserializeOwned,
+{
+    let mut board = Board::default();
+    follow(&mut old, &mut board, before);
+    let mut new: OrRestart<T> =
+        serde_json::from_str(&serde_json::to_string(&old).unwrap()).unwrap();
+    (new.refusal().map(|it| it.kind()), follow(&mut new.tree, &mut board, after))
+}
+
+/// A test for each patch: the old tree and its script, the new tree and its script, and the `sequel`.
+macro_rules! patches {
+    ($board:ident: $($name:ident {
+        { $($old:tt)* } $before:literal { $($new:tt)* } $after:literal => $($kind:ident)? $story:literal
+    })*) => {$(
+        #[test]
+        fn $name() {
+            pleach::tree! {
+                #[derive(Serialize)]
+                tree Old($board: &mut Board) { $($old)* }
+
+                #[derive(Deserialize)]
+                tree New($board: &mut Board) { $($new)* }
+            }
+            let (refusal, story) = $crate::world::sequel::<New>(Old::new(), [$before, $after]);
+            let expected = None$(.or(Some(pleach::save::RefusalKind::$kind)))?;
+            assert_eq!((refusal, story.as_str()), (expected, $story));
+        }
+    )*};
+}
+
 /// Trees that differ in their root alone.
 macro_rules! trees {
     ($board:ident: $($name:ident { $($root:tt)* })*) => {
@@ -107,4 +159,4 @@ macro_rules! trees {
     };
 }
 
-pub(crate) use trees;
+pub(crate) use {patches, trees};

@@ -33,6 +33,7 @@ pub fn purpose(usage: Usage) -> &'static str {
         Usage::Parameters => "parameters",
         Usage::HasActed => "has_acted",
         Usage::IsFresh => "is_fresh",
+        Usage::IsStale => "stale",
         Usage::HasEvent => "has_event",
         Usage::HasFailed => "has_failed",
         Usage::Memory(_) => "memory",
@@ -72,6 +73,8 @@ impl Emitter<'_> {
         };
         let whole = uncut.as_ref().unwrap_or(&source);
         let is_tuned = is_whole && is_leaf;
+        let constants = node.code.wiring.iter().flat_map(|it| &it.constants);
+        let constants = String::from_iter(constants.map(|(key, value)| format!("{key}={value}\n")));
         let texts = [
             (
                 if is_leaf { '=' } else { ':' },
@@ -85,6 +88,7 @@ impl Emitter<'_> {
             ('+', 3, Some(&without_numbers).filter(|&it| is_tuned && it != whole)),
             ('*', 3, Some(&without_literals).filter(|&it| is_tuned && *it != without_numbers)),
             ('&', 3, ty.as_ref()),
+            ('%', 3, Some(&constants).filter(|it| is_whole && !it.is_empty())),
         ];
         for (sign, count, text) in texts {
             if let Some(text) = text {
@@ -107,8 +111,16 @@ impl Emitter<'_> {
     }
 }
 
-/// The type of its action or `@` node as it is written, or the name of its element.
+/// The type of its action or `@` node as it is written, or the name of its element. A loop knows
+/// its items by position, so it has those, less the end of a range.
 fn stored_type(node: &Node) -> Option<String> {
+    if matches!(node.op, Op::For(_) | Op::Queue { .. }) {
+        let mut items = spelling(&node.text, Omit::Nothing);
+        let is_end = |it: &usize| items[it + 2..].find(['(', ')']) == Some(items.len() - it - 3);
+        let end = items.rfind("..").filter(|&it| items.len() > it + 2).filter(is_end);
+        items.truncate(end.unwrap_or(items.len()));
+        return Some(items);
+    }
     let ty = node.code.stored.as_ref().filter(|_| !matches!(node.op, Op::Use(_)))?;
     if node.code.wiring.is_some() {
         return node.text.source.split(' ').next().map(str::to_owned);

@@ -5,7 +5,7 @@ use std::iter;
 
 use heck::ToUpperCamelCase;
 use pleach_machine::machine::{Content, Keeper, Lifetime, Usage, Variable, VariableId};
-use pleach_machine::spelling::{attributes, fnv};
+use pleach_machine::spelling::fnv;
 use pleach_machine::tree::{Order, Pace, Setting};
 use proc_macro2::{Ident, TokenStream};
 
@@ -116,12 +116,16 @@ impl Emitter<'_> {
             Order::SideBySide | Order::Choice | Order::Lent => Some(code!(Unordered)),
         };
         let positions = match content {
-            Some(Content::Control { .. }) => Some(code!(All)),
-            Some(Content::Subtree(_)) => Some(code!(Running)),
+            Some(Content::Control { .. } | Content::Subtree(_)) => Some(code!(All)),
             Some(Content::Holder { lanes, .. }) if lanes.len() == 1 => Some(code!(Running)),
             _ => has_background.then(|| code!(Running)),
         };
+        let code = &self.plan.node(row).code;
+        let reads_names = matches!(op, Op::Custom { .. })
+            && !self.plan.node(row).text.arguments.is_empty()
+            && code.expressions.values().any(|it| !it.names.is_empty());
         let flags = [
+            ("reads_names", reads_names),
             ("delegates", op.order() == Order::Lent),
             ("interrupts", node.interrupts),
             ("is_place", node.is_place),
@@ -145,11 +149,8 @@ impl Emitter<'_> {
         let watches = op.check().map(|it| [it.own, it.lower]);
         let watches = watches.or((node.interrupts && op.may_watch()).then_some([false, true]));
         fields.extend(watches.map(|it| code!(watches: [#(#it),*])));
-        if matches!(op, Op::Use(used) if used.has_presets) {
-            let text = &self.plan.node(row).text;
-            let given = attributes(text.uncut.as_ref().unwrap_or(&text.arguments));
-            let names =
-                given.filter(|it| !it.1.starts_with('{')).filter_map(|it| it.0.rsplit(' ').next());
+        if let Some(wiring) = code.wiring.as_ref().filter(|it| !it.constants.is_empty()) {
+            let names = wiring.constants.iter().map(|it| &it.0);
             fields.push(code!(constants: &[#(#names),*]));
         }
         let row = number(row - root);

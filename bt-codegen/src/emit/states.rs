@@ -77,8 +77,10 @@ impl Emitter<'_> {
         self.plan.node(row).code.part().is_some_and(|part| has_own_clock(part, context))
     }
 
+    /// Whether it is a `run`, or a `Match` that builds one.
     pub fn has_own_action(&self, row: Row) -> bool {
         matches!(self.plan.node(row).op, Op::Run { .. })
+            || self.plan.machine.node(row).start_held.is_some()
     }
 
     /// An enum with a `repr` keeps the order of the fields, so the small ones come first, beside the tag.

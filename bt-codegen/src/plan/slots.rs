@@ -51,7 +51,11 @@ impl Storage {
                 Self::Integer(Self::bits(most as u64))
             }
             Usage::Chosen(children) => Self::Integer(Self::bits(children as u64 + 1)),
-            Usage::HasActed | Usage::IsFresh | Usage::HasEvent | Usage::HasFailed => Self::Flag,
+            Usage::HasActed
+            | Usage::IsFresh
+            | Usage::IsStale
+            | Usage::HasEvent
+            | Usage::HasFailed => Self::Flag,
             Usage::Verdict if is_users => Self::KeptVerdict,
             Usage::Verdict | Usage::Result => Self::Verdict,
             Usage::Place if is_users => Self::KeptPlace,

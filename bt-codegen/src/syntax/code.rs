@@ -29,6 +29,8 @@ pub struct Wiring {
     pub node: TokenStream,
     /// Added to the number of this use of the tree, it gives that of a subtree, or a leaf's slot.
     pub offset: usize,
+    /// The keys to which a `SubTree` or its model gives constants, with those.
+    pub constants: Vec<(String, String)>,
 }
 
 /// Each becomes a function of its own.

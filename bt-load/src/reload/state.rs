@@ -179,6 +179,7 @@ impl<C: ?Sized> Carrier<'_, C> {
                 self.new.variable_mut(id).iter_mut().zip(old).for_each(|(new, old)| *new = *old)
             }
             (Usage::IsFresh | Usage::Verdict | Usage::Successes(_) | Usage::Failures(_), None) => {}
+            (Usage::IsStale, None) => {}
             (_, None) if is_lasting => {}
             (_, None) => return missing(),
         }

@@ -14,7 +14,7 @@ use crate::machine::{
     Block, Case, Content, End, Exit, FunctionId, Keeper, LaneId, Lifetime, Output, Place, Poll,
     Restore, Source, StateId, Step, Test, Usage,
 };
-use crate::tree::{Op, Row, Status};
+use crate::tree::{Op, Order, Pace, Row, Status};
 
 /// How one lane gets back to its place.
 pub struct Kept {
@@ -120,13 +120,16 @@ impl<'t> Lowerer<'t> {
     }
 
     /// Lets a load enter the node afresh if what was saved of it cannot go on. Its states begin at `first`.
-    /// A leaf that never runs for longer than a tick is entered with its parent.
+    /// A leaf that never runs for longer than a tick is entered with its parent, unless steps come before it.
     pub fn restartable(&mut self, site: &Site<'_>, first: usize, lowered: Lowered) -> Lowered {
         let (lane, is_leaf) = (&self.machine.lanes[site.lane], site.rows().len() == 1);
         // Such a state comes after those of the node's descendants.
         let mut own = lane.states[first..].iter().rev().take_while(|it| it.node == site.row);
+        let parent = self.machine.node(site.row).parent;
+        let is_later_step =
+            site.row > parent + 1 && matches!(self.tree.op(parent).order(), Order::InTurn(_));
         let is_needed = !own.any(|it| it.content == Content::Afresh)
-            && (!is_leaf || lane.states.len() > first || lane.root == site.row)
+            && (!is_leaf || is_later_step || lane.states.len() > first || lane.root == site.row)
             && site.source == Source::Own
             && *site.op() != Op::Inputs
             && site.output != Output::Ruling;
@@ -134,9 +137,14 @@ impl<'t> Lowerer<'t> {
             return lowered;
         }
         let state = StateId { lane: site.lane, index: lane.states.len() };
-        let lowered = self.afresh(site, lowered);
+        let mut lowered = self.afresh(site, lowered);
         if !self.facts(site.row).is_place {
             self.on_restore(site, block![Step::Take(state)]);
+        }
+        // For a chain whose last step was running, and is gone.
+        if let Op::Chain { onward, pace: Pace::Plain, .. } = *site.op() {
+            let passed = self.state(site, "Passed", Content::Afresh);
+            lowered.cases.push(Case::new(passed, block![Step::Leave => site.finish(onward)]));
         }
         lowered
     }

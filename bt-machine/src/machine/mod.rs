@@ -66,6 +66,8 @@ pub struct Node {
     pub interrupts: bool,
     /// Whether a `Resumable` can come back to it.
     pub is_place: bool,
+    /// For a `Match` that is loaded without the action which its arm built: chooses again, and starts that.
+    pub start_held: Option<FunctionId>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -79,6 +79,8 @@ pub enum Usage {
     HasActed,
     /// Whether a child was entered in this tick.
     IsFresh,
+    /// Whether a load has left the node to read its duration on the next tick.
+    IsStale,
     /// Whether an `On` has taken an event, and has yet to enter its child.
     HasEvent,
     /// Whether a branch of a `Utility` has failed in the present run of that node.

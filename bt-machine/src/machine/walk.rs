@@ -139,6 +139,7 @@ impl Machine {
                         entries.extend(state.content.lanes().iter().copied().flat_map(called));
                     }
                     Content::Holder { stop, .. } => entries.push(stop),
+                    Content::Afresh => entries.extend(self.node(state.node).start_held),
                     _ => {}
                 }
             }

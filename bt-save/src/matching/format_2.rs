@@ -4,11 +4,11 @@ use super::nodes::Item;
 use super::outline::{Token, tokens};
 use crate::layout::Layout;
 
-/// The kinds of the plain and reactive chains, of the nodes that map a result, and of guards.
+/// The hashes of the plain and reactive chains, of the nodes that map a result, and of a guard in each mode.
 const STATELESS: &str = "nL3qX3j5_NO2McJxL03afMEVUwV-fu1zv";
 
 fn is_known(token: &Option<Token>) -> bool {
-    !matches!(token, Some(Token::Stateless | Token::Text(b'~' | b'+' | b'*' | b'&', _)))
+    !matches!(token, Some(Token::Stateless | Token::Text(b'~' | b'+' | b'*' | b'&' | b'%', _)))
 }
 
 pub(super) fn describes(outline: &str, layout: &Layout) -> bool {

@@ -3,11 +3,15 @@
 //! This needs no values, and nothing of serde. `pairing` finds the nodes, and `judge` checks each
 //! [`Point`] at which the old tree stood. The result is a [`Record`] for each node of the new tree.
 
+mod doubts;
 pub(crate) mod format_2;
 mod judge;
+mod memory;
 mod nodes;
 mod outline;
 mod pairing;
+
+use pleach_runtime::shape::Kind;
 
 use self::nodes::{Item, NOBODY, Nodes};
 pub use self::outline::Outline;
@@ -29,13 +33,19 @@ pub struct Record {
     saved: Option<u16>,
     /// The records are an index too: this is the node whose `saved` comes at this position in order.
     sorted: u16,
-    /// Branches that were not found, and in whose place it stands.
+    /// Saved nodes in whose place it stands, or from which it has taken steps.
     replaces: [u16; 2],
-    /// A saved node of its kind, from under which it has taken steps.
-    split_from: Option<u16>,
+    /// Whether steps have left it for another node that remembers them.
+    has_lost_steps: bool,
+    /// Whether what it remembers was about other steps than it has now.
+    has_other_steps: bool,
     /// Whether it cannot go on, and the saved branch whose run is lost with that.
     restarts: bool,
     drops: [u16; 2],
+    /// Whether it is a chain that has no step left after those that were done.
+    pub is_passed: bool,
+    /// Whether a child that it hands to its subtree was running.
+    pub was_lending: bool,
     /// The child at which a `SequenceWithMemory` begins, or a parallel's child that is new.
     pub begins: bool,
     /// Whether its source text has changed.
@@ -121,7 +131,9 @@ impl Matches<'_> {
         old.parse(0, old.is_uncut(), &mut nodes.items[..usize::from(split)])?;
         Outline::Of(self.layout).parse(split, old.is_uncut(), nodes.items)?;
         for node in nodes.present() {
-            nodes[node].order = self.layout.node((node - split).into())?.facts().order;
+            let present = self.layout.node((node - split).into())?;
+            nodes[node].order = present.facts().order;
+            nodes[node].class = Some(present.described().kind());
         }
         for (index, point) in points.enumerate() {
             let (top, node) = point.ends();
@@ -137,7 +149,9 @@ impl Matches<'_> {
         for (node, record) in nodes.present().zip(self.records.iter_mut()) {
             record.saved = nodes.twin(node);
             let Some(saved) = record.saved else { continue };
-            record.is_retuned = nodes[saved].source != nodes[node].source;
+            record.is_retuned = nodes[saved].source != nodes[node].source
+                || nodes[saved].constants != nodes[node].constants;
+            record.was_lending = nodes.children(saved).skip(1).any(|it| nodes[it].is_active());
             record.may_be_retyped = record.is_retuned && nodes[saved].ty != nodes[node].ty;
             record.has_other_children =
                 !nodes.children(saved).eq(nodes.children(node).map(|child| nodes[child].mate));
@@ -145,23 +159,7 @@ impl Matches<'_> {
         }
         let mut twins = nodes.saved().filter_map(|node| Some(nodes.twin(node)? - nodes.split));
         self.records.iter_mut().for_each(|record| record.sorted = twins.next().unwrap_or(NOBODY));
-
-        let has_same_shape = nodes.has_same_shape();
-        for saved in nodes.saved() {
-            if let Some(rival) = nodes.replacement(saved).filter(|_| !has_same_shape) {
-                let [first, end] = &mut self.records[usize::from(rival - nodes.split)].replaces;
-                (*first, *end) = (if *end == 0 { saved } else { *first }, saved + 1);
-            }
-            let Some(mate) = nodes[saved].mate().filter(|_| nodes[saved].is_leaf) else { continue };
-            for new in nodes.upwards(mate).filter(|&it| nodes[it].mate == NOBODY) {
-                let has_lost_it = |&old: &u16| {
-                    nodes[old].kind == nodes[new].kind
-                        && nodes.twin(old).is_none_or(|twin| !nodes.branch(twin).contains(&mate))
-                };
-                let from = &mut self.records[usize::from(new - nodes.split)].split_from;
-                *from = from.or_else(|| nodes.upwards(saved).find(has_lost_it));
-            }
-        }
+        memory::note_doubts(nodes, self.records);
     }
 
     /// What a saved node is now. `None` if it is gone.
@@ -197,14 +195,31 @@ impl Matches<'_> {
         self.layout.node(self.records.iter().position(is_wanted)? as u32)
     }
 
-    /// For a saved node that remembers steps as done. Refuses if new nodes may do them again.
-    pub fn check_remembered(&mut self, saved: u32) {
-        let is_gone = self.present(saved).is_none();
-        let is_heir = |it: &Record| {
-            it.split_from.is_some_and(|from| saved == from.into())
-                || (is_gone && has(it.replaces, saved))
+    /// Whether its text has changed, or that of a `use` or a `let` from which it may have its arguments.
+    pub fn has_other_arguments(&self, node: Node) -> bool {
+        let gives = |it: Node| match it.described().kind() {
+            Kind::Use => it.contains(node),
+            Kind::Let => it.parent().is_some_and(|it| it.contains(node)),
+            _ => false,
         };
-        if let Some(heir) = self.is_edited.then(|| self.find(is_heir)).flatten() {
+        let mut earlier = (0..node.number()).filter_map(|it| self.layout.node(it));
+        self.of(node).is_retuned
+            || (self.is_edited
+                && node.facts().reads_names
+                && earlier.any(|it| self.of(it).is_retuned && gives(it)))
+    }
+
+    /// For a saved node that remembers steps as done. Refuses if they may run again, or others be skipped.
+    pub fn check_remembered(&mut self, saved: u32) {
+        let present = self.present(saved);
+        let is_whole = !self.is_edited || present.is_some_and(|it| !self.of(it).has_lost_steps);
+        if let Some(node) = present.filter(|&it| self.of(it).has_other_steps) {
+            let name = Name::of(node.label());
+            let reason = format_args!("`{name}` remembers steps as done, but may have others now");
+            self.refuse(node, Refusal::new(RefusalKind::Replaced, reason));
+        } else if let Some(heir) =
+            (!is_whole).then(|| self.find(|it| has(it.replaces, saved))).flatten()
+        {
             self.refuse(heir, replaced(heir));
         }
     }
@@ -213,6 +228,7 @@ impl Matches<'_> {
     pub fn refuse(&mut self, branch: Node, refusal: Refusal) {
         self.refusal.get_or_insert((branch, refusal));
         self.restart(branch);
+        self.of_mut(branch).into_iter().for_each(|record| record.is_passed = false);
     }
 
     pub fn restart(&mut self, branch: Node) {
@@ -263,7 +279,7 @@ fn replaced(heir: Node) -> Refusal {
     Refusal::new(
         RefusalKind::Replaced,
         format_args!(
-            "`{name}` has taken the place of a step that was done, and may be the same one"
+            "`{name}` may do again what was remembered as done: label the step, and keep that label"
         ),
     )
 }

@@ -3,6 +3,8 @@
 use core::iter;
 use core::ops::{Index, IndexMut, Range};
 
+use pleach_runtime::shape::Kind;
+
 use crate::layout::Order;
 
 pub(super) const NOBODY: u16 = u16::MAX;
@@ -19,12 +21,14 @@ pub(super) struct Item {
     pub ty: u16,
     pub arm: u16,
     pub bindings: u16,
+    pub constants: u16,
     /// Whether its source text is enough to match it.
     pub is_leaf: bool,
     /// Whether it keeps nothing while its child runs.
     pub is_stateless: bool,
-    /// Known only of present nodes.
+    /// These two are known only of present nodes.
     pub order: Order,
+    pub class: Option<Kind>,
     pub parent: u16,
     /// The node after its last descendant.
     pub end: u16,
@@ -32,6 +36,8 @@ pub(super) struct Item {
     pub mate: u16,
     /// For a saved leaf that was not found, a new one between the same neighbours.
     pub rival: u16,
+    /// For a saved leaf, a present one other than its mate that it may have become.
+    pub lookalike: u16,
     pub stage: Stage,
     /// Each pass has its own use for this.
     pub note: u32,
@@ -57,13 +63,16 @@ impl Item {
         ty: 0,
         arm: 0,
         bindings: 0,
+        constants: 0,
         is_leaf: false,
         is_stateless: false,
         order: Order::Sequential,
+        class: None,
         parent: NOBODY,
         end: 0,
         mate: NOBODY,
         rival: NOBODY,
+        lookalike: NOBODY,
         stage: Stage::Aside,
         note: 0,
     };
@@ -74,6 +83,28 @@ impl Item {
 
     pub fn parent(&self) -> Option<u16> {
         (self.parent != NOBODY).then_some(self.parent)
+    }
+
+    pub fn lookalike(&self) -> Option<u16> {
+        (self.lookalike != NOBODY).then_some(self.lookalike)
+    }
+
+    /// Whether the two have one label, or one text but for literals.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        self.source == other.source
+            || (self.label != 0 && self.label == other.label)
+            || (self.without_literals != 0 && self.without_literals == other.without_literals)
+    }
+
+    /// Whether it is a leaf that does nothing which could be repeated or missed.
+    pub fn is_inert(&self) -> bool {
+        use Kind::{Child, Failure, Running, Success, Wait, Yield};
+        matches!(self.class, Some(Wait | Yield | Success | Failure | Running | Child))
+    }
+
+    /// Whether it remembers steps as done beyond a run.
+    pub fn remembers_steps(&self) -> bool {
+        matches!(self.class, Some(Kind::Once | Kind::Resumable | Kind::SequenceWithMemory))
     }
 
     pub fn is_active(&self) -> bool {
@@ -137,9 +168,10 @@ impl Nodes<'_> {
         self[node].mate().filter(|&mate| is_alike(&self[mate]))
     }
 
-    /// Whether any node of its branch is in both trees.
+    /// Whether any leaf or label of its branch is in both trees.
     pub fn is_found(&self, node: u16) -> bool {
-        self.branch(node).any(|it| self[it].mate != NOBODY)
+        self.branch(node)
+            .any(|it| self[it].mate != NOBODY && (self[it].is_leaf || self[it].label != 0))
     }
 
     /// Whether any node of one's branch has its mate in the branch of the `other`.
@@ -168,13 +200,28 @@ impl Nodes<'_> {
         }
     }
 
-    /// Whether a child of this paired node is at another position among those of its mate.
+    /// Whether a child of this paired node is at another position among those of its mate, or an `@`
+    /// node has lost a position.
     pub fn has_moved_children(&self, node: u16) -> bool {
-        let mut others = self.children(self[node].mate);
-        self.children(node).any(|child| {
-            !others.next().is_some_and(|other| self.overlaps(child, other))
-                && self.overlaps(child, self[node].mate)
+        let mate = self[node].mate;
+        let mut others = self.children(mate);
+        let may_be_in = |child: u16, other: u16| {
+            self.branch(child).any(|it| self.branch(other).contains(&self[it].lookalike))
+        };
+        self.children(node).any(|child| match others.next() {
+            None if self[mate].class == Some(Kind::Custom) => true,
+            Some(it) if self.overlaps(child, it) => false,
+            Some(it) if may_be_in(child, it) => false,
+            _ => self.overlaps(child, mate) || may_be_in(child, mate),
         })
+    }
+
+    /// The child of a `present` chain that comes after the steps before the `saved` child, and the one
+    /// that has what is left of that child, if any has.
+    pub fn resumption(&self, saved: u16, present: u16) -> (u16, Option<u16>) {
+        let holder = |it: u16| self.child_towards(present, self[it].mate()?);
+        let last_done = (self[saved].parent + 1..saved).filter_map(holder).max();
+        (last_done.map_or(present + 1, |it| self[it].end), self.branch(saved).find_map(holder))
     }
 
     pub fn has_same_shape(&self) -> bool {

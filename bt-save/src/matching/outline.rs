@@ -43,7 +43,9 @@ pub(super) fn tokens(outline: &str) -> impl Iterator<Item = Option<Token>> {
             sign @ (b'=' | b':' | b'~' | b'#' | b'?' | b'$') => {
                 hash(&mut rest, 5).map(|hash| Token::Text(sign, hash))
             }
-            sign @ (b'+' | b'*' | b'&') => hash(&mut rest, 3).map(|hash| Token::Text(sign, hash)),
+            sign @ (b'+' | b'*' | b'&' | b'%') => {
+                hash(&mut rest, 3).map(|hash| Token::Text(sign, hash))
+            }
             _ => {
                 rest = before;
                 hash(&mut rest, 3).map(Token::Node)
@@ -152,6 +154,7 @@ impl Parser<'_> {
                     b'+' => (item.without_numbers, item.without_literals) = (short, short),
                     b'*' => item.without_literals = short,
                     b'&' => item.ty = short,
+                    b'%' => item.constants = short,
                     _ => (item.source, item.is_leaf) = (hash, sign == b'='),
                 }
             }

@@ -1,5 +1,7 @@
 //! Finding each saved node in the present tree. Surer signs are tried first.
 
+use pleach_runtime::shape::Kind;
+
 use super::nodes::{Item, NOBODY, Nodes};
 use crate::layout::Order;
 
@@ -7,13 +9,18 @@ use crate::layout::Order;
 const MAX_ROUNDS: usize = 32;
 
 /// What a node is known by, without a look at its surroundings.
-type Sign = fn(&Item) -> Option<[u32; 3]>;
+pub(super) type Sign = fn(&Item) -> Option<[u32; 3]>;
 
 const LABEL_AND_TEXT: Sign = |it| (it.label != 0).then_some([it.label, it.source, it.arm.into()]);
 const LABEL: Sign = |it| (it.label != 0).then_some([it.label, 0, 0]);
 const TEXT: Sign = |it| it.is_leaf.then_some([it.source, it.kind, 0]);
+const OWN_TEXT: Sign = |it| (it.source != 0).then_some([it.source, it.kind, 0]);
+const BUT_NUMBERS: Sign = |it| match it.without_numbers {
+    0 => TEXT(it),
+    text => Some([text.into(), it.kind, 1]),
+};
 /// Those of a leaf without a label. It may have gained one, but a leaf that has not comes first.
-const LEAF: [Sign; 4] = [
+pub(super) const LEAF: [Sign; 4] = [
     |it| (it.is_leaf && it.label == 0).then_some([it.source, it.kind, it.arm.into()]),
     |it| TEXT(it).filter(|_| it.label == 0),
     TEXT,
@@ -26,7 +33,7 @@ const RETUNED: [Sign; 2] = [
 
 /// What two nodes must share, beside their nearest paired ancestor.
 #[derive(Clone, Copy, PartialEq)]
-enum Context {
+pub(super) enum Context {
     /// Nothing more.
     Ancestor,
     /// The paired node before them, and the text of the parents that are not paired.
@@ -53,7 +60,7 @@ pub(super) struct Pairing<'a> {
 pub(super) struct Group<'a>(&'a [u64]);
 
 impl Group<'_> {
-    pub fn nodes(self) -> impl Iterator<Item = u16> {
+    pub fn nodes(self) -> impl ExactSizeIterator<Item = u16> {
         self.0.iter().map(|&key| key as u16)
     }
 }
@@ -70,7 +77,7 @@ fn short_key(words: impl IntoIterator<Item = u32>) -> u32 {
     (key(words) >> 32) as u32 | 1
 }
 
-fn pair_in_order(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
+pub(super) fn pair_in_order(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
     for (saved, present) in saved.nodes().zip(present.nodes()) {
         if nodes.may_pair(saved, present) {
             nodes.pair(saved, present);
@@ -78,7 +85,7 @@ fn pair_in_order(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
     }
 }
 
-fn pair_if_unique(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
+pub(super) fn pair_if_unique(nodes: &mut Nodes<'_>, saved: Group<'_>, present: Group<'_>) {
     if saved.0.len() + present.0.len() == 2 {
         pair_in_order(nodes, saved, present);
     }
@@ -112,6 +119,7 @@ impl Pairing<'_> {
         if has_same_shape {
             self.pair_by_position(|old, new| old.is_leaf && old.label != new.label);
         }
+        self.pair_shifted();
         for sign in LEAF {
             self.group(|nodes, node| sign(&nodes[node]).map(key), pair_if_unique);
         }
@@ -130,10 +138,19 @@ impl Pairing<'_> {
         }
 
         if has_same_shape {
-            self.pair_by_position(|old, new| old.is_leaf && old.source == new.source);
-            self.mark_lookalikes(TEXT);
+            self.pair_by_position(|old, new| old.is_leaf && BUT_NUMBERS(old) == BUT_NUMBERS(new));
+            self.mark_lookalikes(BUT_NUMBERS);
             self.pair_by_position(|_, new| new.note == 0);
         }
+        // These remember a time or an event, whatever has become of their child.
+        self.group_in(Context::Ancestor, OWN_TEXT, |nodes, saved, present| {
+            if present.nodes().all(|it| matches!(nodes[it].class, Some(Kind::Cooldown | Kind::On)))
+            {
+                pair_if_unique(nodes, saved, present);
+            }
+        });
+        self.part_relabelled();
+        self.find_moved();
         self.find_rivals();
     }
 
@@ -179,7 +196,7 @@ impl Pairing<'_> {
     }
 
     /// Notes in each node a hash of its context, or 0 if it has none of that sort.
-    fn note_context(&mut self, context: Context) {
+    pub fn note_context(&mut self, context: Context) {
         let nodes = &mut self.nodes;
         // Both nodes of a pair go by the number of the present one.
         let name = |nodes: &Nodes<'_>, node: u16| nodes[node].mate().map(|mate| mate.max(node));
@@ -259,9 +276,13 @@ impl Pairing<'_> {
     }
 
     fn pair_retuned(&mut self) {
-        for sign in RETUNED {
-            GAPS.into_iter().for_each(|gap| self.group_in(gap, sign, pair_if_as_many));
-        }
+        GAPS.into_iter().for_each(|gap| self.group_in(gap, RETUNED[0], pair_if_as_many));
+        // A leaf that may have moved with its words is not taken for one with other words.
+        self.find_moved();
+        let sign: Sign = |it| RETUNED[1](it).filter(|_| it.lookalike == NOBODY);
+        GAPS.into_iter().for_each(|gap| self.group_in(gap, sign, pair_if_as_many));
+        let unpaired = self.nodes.items.iter_mut().filter(|item| item.mate == NOBODY);
+        unpaired.for_each(|item| item.lookalike = NOBODY);
     }
 
     /// Pairs like leaves of which there are more or fewer than before.

@@ -177,13 +177,17 @@ impl Printer<'_> {
     fn start_if_held(&mut self, state: StateId) -> Option<TokenStream> {
         let (row, Content::Afresh) = self.content(state) else { return None };
         let is_action = |it: &State| it.node == row && matches!(it.content, Content::Action(_));
-        let index = self.plan.machine.lanes[state.lane].states[..state.index]
-            .iter()
-            .rposition(is_action)?;
+        let earlier = &self.plan.machine.lanes[state.lane].states[..state.index];
+        let start = match self.plan.machine.node(row).start_held {
+            Some(pick) => Routine::Function(pick),
+            None => {
+                Routine::Start(StateId { index: earlier.iter().rposition(is_action)?, ..state })
+            }
+        };
         let held = self
             .emitter
             .filled(state, |field| if field == Field::Holds { code!(true) } else { code!(_) });
-        let start = self.call(Routine::Start(StateId { index, ..state }), code!());
+        let start = self.call(start, code!());
         Some(
             at!(self; if stop.pass != __pleach::Pass::Halt && ::core::matches!(self, #held) { #start; }),
         )

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pleach_xml_reader::caption::Caption;
 use pleach_xml_reader::keys;
-use pleach_xml_reader::model::{Kind, Node, Subtree};
+use pleach_xml_reader::model::{Argument, Kind, Node, Subtree};
 use pleach_xml_reader::ops::{Ops, Written};
 use proc_macro2::TokenStream;
 
@@ -59,7 +59,7 @@ impl<'a> Translator<'_, 'a> {
             (Kind::Own(ports), None) => {
                 let Bound { node: own, ty, first_slot } = self.writer.bind(&self.uses, node, ports);
                 (code.stored, code.wiring) =
-                    (Some(ty), Some(Wiring { node: own, offset: first_slot }));
+                    (Some(ty), Some(Wiring { node: own, offset: first_slot, ..Wiring::default() }));
             }
             (Kind::Subtree(subtree), _) => {
                 self.subtree(node, subtree, !operations.is_empty(), &mut code)
@@ -88,9 +88,13 @@ impl<'a> Translator<'_, 'a> {
             self.writer.store.users.insert(scope, (user, self.uses.row));
         }
         code.read(Role::Build, Body::New(self.arguments.to_vec()));
+        let constants = subtree.ports.iter().filter_map(|given| match &given.argument {
+            Argument::Literal(text) => Some((given.port.clone(), text.clone())),
+            Argument::Key(_) => None,
+        });
         (code.stored, code.wiring) = (
             Some(self.subtrees[subtree.tree].clone()),
-            Some(Wiring { offset: first_use, ..Wiring::default() }),
+            Some(Wiring { offset: first_use, constants: constants.collect(), ..Wiring::default() }),
         );
     }
 }

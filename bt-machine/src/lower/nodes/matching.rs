@@ -9,7 +9,9 @@ use super::choices::chosen_once;
 use crate::lower::Lowerer;
 use crate::lower::blocks::{block, branch, select};
 use crate::lower::site::{Lowered, Site};
-use crate::machine::{Bindings, Block, Choice, Exit, Output, Reply, Source, States, Step, Usage};
+use crate::machine::{
+    Bindings, Block, Choice, Exit, FunctionId, Output, Reply, Source, States, Step, Usage,
+};
 use crate::tree::{Arm, Op, Role, Waking};
 
 /// What an arm does while the values of the choice are at hand.
@@ -27,9 +29,10 @@ impl<'t> Lowerer<'t> {
         recheck: Option<Waking>,
     ) -> Lowered {
         let children = site.children().into_iter().zip(arms);
-        let (chosen, children) = children
+        let (chosen, children): (Vec<_>, _) = children
             .map(|(child, &arm)| self.arm(site, child.interruptible(recheck.is_some()), arm))
             .unzip();
+        self.start_held(site, &chosen);
         let lowered = match recheck {
             Some(waking) => self.match_again(site, chosen, children, waking),
             None => self.match_once(site, chosen, children),
@@ -39,6 +42,21 @@ impl<'t> Lowerer<'t> {
         }
         let lowered = self.afresh(site, lowered);
         self.restarting(site, lowered)
+    }
+
+    /// Lets a stop start an action that an arm builds, if that held when it was saved without its value.
+    fn start_held(&mut self, site: &Site<'_>, chosen: &[Chosen]) {
+        let children = site.children();
+        let runs = |&(child, arm): &(&Site<'_>, &Chosen)| {
+            matches!(child.op(), Op::Run { .. }) && !arm.start.is_empty()
+        };
+        if self.options.is_loaded && children.iter().zip(chosen).any(|it| runs(&it)) {
+            let arms = children.iter().zip(chosen).enumerate().map(|(position, it)| {
+                let start = runs(&it).then(|| block![it.1.store.clone(), it.1.start.clone()].steps);
+                block![start => Reply::Position(position)]
+            });
+            self.facts(site.row).start_held = Some(self.pick(site, None, arms.collect()));
+        }
     }
 
     fn arm(&mut self, site: &Site<'_>, mut child: Site<'t>, arm: Arm) -> (Chosen, Lowered) {
@@ -68,7 +86,7 @@ impl<'t> Lowerer<'t> {
             .into_iter()
             .enumerate()
             .map(|(position, arm)| block![arm.store, arm.start => Reply::Position(position)]);
-        chosen_once(self.pick(site, None, arms.collect()), children, otherwise)
+        chosen_once(Choice::Call(self.pick(site, None, arms.collect())), children, otherwise)
     }
 
     fn match_again(
@@ -95,17 +113,19 @@ impl<'t> Lowerer<'t> {
             children.iter().map(Lowered::resume),
             children.iter().map(|child| child.enter.clone()),
         );
-        let choice = select(pick, resumes.chain(entries).chain([rechoice.wait.into()]));
+        let choice =
+            select(Choice::Call(pick), resumes.chain(entries).chain([rechoice.wait.into()]));
         self.rechoosing(site, &rechoice, waking, &children, choice)
     }
 
     /// The choice may hold large values, so it is taken apart in a function that gives only a position.
-    fn pick(&mut self, site: &Site<'_>, running: Option<Vec<States>>, arms: Vec<Block>) -> Choice {
-        Choice::Call(self.function(
-            site,
-            "pick",
-            Output::Position,
-            Exit::Arms(site.expr(Role::Pattern), running, arms).into(),
-        ))
+    fn pick(
+        &mut self,
+        site: &Site<'_>,
+        running: Option<Vec<States>>,
+        arms: Vec<Block>,
+    ) -> FunctionId {
+        let body = Exit::Arms(site.expr(Role::Pattern), running, arms);
+        self.function(site, "pick", Output::Position, body.into())
     }
 }

@@ -1,7 +1,7 @@
 //! `use`, and `Child`, by which a subtree reaches the children that its `use` hands it.
 
 use crate::lower::Lowerer;
-use crate::lower::blocks::{block, branch, find};
+use crate::lower::blocks::{NEXT, block, branch, find};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
     Bindings, Block, Content, Listener, Poll, Readiness, ReadyAt, Reply, Source, Step, Subtree,
@@ -19,6 +19,13 @@ impl<'t> Lowerer<'t> {
         let mut lowered = self.stored(site, state, false);
         let enter = block![Step::Start(state, site.source) => site.follow(Poll::Entry(state))];
         lowered.enter = with_presets(site, used.has_presets, enter);
+        if used.has_presets && self.options.is_loaded {
+            // A subtree that never ends must get the constants of a patch too.
+            for case in &mut lowered.cases {
+                let presets = find(site.expr(Role::Presets), NEXT, NEXT);
+                case.resume.steps.insert(0, Step::Nested(presets));
+            }
+        }
 
         // A save may have the place of a `use`, and none inside it.
         let can_be_empty = self.options.is_loaded && site.source == Source::Own;

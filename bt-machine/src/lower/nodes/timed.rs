@@ -4,10 +4,10 @@ use crate::lower::Lowerer;
 use crate::lower::blocks::{NEXT, block, branch, find, when};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
-    self, Block, Branch, Case, Content, Exit, Instant, Number, Readiness, ReadyAt, Report, StateId,
-    Step, StoredLength, Test, Timer, Usage, Wake,
+    self, Block, Branch, Case, Content, Exit, Flag, Instant, Number, Readiness, ReadyAt, Report,
+    StateId, Step, StoredLength, Test, Timer, Usage, Wake,
 };
-use crate::tree::{Length, Role, Status};
+use crate::tree::{Length, Op, Role, Status};
 
 impl<'t> Lowerer<'t> {
     pub(super) fn wait(&mut self, site: &Site<'_>, length: Length) -> Lowered {
@@ -56,10 +56,12 @@ impl<'t> Lowerer<'t> {
     /// A child that holds, or whose timeout `is_strict`, gets no tick after the deadline. Any other gets a last one.
     pub(super) fn timeout(&mut self, site: &Site<'t>, length: Length, is_strict: bool) -> Lowered {
         let timer = self.timer(site);
-        self.on_resume(
-            site,
-            block![start(site, timer, length, is_strict, NEXT.into(), NEXT.into())],
-        );
+        let restart = block![start(site, timer, length, is_strict, NEXT.into(), NEXT.into())];
+        // One that a patch puts around a running `Finally` must start where it is, or the clean-up is lost.
+        let may_clean_up =
+            site.rows().any(|row| matches!(self.tree.op(row), Op::Finally | Op::Use(_)));
+        let (fresh, renew) = self.renewal(site, may_clean_up.then(|| restart.clone())).unzip();
+        self.on_resume(site, block![fresh.clone(), restart.steps]);
         let is_gone = self.interrupts(Branch::Lane(site.lane), site.stop(), Number::Argument);
         let abort = self.function_of_number(
             site,
@@ -85,6 +87,7 @@ impl<'t> Lowerer<'t> {
         let is_over =
             if is_strict { is_up(timer) } else { Test::Holds(site.lane).and(is_up(timer)) };
         let resume = block![
+            renew,
             when(site.is_waiting(), block![spent.clone() => abort(false)]),
             when(is_over, block![timed_out, spent => abort(false)])
             => child.resume()
@@ -92,25 +95,35 @@ impl<'t> Lowerer<'t> {
         let resume = self.label(site, "resume", resume);
         self.need(site, &child.states, Wake::At(timer));
         Lowered::new(
-            started(site, timer, length, is_strict, child.enter),
+            started(site, timer, length, is_strict, block![fresh => child.enter]),
             Case::all(&child.states, resume),
         )
     }
 
     pub(super) fn cooldown(&mut self, site: &Site<'t>, length: Length) -> Lowered {
         let ready_at = Timer(self.memory(site, Usage::ReadyAt));
+        let is_computed = length == Length::Computed;
         let (evaluate, length) = self.kept_length(site, length);
-        self.on_resume(site, block![evaluate.clone()]);
+        let (fresh, renew) =
+            self.renewal(site, is_computed.then(|| block![evaluate.clone()])).unzip();
+        self.on_resume(site, block![fresh.clone(), evaluate.clone()]);
         let cool = Step::StartTimer(ready_at, Instant::Now, length);
         let child = self.scoped(site, site.child(), None, |status| {
             Some(block![cool.clone() => site.finish(status)])
         });
         self.hook(site, site.rows(), Test::Reaches(site.row), vec![cool]);
 
-        let enter = branch(is_up(ready_at), block![evaluate => child.enter], site.fail());
+        let cases = match renew {
+            Some(renew) => Case::all(
+                &child.states,
+                self.label(site, "resume", block![renew => child.resume()]),
+            ),
+            None => child.cases,
+        };
+        let enter = branch(is_up(ready_at), block![fresh, evaluate => child.enter], site.fail());
         let readiness =
             Some(Readiness { is_ready: is_up(ready_at), ready_at: ReadyAt::Timer(ready_at) });
-        Lowered { readiness, ..Lowered::new(enter, child.cases) }
+        Lowered { readiness, ..Lowered::new(enter, cases) }
     }
 
     pub(super) fn service(
@@ -140,6 +153,14 @@ impl<'t> Lowerer<'t> {
 
     pub(super) fn timer(&mut self, site: &Site<'_>) -> Timer {
         Timer(self.local(site, Usage::Deadline))
+    }
+
+    /// Lets a load have `evaluate` run on the next tick. Gives a step for the entry, and one for later ticks.
+    fn renewal(&mut self, site: &Site<'_>, evaluate: Option<Block>) -> Option<(Step, Step)> {
+        let evaluate = evaluate.filter(|_| self.options.is_loaded)?;
+        let is_stale = Flag(self.local(site, Usage::IsStale));
+        let fresh = Step::Reset(is_stale.0);
+        Some((fresh.clone(), when(Test::IsSet(is_stale), block![fresh, evaluate.steps])))
     }
 
     /// A duration that is used after entry: the step that evaluates it, and its value from then on.
