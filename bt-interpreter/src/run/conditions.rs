@@ -2,9 +2,8 @@
 
 use pleach_machine::machine::{self, Quorum, Tally, Test, VariableId};
 use pleach_machine::tree::Role;
-use pleach_runtime::private::{Command, Count, FullStatus, Probe, Watch};
+use pleach_runtime::private::{Command, Count, FullStatus, Probe, Watch, has_round};
 use pleach_runtime::{End, Pass};
-use pleach_xml::private::has_round;
 
 use super::stopping::keeps;
 use super::{Frame, Returned, Run};

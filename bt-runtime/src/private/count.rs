@@ -28,3 +28,10 @@ macro_rules! counts {
 }
 
 counts!(u8 u16 u32);
+
+/// Whether fewer rounds are `done` than the limit. -1 is no limit.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn has_round(done: u32, limit: impl Into<i64>) -> bool {
+    let limit = limit.into();
+    limit == -1 || i64::from(done) < limit
+}

@@ -42,7 +42,7 @@ pub use core::result::Result::{self, Err, Ok};
 pub use core::time::Duration;
 
 pub use self::choose::{jitter, pick, pick_best, pick_weighted, rule_out};
-pub use self::count::Count;
+pub use self::count::{Count, has_round};
 pub use self::custom::{ControlNode, control_wake, is_a_tick, status_of, step_control};
 pub use self::deadline::Deadline;
 pub use self::derives::*;

@@ -15,12 +15,6 @@ pub fn time_limit(length: u32) -> Duration {
     if length == 0 { Duration::MAX } else { millis(length) }
 }
 
-/// A count of -1 has no end.
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn has_round(done: u32, count: i32) -> bool {
-    count == -1 || i64::from(done) < i64::from(count)
-}
-
 /// How each of a parallel's `N` children has finished, if it has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Tally<const N: usize> {

@@ -50,7 +50,7 @@ pub use pleach_runtime::private::New;
 pub use pleach_save::private as save;
 
 pub use self::bound::Bound;
-pub use self::builtin::{Counts, Quorum, Tally, has_round, millis, time_limit};
+pub use self::builtin::{Counts, Quorum, Tally, millis, time_limit};
 pub use self::check::*;
 pub use self::constant::{Constant, Opaque, family_by_tag};
 pub use self::control::{ended, has_acted, prepare};

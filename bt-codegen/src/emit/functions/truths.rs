@@ -149,7 +149,7 @@ impl Printer<'_> {
             Test::TakesAnother(attempts) => self.method(attempts, "take_another", code!()),
             Test::IsBelow(rounds, limit) => {
                 let (rounds, limit) = (self.variable(rounds), self.number(limit));
-                at!(self; __pleach::xml::has_round(#rounds, #limit))
+                at!(self; __pleach::has_round(#rounds, #limit))
             }
             Test::IsUp(timer, Instant::Noted) => self.method(timer, "has_passed", at!(self; now)),
             Test::IsUp(timer, Instant::Now) => {
