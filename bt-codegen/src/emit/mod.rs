@@ -54,7 +54,7 @@ pub fn emit(plan: &Plan<'_>, warnings: &[Warning], was_repaired: bool) -> TokenS
         #tree
         #(#on_all #types)*
         #on_all #allow_own_name #allow_leftovers
-        #[allow(clippy::ptr_arg, clippy::unnested_or_patterns, clippy::too_many_arguments, clippy::self_named_constructors, clippy::used_underscore_binding)]
+        #[allow(clippy::ptr_arg, clippy::unnested_or_patterns, clippy::too_many_arguments, clippy::self_named_constructors, clippy::unit_arg, clippy::used_underscore_binding)]
         const _: () = {
             use #private as __pleach;
             const _: () = { #functions };
