@@ -1,4 +1,4 @@
-//! Fuzzes loading, ticking and reloading: `cargo +nightly fuzz run load -- -detect_leaks=0`, from
+//! Fuzzes loading, ticking, saving and reloading: `cargo +nightly fuzz run load -- -detect_leaks=0`, from
 //! `bt-codegen`. The files in `tests/xml/trees` make a good corpus. A zero byte parts a mission from its edit.
 
 #![no_main]
@@ -9,7 +9,7 @@ use pleach::xml::XmlNode;
 use pleach::xml::load::Registry;
 use pleach::{Action, Status};
 
-#[derive(XmlNode)]
+#[derive(XmlNode, serde::Serialize, serde::Deserialize)]
 struct Play {
     #[input]
     id: Option<String>,
@@ -45,6 +45,10 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for step in 0..6 {
         if let Some(Ok(edited)) = (step == 2).then(|| nodes.load_text(second)) {
             _ = tree.reload(&edited);
+        }
+        if step == 4 {
+            let save = postcard::to_allocvec(&tree).unwrap();
+            tree = tree.mission().restore(&mut postcard::Deserializer::from_bytes(&save)).unwrap();
         }
         _ = (tree.tick(&mut Duration::from_secs(step)), tree.wake(), tree.active_nodes().count());
     }

@@ -38,6 +38,10 @@ pub enum Instruction {
     HasMarks([Address; 2]),
     /// Polls an action that has no product and is never suspended.
     Tick(LaneId, Row, [Address; 4]),
+    /// Starts an action, unless its keys have a fault.
+    Start(StateId, Row, [Address; 2]),
+    Take(StateId, Address),
+    Leave(Address),
     /// Polls a function that needs no frame of its own, so that the loop need not be left for it.
     Call(Address, LaneId, [Address; 4]),
     Poll(Poll, Option<Row>, [Address; 4]),
@@ -75,6 +79,19 @@ pub struct Code {
     pub hooks: Table<Vec<Address>, LaneId>,
     /// Where each lane is forgotten.
     pub forgets: Table<Address, LaneId>,
+}
+
+impl Code {
+    /// If the root is in a state in which a tick is that of one action for as long as it runs: its row,
+    /// and what follows each of its statuses.
+    pub fn sole_action(&self, state: usize) -> Option<(Row, [Address; 4])> {
+        let at = |address: Address| &self.instructions[address as usize];
+        let Instruction::Resume { first, states } = at(self.tick) else { return None };
+        let resume = *states.get(state.checked_sub(*first as usize)?)?;
+        let &Instruction::Tick(_, row, next) = at(resume) else { return None };
+        let running = at(next[Status::Running as usize]);
+        matches!(running, Instruction::ReturnStatus(Status::Running)).then_some((row, next))
+    }
 }
 
 /// Code that is not `observed` has no reports.
@@ -157,6 +174,8 @@ impl Assembler<'_> {
         steps.iter().rfold(next, |next, step| match step {
             Step::Nested(block) => self.block(block, next),
             Step::Report(_) if !self.is_observed => next,
+            Step::Take(state) => self.push(Instruction::Take(*state, next)),
+            Step::Leave => self.push(Instruction::Leave(next)),
             step => self.push(Instruction::Step(step.clone(), next)),
         })
     }
@@ -180,6 +199,9 @@ impl Assembler<'_> {
                 Instruction::HasMarks([self.push(Instruction::If(test.clone(), [yes, no])), no])
             }
             Test::Condition(expr) => Instruction::Condition(*expr, [yes, no]),
+            &Test::Starts(id) if matches!(self.machine.state(id).content, Content::Action(_)) => {
+                Instruction::Start(id, self.machine.state(id).node, [yes, no])
+            }
             test => Instruction::If(test.clone(), [yes, no]),
         };
         self.push(instruction)

@@ -29,6 +29,6 @@ mod view;
 pub use self::host::{Host, Posture};
 pub use self::program::Program;
 pub use self::run::{Lent, Run};
-pub use self::state::{Slot, State};
+pub use self::state::{Slot, State, has_bit, note_result, put_bit};
 pub use self::value::Value;
 pub use self::view::View;

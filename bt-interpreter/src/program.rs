@@ -8,7 +8,7 @@ use pleach_machine::machine::{
 use pleach_machine::tree::Row;
 use pleach_runtime::private::{Flow, Probe};
 
-use crate::code::{Code, assemble};
+use crate::code::{Address, Code, assemble};
 use crate::state::{first_variable, set_words};
 
 pub struct Program {
@@ -23,6 +23,8 @@ pub struct Program {
     pub(crate) place: Option<VariableId>,
     /// All that the user keeps with that place.
     pub(crate) parked: Vec<VariableId>,
+    /// For each state of the root's lane.
+    pub(crate) sole_actions: Vec<Option<(Row, [Address; 4])>>,
     size: usize,
     scratch: usize,
 }
@@ -62,8 +64,10 @@ impl Program {
             (it.lifetime == Lifetime::Progress(user) || it.usage == Usage::Memory(Some(user)))
                 .then_some(id)
         }));
+        let (plain, states) = (assemble(&machine, false), machine.lanes[LaneId::ROOT].states.len());
         Self {
-            plain: assemble(&machine, false),
+            sole_actions: (0..states).map(|state| plain.sole_action(state)).collect(),
+            plain,
             observed: assemble(&machine, true),
             duties: machine.lanes.map(duties),
             place: parked.iter().copied().find(|&id| machine.variables[id].usage == Usage::Place),

@@ -8,6 +8,7 @@ use std::ops::{Deref, DerefMut};
 use pleach_machine::machine::{
     self, LaneId, Lifetime, Machine, StateId, States, Tally, Usage, VariableId,
 };
+use pleach_machine::tree::Row;
 use pleach_runtime::End;
 use pleach_runtime::private::Place;
 use pleach_xml::private::Counts;
@@ -29,7 +30,7 @@ pub struct Slot {
     /// The position of its state.
     pub state: u32,
     pub mark: u32,
-    /// The host's word for an action, whether a `Child` holds, or the id of a rule's action.
+    /// The host's word for an action, whether a `Child` or an `Afresh` holds, or the id of a rule's action.
     pub data: u32,
 }
 
@@ -73,6 +74,14 @@ pub fn put_bit(words: &mut [u32], bit: usize, is_set: bool) {
     words[bit / 32] = words[bit / 32] & !(1 << (bit % 32)) | u32::from(is_set) << (bit % 32);
 }
 
+/// In the words of a tally.
+#[inline]
+pub fn note_result(words: &mut [u32], position: usize, has_succeeded: bool) {
+    words[0] += if has_succeeded { 1 } else { 1 << 16 };
+    put_bit(&mut words[1..], 2 * position, true);
+    put_bit(&mut words[1..], 2 * position + 1, has_succeeded);
+}
+
 /// The first word of a tally.
 pub struct Tallied(u32);
 
@@ -110,6 +119,14 @@ impl<'a, W: Deref<Target = [u32]>> State<'a, W> {
     #[inline]
     pub fn is_among(&self, states: &States) -> bool {
         states.indices.contains(&self.index(states.lane))
+    }
+
+    /// An action that the host may tick by itself, in the place of a tick that nobody observes. Once that
+    /// has a result, [`Run::conclude`](crate::Run::conclude) does the rest.
+    #[inline]
+    pub fn sole_action(&self) -> Option<Row> {
+        let [0, state, ..] = *self.words else { return None };
+        self.program.sole_actions.get(state as usize)?.map(|(row, _)| row)
     }
 
     /// Whether the tree was stopped with its place kept by its user.
@@ -169,10 +186,7 @@ impl<'a, W: DerefMut<Target = [u32]>> State<'a, W> {
     /// Notes the result of the child at this position, which had none.
     #[inline]
     pub fn tally(&mut self, tally: Tally, position: usize, has_succeeded: bool) {
-        let words = self.variable_mut(tally.0);
-        words[0] += if has_succeeded { 1 } else { 1 << 16 };
-        put_bit(&mut words[1..], 2 * position, true);
-        put_bit(&mut words[1..], 2 * position + 1, has_succeeded);
+        note_result(self.variable_mut(tally.0), position, has_succeeded);
     }
 
     /// Clears the variables that will be set before they are next read, so that trees which will

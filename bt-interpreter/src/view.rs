@@ -64,13 +64,13 @@ impl<H: Host> View<'_, H> {
                 return lanes.iter().map(|&lane| self.holder(lane)).fold(None, Mark::outer);
             }
             Content::Holder { .. } => true,
-            Content::Afresh => Mark(slot.mark).is_set(),
+            Content::Afresh => slot.data != 0 || Mark(slot.mark).is_set(),
         };
         holds.then_some(Mark(slot.mark))
     }
 
     #[inline]
-    pub(crate) fn holds(&self, lane: LaneId) -> bool {
+    pub fn holds(&self, lane: LaneId) -> bool {
         self.holder(lane).is_some()
     }
 

@@ -2,148 +2,186 @@
 
 #![allow(missing_docs, reason = "`Registry` in `pleach` has the docs")]
 
-use std::any::{Any, TypeId, type_name};
+use std::any::{TypeId, type_name};
 use std::collections::{BTreeMap, HashMap};
+use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use pleach_runtime::shape::Shape;
-use pleach_runtime::{Action, Control, IntoStatus, Status};
-use pleach_xml::private::{Entry, NodesModel, Port, Scalar, category};
+use pleach_runtime::{Action, Control, IntoStatus};
+use pleach_save::private::{DeserializeTree, Layout, SerializeTree};
+use pleach_xml::private::{
+    AnyConstant as Constant, Entry, NodesModel, Port, Scalar, Traits, Worked, category, traits,
+};
 use pleach_xml_reader::read::Disk;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use crate::Borrows;
 use crate::link::{self, Text};
+use crate::mission::Plan;
 use crate::ports::{Loadable, PortType, Ports};
-use crate::run::keys::AnyKey;
 use crate::run::wires::{Argument, Wires};
-use crate::run::{ControlPart, LeafPart, Maker, SubtreePart, Usable};
-use crate::types::{Data, Type, type_of};
-use crate::{LoadError, Mission, intern};
+use crate::run::{Maker, Saving, Usable};
+use crate::types::Type;
+use crate::{LoadError, Storable, intern};
 
-pub struct Catalog<C: ?Sized> {
-    pub(crate) clock: Option<fn(&C) -> Duration>,
-    pub(crate) nodes: BTreeMap<&'static str, Meaning<C>>,
+pub struct Catalog<F: Borrows> {
+    pub(crate) clock: Option<fn(&F::For<'_>) -> Duration>,
+    pub(crate) nodes: BTreeMap<&'static str, Meaning<F>>,
     /// The type of each, by its full name.
     pub(crate) keys: BTreeMap<String, (&'static str, Type)>,
     pub(crate) constants: BTreeMap<String, Arc<dyn Constant>>,
+    /// The controls that a model runs as they are.
+    #[cfg(feature = "verify")]
+    pub(crate) modellers: BTreeMap<TypeId, crate::model::Modeller>,
     /// A generic function cannot find out what its type can do, but a derive can.
     types: HashMap<TypeId, Type>,
 }
 
-pub type Condition<C> = Arc<dyn Fn(&C) -> bool + Send + Sync>;
-/// Also gives the type of its error, which is all that a generic function can tell of that.
-pub type Work<C> = Arc<dyn Fn(&mut C) -> (Status, Option<&'static str>) + Send + Sync>;
+pub type Condition<F> = Arc<dyn Fn(&<F as Borrows>::For<'_>) -> bool + Send + Sync>;
+pub type Work<F> = Arc<dyn Fn(&mut <F as Borrows>::For<'_>) -> Worked + Send + Sync>;
 
-pub enum Meaning<C: ?Sized> {
-    Node(Arc<NodeType<C>>),
-    Condition(Condition<C>),
-    Work(Work<C>),
-    Tree(&'static Shape, Maker<C>),
+pub enum Meaning<F: Borrows> {
+    Node(Arc<NodeType<F>>),
+    Condition(Condition<F>),
+    Work(Work<F>),
+    Tree(Compiled, Maker<F>),
 }
 
-pub struct NodeType<C: ?Sized> {
+/// A compiled tree. It has its layout if it can be saved.
+#[derive(Clone, Copy)]
+pub struct Compiled {
+    pub shape: &'static Shape,
+    pub layout: Option<&'static Layout>,
+}
+
+pub struct NodeType<F: Borrows> {
+    #[cfg_attr(not(feature = "verify"), allow(dead_code))]
+    pub id: TypeId,
     pub ports: &'static [Port],
     pub types: Vec<PortType>,
     /// `None` for a leaf.
     pub children: Option<RangeInclusive<usize>>,
     pub category: &'static str,
-    pub bind: Binder<C>,
+    pub bind: Binder<F>,
 }
 
-/// Takes what one element gives its ports, each with its position.
-type Binder<C> = Box<dyn Fn(Vec<(usize, Argument)>) -> Maker<C> + Send + Sync>;
+/// Takes what one element gives its ports, each with its position, and how many attributes name keys.
+type Binder<F> = Box<dyn Fn(Vec<(usize, Argument)>, usize) -> Maker<F> + Send + Sync>;
 
-pub trait Constant: Data {
-    fn type_name(&self) -> &'static str;
-    fn is_value_of(&self, key: &dyn AnyKey) -> bool;
-    /// The key must have its type.
-    fn set(&self, key: &mut dyn AnyKey) -> Option<()>;
-}
-
-impl<T: Data + Clone + PartialEq> Constant for T {
-    fn type_name(&self) -> &'static str {
-        type_name::<T>()
-    }
-
-    fn is_value_of(&self, key: &dyn AnyKey) -> bool {
-        key.get().and_then(<dyn Any>::downcast_ref) == Some(self)
-    }
-
-    fn set(&self, key: &mut dyn AnyKey) -> Option<()> {
-        key.typed_mut().map(|key| key.set(self.clone()))
-    }
-}
-
-impl<C: ?Sized + 'static> Catalog<C> {
-    pub fn new(clock: Option<fn(&C) -> Duration>) -> Self {
+impl<F: Borrows> Catalog<F> {
+    pub fn new(clock: Option<fn(&F::For<'_>) -> Duration>) -> Self {
         let (nodes, keys, constants, types) = Default::default();
-        Self { clock, nodes, keys, constants, types }
+        Self {
+            clock,
+            nodes,
+            keys,
+            constants,
+            types,
+            #[cfg(feature = "verify")]
+            modellers: BTreeMap::new(),
+        }
     }
 
-    pub fn action<N: Loadable + Action<C>>(&mut self, id: &str) {
+    pub fn action<M, N: Loadable<M> + for<'a> Action<F::For<'a>>>(&mut self, id: &str) {
         let category = if N::IS_CONDITION { "Condition" } else { "Action" };
-        self.node::<N>(id, None, category, LeafPart::maker);
+        self.node::<M, N>(id, None, category, N::leaf);
     }
 
-    pub fn control<N: Loadable + Control<C>>(&mut self, id: &str) {
-        self.node::<N>(id, Some(N::CHILDREN), category(Some(N::CHILDREN), 0), ControlPart::maker);
+    pub fn control<M, N: Loadable<M> + for<'a> Control<F::For<'a>>>(&mut self, id: &str) {
+        self.node::<M, N>(id, Some(N::CHILDREN), category(Some(N::CHILDREN), 0), N::control);
     }
 
-    fn node<N: Loadable>(
+    fn node<M, N: Loadable<M>>(
         &mut self,
         id: &str,
         children: Option<RangeInclusive<usize>>,
         category: &'static str,
-        maker: fn(Wires<N>) -> Maker<C>,
+        maker: fn(Wires<N>) -> Maker<F>,
     ) {
-        let Ports { types, wirings } = Ports::<N>::new();
-        for PortType { ty, .. } in &types {
-            self.types.entry(ty.id).or_insert_with(|| ty.clone());
-        }
-        let bind = Box::new(move |arguments| maker(Wires::new(&wirings, arguments)));
+        let Ports { types, wirings } = N::ports();
+        self.learn(types.iter().map(|it| it.ty.clone()));
+        let bind = Box::new(move |arguments, keyed| maker(Wires::new(&wirings, arguments, keyed)));
         self.add(
             id,
-            Meaning::Node(Arc::new(NodeType { ports: N::PORTS, types, children, category, bind })),
+            Meaning::Node(Arc::new(NodeType {
+                id: TypeId::of::<N>(),
+                ports: N::PORTS,
+                types,
+                children,
+                category,
+                bind,
+            })),
         );
     }
 
-    pub fn condition(&mut self, id: &str, test: Condition<C>) {
+    pub fn condition(&mut self, id: &str, test: Condition<F>) {
         self.add(id, Meaning::Condition(test));
     }
 
     pub fn work<R: IntoStatus>(
         &mut self,
         id: &str,
-        work: impl Fn(&mut C) -> R + Send + Sync + 'static,
+        work: impl Fn(&mut F::For<'_>) -> R + Send + Sync + 'static,
     ) {
-        let explained = move |cx: &mut C| {
+        let explained: Work<F> = Arc::new(move |cx| {
             let result = work(cx);
             let error = result.__error_type();
             (result.into_status(), error)
-        };
-        self.add(id, Meaning::Work(Arc::new(explained)));
+        });
+        self.add(id, Meaning::Work(explained));
     }
 
-    pub fn tree<T: Usable<C>>(&mut self, id: &str) {
-        self.add(id, Meaning::Tree(T::OUTLINE, SubtreePart::<T>::maker()));
+    pub fn tree<T: Usable<F, M>, M>(&mut self, id: &str) {
+        let tree = Compiled { shape: T::OUTLINE, layout: None };
+        self.add(id, Meaning::Tree(tree, T::maker(None)));
     }
 
-    fn add(&mut self, id: &str, meaning: Meaning<C>) {
+    pub fn saved_tree<T, M>(&mut self, id: &str)
+    where
+        T: Usable<F, M> + SerializeTree + for<'de> DeserializeTree<'de>,
+    {
+        let tree = Compiled { shape: T::OUTLINE, layout: Some(T::LAYOUT) };
+        self.add(id, Meaning::Tree(tree, T::maker(Some(Saving::new()))));
+    }
+
+    pub(crate) fn add(&mut self, id: &str, meaning: Meaning<F>) {
         self.nodes.insert(intern::text(id), meaning);
     }
 
-    pub fn key<T: Data>(&mut self, name: &str) {
-        self.keys.insert(name.to_owned(), (type_name::<T>(), type_of!(T)));
+    pub fn key<T: Storable<M>, M>(&mut self, name: &str) {
+        self.key_with::<T, M>(name, traits!(T));
     }
 
-    pub fn constant(&mut self, name: &str, value: impl Data + Clone + PartialEq) {
+    pub(crate) fn key_with<T: Storable<M>, M>(&mut self, name: &str, traits: Option<Traits<T>>) {
+        self.keys
+            .extend(traits.map(|it| (name.to_owned(), (type_name::<T>(), Type::new::<T, M>(it)))));
+    }
+
+    pub fn saved_type<T: Storable<M> + Serialize + DeserializeOwned, M>(&mut self) {
+        self.learn(traits!(T).map(Type::new::<T, M>));
+    }
+
+    pub fn constant(&mut self, name: &str, value: impl Constant) {
         self.constants.insert(name.to_owned(), Arc::new(value));
     }
 
-    pub fn variants<T: Data + Scalar + Clone + PartialEq + std::fmt::Debug>(&mut self) {
-        self.types.entry(TypeId::of::<T>()).or_insert_with(|| type_of!(T));
+    pub fn variants<T: Storable<M> + Scalar + Clone + PartialEq + Debug, M>(&mut self) {
+        self.learn(traits!(T).map(Type::new::<T, M>));
+    }
+
+    /// Keeps whichever shows more of what a type can do.
+    pub(crate) fn learn(&mut self, types: impl IntoIterator<Item = Type>) {
+        let rank = |it: &Type| (it.is_scalar, it.clones, it.equals);
+        for ty in types {
+            let known = self.types.entry(ty.id).or_insert_with(|| ty.clone());
+            let codec = known.codec.take().or_else(|| ty.codec.clone());
+            *known = Type { codec, ..if rank(&ty) > rank(known) { ty } else { known.clone() } };
+        }
     }
 
     /// The most that is known of a type.
@@ -151,11 +189,11 @@ impl<C: ?Sized + 'static> Catalog<C> {
         Type::standard(id).or_else(|| self.types.get(&id))
     }
 
-    pub fn load(&self, paths: Vec<PathBuf>, main: Option<&str>) -> Result<Mission<C>, LoadError> {
+    pub fn load(&self, paths: Vec<PathBuf>, main: Option<&str>) -> Result<Arc<Plan<F>>, LoadError> {
         link::load(self, paths, main, &Disk::Current)
     }
 
-    pub fn load_text(&self, text: &str) -> Result<Mission<C>, LoadError> {
+    pub fn load_text(&self, text: &str) -> Result<Arc<Plan<F>>, LoadError> {
         link::load(self, vec![Text::NAME.into()], None, &Text(text))
     }
 
@@ -173,21 +211,27 @@ impl<C: ?Sized + 'static> Catalog<C> {
     }
 }
 
-impl<C: ?Sized> Clone for Catalog<C> {
+impl<F: Borrows> Clone for Catalog<F> {
     fn clone(&self) -> Self {
-        let Self { clock, nodes, keys, constants, types } = self;
-        let (keys, constants, types) = (keys.clone(), constants.clone(), types.clone());
-        Self { clock: *clock, nodes: nodes.clone(), keys, constants, types }
+        Self {
+            clock: self.clock,
+            nodes: self.nodes.clone(),
+            keys: self.keys.clone(),
+            constants: self.constants.clone(),
+            #[cfg(feature = "verify")]
+            modellers: self.modellers.clone(),
+            types: self.types.clone(),
+        }
     }
 }
 
-impl<C: ?Sized> Clone for Meaning<C> {
+impl<F: Borrows> Clone for Meaning<F> {
     fn clone(&self) -> Self {
         match self {
             Self::Node(node) => Self::Node(node.clone()),
             Self::Condition(test) => Self::Condition(test.clone()),
             Self::Work(work) => Self::Work(work.clone()),
-            Self::Tree(shape, maker) => Self::Tree(shape, maker.clone()),
+            Self::Tree(tree, maker) => Self::Tree(*tree, maker.clone()),
         }
     }
 }

@@ -9,20 +9,21 @@ use std::time::Duration;
 use pleach_interpreter::Program;
 use pleach_machine::tree::{Role, Row, Tree};
 use pleach_runtime::shape::Shape;
-use pleach_save::private::Layout;
 
+use crate::Borrows;
 use crate::catalog::{Condition, Work};
 use crate::link::shape::{Line, Part};
-use crate::run::Maker;
 use crate::run::job::Task;
+use crate::run::{Maker, Memory};
+use crate::save::Map;
 use crate::types::Type;
-use crate::{LoadedTree, Mistake};
+use crate::{LoadedTree, Mistake, Mode, Standard};
 
 /// The trees of some XML, checked and ready to run. Cloning it is cheap.
-pub struct Mission<C: ?Sized>(pub(crate) Arc<Plan<C>>);
+pub struct Mission<C: ?Sized, M: Mode<C> = Standard>(pub(crate) Arc<Plan<M::Family>>);
 
 /// All that the trees of one mission share.
-pub(crate) struct Plan<C: ?Sized> {
+pub struct Plan<F: Borrows> {
     /// With all its subtrees inlined, but for those that are compiled.
     pub tree: Tree,
     pub program: Program,
@@ -30,57 +31,66 @@ pub(crate) struct Plan<C: ?Sized> {
     /// Each `BehaviorTree` as it is written. The main one is the last.
     pub parts: Vec<Part>,
     /// By row.
-    pub nodes: Vec<Node<C>>,
+    pub nodes: Vec<Node<F>>,
     /// By slot.
     pub keys: Vec<KeyPlan>,
     /// The slots of the root's keys.
     pub roots: BTreeMap<String, usize>,
     /// For each count of writes that a node keeps, that node and the key's name.
     pub watchers: Vec<(Row, &'static str)>,
-    /// Made for the first reload.
-    pub layout: OnceLock<&'static Layout>,
-    pub clock: Option<fn(&C) -> Duration>,
+    /// For saving and for reloading, each made when it is first needed.
+    pub maps: [OnceLock<Map>; 2],
+    #[cfg(feature = "verify")]
+    pub proof: crate::model::Sources,
+    pub clock: Option<fn(&F::For<'_>) -> Duration>,
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Mistake>,
 }
 
 /// What the machine only names of a row.
-pub(crate) struct Node<C: ?Sized> {
+pub struct Node<F: Borrows> {
     pub tasks: Box<[(Role, Task)]>,
-    pub own: Own<C>,
+    pub own: Own<F>,
     /// Its tree among the `parts`, and its row there.
     pub origin: (usize, Row),
+    /// The `SubTree` that it stands under.
+    pub user: Option<Row>,
+    /// The name of its element.
+    pub id: &'static str,
 }
 
 /// The user's Rust at a row.
-pub(crate) enum Own<C: ?Sized> {
+pub enum Own<F: Borrows> {
     Nothing,
-    Condition(Condition<C>),
-    Work(Work<C>),
-    Part(Maker<C>),
+    Condition(Condition<F>),
+    Work(Work<F>),
+    Part(Maker<F>),
 }
 
-pub(crate) struct KeyPlan {
+pub struct KeyPlan {
     pub name: &'static str,
     /// The `SubTree` whose key it is, unless it is the root's.
     pub user: Option<Row>,
-    /// Whether that sets it to a literal.
-    pub is_preset: bool,
     pub ty: Type,
     pub type_name: String,
 }
 
-impl<C: ?Sized> Plan<C> {
+impl<F: Borrows> Plan<F> {
     pub fn line(&self, row: Row) -> &Line {
         let (part, row) = self.nodes[usize::from(row)].origin;
         &self.parts[part].lines[usize::from(row)]
     }
 }
 
-impl<C: ?Sized> Mission<C> {
+impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
+    #[doc(hidden)]
+    pub fn __new(plan: Arc<Plan<M::Family>>) -> Self {
+        Self(plan)
+    }
+
     /// An idle tree, with no key set. Any number of trees can share a mission.
-    pub fn tree(&self) -> LoadedTree<C> {
-        LoadedTree::new(self.clone())
+    pub fn tree(&self) -> LoadedTree<C, M> {
+        LoadedTree::new(self.clone(), Memory::new(&self.0))
     }
 
     /// Its nodes, as `SHAPE` has those of a compiled tree.
@@ -99,13 +109,13 @@ impl<C: ?Sized> Mission<C> {
     }
 }
 
-impl<C: ?Sized> Clone for Mission<C> {
+impl<C: ?Sized, M: Mode<C>> Clone for Mission<C, M> {
     fn clone(&self) -> Self {
         Self(Arc::clone(&self.0))
     }
 }
 
-impl<C: ?Sized> Debug for Mission<C> {
+impl<C: ?Sized, M: Mode<C>> Debug for Mission<C, M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Mission").field(self.0.shape).finish()
     }

@@ -1,22 +1,91 @@
 //! A mission as the model checker takes it.
 
+use std::any::{Any, TypeId};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use pleach_machine::tree::Op;
-use pleach_verify::__private::{Blueprint, model_of};
-use pleach_verify::Model;
+use pleach_machine::tree::{Op, Row};
+use pleach_verify::__private::{
+    Blueprint, Key, KeyTable, Known, Maker, Ports, Shipped, Source, Term, exact, model_of, shipped,
+};
+use pleach_verify::{Exact, Model};
+use pleach_xml::private::{Class, Port};
+use pleach_xml_reader::effects::{self, Effects};
+use pleach_xml_reader::keys::{Declaration, Keys};
+use pleach_xml_reader::model::Tree;
+use pleach_xml_reader::report::Reports;
 
-use crate::Mission;
+use crate::catalog::{Catalog, Meaning};
 use crate::intern::{self, Interner};
 use crate::link::shape::{Part, Used};
+use crate::mission::{KeyPlan, Plan};
+use crate::run::Memory;
+use crate::{Borrows, Mission, Mode};
 
-impl<C: ?Sized> Mission<C> {
+/// Makes a control exact, from what its element writes of it, and whether a port of it names a key.
+pub type Modeller = fn(Option<(Box<dyn Any>, bool)>) -> Option<Maker>;
+
+/// What a mission keeps only for its model.
+pub struct Sources {
+    trees: Vec<Tree>,
+    declared: Vec<Declaration>,
+    /// These two are by ID.
+    nodes: BTreeMap<&'static str, NodePorts>,
+    modellers: BTreeMap<&'static str, Modeller>,
+}
+
+struct NodePorts {
+    id: TypeId,
+    ports: &'static [Port],
+    classes: Vec<Class>,
+}
+
+impl Sources {
+    pub fn new<F: Borrows>(catalog: &Catalog<F>, declared: Vec<Declaration>) -> Self {
+        let ports = catalog.nodes.iter().filter_map(|(&id, meaning)| match meaning {
+            Meaning::Node(node) => {
+                let classes = node.types.iter().map(|it| it.ty.class).collect();
+                Some((id, NodePorts { id: node.id, ports: node.ports, classes }))
+            }
+            Meaning::Condition(_) | Meaning::Work(_) | Meaning::Tree(..) => None,
+        });
+        let modellers = catalog.nodes.iter().filter_map(|(&id, meaning)| {
+            let Meaning::Node(node) = meaning else { return None };
+            Some((id, *catalog.modellers.get(&node.id)?))
+        });
+        Self { trees: Vec::new(), declared, nodes: ports.collect(), modellers: modellers.collect() }
+    }
+
+    /// Once linking has done with them.
+    pub fn with(self, trees: Vec<Tree>) -> Self {
+        Self { trees, ..self }
+    }
+}
+
+impl<F: Borrows> Catalog<F> {
+    #[doc(hidden)]
+    pub fn with_shipped<N: Shipped>(mut self) -> Self {
+        self.modellers.insert(TypeId::of::<N>(), |written| shipped::<N>(downcast(written)));
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn exact<N: Exact>(&mut self) {
+        self.modellers.insert(TypeId::of::<N>(), |written| exact::<N>(downcast(written)));
+    }
+}
+
+fn downcast<N: Any>(written: Option<(Box<dyn Any>, bool)>) -> Option<(N, bool)> {
+    written.and_then(|(node, names_keys)| Some((*node.downcast().ok()?, names_keys)))
+}
+
+impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
     /// The mission's logic without its context, to rehearse and to check before it may run.
     ///
     /// A compiled tree that the registry has added is one action there, which may do anything.
     pub fn model(&self) -> Model {
         let mut blueprints = Vec::<Rc<dyn Fn() -> Blueprint>>::new();
-        for part in &self.0.parts {
+        for (part, controls) in self.0.parts.iter().zip(controls(&self.0)) {
             let (mut own, mut links, mut subtrees) =
                 (Part { uses: Vec::new(), ..part.clone() }, Vec::new(), Vec::new());
             for &(row, used) in &part.uses {
@@ -32,11 +101,28 @@ impl<C: ?Sized> Mission<C> {
             let (shape, tree) = (own.shape(&links, &[]), serialised(&own));
             blueprints.push(Rc::new(move || Blueprint {
                 subtrees: subtrees.clone(),
+                controls: controls.clone().into_iter().collect(),
                 ..Blueprint::new(shape, tree, &[])
             }));
         }
-        model_of(blueprints[self.0.parts.len() - 1]())
+        model_of(Blueprint { keys: key_table(&self.0), ..blueprints[self.0.parts.len() - 1]() })
     }
+}
+
+/// For each tree, its controls that are exact.
+fn controls<F: Borrows>(plan: &Plan<F>) -> Vec<BTreeMap<Row, Maker>> {
+    let (mut controls, Memory { mut keys, parts, .. }) =
+        (vec![BTreeMap::new(); plan.parts.len()], Memory::new(plan));
+    for (node, part) in plan.nodes.iter().zip(parts.into_inner().unwrap_or_default()) {
+        let maker = plan
+            .proof
+            .modellers
+            .get(node.id)
+            .zip(part)
+            .and_then(|(it, mut part)| it(part.written(&mut keys)));
+        controls[node.origin.0].extend(maker.map(|maker| (node.origin.1, maker)));
+    }
+    controls
 }
 
 fn serialised(part: &Part) -> &'static [u8] {
@@ -46,4 +132,99 @@ fn serialised(part: &Part) -> &'static [u8] {
         let kept = intern::leak(bytes.clone());
         (kept, kept)
     })
+}
+
+fn key_table<F: Borrows>(plan: &Plan<F>) -> Option<KeyTable> {
+    static TABLES: Interner<(String, Vec<TypeId>), KeyTable> = Interner::new();
+
+    let Sources { trees, declared, nodes, .. } = &plan.proof;
+    let keys = Keys::new(trees, declared, &[], &mut Reports::default())?;
+    let effects = Effects::of(trees, &keys);
+    let type_of = |node: u32| nodes.get(plan.nodes[node as usize].id);
+    let types = effects.nodes.iter().filter_map(|it| Some(type_of(it.node)?.id));
+    let identity =
+        (format!("{effects:?}"), types.chain(plan.keys.iter().map(|it| it.ty.id)).collect());
+    Some(TABLES.get(&identity, || {
+        let nodes = effects.nodes.iter().filter_map(
+            |&effects::Ports { node, ref given, scope, .. }| {
+                let NodePorts { ports, classes, .. } = type_of(node)?;
+                let given = given.iter().filter_map(|(name, it)| {
+                    let (port, class) = ports.iter().zip(classes).find(|it| it.0.name == *name)?;
+                    Some((port.name, term(it), *class))
+                });
+                Some(Ports { node, ports, given: intern::leak(given.collect()), scope })
+            },
+        );
+        let table = KeyTable {
+            keys: intern::leak(
+                effects.keys.iter().zip(&plan.keys).map(|(it, plan)| key(it, plan)).collect(),
+            ),
+            terms: kept(&effects.terms, |(node, hook, it)| (*node, *hook, term(it))),
+            nodes: intern::leak(nodes.collect()),
+            scopes: kept(&effects.scopes, |named| {
+                kept(named, |&(name, slot)| (intern::text(name), slot))
+            }),
+        };
+        (identity.clone(), table)
+    }))
+}
+
+fn kept<A, B>(items: &[A], convert: impl FnMut(&A) -> B) -> &'static [B] {
+    intern::leak(items.iter().map(convert).collect())
+}
+
+fn key(
+    &effects::Key { name, is_root, source, is_opaque }: &effects::Key<'_>,
+    plan: &KeyPlan,
+) -> Key {
+    let source = match source {
+        effects::Source::Nobody => Source::Nobody,
+        effects::Source::Preset(text) => Source::Preset(intern::text(text)),
+        effects::Source::Listed => Source::Listed,
+        effects::Source::Parameter => Source::Parameter,
+    };
+    Key {
+        name: intern::text(name),
+        class: plan.ty.class,
+        ty: intern::text(&plan.type_name),
+        is_root,
+        source,
+        is_opaque,
+    }
+}
+
+fn known(value: effects::Known<'_>) -> Known {
+    match value {
+        effects::Known::Set => Known::Set,
+        effects::Known::Truth(truth) => Known::Truth(truth),
+        effects::Known::Number(number) => Known::Number(number),
+        effects::Known::Text(text) => Known::Text(intern::text(text)),
+        effects::Known::Name(name) => Known::Name(intern::text(name)),
+    }
+}
+
+fn term(it: &effects::Term<'_>) -> Term {
+    let one = |it| &*Box::leak(Box::new(term(it)));
+    match it {
+        effects::Term::Constant(value) => Term::Constant(known(*value)),
+        effects::Term::Literal(text) => Term::Literal(intern::text(text)),
+        effects::Term::Input(key) => Term::Input(*key),
+        effects::Term::Key(key) => Term::Key(*key),
+        effects::Term::Unknown(terms) => Term::Unknown(kept(terms, term)),
+        effects::Term::Not(it) => Term::Not(one(it)),
+        effects::Term::Logic(truth, terms) => Term::Logic(*truth, kept(terms, term)),
+        effects::Term::Compare(terms, orders) => {
+            Term::Compare(Box::leak(Box::new(terms.each_ref().map(term))), orders)
+        }
+        effects::Term::Choose(terms) => {
+            Term::Choose(Box::leak(Box::new(terms.each_ref().map(term))))
+        }
+        effects::Term::Switch(terms) => Term::Switch(kept(terms, term)),
+        effects::Term::UnlessKept(key, stage, reply, asked) => {
+            Term::UnlessKept(*key, *stage, *reply, one(asked))
+        }
+        effects::Term::Block(terms) => Term::Block(kept(terms, term)),
+        effects::Term::Assign(key, value) => Term::Assign(*key, one(value)),
+        effects::Term::Unset(key) => Term::Unset(*key),
+    }
 }

@@ -1,23 +1,67 @@
 //! The ports of a node's type, reached by their positions.
 
-use std::any::Any;
+use std::sync::Arc;
 
 use pleach_runtime::observe::Description;
+use pleach_runtime::{Action, Control};
 use pleach_xml::XmlNode;
-use pleach_xml::private::{Abilities, At, Fault, HasPort, Holder, Link, Literal, Phase, Traits};
+use pleach_xml::private::{Abilities, At, Fault, HasPort, Link, Literal, Phase, Traits};
 
+use crate::mode::Admits;
 use crate::run::keys::{AnyKey, Cell};
-use crate::types::{Data, Type};
+use crate::run::wires::Wires;
+use crate::run::{ControlPart, LeafPart, Maker};
+use crate::types::Type;
+use crate::{Borrows, Standard, Storable};
 
-/// A node that derives `XmlNode` and is `Send`, and whose ports have types that are `Send` and `Sync`.
-pub trait Loadable:
-    XmlNode<Holder: Holder<Kept: Send> + Send, Indices: Indices<Self>> + Send + 'static
-{
+/// A node that derives `XmlNode`. Unless the mode is [`Local`](crate::Local), it must be `Send`, and the
+/// types of its ports `Send` and `Sync`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a node that this registry can take",
+    note = "it must derive `XmlNode`; if it is not `Send`, first call `local()` on the registry"
+)]
+pub trait Loadable<M = Standard>: XmlNode + 'static {
+    #[doc(hidden)]
+    fn ports() -> Ports<Self>;
+
+    #[doc(hidden)]
+    fn leaf<F: Borrows>(wires: Wires<Self>) -> Maker<F>
+    where
+        Self: for<'a> Action<F::For<'a>>;
+
+    #[doc(hidden)]
+    fn control<F: Borrows>(wires: Wires<Self>) -> Maker<F>
+    where
+        Self: for<'a> Control<F::For<'a>>;
 }
 
-impl<N> Loadable for N where
-    N: XmlNode<Holder: Holder<Kept: Send> + Send, Indices: Indices<N>> + Send + 'static
+#[diagnostic::do_not_recommend]
+impl<N, M> Loadable<M> for N
+where
+    N: XmlNode<Indices: Indices<N, M>> + 'static,
+    M: Admits<LeafPart<N>> + Admits<ControlPart<N>>,
 {
+    fn ports() -> Ports<Self> {
+        let mut ports = Ports { types: Vec::new(), wirings: Vec::new() };
+        N::Indices::add_to(&mut ports);
+        ports
+    }
+
+    fn leaf<F: Borrows>(wires: Wires<Self>) -> Maker<F>
+    where
+        Self: for<'a> Action<F::For<'a>>,
+    {
+        let boxed = <M as Admits<LeafPart<N>>>::boxed::<F>;
+        Arc::new(move || boxed(LeafPart::new(wires.clone())))
+    }
+
+    fn control<F: Borrows>(wires: Wires<Self>) -> Maker<F>
+    where
+        Self: for<'a> Control<F::For<'a>>,
+    {
+        let boxed = <M as Admits<ControlPart<N>>>::boxed::<F>;
+        Arc::new(move || boxed(ControlPart::new(wires.clone())))
+    }
 }
 
 pub struct PortType {
@@ -36,37 +80,29 @@ pub struct Ports<N: XmlNode> {
     pub wirings: Vec<(FromLiteral<N>, FromKey<N>)>,
 }
 
-impl<N: Loadable> Ports<N> {
-    pub fn new() -> Self {
-        let mut ports = Self { types: Vec::new(), wirings: Vec::new() };
-        N::Indices::add_to(&mut ports);
-        ports
-    }
-}
-
-pub trait Indices<N: XmlNode> {
+pub trait Indices<N: XmlNode, M> {
     fn add_to(_: &mut Ports<N>) {}
 }
 
-impl<N: XmlNode> Indices<N> for () {}
+impl<N: XmlNode, M> Indices<N, M> for () {}
 
-impl<N: XmlNode, A: Indices<N>, B: Indices<N>> Indices<N> for (A, B) {
+impl<N: XmlNode, M, A: Indices<N, M>, B: Indices<N, M>> Indices<N, M> for (A, B) {
     fn add_to(ports: &mut Ports<N>) {
         A::add_to(ports);
         B::add_to(ports);
     }
 }
 
-impl<N, const INDEX: usize> Indices<N> for At<INDEX>
+impl<N, M, const INDEX: usize> Indices<N, M> for At<INDEX>
 where
-    N: XmlNode + HasPort<INDEX, Staged = <N as XmlNode>::Inputs, Value: Data>,
+    N: XmlNode + HasPort<INDEX, Staged = <N as XmlNode>::Inputs, Value: Storable<M>>,
 {
     fn add_to(ports: &mut Ports<N>) {
         // A group has indices to spare.
         let Some(traits) = N::TRAITS else { return };
         let parsed =
-            N::PARSER.zip(N::TRAITS).map(|(reader, it)| Type::new(Traits { reader, ..it }));
-        ports.types.push(PortType { ty: Type::new(traits), parsed });
+            N::PARSER.zip(N::TRAITS).map(|(reader, it)| Type::new::<_, M>(Traits { reader, ..it }));
+        ports.types.push(PortType { ty: Type::new::<_, M>(traits), parsed });
         ports.wirings.push((from_literal::<N, INDEX>, from_key::<N, INDEX>));
     }
 }
@@ -89,11 +125,11 @@ fn from_key<N, const INDEX: usize>(
     name: &'static str,
 ) -> Result<(), Fault>
 where
-    N: XmlNode + HasPort<INDEX, Staged = <N as XmlNode>::Inputs, Value: Data>,
+    N: XmlNode + HasPort<INDEX, Staged = <N as XmlNode>::Inputs, Value: 'static>,
 {
     let Some(Traits { abilities: port, .. }) = N::TRAITS else { return Ok(()) };
-    match (key as &mut dyn Any).downcast_mut::<Cell<N::Value>>() {
-        Some(Cell { key, traits }) => {
+    match key.cell_mut::<N::Value>() {
+        Some(Cell { key, traits, .. }) => {
             let Abilities { same, shows, .. } = traits.abilities;
             phase.key::<INDEX, _>(stamp, key, name, (same, same), shows)
         }

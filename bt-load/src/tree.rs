@@ -3,48 +3,38 @@
 use std::any::{Any, TypeId, type_name};
 use std::cell::RefCell;
 use std::fmt::{self, Debug, Formatter};
-use std::sync::{Mutex, PoisonError};
+use std::marker::PhantomData;
+use std::sync::PoisonError;
 
 use pleach_interpreter::{Run, State, View};
 use pleach_machine::machine::LaneId;
 use pleach_runtime::observe::{Event, Observer, Step};
-use pleach_runtime::private::{Blind, Command, Probe, Watching, halted_if, shape};
-use pleach_runtime::shape::{Kind, Node, NodeId, Shape};
+use pleach_runtime::private::{Blind, Command, Probe, Watching, halted_if};
+use pleach_runtime::shape::{Node, NodeId, Shape};
 use pleach_runtime::{Action, End, Pass, Status, Tree, Wake};
+use pleach_xml::Key;
 use pleach_xml_reader::report::{listed, nearest};
 
-use crate::mission::Own;
-use crate::run::keys::Keys;
-use crate::run::{Eye, Parts, Stage};
+use crate::run::keys::AnyKey;
+use crate::run::{Eye, Memory, Stage};
 use crate::types::{Type, short};
-use crate::{KeyError, Mission};
+use crate::{Cx, KeyError, Mission, Mode, Standard};
 
 /// A tree that runs a [`Mission`]. It has the methods of a compiled tree, and reaches its keys by name.
-pub struct LoadedTree<C: ?Sized> {
-    pub(crate) mission: Mission<C>,
-    pub(crate) words: Box<[u32]>,
-    pub(crate) keys: Keys,
-    /// The lock makes a tree `Sync` though its nodes are not. A step has no need to take it.
-    pub(crate) parts: Mutex<Parts<C>>,
+pub struct LoadedTree<C: ?Sized, M: Mode<C> = Standard> {
+    pub(crate) mission: Mission<C, M>,
+    pub(crate) memory: Memory<M::Family>,
+    /// Keeps a tree that is `Local` on its thread.
+    mode: PhantomData<M>,
 }
 
-impl<C: ?Sized> LoadedTree<C> {
-    pub(crate) fn new(mission: Mission<C>) -> Self {
-        let plan = &*mission.0;
-        let parts = plan.nodes.iter().map(|node| match &node.own {
-            Own::Part(make) => Some(make()),
-            Own::Nothing | Own::Condition(_) | Own::Work(_) => None,
-        });
-        let keys = Keys {
-            cells: plan.keys.iter().map(|key| key.ty.any.clone().new_key()).collect(),
-            seen: vec![0; plan.watchers.len()].into(),
-        };
-        let (words, parts) = (vec![0; plan.program.room()].into(), Mutex::new(parts.collect()));
-        Self { mission, words, keys, parts }
+impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
+    pub(crate) fn new(mission: Mission<C, M>, memory: Memory<M::Family>) -> Self {
+        Self { mission, memory, mode: PhantomData }
     }
 
     /// The mission that it runs.
-    pub fn mission(&self) -> &Mission<C> {
+    pub fn mission(&self) -> &Mission<C, M> {
         &self.mission
     }
 
@@ -59,7 +49,7 @@ impl<C: ?Sized> LoadedTree<C> {
             };
             return Err(KeyError(format!("the mission has no key `{name}`; {fix}")));
         };
-        let key = &mut *self.keys.cells[slot];
+        let key: &mut dyn AnyKey = &mut *self.memory.keys.cells[slot];
         if let Some(key) = key.typed_mut() {
             key.set(value);
             return Ok(());
@@ -73,48 +63,64 @@ impl<C: ?Sized> LoadedTree<C> {
 
     /// The value of a key of the root, if it is set and `T` is its type.
     pub fn get<T: Any>(&self, name: &str) -> Option<&T> {
-        self.keys.cells[*self.mission.0.roots.get(name)?].get()?.downcast_ref()
+        self.memory.keys.cells[*self.mission.0.roots.get(name)?].get()?.downcast_ref()
     }
 
     /// The same, but moves the value out and leaves the key unset.
     pub fn take<T: Any>(&mut self, name: &str) -> Option<T> {
-        self.keys.cells[*self.mission.0.roots.get(name)?].typed_mut()?.take()
+        self.memory.keys.cells[*self.mission.0.roots.get(name)?]
+            .as_any()
+            .downcast_mut::<Key<T>>()?
+            .take()
     }
 
     /// One tick. After `Success` or `Failure` the tree is idle, and the next tick starts it afresh.
-    pub fn tick(&mut self, cx: &mut C) -> Status {
-        self.step(Step::Tick, cx)
+    pub fn tick(&mut self, cx: &mut Cx<'_, C, M>) -> Status {
+        let row = self.memory.state(&self.mission.0).sole_action();
+        let Memory { keys, parts, .. } = &mut self.memory;
+        let parts = parts.get_mut().unwrap_or_else(PoisonError::into_inner);
+        match row.and_then(|row| {
+            Some(parts.get_mut(usize::from(row))?.as_mut()?.tick(keys, cx, None, row))
+        }) {
+            Some(Status::Running) => Status::Running,
+            Some(status) => self.conclude(status, cx),
+            None => self.step(Step::Tick, cx),
+        }
     }
 
     /// Ends every running action with `End::Halted`, even if it holds. Dropping the tree does not.
-    pub fn halt(&mut self, cx: &mut C) {
+    pub fn halt(&mut self, cx: &mut Cx<'_, C, M>) {
         self.step(Step::Halt, cx);
     }
 
     /// One tick of a controlled stop. Returns `Running` until nothing holds, and then `Failure`.
-    pub fn wind_down(&mut self, cx: &mut C) -> Status {
+    pub fn wind_down(&mut self, cx: &mut Cx<'_, C, M>) -> Status {
         self.step(Step::WindDown, cx)
     }
 
     /// [`tick`](Self::tick), with an observer that hears of every node.
-    pub fn tick_observed(&mut self, cx: &mut C, mut observer: impl Observer) -> Status {
+    pub fn tick_observed(&mut self, cx: &mut Cx<'_, C, M>, mut observer: impl Observer) -> Status {
         self.observe(Step::Tick, cx, &mut observer)
     }
 
     /// [`halt`](Self::halt), with an observer that hears of every node.
-    pub fn halt_observed(&mut self, cx: &mut C, mut observer: impl Observer) {
+    pub fn halt_observed(&mut self, cx: &mut Cx<'_, C, M>, mut observer: impl Observer) {
         self.observe(Step::Halt, cx, &mut observer);
     }
 
     /// [`wind_down`](Self::wind_down), with an observer that hears of every node.
-    pub fn wind_down_observed(&mut self, cx: &mut C, mut observer: impl Observer) -> Status {
+    pub fn wind_down_observed(
+        &mut self,
+        cx: &mut Cx<'_, C, M>,
+        mut observer: impl Observer,
+    ) -> Status {
         self.observe(Step::WindDown, cx, &mut observer)
     }
 
     /// Whether the last tick returned `Running`, with no halt since.
     #[must_use]
     pub fn is_running(&self) -> bool {
-        !self.state().is_idle(LaneId::ROOT)
+        !self.memory.state(&self.mission.0).is_idle(LaneId::ROOT)
     }
 
     /// When the next tick is needed.
@@ -128,7 +134,7 @@ impl<C: ?Sized> LoadedTree<C> {
     }
 
     /// The nodes that are running, parents before their children.
-    pub fn active_nodes(&self) -> impl Iterator<Item = Node> + use<C> {
+    pub fn active_nodes(&self) -> impl Iterator<Item = Node> + use<C, M> {
         struct Heard(Vec<NodeId>);
 
         impl Observer for Heard {
@@ -146,51 +152,59 @@ impl<C: ?Sized> LoadedTree<C> {
         heard.0.into_iter().filter_map(|id| shape.node(id))
     }
 
-    pub(crate) fn state(&self) -> State<'_, &[u32]> {
-        State { program: &self.mission.0.program, words: &self.words }
-    }
-
     fn view<'e, R>(
         &self,
         eye: Option<Eye<'e>>,
-        look: impl FnOnce(View<'_, Stage<'_, 'e, C>>) -> R,
+        look: impl FnOnce(View<'_, Stage<'_, 'e, '_, M::Family>>) -> R,
     ) -> R {
-        let parts = &mut *self.parts.lock().unwrap_or_else(PoisonError::into_inner);
-        // No question about a tree is one about its keys.
-        let host =
-            &Stage { plan: &self.mission.0, parts, keys: &mut Keys::default(), eye, unfit: None };
-        look(View { state: self.state(), host })
+        self.memory.view(&self.mission.0, eye, look)
     }
 
     #[inline]
-    fn run<'e, R>(
+    fn run<'e, 'c, R>(
         &mut self,
-        cx: &mut C,
+        cx: &mut Cx<'c, C, M>,
         eye: Option<Eye<'e>>,
-        step: impl FnOnce(&mut Run<'_, Stage<'_, 'e, C>>) -> R,
+        step: impl FnOnce(&mut Run<'_, Stage<'_, 'e, 'c, M::Family>>) -> R,
     ) -> R {
-        let (plan, parts) =
-            (&*self.mission.0, self.parts.get_mut().unwrap_or_else(PoisonError::into_inner));
-        let host = &mut Stage { plan, parts, keys: &mut self.keys, eye, unfit: None };
-        step(&mut Run { state: State { program: &plan.program, words: &mut self.words }, host, cx })
+        let (plan, Memory { words, keys, parts }) = (&*self.mission.0, &mut self.memory);
+        let host = &mut Stage::new(
+            plan,
+            parts.get_mut().unwrap_or_else(PoisonError::into_inner),
+            keys,
+            eye,
+        );
+        step(&mut Run { state: State { program: &plan.program, words }, host, cx })
     }
 
-    fn step(&mut self, step: Step, cx: &mut C) -> Status {
+    /// These two are out of line, so that most ticks have no registers to save.
+    #[inline(never)]
+    fn conclude(&mut self, status: Status, cx: &mut Cx<'_, C, M>) -> Status {
+        self.run(cx, None, |run| run.conclude(status))
+    }
+
+    #[inline(never)]
+    fn step(&mut self, step: Step, cx: &mut Cx<'_, C, M>) -> Status {
         self.run(cx, None, |run| run.step(step, Blind))
     }
 
-    fn observe(&mut self, step: Step, cx: &mut C, observer: &mut dyn Observer) -> Status {
+    fn observe(
+        &mut self,
+        step: Step,
+        cx: &mut Cx<'_, C, M>,
+        observer: &mut dyn Observer,
+    ) -> Status {
         self.observed(step, cx, observer, |tree, cx, eye| {
             tree.run(cx, Some(eye), |run| run.step(step, eye))
         })
     }
 
-    fn observed<R>(
+    fn observed<'c, R>(
         &mut self,
         step: Step,
-        cx: &mut C,
+        cx: &mut Cx<'c, C, M>,
         observer: &mut dyn Observer,
-        run: impl FnOnce(&mut Self, &mut C, Eye<'_>) -> R,
+        run: impl FnOnce(&mut Self, &mut Cx<'c, C, M>, Eye<'_>) -> R,
     ) -> R {
         let shape = self.shape();
         observer.begin(shape, step);
@@ -203,7 +217,7 @@ impl<C: ?Sized> LoadedTree<C> {
     fn pass(
         &mut self,
         pass: Pass,
-        cx: &mut C,
+        cx: &mut Cx<'_, C, M>,
         eye: Option<Eye<'_>>,
         probe: impl Probe,
     ) -> Option<End> {
@@ -212,12 +226,12 @@ impl<C: ?Sized> LoadedTree<C> {
     }
 }
 
-impl<C: ?Sized> Action<C> for LoadedTree<C> {
-    fn tick(&mut self, cx: &mut C) -> Status {
+impl<'c, C: ?Sized, M: Mode<C>> Action<Cx<'c, C, M>> for LoadedTree<C, M> {
+    fn tick(&mut self, cx: &mut Cx<'c, C, M>) -> Status {
         Self::tick(self, cx)
     }
 
-    fn end(&mut self, cx: &mut C, _: End) {
+    fn end(&mut self, cx: &mut Cx<'c, C, M>, _: End) {
         Self::halt(self, cx);
     }
 
@@ -225,7 +239,7 @@ impl<C: ?Sized> Action<C> for LoadedTree<C> {
         self.view(None, |view| view.posture().holder.is_some())
     }
 
-    fn wind_down(&mut self, cx: &mut C) -> Status {
+    fn wind_down(&mut self, cx: &mut Cx<'c, C, M>) -> Status {
         Self::wind_down(self, cx)
     }
 
@@ -233,20 +247,15 @@ impl<C: ?Sized> Action<C> for LoadedTree<C> {
         Self::wake(self)
     }
 
-    fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
+    fn interrupt_pass(&mut self, cx: &mut Cx<'c, C, M>, pass: Pass) -> Option<End> {
         self.pass(pass, cx, None, Blind)
     }
 }
 
-impl<C: ?Sized> Tree<C> for LoadedTree<C> {
-    /// One leaf, since the type does not say what was loaded. [`shape`](Self::shape) has the nodes.
-    const SHAPE: &'static Shape = &shape(
-        "LoadedTree",
-        file!(),
-        &[Kind::Run.row((line!(), 1), "mission")],
-        &[0, 1, 0, 0, 0, 0, 7, 7, 7],
-        &[],
-    );
+impl<'c, C: ?Sized, M: Mode<C>> Tree<Cx<'c, C, M>> for LoadedTree<C, M> {
+    /// The type does not say what was loaded, so a program that names this does not build.
+    const SHAPE: &'static Shape =
+        panic!("a loaded tree has the shape of its mission: call `shape()`");
 
     fn shape(&self) -> &'static Shape {
         Self::shape(self)
@@ -256,25 +265,26 @@ impl<C: ?Sized> Tree<C> for LoadedTree<C> {
         Self::is_running(self)
     }
 
-    fn active_nodes(&self) -> impl Iterator<Item = Node> {
-        Self::active_nodes(self)
+    #[allow(refining_impl_trait, reason = "an opaque type would capture the context's lifetime")]
+    fn active_nodes(&self) -> std::vec::IntoIter<Node> {
+        Vec::from_iter(Self::active_nodes(self)).into_iter()
     }
 
-    fn tick_observed(&mut self, cx: &mut C, observer: impl Observer) -> Status {
+    fn tick_observed(&mut self, cx: &mut Cx<'c, C, M>, observer: impl Observer) -> Status {
         Self::tick_observed(self, cx, observer)
     }
 
-    fn halt_observed(&mut self, cx: &mut C, observer: impl Observer) {
+    fn halt_observed(&mut self, cx: &mut Cx<'c, C, M>, observer: impl Observer) {
         Self::halt_observed(self, cx, observer);
     }
 
-    fn wind_down_observed(&mut self, cx: &mut C, observer: impl Observer) -> Status {
+    fn wind_down_observed(&mut self, cx: &mut Cx<'c, C, M>, observer: impl Observer) -> Status {
         Self::wind_down_observed(self, cx, observer)
     }
 
     fn interrupt_pass_observed(
         &mut self,
-        cx: &mut C,
+        cx: &mut Cx<'c, C, M>,
         pass: Pass,
         mut observer: impl Observer,
     ) -> Option<End> {
@@ -284,7 +294,7 @@ impl<C: ?Sized> Tree<C> for LoadedTree<C> {
     }
 }
 
-impl<C: ?Sized> Debug for LoadedTree<C> {
+impl<C: ?Sized, M: Mode<C>> Debug for LoadedTree<C, M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let active = Vec::from_iter(self.active_nodes().map(Node::label));
         f.debug_struct(self.shape().name()).field("active", &active).finish_non_exhaustive()

@@ -5,15 +5,11 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use pleach_xml::private::{Class, Literal, Traits, Value};
+use pleach_xml::private::{Class, Literal, Traits, Value, traits};
 use pleach_xml_reader::literal::Plain;
 
-use crate::run::keys::{AnyKey, Cell};
-
-/// What the value of a key must be.
-pub trait Data: Any + Send + Sync {}
-
-impl<T: Any + Send + Sync> Data for T {}
+use crate::run::keys::{BoxedKey, Cell};
+use crate::{Standard, Storable};
 
 #[derive(Clone)]
 pub struct Type {
@@ -25,40 +21,45 @@ pub struct Type {
     pub clones: bool,
     pub equals: bool,
     pub loops: bool,
+    /// Its `Codec`, if it can be saved.
+    pub codec: Option<Arc<dyn Any + Send + Sync>>,
     pub any: Arc<dyn AnyType>,
 }
 
 pub trait AnyType: Send + Sync {
-    fn new_key(self: Arc<Self>) -> Box<dyn AnyKey>;
+    fn new_key(&self, codec: Option<&(dyn Any + Send + Sync)>) -> BoxedKey;
     fn parses(&self, literal: &Literal) -> bool;
     fn value_of<'a>(&self, value: &'a dyn Any) -> Option<Value<'a>>;
 }
 
-impl<T: Data> AnyType for Traits<T> {
-    fn new_key(self: Arc<Self>) -> Box<dyn AnyKey> {
-        Box::new(Cell::new(self))
+struct Known<T> {
+    traits: Arc<Traits<T>>,
+    boxed: fn(Cell<T>) -> BoxedKey,
+}
+
+impl<T: 'static> AnyType for Known<T> {
+    fn new_key(&self, codec: Option<&(dyn Any + Send + Sync)>) -> BoxedKey {
+        (self.boxed)(Cell::new(
+            self.traits.clone(),
+            codec.and_then(|it| it.downcast_ref()).copied(),
+        ))
     }
 
     fn parses(&self, literal: &Literal) -> bool {
-        (self.reader.read)(literal).is_some()
+        (self.traits.reader.read)(literal).is_some()
     }
 
     fn value_of<'a>(&self, value: &'a dyn Any) -> Option<Value<'a>> {
-        Some(self.abilities.reads?(value.downcast_ref()?))
+        Some(self.traits.abilities.reads?(value.downcast_ref()?))
     }
 }
 
-/// The traits of a type, as far as the bounds in scope show them.
-macro_rules! type_of {
-    ($ty:ty) => {
-        $crate::types::Type::new(
-            const { ::pleach_xml::private::traits!($ty).expect("the feature `load` is on") },
-        )
-    };
-}
-pub(crate) use type_of;
-
 static STANDARD: LazyLock<HashMap<TypeId, Type>> = LazyLock::new(|| {
+    macro_rules! type_of {
+        ($ty:ty) => {
+            Type::new::<$ty, Standard>(const { traits!($ty).expect("the feature `load` is on") })
+        };
+    }
     macro_rules! with_lists {
         ($($ty:ty),*) => { [$(type_of!($ty), type_of!(Vec<$ty>), type_of!(VecDeque<$ty>)),*] };
     }
@@ -70,7 +71,7 @@ static STANDARD: LazyLock<HashMap<TypeId, Type>> = LazyLock::new(|| {
 });
 
 impl Type {
-    pub fn new<T: Data>(traits: Traits<T>) -> Self {
+    pub fn new<T: Storable<M>, M>(traits: Traits<T>) -> Self {
         Self {
             id: TypeId::of::<T>(),
             class: traits.reader.class,
@@ -79,7 +80,8 @@ impl Type {
             clones: traits.abilities.same.copies,
             equals: traits.equals.is_some(),
             loops: traits.loops.is_some(),
-            any: Arc::new(traits),
+            codec: traits.codec.map(|it| Arc::new(it) as _),
+            any: Arc::new(Known { traits: Arc::new(traits), boxed: T::boxed }),
         }
     }
 

@@ -13,15 +13,15 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher as _};
 use pleach_runtime::shape::NodeId;
 use pleach_save::Refusal;
 
-use crate::{Catalog, LoadError, LoadedTree, Mission};
+use crate::{Catalog, LoadError, LoadedTree, Mission, Mode, Standard};
 
 /// An editor saves in several steps, and may save several files.
 const QUIET: Duration = Duration::from_millis(50);
 
 /// Loads a mission again whenever one of its files is saved, on a thread of its own.
-pub struct Watcher<C: ?Sized> {
-    mission: Mission<C>,
-    loads: Receiver<Result<Mission<C>, LoadError>>,
+pub struct Watcher<C: ?Sized, M: Mode<C> = Standard> {
+    mission: Mission<C, M>,
+    loads: Receiver<Result<Mission<C, M>, LoadError>>,
     thread: Sender<Message>,
     /// Where the tree stood when it last refused the mission.
     refused_at: Option<Vec<NodeId>>,
@@ -45,10 +45,10 @@ pub enum WatchError {
     System(Box<dyn Error + Send + Sync>),
 }
 
-impl<C: ?Sized + 'static> Watcher<C> {
+impl<C: ?Sized + 'static, M: Mode<C>> Watcher<C, M> {
     #[doc(hidden)]
     #[allow(clippy::result_large_err)]
-    pub fn new(catalog: Catalog<C>, path: &Path) -> Result<Self, WatchError> {
+    pub fn new(catalog: Catalog<M::Family>, path: &Path) -> Result<Self, WatchError> {
         let path = path::absolute(path).map_err(system)?;
         let (thread, messages) = mpsc::channel();
         let changes = thread.clone();
@@ -65,14 +65,15 @@ impl<C: ?Sized + 'static> Watcher<C> {
         };
         // Watched before it is read, so that no save falls between the two.
         let watched = files.add(&path);
-        let mission = catalog.load(vec![path.clone()], None).map_err(WatchError::Load)?;
+        let mission: Mission<C, M> =
+            catalog.load(vec![path.clone()], None).map(Mission).map_err(WatchError::Load)?;
         watched.and(mission.files().try_for_each(|file| files.add(file))).map_err(system)?;
 
         let (loaded, loads) = mpsc::channel();
         let follow = move || {
             let mut is_broken = false;
             while files.await_change(&messages, is_broken) {
-                let load = catalog.load(vec![path.clone()], None);
+                let load = catalog.load(vec![path.clone()], None).map(Mission::<C, M>);
                 load.iter().flat_map(Mission::files).for_each(|file| _ = files.add(file));
                 is_broken = load.is_err();
                 _ = loaded.send(load);
@@ -83,7 +84,7 @@ impl<C: ?Sized + 'static> Watcher<C> {
     }
 
     /// The last mission that [`update`](Self::update) has found to be sound, or else the first.
-    pub fn mission(&self) -> &Mission<C> {
+    pub fn mission(&self) -> &Mission<C, M> {
         &self.mission
     }
 
@@ -92,7 +93,7 @@ impl<C: ?Sized + 'static> Watcher<C> {
     /// Each error is given once, and the tree goes on as it was. A tree that cannot take the new mission
     /// where it stands takes it at the first place where it can.
     #[allow(clippy::result_large_err)]
-    pub fn update(&mut self, tree: &mut LoadedTree<C>) -> Result<bool, WatchError> {
+    pub fn update(&mut self, tree: &mut LoadedTree<C, M>) -> Result<bool, WatchError> {
         if let Some(load) = self.loads.try_iter().last() {
             (self.mission, self.refused_at) = (load.map_err(WatchError::Load)?, None);
         }
@@ -159,13 +160,13 @@ impl Files {
     }
 }
 
-impl<C: ?Sized> Drop for Watcher<C> {
+impl<C: ?Sized, M: Mode<C>> Drop for Watcher<C, M> {
     fn drop(&mut self) {
         _ = self.thread.send(Message::Stop);
     }
 }
 
-impl<C: ?Sized> Debug for Watcher<C> {
+impl<C: ?Sized, M: Mode<C>> Debug for Watcher<C, M> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         f.debug_struct("Watcher").field("mission", &self.mission).finish_non_exhaustive()
     }

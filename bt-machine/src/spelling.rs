@@ -76,3 +76,16 @@ pub fn fnv(bytes: impl Iterator<Item = u8>) -> u64 {
         (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
     })
 }
+
+/// The spelling of a loop, less the end of a range, which does not change the items before it.
+pub fn items(mut spelling: String) -> String {
+    let is_end = |it: &usize| spelling[it + 2..].find(['(', ')']) == Some(spelling.len() - it - 3);
+    let end = spelling.rfind("..").filter(|&it| spelling.len() > it + 2).filter(is_end);
+    spelling.truncate(end.unwrap_or(spelling.len()));
+    spelling
+}
+
+/// The constants that a `SubTree` gives to keys, as one text.
+pub fn listed<'a>(constants: impl Iterator<Item = (&'a str, &'a str)>) -> String {
+    constants.map(|(key, text)| format!("{key}={text}\n")).collect()
+}

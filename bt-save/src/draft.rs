@@ -6,7 +6,7 @@ use serde::Deserializer;
 use serde::de::Visitor;
 
 use super::layout::{Keeper, Local};
-use super::loader::{DeserializeTree, Loader, Part, Request};
+use super::loader::{Loader, Part, Request};
 use super::named::{Form, Source};
 use super::plain::{Plain, Words, words};
 use super::read::{Policy, raise};
@@ -14,7 +14,8 @@ use super::refusal::Refusal;
 use super::restart::Restart;
 use crate::node::Node;
 use crate::purpose::Purpose;
-use pleach_runtime::private::{Lane, Machine, Mark, NO_NODE, New, Subtree, Unkept};
+use crate::store::Store;
+use pleach_runtime::private::{Mark, NO_NODE};
 
 /// The state of a node that the next tick enters.
 pub(super) const AFRESH: &str = "Afresh";
@@ -31,11 +32,8 @@ pub(super) fn is_unentered(phase: &str) -> bool {
     [AFRESH, PENDING, PASSED].contains(&phase)
 }
 
-pub(super) struct Draft<T: Subtree> {
-    state: T::State<Unkept>,
-    /// `None` until the parameters are read.
-    locals: Option<T::Locals<Unkept>>,
-    memory: T::Memory<Unkept>,
+pub(super) struct Draft<T> {
+    pub store: T,
     pub policy: Policy,
     /// Whether the save has said that it is in the format which is written.
     pub is_current: bool,
@@ -44,17 +42,9 @@ pub(super) struct Draft<T: Subtree> {
     pub restart: Option<Restart>,
 }
 
-impl<'de, T: DeserializeTree<'de>> Draft<T> {
-    pub fn new(policy: Policy) -> Self {
-        Self {
-            state: Lane::IDLE,
-            locals: None,
-            memory: New::NEW,
-            policy,
-            is_current: false,
-            refusal: None,
-            restart: None,
-        }
+impl<'de, T: Store<'de>> Draft<T> {
+    pub fn new(store: T, policy: Policy) -> Self {
+        Self { store, policy, is_current: false, refusal: None, restart: None }
     }
 
     /// Keeps the refusal, since the error of a format has only its text.
@@ -66,7 +56,7 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
         &mut self,
         source: Source<D>,
     ) -> Result<(), D::Error> {
-        T::from_parameters(source).map(|tree| self.locals = Some(tree.into_locals()))
+        self.store.read_parameters(source)
     }
 
     /// Gives `None` if the request finds nothing to enter or to read.
@@ -77,7 +67,7 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
         source: &mut Option<Source<D>>,
         visit: &mut dyn FnMut(Part<'_>),
     ) -> Option<Result<(), D::Error>> {
-        let (root, is_current) = (T::LAYOUT.root(), self.is_current);
+        let (root, is_current) = (self.store.layout().root(), self.is_current);
         let mut loader = Loader {
             is_current,
             root,
@@ -87,36 +77,9 @@ impl<'de, T: DeserializeTree<'de>> Draft<T> {
             visit,
             outcome: None,
         };
-        // What a subtree's user keeps lies with the subtree's run, or else with its memory.
-        let (is_running, is_remembered) = match request {
-            Request::Local(index) => {
-                let local = &target.owner.locals[index];
-                (!local.is_remembered(), local.keeper != Keeper::Nobody)
-            }
-            Request::Cell(..) | Request::Park => (false, true),
-            _ => (true, false),
-        };
-        if let Some(locals) = self.locals.as_mut().filter(|_| is_running) {
-            loader.run::<T, Unkept>(&mut self.state, locals, &mut self.memory);
-        }
-        if is_remembered {
-            loader.memory::<T, Unkept>(&mut self.memory);
-        }
+        self.store.walk(&mut loader);
         *source = loader.source;
         loader.outcome
-    }
-
-    pub fn finish(self) -> Option<T> {
-        Some(T::from_machine(Machine {
-            state: self.state,
-            locals: self.locals?,
-            memory: self.memory,
-        }))
-    }
-
-    /// A tree that has nothing of this one but its parameters.
-    pub fn into_new(self) -> Option<T> {
-        Self { state: Lane::IDLE, memory: New::NEW, ..self }.finish()
     }
 }
 
@@ -128,9 +91,9 @@ pub(super) trait Parts<'de> {
     fn reach(&mut self, node: Node, request: Request<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool;
 }
 
-impl<'de, T: DeserializeTree<'de>> Parts<'de> for Draft<T> {
+impl<'de, T: Store<'de>> Parts<'de> for Draft<T> {
     fn root(&self) -> Node {
-        T::LAYOUT.root()
+        self.store.layout().root()
     }
 
     fn reach(&mut self, node: Node, request: Request<'_>, visit: &mut dyn FnMut(Part<'_>)) -> bool {

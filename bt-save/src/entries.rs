@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use crate::check::{Checker, is_essential};
 use crate::draft::{AFRESH, Draft, Parts};
 use crate::layout::Keeper;
-use crate::loader::{DeserializeTree, Part, Request};
+use crate::loader::{Part, Request};
 use crate::matching::{Matches, Outline, format_2};
 use crate::named::{Form, Source};
 use crate::node::Node;
@@ -17,12 +17,12 @@ use crate::point::Point;
 use crate::purpose::Purpose;
 use crate::read::{Policy, raise, required, text};
 use crate::refusal::{Name, Refusal, RefusalKind, Text};
-use pleach_runtime::private::Subtree;
+use crate::store::Store;
 
 /// The elements that follow the flag.
-pub(crate) struct Body<'a, T: Subtree>(pub &'a mut Draft<T>);
+pub(crate) struct Body<'a, T>(pub &'a mut Draft<T>);
 
-impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Body<'_, T> {
+impl<'de, T: Store<'de>> Visitor<'de> for Body<'_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -31,7 +31,7 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Body<'_, T> {
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<(), A::Error> {
         required(elements.next_element_seed(Parameters(&mut *self.0))?)?;
-        required(Matches::with(T::LAYOUT, |matches| {
+        required(Matches::with(self.0.store.layout(), |matches| {
             match elements.next_element_seed(text(|it| compare(matches, it)))? {
                 None => return Ok(()),
                 Some(compared) => compared.map_err(|refusal| self.0.refuse(refusal))?,
@@ -53,14 +53,14 @@ fn compare(matches: &mut Matches<'_>, heading: &str) -> Result<(), Refusal> {
     Refusal::unless(!matches.is_edited || points.into_iter().all(|point| point.is_some()))
 }
 
-struct Parameters<'a, T: Subtree>(&'a mut Draft<T>);
+struct Parameters<'a, T>(&'a mut Draft<T>);
 
-impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Parameters<'_, T> {
+impl<'de, T: Store<'de>> DeserializeSeed<'de> for Parameters<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, values: D) -> Result<(), D::Error> {
         self.0.read_parameters(Source { values, form: Form::Named }).map_err(|error| {
-            let name = T::OUTLINE.name();
+            let name = self.0.store.layout().shape.name();
             self.0.refuse(Refusal::new(
                 RefusalKind::Value,
                 format_args!("the parameters of `{name}` do not load: {error}"),
@@ -69,12 +69,12 @@ impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Parameters<'_, T> {
     }
 }
 
-struct Reader<'a, 'm, T: Subtree> {
+struct Reader<'a, 'm, T> {
     draft: &'a mut Draft<T>,
     checker: Checker<'a, 'm>,
 }
 
-impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for &mut Reader<'_, '_, T> {
+impl<'de, T: Store<'de>> DeserializeSeed<'de> for &mut Reader<'_, '_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, entry: D) -> Result<(), D::Error> {
@@ -82,7 +82,7 @@ impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for &mut Reader<'_, '_, 
     }
 }
 
-impl<'de, T: DeserializeTree<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
+impl<'de, T: Store<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -124,7 +124,7 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
     }
 }
 
-impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
+impl<'de, T: Store<'de>> Reader<'_, '_, T> {
     fn name(&mut self, saved: u32, node: Option<Node>, name: &str) {
         let matches = &mut *self.checker.matches;
         matches.name(saved, name);
@@ -200,7 +200,7 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
         let purpose = if was_constant { Purpose::Key } else { purpose };
         let node = match purpose {
             Purpose::Key => owner.and_then(Node::subtree_root),
-            Purpose::OwnKey => Some(T::LAYOUT.root()),
+            Purpose::OwnKey => Some(self.draft.root()),
             _ => owner,
         };
         let Some(node) = node else { return Ok(()) };
@@ -288,13 +288,13 @@ impl<'de, T: DeserializeTree<'de>> Reader<'_, '_, T> {
 }
 
 /// One of the user's values.
-struct Value<'a, T: Subtree> {
+struct Value<'a, T> {
     draft: &'a mut Draft<T>,
     node: Node,
     request: Request<'a>,
 }
 
-impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Value<'_, T> {
+impl<'de, T: Store<'de>> DeserializeSeed<'de> for Value<'_, T> {
     type Value = Result<bool, Refusal>;
 
     fn deserialize<D: Deserializer<'de>>(self, values: D) -> Result<Self::Value, D::Error> {

@@ -11,6 +11,7 @@ use crate::named::{Form, Source};
 use crate::read::{Policy, load, raise, required};
 use crate::refusal::Refusal;
 use crate::restart::Restart;
+use crate::store::Compiled;
 use pleach_runtime::shape::Node;
 
 /// A tree that loads as a new, idle one if it is refused, so that the rest of a save file still loads.
@@ -36,9 +37,9 @@ impl<T> OrIdle<T> {
 
 impl<'de, T: DeserializeTree<'de> + Default> Deserialize<'de> for OrIdle<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut draft = load(deserializer, Policy::Report)?;
+        let mut draft = load(Compiled::new(), deserializer, Policy::Report)?;
         let refusal = draft.refusal.take();
-        let tree = if refusal.is_some() { T::default() } else { required(draft.finish())? };
+        let tree = if refusal.is_some() { T::default() } else { required(draft.store.finish())? };
         Ok(Self { tree, refusal })
     }
 }
@@ -55,7 +56,7 @@ impl<'de, T: DeserializeTree<'de> + Default> Deserialize<'de> for OrIdle<T> {
 pub struct OrRestart<T> {
     /// The tree, which `Deref` and `DerefMut` reach too.
     pub tree: T,
-    restart: Option<Restart>,
+    pub(crate) restart: Option<Restart>,
 }
 
 impl<T> OrRestart<T> {
@@ -82,12 +83,15 @@ impl<T> OrRestart<T> {
 
 impl<'de, T: DeserializeTree<'de>> Deserialize<'de> for OrRestart<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut draft = load::<T, D>(deserializer, Policy::Restart)?;
+        let mut draft = load(Compiled::<T>::new(), deserializer, Policy::Restart)?;
         let Some(refusal) = draft.refusal.take() else {
-            return Ok(Self { restart: draft.restart.take(), tree: required(draft.finish())? });
+            return Ok(Self {
+                restart: draft.restart.take(),
+                tree: required(draft.store.finish())?,
+            });
         };
         let values = MapDeserializer::<_, Refusal>::new(iter::empty::<((), ())>());
-        let tree = draft.into_new().or_else(|| {
+        let tree = draft.store.into_new().or_else(|| {
             <T as DeserializeTree<'de>>::from_parameters(Source { values, form: Form::Named }).ok()
         });
         let tree = tree.ok_or_else(|| raise(refusal.clone()))?;

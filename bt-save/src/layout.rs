@@ -138,17 +138,36 @@ pub enum Keeper {
 /// A subtree or a rule, nested under a row.
 pub struct Link {
     pub(crate) row: u16,
-    /// Behind a function, since rustc follows each reference in a constant anew, which takes
-    /// exponential time when layouts share their parts.
-    pub(crate) layout: fn() -> &'static Layout,
+    layout: Linked,
     digest: u64,
     has_places: bool,
+}
+
+enum Linked {
+    /// Behind a function, since rustc follows each reference in a constant anew, which takes
+    /// exponential time when layouts share their parts.
+    Constant(fn() -> &'static Layout),
+    Built(&'static Layout),
 }
 
 impl Link {
     /// `later` gives `layout` again.
     pub const fn new(row: u16, layout: &Layout, later: fn() -> &'static Layout) -> Self {
-        Self { row, layout: later, digest: layout.digest, has_places: layout.has_places }
+        let Layout { digest, has_places, .. } = *layout;
+        Self { row, layout: Linked::Constant(later), digest, has_places }
+    }
+
+    /// For a layout that is made while the program runs.
+    pub fn built(row: u16, layout: &'static Layout) -> Self {
+        let Layout { digest, has_places, .. } = *layout;
+        Self { row, layout: Linked::Built(layout), digest, has_places }
+    }
+
+    pub(crate) fn layout(&self) -> &'static Layout {
+        match self.layout {
+            Linked::Constant(layout) => layout(),
+            Linked::Built(layout) => layout,
+        }
     }
 }
 
@@ -171,7 +190,7 @@ impl Layout {
         let mut links = self.links.iter();
         self.outline.split('@').try_for_each(|piece| {
             take(piece)?;
-            links.next().map_or(Ok(()), |link| (link.layout)().outline(take))
+            links.next().map_or(Ok(()), |link| link.layout().outline(take))
         })
     }
 }

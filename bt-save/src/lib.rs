@@ -40,6 +40,9 @@ mod check;
 mod draft;
 #[cfg(feature = "serde")]
 mod entries;
+#[cfg(feature = "erased")]
+#[allow(missing_docs)]
+mod erased;
 #[cfg(feature = "serde")]
 mod fallback;
 #[cfg(feature = "serde")]
@@ -71,6 +74,8 @@ mod restart;
 #[allow(missing_docs)]
 mod saver;
 #[cfg(feature = "serde")]
+mod store;
+#[cfg(feature = "serde")]
 #[allow(missing_docs)]
 mod write;
 
@@ -99,4 +104,6 @@ pub mod private {
         super::write::{save_tree, save_tree_and_keys},
         serde::{Deserialize, Deserializer, Serialize, Serializer},
     };
+    #[cfg(feature = "erased")]
+    pub use {super::erased::*, super::loader::Request};
 }

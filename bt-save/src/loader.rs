@@ -62,7 +62,7 @@ pub trait LoadLane<'de, M>: Lane {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Request<'a> {
+pub enum Request<'a> {
     /// Finds the first node, from this number on, at which the tick stopped.
     FindStop(u32),
     /// Puts a lane into this state of the node's.

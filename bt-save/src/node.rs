@@ -65,7 +65,7 @@ impl Node {
     pub(crate) fn subtree_root(self) -> Option<Self> {
         let links = self.owner.links;
         let link = &links[links.binary_search_by_key(&self.row, |link| link.row).ok()?];
-        Some(Self { owner: (link.layout)(), base: self.number().saturating_add(1), row: 0, ..self })
+        Some(Self { owner: link.layout(), base: self.number().saturating_add(1), row: 0, ..self })
     }
 
     /// The numbers of this node and its descendants.

@@ -12,7 +12,7 @@ use crate::frame::{is_frame_reader, read_framed};
 use crate::loader::DeserializeTree;
 use crate::recover;
 use crate::refusal::{Refusal, RefusalKind};
-use pleach_runtime::private::Subtree;
+use crate::store::{Compiled, Store};
 
 /// The format that is written.
 pub(crate) const VERSION: u32 = 3;
@@ -32,16 +32,24 @@ pub(crate) enum Policy {
 pub fn load_tree<'de, T: DeserializeTree<'de>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
-    let mut draft = Draft::new(Policy::Fail);
-    deserializer.deserialize_struct("Tree", FIELDS, Envelope(&mut draft))?;
-    required(draft.finish())
+    required(load_or_fail(Compiled::new(), deserializer)?.finish())
 }
 
-pub(crate) fn load<'de, T: DeserializeTree<'de>, D: Deserializer<'de>>(
+pub(crate) fn load_or_fail<'de, T: Store<'de>, D: Deserializer<'de>>(
+    store: T,
+    deserializer: D,
+) -> Result<T, D::Error> {
+    let mut draft = Draft::new(store, Policy::Fail);
+    deserializer.deserialize_struct("Tree", FIELDS, Envelope(&mut draft))?;
+    Ok(draft.store)
+}
+
+pub(crate) fn load<'de, T: Store<'de>, D: Deserializer<'de>>(
+    store: T,
     deserializer: D,
     policy: Policy,
 ) -> Result<Draft<T>, D::Error> {
-    let mut draft = Draft::new(policy);
+    let mut draft = Draft::new(store, policy);
     if !deserializer.is_human_readable() && !is_frame_reader::<D>() {
         deserializer.deserialize_struct("Tree", FIELDS, Envelope(&mut draft))?;
     } else if let Err(refusal) =
@@ -52,7 +60,7 @@ pub(crate) fn load<'de, T: DeserializeTree<'de>, D: Deserializer<'de>>(
     Ok(draft)
 }
 
-struct Envelope<'a, T: Subtree>(&'a mut Draft<T>);
+struct Envelope<'a, T>(&'a mut Draft<T>);
 
 #[derive(serde::Deserialize)]
 #[serde(field_identifier, rename_all = "snake_case")]
@@ -62,7 +70,7 @@ enum Field {
     State,
 }
 
-impl<'de, T: DeserializeTree<'de>> Envelope<'_, T> {
+impl<'de, T: Store<'de>> Envelope<'_, T> {
     /// Formats 2 and 3 differ only in their outline, which shows which it is.
     fn is_format_1<E: Error>(&mut self, version: u32) -> Result<bool, E> {
         if (1..=VERSION).contains(&version) {
@@ -78,11 +86,12 @@ impl<'de, T: DeserializeTree<'de>> Envelope<'_, T> {
     }
 
     fn check_shape<E: Error>(&mut self, fingerprint: u64) -> Result<(), E> {
-        format_1::check_shape(T::LAYOUT, fingerprint).map_err(|refusal| self.0.refuse(refusal))
+        format_1::check_shape(self.0.store.layout(), fingerprint)
+            .map_err(|refusal| self.0.refuse(refusal))
     }
 }
 
-impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Envelope<'_, T> {
+impl<'de, T: Store<'de>> Visitor<'de> for Envelope<'_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -120,9 +129,9 @@ impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Envelope<'_, T> {
 
 /// Takes and gives whether it is in format 1. A database may put the version after it, and then its
 /// form tells.
-struct State<'a, T: Subtree>(&'a mut Draft<T>, Option<bool>);
+struct State<'a, T>(&'a mut Draft<T>, Option<bool>);
 
-impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for State<'_, T> {
+impl<'de, T: Store<'de>> DeserializeSeed<'de> for State<'_, T> {
     type Value = bool;
 
     fn deserialize<D: Deserializer<'de>>(self, state: D) -> Result<bool, D::Error> {
@@ -134,7 +143,7 @@ impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for State<'_, T> {
     }
 }
 
-impl<'de, T: DeserializeTree<'de>> Visitor<'de> for State<'_, T> {
+impl<'de, T: Store<'de>> Visitor<'de> for State<'_, T> {
     type Value = bool;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

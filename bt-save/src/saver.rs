@@ -64,7 +64,7 @@ pub trait Output {
 
 /// Whether a local is worth loading depends on the states and the places, so those are written first.
 #[derive(Clone, Copy, PartialEq)]
-enum Round {
+pub(super) enum Round {
     States,
     Places,
     Locals,
@@ -72,12 +72,12 @@ enum Round {
 
 pub struct Saver<'a, O> {
     pub(super) output: &'a mut O,
-    round: Round,
+    pub(super) round: Round,
     /// The node of the state or the local that is being saved.
     pub(super) node: Node,
     local: Option<&'static Local>,
     /// The root of the lane that is being saved.
-    top: u16,
+    pub(super) top: u16,
 }
 
 /// Walks a whole tree.
@@ -87,18 +87,23 @@ pub(super) fn save<T: SerializeTree>(
     output: &mut impl Output,
 ) {
     let root = T::LAYOUT.root();
+    rounds(root, output, |saver| {
+        saver.run::<T, Unkept>(&machine.state, &machine.locals);
+        saver.memory::<T, Unkept>(&machine.memory);
+        saver.keys(root, keys);
+    });
+}
+
+pub(super) fn rounds<O>(root: Node, output: &mut O, walk: impl Fn(&mut Saver<'_, O>)) {
     for round in [Round::States, Round::Places, Round::Locals] {
         if round != Round::Places || root.has_places() {
-            let mut saver = Saver { output, round, node: root, local: None, top: 0 };
-            saver.run::<T, Unkept>(&machine.state, &machine.locals);
-            saver.memory::<T, Unkept>(&machine.memory);
-            saver.keys(root, keys);
+            walk(&mut Saver { output, round, node: root, local: None, top: 0 });
         }
     }
 }
 
 impl<O: Output> Saver<'_, O> {
-    fn is_due(&self, local: &Local) -> bool {
+    pub(super) fn is_due(&self, local: &Local) -> bool {
         self.round == if local.purpose.is_place() { Round::Places } else { Round::Locals }
     }
 
@@ -148,7 +153,7 @@ impl<O: Output> Saver<'_, O> {
     }
 
     /// Says whether the local has a slot. A parallel's thresholds lie after its counts, and have none.
-    fn turn_to(&mut self, root: Node, local: &'static Local) -> bool {
+    pub(super) fn turn_to(&mut self, root: Node, local: &'static Local) -> bool {
         (self.node, self.local) = (root.at(local.scope.start), Some(local));
         if local.purpose == Purpose::Thresholds {
             let [successes, failures] = self.node.facts().thresholds.map(u32::from);

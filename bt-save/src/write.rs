@@ -12,6 +12,7 @@ use super::plain::Plain;
 use super::point::Point;
 use super::read::VERSION;
 use super::saver::{Output, SaveKeys, SerializeTree, save};
+use crate::layout::Layout;
 use crate::node::Node;
 use crate::purpose::Purpose;
 
@@ -27,29 +28,52 @@ pub fn save_tree_and_keys<T: SerializeTree, S: Serializer>(
     keys: &impl SaveKeys,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    let body = Body::<T, _>(machine, keys);
+    write(Compiled::<T, _>(machine, keys), serializer)
+}
+
+/// A tree that is being saved.
+pub(super) trait Walk {
+    fn layout(&self) -> &'static Layout;
+    fn parameters(&self) -> impl Serialize;
+    fn walk(&self, output: &mut impl Output);
+}
+
+pub(super) fn write<S: Serializer>(tree: impl Walk, serializer: S) -> Result<S::Ok, S::Error> {
+    let body = Body(tree);
     let mut fields = serializer.serialize_struct("Tree", 2)?;
     fields.serialize_field("format_version", &VERSION)?;
     fields.serialize_field("state", &body)?;
     fields.end()
 }
 
-struct Body<'a, T: SerializeTree, K>(&'a MachineOf<T>, &'a K);
+struct Compiled<'a, T: SerializeTree, K>(&'a MachineOf<T>, &'a K);
 
-impl<T: SerializeTree, K: SaveKeys> Body<'_, T, K> {
+impl<T: SerializeTree, K: SaveKeys> Walk for Compiled<'_, T, K> {
+    fn layout(&self) -> &'static Layout {
+        T::LAYOUT
+    }
+
+    fn parameters(&self) -> impl Serialize {
+        T::parameters(&self.0.locals)
+    }
+
     fn walk(&self, output: &mut impl Output) {
         save::<T>(self.0, self.1, output);
     }
+}
 
+struct Body<W>(W);
+
+impl<W: Walk> Body<W> {
     fn write<Q: SerializeSeq>(&self, elements: &mut Q) -> Result<(), Q::Error> {
-        elements.serialize_element(&T::parameters(&self.0.locals))?;
-        let mut entries = Entries { elements, heading: Some(Heading(self)), outcome: Ok(()) };
-        self.walk(&mut entries);
+        elements.serialize_element(&self.0.parameters())?;
+        let mut entries = Entries { elements, heading: Some(Heading(&self.0)), outcome: Ok(()) };
+        self.0.walk(&mut entries);
         entries.outcome
     }
 }
 
-impl<T: SerializeTree, K: SaveKeys> Serialize for Body<'_, T, K> {
+impl<W: Walk> Serialize for Body<W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !serializer.is_human_readable() && !is_framer::<S>() {
             return write_framed(serializer, &|framer| self.write(framer));
@@ -62,18 +86,18 @@ impl<T: SerializeTree, K: SaveKeys> Serialize for Body<'_, T, K> {
 }
 
 /// The outline and the points.
-struct Heading<'a, T: SerializeTree, K>(&'a Body<'a, T, K>);
+struct Heading<'a, W>(&'a W);
 
-impl<T: SerializeTree, K: SaveKeys> Display for Heading<'_, T, K> {
+impl<W: Walk> Display for Heading<'_, W> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write_outline(T::LAYOUT, f)?;
+        write_outline(self.0.layout(), f)?;
         let mut points = Points(f, Ok(()));
         self.0.walk(&mut points);
         points.1
     }
 }
 
-impl<T: SerializeTree, K: SaveKeys> Serialize for Heading<'_, T, K> {
+impl<W: Walk> Serialize for Heading<'_, W> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
     }
@@ -111,7 +135,7 @@ pub struct Entry<'a, V: ?Sized> {
     purpose: Purpose,
     name: Option<&'a str>,
     numbers: &'a dyn Plain,
-    value: Option<&'a V>,
+    pub(super) value: Option<&'a V>,
 }
 
 impl<'a> Entry<'a, ()> {
@@ -126,8 +150,10 @@ impl<'a> Entry<'a, ()> {
     pub(super) fn numbers(self, numbers: &'a dyn Plain) -> Self {
         Self { numbers, ..self }
     }
+}
 
-    pub(super) fn with<V>(self, value: Option<&'a V>) -> Entry<'a, V> {
+impl<'a, U: ?Sized> Entry<'a, U> {
+    pub(super) fn with<V: ?Sized>(self, value: Option<&'a V>) -> Entry<'a, V> {
         Entry {
             node: self.node,
             purpose: self.purpose,

@@ -65,7 +65,8 @@ pub use self::verdict::Verdict;
 #[allow(missing_docs)]
 pub mod __private {
     pub use super::exact::{
-        AsAction, AsExact, AsShipped, AsTree, AsUnknown, Bench, Candidate, Shipped, from_literals,
+        AsAction, AsExact, AsShipped, AsTree, AsUnknown, Bench, Candidate, Maker, Shipped, exact,
+        from_literals, shipped,
     };
     pub use super::keys::{Key, KeyTable, Known, Ports, Source, Term};
     pub use super::link::{Blueprint, Modelled};

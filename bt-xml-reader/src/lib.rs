@@ -15,6 +15,7 @@
 
 pub mod caption;
 pub mod cpp;
+pub mod effects;
 pub mod keys;
 pub mod limits;
 pub mod lints;

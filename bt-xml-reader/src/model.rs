@@ -299,3 +299,13 @@ impl Node {
         }
     }
 }
+
+impl Subtree {
+    /// The keys to which it gives constants, each with its text.
+    pub fn constants(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.ports.iter().filter_map(|given| match &given.argument {
+            Argument::Literal(text) => Some((&*given.port, &**text)),
+            Argument::Key(_) => None,
+        })
+    }
+}

@@ -1,5 +1,6 @@
 use core::fmt::{self, Formatter};
 
+use super::private::Codec;
 use super::private::fault::Fault;
 use super::private::holder::Holder;
 use super::private::port::Port;
@@ -27,6 +28,8 @@ pub trait XmlNode: Sized {
     const NO_INPUTS: Self::Inputs;
     #[doc(hidden)]
     const IS_CONDITION: bool;
+    #[doc(hidden)]
+    const CODEC: Option<Codec<Self>>;
 
     #[doc(hidden)]
     fn build(inputs: Self::Inputs) -> Result<Self, Fault>;

@@ -277,6 +277,27 @@ fn a_rule_is_checked_before_the_mission_runs() {
 }
 
 #[test]
+fn a_model_has_the_nodes_of_nav2_as_they_are() {
+    let body = r#"<RecoveryNode number_of_retries="2"><Play name="go" id="a"/><Play name="mend" id="b"/></RecoveryNode>"#;
+    let model = mission(body).model();
+    model.assert(Rule::at_most(2, "mend"));
+    assert!(matches!(model.check(Rule::at_most(1, "mend")), Verdict::Broken { .. }));
+}
+
+#[test]
+fn a_model_follows_keys() {
+    let model = |script: &str| {
+        let guarded = r#"<Say name="speak" text="{word}" _skipIf="is_quiet"/>"#;
+        mission(&format!(r#"<Sequence><Script code="{script}"/>{guarded}</Sequence>"#)).model()
+    };
+    model("is_quiet := true; word := 'a'")
+        .assert(Rule::at_most(0, "speak"))
+        .assert(Rule::keys_are_set());
+    let verdict = model("is_quiet := false").check(Rule::keys_are_set());
+    assert!(matches!(verdict, Verdict::Broken { .. }), "{verdict:?}");
+}
+
+#[test]
 fn damaged_text_is_refused_or_runs() {
     let nodes = registry();
     let text = file(

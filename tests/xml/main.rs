@@ -7,7 +7,10 @@ mod loading;
 mod models;
 mod nav2;
 mod ports;
+mod random;
+mod registries;
 mod reloading;
+mod restoring;
 mod saving;
 #[rustfmt::skip]
 #[allow(dead_code)]

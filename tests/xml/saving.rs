@@ -9,10 +9,10 @@ use crate::stage::{Play, Say, World, convert};
 
 xml_tree! {
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    tree Before(world: &mut World) from "tests/xml/trees/edits.xml" { main = "before" }
+    pub tree Before(world: &mut World) from "tests/xml/trees/edits.xml" { main = "before" }
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
-    tree After(world: &mut World) from "tests/xml/trees/edits.xml" { main = "after" }
+    pub tree After(world: &mut World) from "tests/xml/trees/edits.xml" { main = "after" }
 
     #[derive(Debug, PartialEq, Serialize, Deserialize)]
     tree Retuned(world: &mut World) from "tests/xml/trees/edits.xml" { main = "retuned" }

@@ -6,12 +6,12 @@ use std::time::Duration;
 use pleach::observe::Recorder;
 use pleach::verify::Model;
 use pleach::xml::XmlNode;
-use pleach::xml::load::Registry;
+use pleach::xml::load::{LoadedTree, Mission, Registry};
 use pleach::{Action, Clock, End, Status, Tree};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct World {
     pub log: Vec<String>,
     pub now: Duration,
@@ -86,30 +86,72 @@ pub fn registry() -> Registry<World> {
     nodes
 }
 
-/// The same file must give the same calls, events and wake-ups when it is loaded, unless it names nodes
-/// or constants that only its test has.
-pub fn compare_with_loaded(
-    mut compiled: impl Tree<World>,
-    (file, main): (&str, &str),
-    count: usize,
-) {
-    fn run(tree: &mut impl Tree<World>, count: usize) -> Vec<String> {
-        let (mut world, mut recorder) = (World::default(), Recorder::default());
-        let mut steps = Vec::from_iter((0..=count).map(|step| {
-            let status = match step < count {
-                true => tree.tick_observed(&mut world, &mut recorder),
-                false => tree.wind_down_observed(&mut world, &mut recorder),
-            };
-            let active = Vec::from_iter(tree.active_nodes().map(|it| (it, it.location())));
-            format!("{} {:?} {} {active:?}", world.conclude(status), tree.wake(), tree.holds())
-        }));
-        steps.extend(recorder.trace().ticks().iter().map(|tick| format!("{tick:?}")));
-        steps
-    }
+/// The tree of a `mission` that takes the save of another, which must be the same in JSON and in postcard.
+pub fn restored(
+    mission: &Mission<World>,
+    saved: &impl Serialize,
+) -> Result<LoadedTree<World>, String> {
+    let (json, compact) =
+        (serde_json::to_string(saved).unwrap(), postcard::to_allocvec(saved).unwrap());
+    restored_from(mission, &json, &compact)
+}
 
-    match registry().load_files([file], Some(main)) {
-        Ok(mission) => assert_eq!(run(&mut mission.tree(), count), run(&mut compiled, count)),
-        Err(error) => assert!(error.to_string().contains(": there is no "), "{error}"),
+fn restored_from(
+    mission: &Mission<World>,
+    json: &str,
+    compact: &[u8],
+) -> Result<LoadedTree<World>, String> {
+    let first = mission.restore(&mut serde_json::Deserializer::from_str(json));
+    let second = mission.restore(&mut postcard::Deserializer::from_bytes(compact));
+    let text = |tree: &LoadedTree<World>| serde_json::to_string(tree).unwrap();
+    assert_eq!(first.as_ref().ok().map(text), second.as_ref().ok().map(text));
+    first.map_err(|error| error.to_string())
+}
+
+/// Ticks, but for two steps after each `period` of them, which wind the tree down.
+fn observed_step(
+    tree: &mut impl Tree<World>,
+    world: &mut World,
+    (step, period): (usize, usize),
+) -> String {
+    let mut recorder = Recorder::default();
+    let status = match step % (period + 2) < period {
+        true => tree.tick_observed(world, &mut recorder),
+        false => tree.wind_down_observed(world, &mut recorder),
+    };
+    let active = Vec::from_iter(tree.active_nodes().map(|it| (it, it.location())));
+    let (wake, holds, trace) = (tree.wake(), tree.holds(), recorder.trace());
+    format!("{} {wake:?} {holds} {active:?} {:?}", world.conclude(status), trace.ticks())
+}
+
+/// The same file must give the same calls, events and wake-ups when it is loaded: if it is left alone, if it
+/// is reloaded before each step, and if it takes the compiled tree's save. So must a compiled tree that takes
+/// its save, and a save that passes back and forth.
+pub fn compare_with_loaded<T>(
+    mut compiled: T,
+    mission: &Mission<World>,
+    period: usize,
+    count: usize,
+) where
+    T: Tree<World> + Serialize + DeserializeOwned + PartialEq + Debug,
+{
+    let mut trees = [(); 4].map(|()| (restored(mission, &compiled).unwrap(), World::default()));
+    let mut world = World::default();
+    for step in 0..count {
+        trees[1].0.reload(mission).unwrap();
+        trees[2].0 = restored(mission, &compiled).unwrap();
+        let mut heir: T = convert(&trees[0].0).unwrap();
+        let inherited = observed_step(&mut heir, &mut world.clone(), (step, period));
+        let expected = observed_step(&mut compiled, &mut world, (step, period));
+        assert_eq!(inherited, expected, "step {step}");
+        for (way, (tree, world)) in trees.iter_mut().enumerate() {
+            assert_eq!(
+                observed_step(tree, world, (step, period)),
+                expected,
+                "step {step}, way {way}"
+            );
+        }
+        trees[3].0 = restored(mission, &convert::<T>(&trees[3].0).unwrap()).unwrap();
     }
 }
 
@@ -181,9 +223,9 @@ macro_rules! load_whole {
 
         #[allow(dead_code)]
         fn steps(tree: Tree, count: usize) -> String {
-            if stringify!($($($options)*)?).is_empty() && tree == Tree::new() {
-                $crate::stage::compare_with_loaded(Tree::new(), ($file, $id), count);
-            }
+            let nodes = pleach::xml::load::Registry::of::<Tree>();
+            let (copy, mission) = ($crate::stage::convert(&tree), nodes.load_files([$file], Some($id)));
+            $crate::stage::compare_with_loaded::<Tree>(copy.unwrap(), &mission.unwrap(), count, count + 3);
             $crate::stage::checked_steps(tree, &Tree::model(), count)
         }
     };

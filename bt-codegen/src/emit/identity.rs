@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use pleach_machine::machine::Usage;
-use pleach_machine::spelling::{Omit, digits, element, literal};
+use pleach_machine::spelling::{Omit, digits, element, items, listed, literal};
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
 use super::emitter::Emitter;
@@ -74,7 +74,7 @@ impl Emitter<'_> {
         let whole = uncut.as_ref().unwrap_or(&source);
         let is_tuned = is_whole && is_leaf;
         let constants = node.code.wiring.iter().flat_map(|it| &it.constants);
-        let constants = String::from_iter(constants.map(|(key, value)| format!("{key}={value}\n")));
+        let constants = listed(constants.map(|(key, text)| (&**key, &**text)));
         let texts = [
             (
                 if is_leaf { '=' } else { ':' },
@@ -112,14 +112,10 @@ impl Emitter<'_> {
 }
 
 /// The type of its action or `@` node as it is written, or the name of its element. A loop knows
-/// its items by position, so it has those, less the end of a range.
+/// its items by position, so it has those.
 fn stored_type(node: &Node) -> Option<String> {
     if matches!(node.op, Op::For(_) | Op::Queue { .. }) {
-        let mut items = spelling(&node.text, Omit::Nothing);
-        let is_end = |it: &usize| items[it + 2..].find(['(', ')']) == Some(items.len() - it - 3);
-        let end = items.rfind("..").filter(|&it| items.len() > it + 2).filter(is_end);
-        items.truncate(end.unwrap_or(items.len()));
-        return Some(items);
+        return Some(items(spelling(&node.text, Omit::Nothing)));
     }
     let ty = node.code.stored.as_ref().filter(|_| !matches!(node.op, Op::Use(_)))?;
     if node.code.wiring.is_some() {

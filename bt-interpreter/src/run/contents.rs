@@ -73,6 +73,7 @@ impl<H: Host> Run<'_, H> {
     /// Says how the leaf ends, which is a failure if its product does not match.
     ///
     /// The action leaves the state first, so that a panic in its `end` cannot lead to a second one.
+    #[inline]
     pub(super) fn end_action(
         &mut self,
         lane: LaneId,

@@ -106,6 +106,22 @@ impl<H: Host> Run<'_, H> {
                     }
                     next[FullStatus::from(status) as usize]
                 }
+                Instruction::Start(state, row, next) => {
+                    let mut word = 0;
+                    let is_started = self.host.start(*row, &mut word, self.cx, probe);
+                    if is_started {
+                        self.state.set_slot(state.lane, Slot::new(*state, word));
+                    }
+                    either(next, is_started)
+                }
+                Instruction::Take(state, next) => {
+                    self.state.set_slot(state.lane, Slot::new(*state, 0));
+                    *next
+                }
+                Instruction::Leave(next) => {
+                    self.state.leave(frame.lane);
+                    *next
+                }
                 Instruction::IsAmong(lane, states, next) => {
                     either(next, states.contains(&(self.state.index(*lane) as u32)))
                 }

@@ -13,7 +13,7 @@ use std::time::Duration;
 use pleach_machine::machine::{LaneId, Usage, VariableId};
 use pleach_machine::tree::Row;
 use pleach_runtime::observe::Step;
-use pleach_runtime::private::{Command, FullStatus, Place, Probe, Ruling, Stop};
+use pleach_runtime::private::{Blind, Command, FullStatus, Place, Probe, Ruling, Stop};
 use pleach_runtime::{End, Pass, Status};
 use pleach_xml::private::Quorum;
 
@@ -85,6 +85,18 @@ impl<H: Host> Run<'_, H> {
             return self.follow(tick, &mut Frame::new(root), probe).status().status();
         }
         self.stop_root(if step == Step::Halt { Pass::Halt } else { Pass::Release }, probe)
+    }
+
+    /// The rest of a tick, after the [sole action](State::sole_action) has given this `status`.
+    #[inline]
+    pub fn conclude(&mut self, status: Status) -> Status {
+        let root = LaneId::ROOT;
+        let sole = self.state.program.sole_actions[self.state.index(root)];
+        let Some(((row, next), how)) = sole.zip(status.end()) else { return status };
+        self.end_action(root, row, how, None);
+        self.follow(next[FullStatus::from(status) as usize], &mut Frame::new(root), Blind)
+            .status()
+            .status()
     }
 
     #[inline(never)]

@@ -2,7 +2,7 @@
 
 use std::slice;
 
-use pleach_machine::machine::{self, Branch, Content, Keeper, LaneId, Subtree};
+use pleach_machine::machine::{self, Branch, Content, Keeper, LaneId, StateId, Subtree};
 use pleach_machine::tree::Row;
 use pleach_runtime::private::{Command, Mark, Place, Probe, Stop, halted_if};
 use pleach_runtime::{End, Pass};
@@ -127,6 +127,9 @@ impl<'a, H: Host> Run<'a, H> {
                 probe.halted(slot.data);
                 Some(End::Halted)
             }
+            Content::Afresh if stop.pass != Pass::Halt && self.start_if_held(lane, probe) => {
+                return self.stop(lane, stop, probe);
+            }
             Content::Afresh => {
                 let is_awaited = Mark(slot.mark).is_set() && stop.pass == Pass::Release;
                 self.mark(lane, stop, halted_if(!is_awaited))
@@ -140,6 +143,20 @@ impl<'a, H: Host> Run<'a, H> {
             }
         }
         probe.stop(node, program.machine.lanes[lane].root, stop, how);
+    }
+
+    /// An action that held when it was saved without its value is started, so that it can wind down.
+    #[cold]
+    fn start_if_held(&mut self, lane: LaneId, probe: impl Probe) -> bool {
+        let (node, states) =
+            (self.state.of(lane).node, &self.state.program.machine.lanes[lane].states);
+        let is_action =
+            |it: &machine::State| it.node == node && matches!(it.content, Content::Action(_));
+        self.state.slot(lane).data != 0
+            && states
+                .iter()
+                .position(is_action)
+                .is_some_and(|index| self.start(StateId { lane, index }, probe))
     }
 
     /// Passes on `how` the lane's node ends. One that does not end yet is marked.

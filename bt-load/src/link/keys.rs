@@ -11,6 +11,7 @@ use pleach_xml_reader::source::{Place, brief};
 
 use super::Linker;
 use super::literals::advice;
+use crate::Borrows;
 use crate::catalog::Meaning;
 use crate::intern;
 use crate::run::keys::KeyRef;
@@ -23,7 +24,7 @@ pub struct Mention {
     pub place: Place,
 }
 
-impl<'a, C: ?Sized + 'static> Linker<'a, C> {
+impl<'a, F: Borrows> Linker<'a, F> {
     /// `None` for a key that no tree makes use of.
     pub(super) fn key(&self, name: &'a str, place: Place) -> Option<Mention> {
         let slot = self.keys.scopes.find(self.scope, name)?;

@@ -4,10 +4,11 @@ use pleach_xml::private::{Class, Literal, Meaning, Value};
 use pleach_xml_reader::literal::{self as reader, is_list, is_name, items};
 use pleach_xml_reader::source::brief;
 
+use crate::Borrows;
 use crate::catalog::Catalog;
 use crate::intern::{self, Interner};
 
-impl<C: ?Sized + 'static> Catalog<C> {
+impl<F: Borrows> Catalog<F> {
     /// That of a name has the constant of that name.
     pub(super) fn literal(&self, text: &str) -> Literal {
         static VALUES: Interner<String, &Value<'static>> = Interner::new();

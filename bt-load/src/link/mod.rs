@@ -11,7 +11,7 @@ mod typing;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::{io, panic, thread};
 
 use pleach_interpreter::Program;
@@ -26,9 +26,10 @@ use pleach_xml_reader::read::Files;
 use pleach_xml_reader::report::{Reports, Severity};
 
 use self::typing::Typed;
+use crate::Borrows;
 use crate::catalog::Catalog;
 use crate::mission::{KeyPlan, Node, Own, Plan};
-use crate::{LoadError, Mission, Mistake, intern};
+use crate::{LoadError, Mistake, intern};
 
 /// XML that is in no file, and that can reach none.
 pub struct Text<'a>(pub &'a str);
@@ -59,8 +60,8 @@ impl Files for Text<'_> {
     }
 }
 
-struct Linker<'a, C: ?Sized> {
-    catalog: &'a Catalog<C>,
+struct Linker<'a, F: Borrows> {
+    catalog: &'a Catalog<F>,
     project: &'a Project,
     keys: &'a Keys<'a>,
     reports: &'a mut Reports,
@@ -76,12 +77,12 @@ struct Linker<'a, C: ?Sized> {
     unknown: BTreeSet<&'a str>,
 }
 
-pub fn load<C: ?Sized + 'static>(
-    catalog: &Catalog<C>,
+pub fn load<F: Borrows>(
+    catalog: &Catalog<F>,
     paths: Vec<PathBuf>,
     main: Option<&str>,
     files: &dyn Files,
-) -> Result<Mission<C>, LoadError> {
+) -> Result<Arc<Plan<F>>, LoadError> {
     let request = Request {
         paths,
         main: main.map(str::to_owned),
@@ -93,18 +94,20 @@ pub fn load<C: ?Sized + 'static>(
     let mut reports = Reports::default();
     let project = Project::load(&request, files, &mut reports);
     lints::doubts(&project, &mut reports);
-    match link(catalog, &project, &request.keys, &mut reports) {
-        Some(plan) => Ok(Mission(Arc::new(plan))),
-        None => Err(LoadError(Mistake::all(Severity::Error, &reports, &project.sources))),
-    }
+    let Some(plan) = link(catalog, &project, &request.keys, &mut reports) else {
+        return Err(LoadError(Mistake::all(Severity::Error, &reports, &project.sources)));
+    };
+    #[cfg(feature = "verify")]
+    let plan = Plan { proof: plan.proof.with(project.trees), ..plan };
+    Ok(Arc::new(plan))
 }
 
-fn link<C: ?Sized + 'static>(
-    catalog: &Catalog<C>,
+fn link<F: Borrows>(
+    catalog: &Catalog<F>,
     project: &Project,
     declared_names: &BTreeSet<String>,
     reports: &mut Reports,
-) -> Option<Plan<C>> {
+) -> Option<Plan<F>> {
     // A node that could not be read may be the one that writes a key.
     let is_whole = !reports.has_errors();
     let depth = size::check(project, reports)?;
@@ -154,7 +157,6 @@ fn link<C: ?Sized + 'static>(
     let plans = keys.scopes.slots.iter().zip(types).map(|(slot, Typed { ty, name, .. })| KeyPlan {
         name: intern::text(slot.name),
         user: users[&slot.scope],
-        is_preset: slot.constant.is_some(),
         ty,
         type_name: name,
     });
@@ -168,7 +170,9 @@ fn link<C: ?Sized + 'static>(
         keys: plans.collect(),
         roots: roots(&keys, declared_names),
         watchers,
-        layout: OnceLock::new(),
+        maps: Default::default(),
+        #[cfg(feature = "verify")]
+        proof: crate::model::Sources::new(catalog, declared.clone()),
         clock: catalog.clock,
         files: files.filter(|it| !it.as_os_str().is_empty()).collect(),
         warnings: Mistake::all(Severity::Warning, reports, &project.sources),
@@ -212,8 +216,8 @@ fn roots(keys: &Keys<'_>, declared: &BTreeSet<String>) -> BTreeMap<String, usize
     fields.map(|(&slot, field)| (field.clone(), slot)).chain(names).collect()
 }
 
-impl<'a, C: ?Sized + 'static> Linker<'a, C> {
-    fn rows(&mut self, trees: &[Ops<'a>], inlined: &Inlined, scopes: &[Scope]) -> Vec<Node<C>> {
+impl<'a, F: Borrows> Linker<'a, F> {
+    fn rows(&mut self, trees: &[Ops<'a>], inlined: &Inlined, scopes: &[Scope]) -> Vec<Node<F>> {
         let mut nodes = Vec::new();
         for (row, origin) in (0..).zip(&inlined.origins) {
             if self.reports.is_full() {
@@ -224,7 +228,9 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             let tasks = written.operations.iter().filter_map(|&(role, operation)| {
                 // The root of a subtree has the next row.
                 let inner = || scopes[inlined.origins[usize::from(row) + 1].instance];
-                (self.scope, self.row) = (if role == Role::Presets { inner() } else { scope }, row);
+                // What a node's scripts remember is saved as the node's.
+                self.row = row + Row::from(matches!(role, Role::Hook(_)));
+                self.scope = if role == Role::Presets { inner() } else { scope };
                 Some((role, self.task(operation)?))
             });
             let tasks = tasks.collect();
@@ -235,6 +241,8 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                 tasks,
                 own: own.unwrap_or(Own::Nothing),
                 origin: (scope.tree, origin.row),
+                user: inlined.instances[origin.instance].user,
+                id: intern::text(&written.node.id),
             });
         }
         nodes

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use pleach_machine::tree::{Op, Use};
-use pleach_xml::private::{Direction, Port};
+use pleach_xml::private::{Direction, Port, key_defaults};
 use pleach_xml_reader::keys::mentions;
 use pleach_xml_reader::lints::resembled;
 use pleach_xml_reader::model::{self, Given, Kind, Node};
@@ -15,13 +15,15 @@ use pleach_xml_reader::source::{Place, brief};
 
 use super::Linker;
 use super::literals::advice;
+use crate::Borrows;
 use crate::catalog::{Catalog, Meaning, NodeType};
 use crate::mission::Own;
 use crate::ports::PortType;
+use crate::run::keys::KeyRef;
 use crate::run::wires::Argument;
 
 /// The reader takes each of the user's leaves for an action with ports.
-pub fn choose_leaves<C: ?Sized>(catalog: &Catalog<C>, ops: &mut Ops<'_>) {
+pub fn choose_leaves<F: Borrows>(catalog: &Catalog<F>, ops: &mut Ops<'_>) {
     for (node, written) in ops.tree.nodes.iter_mut().zip(&mut ops.written) {
         (node.op, written.caption.kind) = match (&node.op, catalog.nodes.get(&*written.node.id)) {
             (Op::Run { .. }, Some(Meaning::Condition(_))) => (Op::Condition, "If"),
@@ -32,8 +34,8 @@ pub fn choose_leaves<C: ?Sized>(catalog: &Catalog<C>, ops: &mut Ops<'_>) {
     }
 }
 
-impl<'a, C: ?Sized + 'static> Linker<'a, C> {
-    pub(super) fn own(&mut self, node: &'a Node, op: &Op) -> Option<Own<C>> {
+impl<'a, F: Borrows> Linker<'a, F> {
+    pub(super) fn own(&mut self, node: &'a Node, op: &Op) -> Option<Own<F>> {
         self.check_clock(node, op);
         let Kind::Own(given) = &node.kind else { return None };
         let Some(meaning) = self.catalog.nodes.get(&*node.id) else {
@@ -121,16 +123,20 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
         self.reports.error(node.place, message);
     }
 
-    fn bind(&mut self, node: &'a Node, attributes: &'a [Given], ty: &NodeType<C>) -> Own<C> {
+    fn bind(&mut self, node: &'a Node, attributes: &'a [Given], ty: &NodeType<F>) -> Own<F> {
         self.check_children(node, ty.children.as_ref());
         if is_in_doubt(node) && self.catalog.port(&node.id, "wrap_around").is_some() {
             self.reports.warn(node.place, ROUND_ROBIN_DOUBT);
         }
         let (mut arguments, mut is_misspelt) = (Vec::new(), false);
+        let mut keyed = 0;
         for given in attributes {
+            let stamp = keyed;
+            keyed += usize::from(given.key().is_some());
             match ty.ports.iter().position(|port| port.name == given.port) {
-                Some(at) => arguments
-                    .extend(self.argument(given, &ty.ports[at], &ty.types[at]).map(|it| (at, it))),
+                Some(at) => arguments.extend(
+                    self.argument(given, &ty.ports[at], &ty.types[at], stamp).map(|it| (at, it)),
+                ),
                 None => {
                     self.report_port(node, given, ty.ports);
                     is_misspelt |= !given.is_internal();
@@ -142,7 +148,10 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             if given.is_some_and(|it| it.literal() != Some("")) {
                 continue;
             }
-            arguments.extend(self.default(port, own, node.place).map(|it| (at, it)));
+            let stamp = keyed + key_defaults(ty.ports, at);
+            arguments.extend(
+                self.default(port, own, node.place).map(|it| (at, Argument::Key(it, stamp))),
+            );
             // An empty attribute is an absent one, unless the port is text.
             let is_given =
                 given.is_some() && own.parsed.as_ref().unwrap_or(&own.ty).class.is_text();
@@ -153,10 +162,16 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                     .error(node.place, format!("`{id}` needs the input `{name}`, a `{ty}`; {fix}"));
             }
         }
-        Own::Part((ty.bind)(arguments))
+        Own::Part((ty.bind)(arguments, keyed))
     }
 
-    fn argument(&mut self, given: &'a Given, port: &Port, own: &PortType) -> Option<Argument> {
+    fn argument(
+        &mut self,
+        given: &'a Given,
+        port: &Port,
+        own: &PortType,
+        stamp: usize,
+    ) -> Option<Argument> {
         let Port { name, ty: type_name, direction, .. } = *port;
         match &given.argument {
             model::Argument::Literal(text) => {
@@ -185,13 +200,13 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
                     );
                     self.reports.error(given.place, message);
                 }
-                Some(Argument::Key(key.key))
+                Some(Argument::Key(key.key, stamp))
             }
         }
     }
 
     /// The key that a port's default names. Nothing could read an output whose key does not exist.
-    fn default(&mut self, port: &Port, own: &PortType, place: Place) -> Option<Argument> {
+    fn default(&mut self, port: &Port, own: &PortType, place: Place) -> Option<KeyRef> {
         let (Port { name, ty, .. }, wanted) = (port, port.default_key?.name);
         let key = self.key(wanted, place).filter(|_| self.can_default_to(wanted));
         let fault = match key {
@@ -199,7 +214,7 @@ impl<'a, C: ?Sized + 'static> Linker<'a, C> {
             None => format!(
                 "which this tree does not name; declare it with `key`, or write `{name}=\"{{{wanted}}}\"`"
             ),
-            Some(key) if self.ty(key).converts(&own.ty) => return Some(Argument::Key(key.key)),
+            Some(key) if self.ty(key).converts(&own.ty) => return Some(key.key),
             Some(key) => format!("which is `{}`; give them one type", self.type_name(key)),
         };
         self.reports.error(

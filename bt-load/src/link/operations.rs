@@ -6,12 +6,13 @@ use pleach_xml_reader::operation::Operation;
 
 use super::keys::Mention;
 use super::{Linker, literals};
+use crate::Borrows;
 use crate::intern;
 use crate::run::job::{Case, Job, Queue, Side, Statement, Task};
 use crate::run::script::{Assignment, Source};
 use crate::types::Type;
 
-impl<'a, C: ?Sized + 'static> Linker<'a, C> {
+impl<'a, F: Borrows> Linker<'a, F> {
     pub(super) fn task(&mut self, operation: &'a Operation) -> Option<Task> {
         let written = operation
             .written()

@@ -10,11 +10,12 @@ use pleach_xml_reader::source::{Place, brief};
 
 use super::Linker;
 use super::keys::Mention;
-use crate::catalog::Constant;
+use crate::Borrows;
 use crate::intern;
 use crate::run::job::{Job, Statement, Truth};
 use crate::run::script::{Assignment, Source, Term, Test};
 use crate::types::short;
+use pleach_xml::private::AnyConstant as Constant;
 
 const SCRIPT: &str = "a script";
 
@@ -23,7 +24,7 @@ fn both<T>([first, second]: [Option<T>; 2]) -> Option<Box<[T; 2]>> {
     Some(Box::new([first?, second?]))
 }
 
-impl<'a, C: ?Sized + 'static> Linker<'a, C> {
+impl<'a, F: Borrows> Linker<'a, F> {
     pub(super) fn script(&mut self, script: &'a Script, is_condition: bool) -> Option<Job> {
         let (statements, last) =
             script.statements.split_at(script.statements.len() - usize::from(is_condition));

@@ -8,10 +8,12 @@ use pleach_machine::tree::{Op, Row, Tree};
 use pleach_runtime::private::{link, nest, shape};
 use pleach_runtime::shape::{Kind, Shape};
 use pleach_xml_reader::caption::Caption;
+use pleach_xml_reader::model::Subtree;
 use pleach_xml_reader::ops::{Ops, Written};
 use pleach_xml_reader::project::Project;
 
-use crate::catalog::{Catalog, Meaning};
+use crate::Borrows;
+use crate::catalog::{Catalog, Compiled, Meaning};
 use crate::intern::{self, Interner};
 
 /// One `BehaviorTree`.
@@ -29,7 +31,7 @@ pub struct Part {
 #[derive(Clone, Copy)]
 pub enum Used {
     Part(usize),
-    Compiled(&'static Shape),
+    Compiled(Compiled),
 }
 
 /// What a shape says of one node.
@@ -43,12 +45,15 @@ pub struct Line {
     places: [u32; 4],
     /// All of the source, if that is cut.
     pub uncut: Option<&'static str>,
+    /// The keys to which a `SubTree` gives constants, each with its text.
+    pub constants: &'static [(&'static str, &'static str)],
 }
 
 impl Line {
     fn new(
         Caption { kind, label, source, arguments, uncut }: &Caption,
         (line, column): (usize, usize),
+        subtree: Option<&Subtree>,
     ) -> Self {
         let mut text = label.as_ref().map(|label| format!("{label}: ")).unwrap_or_default();
         let start = text.len();
@@ -66,6 +71,7 @@ impl Line {
             text: intern::text(&text),
             places,
             uncut,
+            constants: subtree.map_or(&[], constants),
         }
     }
 
@@ -73,8 +79,8 @@ impl Line {
         self.text[..self.places[0] as usize].strip_suffix(": ")
     }
 
-    pub fn name(&self) -> &'static str {
-        self.label().unwrap_or(self.source())
+    pub fn arguments(&self) -> &'static str {
+        &self.text[self.places[2] as usize..self.places[3] as usize]
     }
 
     pub fn source(&self) -> &'static str {
@@ -82,19 +88,32 @@ impl Line {
     }
 }
 
-pub fn parts<C: ?Sized>(catalog: &Catalog<C>, project: &Project, trees: Vec<Ops<'_>>) -> Vec<Part> {
+fn constants(subtree: &Subtree) -> &'static [(&'static str, &'static str)] {
+    type Constant = (&'static str, &'static str);
+    static LISTS: Interner<Vec<Constant>, &[Constant]> = Interner::new();
+
+    let constants = subtree.constants().map(|(key, text)| (intern::text(key), intern::text(text)));
+    let constants = Vec::from_iter(constants);
+    LISTS.get(&constants, || (constants.clone(), intern::leak(constants.clone())))
+}
+
+pub fn parts<F: Borrows>(
+    catalog: &Catalog<F>,
+    project: &Project,
+    trees: Vec<Ops<'_>>,
+) -> Vec<Part> {
     let parts = trees.into_iter().zip(&project.trees).map(|(Ops { tree, written, .. }, read)| {
         let uses = (0..).zip(&written).filter(|&(row, _)| matches!(tree.op(row), Op::Use(_)));
         let uses = uses.filter_map(|(row, Written { node, .. })| {
             match (node.subtree(), catalog.nodes.get(&*node.id)) {
                 (Some(subtree), _) => Some((row, Used::Part(subtree.tree))),
-                (None, Some(Meaning::Tree(shape, _))) => Some((row, Used::Compiled(shape))),
+                (None, Some(Meaning::Tree(tree, _))) => Some((row, Used::Compiled(*tree))),
                 (None, _) => None,
             }
         });
-        let lines = written
-            .iter()
-            .map(|it| Line::new(&it.caption, project.sources.line_and_column(it.node.place)));
+        let lines = written.iter().map(|Written { caption, node, .. }| {
+            Line::new(caption, project.sources.line_and_column(node.place), node.subtree())
+        });
         let (name, file) =
             (intern::text(&read.id), intern::text(&project.sources.0[read.place.file].name));
         Part { name, file, lines: lines.collect(), uses: uses.collect(), tree }
@@ -111,7 +130,7 @@ pub fn of_mission(parts: &[Part], inlined: &Inlined, program: &Program) -> &'sta
     for (index, part) in parts.iter().enumerate() {
         let links = Vec::from_iter(part.uses.iter().map(|&(row, used)| match used {
             Used::Part(part) => (row, shapes[part]),
-            Used::Compiled(shape) => (row, shape),
+            Used::Compiled(tree) => (row, tree.shape),
         }));
         shapes.push(part.shape(&links, if index + 1 == parts.len() { &rows } else { &[] }));
     }

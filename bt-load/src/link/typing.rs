@@ -3,11 +3,12 @@
 use std::any::Any;
 use std::collections::BTreeMap;
 
-use pleach_xml::private::{self, Direction, Family, Flow, Port, Value};
+use pleach_xml::private::{self, AnyConstant as Constant, Direction, Family, Flow, Port, Value};
 use pleach_xml_reader::keys::{self, Claim, Keys, TypeId, Types};
 use pleach_xml_reader::literal::Plain;
 
-use crate::catalog::{Catalog, Constant, Meaning};
+use crate::Borrows;
+use crate::catalog::{Catalog, Meaning};
 use crate::ports::PortType;
 use crate::types::{Type, short};
 
@@ -22,7 +23,7 @@ pub struct Typed {
 }
 
 /// By slot.
-pub fn of_keys<C: ?Sized + 'static>(catalog: &Catalog<C>, keys: &Keys<'_>) -> Vec<Typed> {
+pub fn of_keys<F: Borrows>(catalog: &Catalog<F>, keys: &Keys<'_>) -> Vec<Typed> {
     let mut resolver = Resolver { catalog, table: &keys.table, resolved: BTreeMap::new() };
     // A type refers only to earlier ones.
     for id in keys.table.ids() {
@@ -32,7 +33,7 @@ pub fn of_keys<C: ?Sized + 'static>(catalog: &Catalog<C>, keys: &Keys<'_>) -> Ve
     keys.types.iter().map(|typing| resolver.with_parser(typing.ty)).collect()
 }
 
-impl<C: ?Sized + 'static> Catalog<C> {
+impl<F: Borrows> Catalog<F> {
     pub(super) fn port(&self, node: &str, name: &str) -> Option<(&'static Port, &PortType)> {
         let Meaning::Node(node) = self.nodes.get(node)? else { return None };
         node.ports.iter().zip(&node.types).find(|(port, _)| port.name == name)
@@ -59,8 +60,8 @@ impl<C: ?Sized + 'static> Catalog<C> {
     }
 }
 
-struct Resolver<'a, C: ?Sized> {
-    catalog: &'a Catalog<C>,
+struct Resolver<'a, F: Borrows> {
+    catalog: &'a Catalog<F>,
     table: &'a Types<'a>,
     resolved: BTreeMap<TypeId, Typed>,
 }
@@ -85,7 +86,7 @@ fn picked(family: Family) -> Typed {
     Typed { family, ..plain(ty) }
 }
 
-impl<C: ?Sized + 'static> Resolver<'_, C> {
+impl<F: Borrows> Resolver<'_, F> {
     fn resolve(&self, ty: &keys::Type<'_>) -> Typed {
         let families =
             |ids: &[TypeId]| Vec::from_iter(ids.iter().map(|id| self.resolved[id].family));

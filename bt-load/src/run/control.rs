@@ -2,20 +2,22 @@
 
 use std::any::Any;
 use std::mem;
-use std::sync::Arc;
 
+use erased_serde::Deserializer;
 use pleach_interpreter::Lent;
 use pleach_machine::tree::Row;
 use pleach_runtime::private::{Blind, Probe, is_a_tick};
 use pleach_runtime::{Control, End, Pass, Wake};
-use pleach_xml::private::{Exchange, Fault, Transient, ended, has_acted, prepare};
+use pleach_xml::private::{Exchange, Fault, Phase, Transient, Wiring, ended, has_acted, prepare};
 
 use super::keys::Keys;
+use super::values::{Portion, Saved, load_bound, save_bound};
 use super::wires::{Bound, Wires};
-use super::{Eye, Maker, Part, Stage, Stepper};
-use crate::Loadable;
+use super::{Eye, Part, Stage, Stepper};
+use crate::Borrows;
+use pleach_xml::XmlNode;
 
-pub struct ControlPart<N: Loadable> {
+pub struct ControlPart<N: XmlNode + 'static> {
     /// From its first run on.
     control: Option<Bound<Transient<N>>>,
     /// Stands in for the control while that is being called.
@@ -25,31 +27,26 @@ pub struct ControlPart<N: Loadable> {
     wires: Wires<N>,
 }
 
-impl<N: Loadable> ControlPart<N> {
-    pub fn maker<C: ?Sized>(wires: Wires<N>) -> Maker<C>
-    where
-        N: Control<C>,
-    {
-        Arc::new(move || {
-            Box::new(Self { control: None, exchange: None, is_stale: false, wires: wires.clone() })
-        })
+impl<N: XmlNode + 'static> ControlPart<N> {
+    pub fn new(wires: Wires<N>) -> Self {
+        Self { control: None, exchange: None, is_stale: false, wires }
     }
 
-    fn within<'s, C: ?Sized>(
-        stage: &'s mut Stage<'_, '_, C>,
+    fn within<'s, F: Borrows>(
+        stage: &'s mut Stage<'_, '_, '_, F>,
         row: Row,
     ) -> Option<(&'s mut Self, &'s mut Keys)> {
         Some((stage.parts[usize::from(row)].as_mut()?.as_any().downcast_mut()?, stage.keys))
     }
 
     /// Gives `None` only if an earlier step has panicked.
-    fn step<C: ?Sized>(
-        mut children: Lent<'_, Stage<'_, '_, C>, impl Probe>,
+    fn step<'c, F: Borrows>(
+        mut children: Lent<'_, Stage<'_, '_, 'c, F>, impl Probe>,
         pass: Option<Pass>,
-        cx: &mut C,
+        cx: &mut F::For<'c>,
     ) -> Option<Option<End>>
     where
-        N: Control<C>,
+        N: for<'a> Control<F::For<'a>>,
     {
         let (part, keys) = Self::within(children.host, children.row)?;
         let mut control = part.control.take()?;
@@ -59,21 +56,23 @@ impl<N: Loadable> ControlPart<N> {
         let (control, keys) = (part.control.insert(control), &mut part.wires.to(keys, None));
         let how = control.after_step(keys, part.exchange.take()?, how);
         if is_a_tick(pass) {
-            children.probe.describe(children.row, |description| control.describe(description));
+            children.probe.describe(children.row, |description| {
+                Control::<F::For<'c>>::describe(control, description)
+            });
             control.show_outputs(keys, 0, children.probe, children.row);
         }
         Some(how)
     }
 }
 
-impl<C: ?Sized, N: Loadable + Control<C>> Part<C> for ControlPart<N> {
-    fn start(&mut self, keys: &mut Keys, cx: &mut C) -> Result<(), Fault> {
+impl<F: Borrows, N: XmlNode + 'static + for<'a> Control<F::For<'a>>> Part<F> for ControlPart<N> {
+    fn start(&mut self, keys: &mut Keys, cx: &mut F::For<'_>) -> Result<(), Fault> {
         prepare(&mut self.control, &mut self.wires.to(keys, None), 0)?;
         self.control.iter_mut().for_each(|control| control.start(cx));
         Ok(())
     }
 
-    fn stepper(&self) -> Option<Stepper<C>> {
+    fn stepper(&self) -> Option<Stepper<F>> {
         Some(Stepper {
             plain: |children, pass, cx| {
                 Self::step(children, pass, cx).unwrap_or(Some(End::Failure))
@@ -95,7 +94,14 @@ impl<C: ?Sized, N: Loadable + Control<C>> Part<C> for ControlPart<N> {
         has_acted(&mut self.control)
     }
 
-    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End, eye: Option<&Eye<'_>>, row: Row) {
+    fn end(
+        &mut self,
+        keys: &mut Keys,
+        cx: &mut F::For<'_>,
+        how: End,
+        eye: Option<&Eye<'_>>,
+        row: Row,
+    ) {
         let keys = &mut self.wires.to(keys, None);
         if let Some(control) = &mut self.control {
             control.before_call(keys, 0);
@@ -111,26 +117,54 @@ impl<C: ?Sized, N: Loadable + Control<C>> Part<C> for ControlPart<N> {
     }
 
     fn holds(&self) -> bool {
-        self.control.as_ref().is_some_and(Control::holds)
+        self.control.as_ref().is_some_and(Control::<F::For<'_>>::holds)
     }
 
     fn wake(&self) -> Option<Wake> {
-        self.control.as_ref()?.wake()
+        Control::<F::For<'_>>::wake(self.control.as_ref()?)
     }
 
     fn forget(&mut self) {
-        self.control = None;
+        (self.control, self.is_stale) = (None, false);
     }
 
     fn as_any(&mut self) -> &mut dyn Any {
         self
     }
 
-    fn adopt(&mut self, old: &mut dyn Any, is_retuned: bool, is_running: bool) {
-        let Some(old) = old.downcast_mut::<Self>().filter(|_| is_running || !is_retuned) else {
-            return;
-        };
-        (self.control, self.is_stale) = (old.control.take(), is_retuned || old.is_stale);
-        self.wires.adopt(&mut old.wires);
+    fn written(&mut self, keys: &mut Keys) -> Option<(Box<dyn Any>, bool)> {
+        let mut inputs = N::NO_INPUTS;
+        self.wires.to(keys, None).wire(0, &mut Phase::Entry(&mut inputs, &mut [0])).ok()?;
+        Some((Box::new(N::build(inputs).ok()?), !self.wires.seen.is_empty()))
+    }
+
+    fn can_be_saved(&self) -> bool {
+        N::CODEC.is_some()
+    }
+
+    fn remembers(&self) -> bool {
+        self.control.is_some()
+    }
+
+    fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
+    fn set_stale(&mut self, is_stale: bool) {
+        self.is_stale = is_stale;
+    }
+
+    fn save(&self, _: Portion) -> Option<Saved<'_>> {
+        save_bound(self.control.as_ref()?, &self.wires)
+    }
+
+    fn load(&mut self, _: Portion, from: &mut dyn Deserializer<'_>) -> erased_serde::Result<()> {
+        load_bound(from, &mut self.wires).map(|control| self.control = Some(control))
+    }
+
+    fn adopt(&mut self, _: Portion, old: &mut dyn Any) {
+        let Some(old) = old.downcast_mut::<Self>() else { return };
+        self.control = old.control.take();
+        self.wires.adopt(&old.wires);
     }
 }

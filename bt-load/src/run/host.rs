@@ -1,6 +1,7 @@
 //! The interpreter's questions, each handed to the task or the part that can answer it.
 
 use std::any::Any;
+use std::marker::PhantomData;
 use std::time::Duration;
 
 use pleach_interpreter::{Host, Lent, Posture};
@@ -10,23 +11,35 @@ use pleach_runtime::{End, Pass, Status, Wake};
 use pleach_xml::private::checked;
 
 use super::keys::Keys;
-use super::{Eye, IDLE, Part};
+use super::{BoxedPart, Eye, IDLE, Part};
+use crate::Borrows;
 use crate::mission::{Own, Plan};
 
 /// A tree for the length of one step.
-pub struct Stage<'a, 'e, C: ?Sized> {
-    pub(crate) plan: &'a Plan<C>,
-    pub parts: &'a mut [Option<Box<dyn Part<C>>>],
+pub struct Stage<'a, 'e, 'c, F: Borrows> {
+    pub(crate) plan: &'a Plan<F>,
+    pub parts: &'a mut [Option<BoxedPart<F>>],
     pub keys: &'a mut Keys,
     /// What each observed `impl Probe` is, but for its stopper.
     pub eye: Option<Eye<'e>>,
     /// The control that is being called, if a value has not fitted in its exchange.
     pub unfit: Option<Row>,
+    context: PhantomData<&'c ()>,
 }
 
-impl<'e, C: ?Sized> Stage<'_, 'e, C> {
+impl<'a, 'e, F: Borrows> Stage<'a, 'e, '_, F> {
     #[inline]
-    fn part(&self, row: Row) -> Option<&dyn Part<C>> {
+    pub fn new(
+        plan: &'a Plan<F>,
+        parts: &'a mut [Option<BoxedPart<F>>],
+        keys: &'a mut Keys,
+        eye: Option<Eye<'e>>,
+    ) -> Self {
+        Self { plan, parts, keys, eye, unfit: None, context: PhantomData }
+    }
+
+    #[inline]
+    fn part(&self, row: Row) -> Option<&(dyn Part<F> + Send)> {
         self.parts[usize::from(row)].as_deref()
     }
 
@@ -43,16 +56,16 @@ macro_rules! never_asked {
     )*};
 }
 
-impl<C: ?Sized> Host for Stage<'_, '_, C> {
-    type Context = C;
+impl<'c, F: Borrows> Host for Stage<'_, '_, 'c, F> {
+    type Context = F::For<'c>;
 
     #[inline]
-    fn condition(&mut self, expr: Expr, cx: &mut C, _: impl Probe) -> bool {
+    fn condition(&mut self, expr: Expr, cx: &mut F::For<'c>, _: impl Probe) -> bool {
         matches!(&self.plan.nodes[usize::from(expr.node)].own, Own::Condition(test) if test(cx))
     }
 
     #[inline]
-    fn work(&mut self, expr: Expr, cx: &mut C, probe: impl Probe) -> Status {
+    fn work(&mut self, expr: Expr, cx: &mut F::For<'c>, probe: impl Probe) -> Status {
         let Own::Work(work) = &self.plan.nodes[usize::from(expr.node)].own else {
             return Status::Failure;
         };
@@ -61,12 +74,18 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
         status
     }
 
-    fn perform(&mut self, expr: Expr, cx: &mut C, probe: impl Probe) {
+    fn perform(&mut self, expr: Expr, cx: &mut F::For<'c>, probe: impl Probe) {
         self.find(expr, 0, cx, probe);
     }
 
     #[inline]
-    fn find(&mut self, expr: Expr, round: u32, _: &mut C, probe: impl Probe) -> Option<i64> {
+    fn find(
+        &mut self,
+        expr: Expr,
+        round: u32,
+        _: &mut F::For<'c>,
+        probe: impl Probe,
+    ) -> Option<i64> {
         let row = usize::from(expr.node);
         let Some((_, task)) = self.plan.nodes[row].tasks.iter().find(|it| it.0 == expr.role) else {
             // All that is asked of a control.
@@ -84,17 +103,18 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
     }
 
     #[inline]
-    fn now(&self, cx: &C) -> Duration {
+    fn now(&self, cx: &F::For<'c>) -> Duration {
         self.plan.clock.map_or(Duration::ZERO, |now| now(cx))
     }
 
-    fn start(&mut self, row: Row, _: &mut u32, cx: &mut C, probe: impl Probe) -> bool {
+    #[inline]
+    fn start(&mut self, row: Row, _: &mut u32, cx: &mut F::For<'c>, probe: impl Probe) -> bool {
         let Some(part) = &mut self.parts[usize::from(row)] else { return true };
         checked(part.start(self.keys, cx), probe, row).is_some()
     }
 
     #[inline]
-    fn end(&mut self, row: Row, _: &mut u32, how: End, cx: &mut C) {
+    fn end(&mut self, row: Row, _: &mut u32, how: End, cx: &mut F::For<'c>) {
         if let Some(part) = &mut self.parts[usize::from(row)] {
             part.end(self.keys, cx, how, self.eye.as_ref(), row);
         }
@@ -102,7 +122,7 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
 
     #[inline]
     fn holds(&self, row: Row, _: u32) -> bool {
-        self.part(row).is_some_and(Part::holds)
+        self.part(row).is_some_and(|part| part.holds())
     }
 
     fn wake(&self, row: Row, _: u32) -> Option<Wake> {
@@ -114,12 +134,12 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
     }
 
     #[inline]
-    fn tick(&mut self, row: Row, _: &mut u32, cx: &mut C, probe: impl Probe) -> Status {
+    fn tick(&mut self, row: Row, _: &mut u32, cx: &mut F::For<'c>, probe: impl Probe) -> Status {
         let Some(part) = &mut self.parts[usize::from(row)] else { return Status::Failure };
         part.tick(self.keys, cx, self.eye.as_ref().filter(|_| probe.is_observed()), row)
     }
 
-    fn pass(&mut self, row: Row, _: &mut u32, pass: Pass, cx: &mut C) -> Option<End> {
+    fn pass(&mut self, row: Row, _: &mut u32, pass: Pass, cx: &mut F::For<'c>) -> Option<End> {
         let Some(part) = &mut self.parts[usize::from(row)] else { return Some(End::Halted) };
         part.pass(self.keys, cx, pass, self.eye.as_ref(), row)
     }
@@ -128,9 +148,9 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
         mut children: Lent<'_, Self, impl Probe>,
         _: &mut u32,
         pass: Option<Pass>,
-        cx: &mut C,
+        cx: &mut F::For<'c>,
     ) -> Option<End> {
-        let Some(stepper) = children.host.part(children.row).and_then(Part::stepper) else {
+        let Some(stepper) = children.host.part(children.row).and_then(|part| part.stepper()) else {
             return Some(End::Failure);
         };
         let outer = children.host.unfit;
@@ -158,7 +178,7 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
         children: Lent<'_, Self, impl Probe>,
         _: &mut u32,
         command: Command,
-        cx: &mut C,
+        cx: &mut F::For<'c>,
     ) -> FullStatus {
         let eye = children.host.eye(children.probe).map(|eye| eye.subtree(children.row));
         let part = children.host.parts[usize::from(children.row)].as_mut();
@@ -166,7 +186,7 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
     }
 
     fn posture(&self, row: Row, _: u32) -> Posture {
-        self.part(row).map_or(IDLE, Part::posture)
+        self.part(row).map_or(IDLE, |part| part.posture())
     }
 
     fn ready_at(&self, row: Row, _: u32) -> Option<Deadline> {
@@ -180,15 +200,15 @@ impl<C: ?Sized> Host for Stage<'_, '_, C> {
     }
 
     never_asked! {
-        fn count(&mut self, _: Expr, _: &mut C) -> u32 = 0;
-        fn weight(&mut self, _: Expr, _: Option<u32>, _: &mut C) -> u32 = 0;
-        fn score(&mut self, _: Expr, _: &mut C) -> f32 = 0.0;
-        fn length(&mut self, _: Expr, _: &mut C) -> Duration = Duration::ZERO;
-        fn wake_by(&self, _: Expr, _: Option<&C>) -> Wake = Wake::POLL;
-        fn draw(&mut self, _: &mut C) -> u32 = 0;
+        fn count(&mut self, _: Expr, _: &mut F::For<'c>) -> u32 = 0;
+        fn weight(&mut self, _: Expr, _: Option<u32>, _: &mut F::For<'c>) -> u32 = 0;
+        fn score(&mut self, _: Expr, _: &mut F::For<'c>) -> f32 = 0.0;
+        fn length(&mut self, _: Expr, _: &mut F::For<'c>) -> Duration = Duration::ZERO;
+        fn wake_by(&self, _: Expr, _: Option<&F::For<'c>>) -> Wake = Wake::POLL;
+        fn draw(&mut self, _: &mut F::For<'c>) -> u32 = 0;
         fn product(&mut self, _: Row) -> Option<u32> = None;
         fn abandon(&mut self, _: Row, _: &mut u32);
         fn activity(&self, _: usize) -> Activity = Activity::IDLE;
-        fn command(&mut self, _: usize, _: Command, _: &mut C) -> FullStatus = FullStatus::Failure;
+        fn command(&mut self, _: usize, _: Command, _: &mut F::For<'c>) -> FullStatus = FullStatus::Failure;
     }
 }

@@ -1,21 +1,26 @@
 //! Keys whose types are known only once a file is loaded.
 
 use std::any::Any;
+use std::mem;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use erased_serde::Deserializer;
 use pleach_runtime::observe::Description;
 use pleach_xml::Key;
 use pleach_xml::private::{
-    Convert, Fault, Literal, Traits, Value, count, count_mut, next_item, show, show_key,
+    Codec, Convert, Fault, Literal, Traits, Value, count, count_mut, next_item, show, show_key,
 };
+use send_wrapper::SendWrapper;
 
-use crate::types::Data;
+use super::values::{Saved, decode};
+
+pub type BoxedKey = Box<dyn AnyKey + Send + Sync>;
 
 #[derive(Default)]
 pub struct Keys {
     /// By slot.
-    pub cells: Box<[Box<dyn AnyKey>]>,
+    pub cells: Box<[BoxedKey]>,
     /// The counts of writes that `WasEntryUpdated` and its like have last seen.
     pub seen: Box<[u32]>,
 }
@@ -66,7 +71,7 @@ impl IndexMut<KeyRef> for Keys {
 }
 
 /// A [`Cell`]. A write gives `None` if the value does not fit, and then changes nothing.
-pub trait AnyKey: Data {
+pub trait AnyKey: Any {
     fn count(&self) -> u32;
     fn count_mut(&mut self) -> &mut u32;
     fn get(&self) -> Option<&dyn Any>;
@@ -76,8 +81,13 @@ pub trait AnyKey: Data {
     fn set_value(&mut self, value: Value<'_>) -> Option<()>;
     fn parse(&mut self, literal: &Literal) -> Option<()>;
     fn copy_from(&mut self, source: &dyn AnyKey) -> Option<()>;
-    /// Swaps values and counts with a key of its own type.
+    /// Swaps values with a key of its own type. The counts stay.
     fn swap(&mut self, other: &mut dyn AnyKey) -> Option<()>;
+    /// Its `Key`.
+    fn as_any(&mut self) -> &mut dyn Any;
+    fn save(&self) -> Option<Saved<'_>>;
+    /// Leaves the count as it is.
+    fn load(&mut self, from: &mut dyn Deserializer<'_>) -> erased_serde::Result<()>;
     fn equals(&self, other: &dyn Any) -> Option<bool>;
     fn next_item(&mut self, round: u32) -> Option<Value<'_>>;
     /// Under its own name, and under that of a port that has written it.
@@ -86,22 +96,32 @@ pub trait AnyKey: Data {
 
 impl dyn AnyKey {
     pub fn typed_mut<T: Any>(&mut self) -> Option<&mut Key<T>> {
-        (self as &mut dyn Any).downcast_mut::<Cell<T>>().map(|cell| &mut cell.key)
+        self.cell_mut().map(|cell| &mut cell.key)
+    }
+
+    #[inline]
+    pub fn cell_mut<T: Any>(&mut self) -> Option<&mut Cell<T>> {
+        let any = self as &mut dyn Any;
+        match any.is::<Cell<T>>() {
+            true => any.downcast_mut(),
+            false => any.downcast_mut::<SendWrapper<Cell<T>>>().map(|cell| &mut **cell),
+        }
     }
 }
 
 pub struct Cell<T> {
     pub key: Key<T>,
     pub traits: Arc<Traits<T>>,
+    codec: Option<Codec<T>>,
 }
 
 impl<T> Cell<T> {
-    pub fn new(traits: Arc<Traits<T>>) -> Self {
-        Self { key: Key::new(), traits }
+    pub fn new(traits: Arc<Traits<T>>, codec: Option<Codec<T>>) -> Self {
+        Self { key: Key::new(), traits, codec }
     }
 }
 
-impl<T: Data> AnyKey for Cell<T> {
+impl<T: 'static> AnyKey for Cell<T> {
     fn count(&self) -> u32 {
         count(&self.key)
     }
@@ -138,7 +158,25 @@ impl<T: Data> AnyKey for Cell<T> {
     }
 
     fn swap(&mut self, other: &mut dyn AnyKey) -> Option<()> {
-        other.typed_mut().map(|other| std::mem::swap(&mut self.key, other))
+        let other = other.typed_mut()?;
+        mem::swap(&mut self.key, other);
+        mem::swap(count_mut(&mut self.key), count_mut(other));
+        Some(())
+    }
+
+    fn as_any(&mut self) -> &mut dyn Any {
+        &mut self.key
+    }
+
+    fn save(&self) -> Option<Saved<'_>> {
+        Some((self.codec?.save)(self.key.get()?))
+    }
+
+    fn load(&mut self, from: &mut dyn Deserializer<'_>) -> erased_serde::Result<()> {
+        let (value, writes) = (decode(self.codec, from)?, self.count());
+        self.key.set(value);
+        *self.count_mut() = writes;
+        Ok(())
     }
 
     fn equals(&self, other: &dyn Any) -> Option<bool> {

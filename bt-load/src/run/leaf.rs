@@ -2,36 +2,29 @@
 
 use std::any::Any;
 use std::mem;
-use std::sync::Arc;
 
+use erased_serde::Deserializer;
 use pleach_machine::tree::Row;
 use pleach_runtime::private::Blind;
 use pleach_runtime::{Action, End, Pass, Status, Wake};
 use pleach_xml::private::{Fault, Holder, Kept, Leaf, Wire};
 
 use super::keys::Keys;
+use super::values::{Portion, Saved, decode, load_bound, save_bound, save_node};
 use super::wires::{Bound, Wires};
-use super::{Eye, Maker, Part};
-use crate::Loadable;
+use super::{Eye, Part};
+use crate::Borrows;
+use pleach_xml::XmlNode;
 
-pub struct LeafPart<N: Loadable> {
+pub struct LeafPart<N: XmlNode + 'static> {
     running: Option<Bound<N::Holder>>,
     kept: Kept<N>,
     wires: Wires<N>,
 }
 
-impl<N: Loadable> LeafPart<N> {
-    pub fn maker<C: ?Sized>(wires: Wires<N>) -> Maker<C>
-    where
-        N: Action<C>,
-    {
-        Arc::new(move || {
-            Box::new(Self {
-                running: None,
-                kept: <N::Holder as Holder>::NOTHING_KEPT,
-                wires: wires.clone(),
-            })
-        })
+impl<N: XmlNode + 'static> LeafPart<N> {
+    pub fn new(wires: Wires<N>) -> Self {
+        Self { running: None, kept: <N::Holder as Holder>::NOTHING_KEPT, wires }
     }
 
     fn node(&self) -> Option<&N> {
@@ -39,78 +32,128 @@ impl<N: Loadable> LeafPart<N> {
     }
 }
 
-impl<C: ?Sized, N: Loadable + Action<C>> Part<C> for LeafPart<N> {
-    fn start(&mut self, keys: &mut Keys, cx: &mut C) -> Result<(), Fault> {
+impl<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>> Part<F> for LeafPart<N> {
+    fn start(&mut self, keys: &mut Keys, cx: &mut F::For<'_>) -> Result<(), Fault> {
         let keys = &mut self.wires.to(keys, Some(&mut self.kept));
         let bound = self.running.insert(Bound::leaf(keys, 0, 0)?);
-        <N as Leaf<C>>::start(Wire(bound, keys, 0), cx);
+        <N as Leaf<F::For<'_>>>::start(Wire(bound, keys, 0), cx);
         Ok(())
     }
 
-    fn tick(&mut self, keys: &mut Keys, cx: &mut C, eye: Option<&Eye<'_>>, row: Row) -> Status {
+    fn tick(
+        &mut self,
+        keys: &mut Keys,
+        cx: &mut F::For<'_>,
+        eye: Option<&Eye<'_>>,
+        row: Row,
+    ) -> Status {
         let Some(bound) = &mut self.running else { return Status::Failure };
         match eye {
-            None => {
-                <N as Leaf<C>>::tick(Wire(bound, &mut self.wires.to(keys, None), 0), cx, Blind, row)
-            }
-            Some(&eye) => observed_tick(bound, &mut self.wires, keys, cx, eye, row),
+            None => <N as Leaf<F::For<'_>>>::tick(
+                Wire(bound, &mut self.wires.to(keys, None), 0),
+                cx,
+                Blind,
+                row,
+            ),
+            Some(&eye) => observed_tick::<F, N>(bound, &mut self.wires, keys, cx, eye, row),
         }
     }
 
     fn pass(
         &mut self,
         keys: &mut Keys,
-        cx: &mut C,
+        cx: &mut F::For<'_>,
         pass: Pass,
         eye: Option<&Eye<'_>>,
         row: Row,
     ) -> Option<End> {
         let Some(bound) = &mut self.running else { return Some(End::Halted) };
         let keys = &mut self.wires.to(keys, None);
-        let how = <N as Leaf<C>>::interrupt_pass(Wire(bound, keys, 0), cx, pass);
+        let how = <N as Leaf<F::For<'_>>>::interrupt_pass(Wire(bound, keys, 0), cx, pass);
         if let Some(&eye) = eye.filter(|_| pass == Pass::Wind) {
             bound.show_outputs(keys, 0, eye, row);
         }
         how
     }
 
-    fn end(&mut self, keys: &mut Keys, cx: &mut C, how: End, eye: Option<&Eye<'_>>, row: Row) {
+    fn end(
+        &mut self,
+        keys: &mut Keys,
+        cx: &mut F::For<'_>,
+        how: End,
+        eye: Option<&Eye<'_>>,
+        row: Row,
+    ) {
         if let Some(bound) = &mut self.running.take() {
             let keys = &mut self.wires.to(keys, Some(&mut self.kept));
-            <N as Leaf<C>>::end(Wire(bound, keys, 0), cx, how, 0);
+            <N as Leaf<F::For<'_>>>::end(Wire(bound, keys, 0), cx, how, 0);
             eye.into_iter().for_each(|&eye| bound.show_outputs(keys, 0, eye, row));
         }
     }
 
     fn holds(&self) -> bool {
-        <N as Leaf<C>>::holds(self.node())
+        <N as Leaf<F::For<'_>>>::holds(self.node())
     }
 
     fn wake(&self) -> Option<Wake> {
-        Some(<N as Leaf<C>>::wake(self.node()))
+        Some(<N as Leaf<F::For<'_>>>::wake(self.node()))
     }
 
     fn as_any(&mut self) -> &mut dyn Any {
         self
     }
 
-    fn adopt(&mut self, old: &mut dyn Any, _: bool, _: bool) {
+    fn can_be_saved(&self) -> bool {
+        N::CODEC.is_some()
+    }
+
+    fn remembers(&self) -> bool {
+        size_of::<Kept<N>>() > 0
+    }
+
+    fn save(&self, portion: Portion) -> Option<Saved<'_>> {
+        match portion {
+            Portion::Run => save_bound(self.running.as_ref()?, &self.wires),
+            Portion::Memory => {
+                save_node::<N>((&self.kept as &dyn Any).downcast_ref::<Option<N>>()?.as_ref()?)
+            }
+        }
+    }
+
+    fn load(
+        &mut self,
+        portion: Portion,
+        from: &mut dyn Deserializer<'_>,
+    ) -> erased_serde::Result<()> {
+        match (portion, N::Holder::kept(&mut self.kept)) {
+            (Portion::Run, _) => self.running = Some(load_bound(from, &mut self.wires)?),
+            (Portion::Memory, Some(kept)) => *kept = Some(decode(N::CODEC, from)?),
+            (Portion::Memory, None) => {}
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, portion: Portion, old: &mut dyn Any) {
         let Some(old) = old.downcast_mut::<Self>() else { return };
-        self.running = old.running.take();
-        mem::swap(&mut self.kept, &mut old.kept);
-        self.wires.adopt(&mut old.wires);
+        match portion {
+            Portion::Run => {
+                self.running = old.running.take();
+                self.wires.adopt(&old.wires);
+            }
+            Portion::Memory => mem::swap(&mut self.kept, &mut old.kept),
+        }
     }
 }
 
 /// Out of line, it leaves a plain tick no registers to save.
 #[inline(never)]
-fn observed_tick<C: ?Sized, N: Loadable + Action<C>>(
+fn observed_tick<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>>(
     bound: &mut Bound<N::Holder>,
     wires: &mut Wires<N>,
     keys: &mut Keys,
-    cx: &mut C,
+    cx: &mut F::For<'_>,
     eye: Eye<'_>,
     row: Row,
 ) -> Status {
-    <N as Leaf<C>>::tick(Wire(bound, &mut wires.to(keys, None), 0), cx, eye, row)
+    <N as Leaf<F::For<'_>>>::tick(Wire(bound, &mut wires.to(keys, None), 0), cx, eye, row)
 }

@@ -3,11 +3,10 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use pleach_xml::private::{Fault, Literal, Value};
+use pleach_xml::private::{AnyConstant as Constant, Fault, Literal, Value};
 use pleach_xml_reader::script::{Binary, Comparison};
 
 use super::keys::{KeyRef, Keys};
-use crate::catalog::Constant;
 
 /// What gives a `Value`.
 pub enum Term {
@@ -162,7 +161,7 @@ impl Test {
                 keys[first].equals(keys.get(second)?).ok_or(Fault::Operand)
             }
             Self::IsConstant(key, constant) => {
-                keys.keys().get(*key).map(|_| constant.is_value_of(&keys.keys()[*key]))
+                keys.keys().get(*key).map(|value| constant.equals(value))
             }
             Self::IsCase(key, case) => Ok(case.is_case_of(&keys.keys().read(*key)?)),
         }
@@ -203,7 +202,7 @@ impl Assignment {
                 }
                 Source::Key(from) => return keys.copy(*from, self.key),
                 Source::Literal(literal) => break keys[self.key].parse(literal),
-                Source::Constant(constant) => break constant.set(&mut keys[self.key]),
+                Source::Constant(constant) => break constant.set(keys[self.key].as_any()),
             }
         };
         written.ok_or(Fault::Unfit(self.key.name))

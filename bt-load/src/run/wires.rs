@@ -4,7 +4,7 @@ use std::mem;
 use std::sync::Arc;
 
 use pleach_xml::XmlNode;
-use pleach_xml::private::{Fault, Kept, Literal, NamedKey, Phase, Visitor, Wiring};
+use pleach_xml::private::{Fault, Kept, Literal, NamedKey, Phase, Visitor, Wiring, key_defaults};
 
 use super::keys::{KeyRef, Keys};
 use crate::ports::{FromKey, FromLiteral};
@@ -15,27 +15,31 @@ pub type Bound<H> = pleach_xml::private::Bound<H, 0, 1>;
 
 pub enum Argument {
     Literal(Literal),
-    Key(KeyRef),
+    /// With the position of its count among those that a compiled tree has for the node, and saves.
+    Key(KeyRef, usize),
 }
 
 enum Wire<N: XmlNode> {
     Literal(FromLiteral<N>, Literal),
-    /// With the position of the port.
-    Key(FromKey<N>, KeyRef, usize),
+    Key { link: FromKey<N>, key: KeyRef, port: usize, stamp: usize },
 }
 
 pub struct Wires<N: XmlNode> {
     wires: Arc<[Wire<N>]>,
-    /// For each wire, what `Phase` notes of its key.
-    seen: Box<[u32]>,
+    /// What `Phase` notes of each key.
+    pub seen: Box<[u32]>,
 }
 
 impl<N: XmlNode> Wires<N> {
-    pub fn new(ports: &[(FromLiteral<N>, FromKey<N>)], arguments: Vec<(usize, Argument)>) -> Self {
-        let seen = vec![0; arguments.len()].into();
+    pub fn new(
+        ports: &[(FromLiteral<N>, FromKey<N>)],
+        arguments: Vec<(usize, Argument)>,
+        keyed: usize,
+    ) -> Self {
+        let seen = vec![0; keyed + key_defaults(N::PORTS, N::PORTS.len())].into();
         let wires = arguments.into_iter().map(|(port, argument)| match argument {
             Argument::Literal(literal) => Wire::Literal(ports[port].0, literal),
-            Argument::Key(key) => Wire::Key(ports[port].1, key, port),
+            Argument::Key(key, stamp) => Wire::Key { link: ports[port].1, key, port, stamp },
         });
         Self { wires: wires.collect(), seen }
     }
@@ -46,14 +50,14 @@ impl<N: XmlNode> Wires<N> {
     }
 
     /// An input whose key is another than before is filled again.
-    pub fn adopt(&mut self, old: &mut Self) {
-        let name = |wire: &Wire<N>| match *wire {
-            Wire::Key(_, key, port) => Some((port, key.name)),
+    pub fn adopt(&mut self, old: &Self) {
+        let named = |wire: &Wire<N>| match *wire {
+            Wire::Key { key, port, stamp, .. } => Some(((port, key.name), stamp)),
             Wire::Literal(..) => None,
         };
-        for (wire, seen) in self.wires.iter().zip(&mut self.seen) {
-            let before = old.wires.iter().position(|it| name(it) == name(wire));
-            *seen = before.map_or(0, |stamp| mem::take(&mut old.seen[stamp]));
+        for (name, stamp) in self.wires.iter().filter_map(named) {
+            let before = old.wires.iter().filter_map(named).find(|it| it.0 == name);
+            self.seen[stamp] = before.map_or(0, |(_, stamp)| old.seen[stamp]);
         }
     }
 }
@@ -88,10 +92,12 @@ impl<N: XmlNode> Wired<'_, N> {
             Phase::Describe(description, _) => Phase::Describe(description, seen),
         };
         let is_entry = matches!(phase, Phase::Entry(..));
-        wires.iter().enumerate().try_for_each(|(stamp, wire)| match wire {
+        wires.iter().try_for_each(|wire| match wire {
             Wire::Literal(stage, literal) if is_entry => stage(phase, literal),
             Wire::Literal(..) => Ok(()),
-            Wire::Key(link, key, _) => link(phase, stamp, &mut self.keys[*key], key.name),
+            Wire::Key { link, key, stamp, .. } => {
+                link(phase, *stamp, &mut self.keys[*key], key.name)
+            }
         })
     }
 }

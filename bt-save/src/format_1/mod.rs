@@ -12,7 +12,7 @@ use serde::de::{DeserializeSeed, Error, MapAccess, SeqAccess, Visitor};
 use self::registers::{Registers, deadline};
 use super::check::can_interrupt;
 use super::draft::{Draft, Parts};
-use super::loader::{DeserializeTree, Request};
+use super::loader::Request;
 use super::named::{Form, Source};
 use super::plain::words;
 use super::read::{raise, required};
@@ -20,7 +20,8 @@ use super::refusal::{Refusal, RefusalKind};
 use crate::layout::Layout;
 use crate::node::Node;
 use crate::purpose::Purpose;
-use pleach_runtime::private::{Mark, Subtree};
+use crate::store::Store;
+use pleach_runtime::private::Mark;
 use pleach_runtime::shape::Kind;
 
 /// The hash of the saved tree's shape. Formats for people have it as text.
@@ -119,7 +120,7 @@ enum Part {
     Lanes(Mark),
 }
 
-pub(super) struct Reader<'a, T: Subtree> {
+pub(super) struct Reader<'a, T> {
     draft: &'a mut Draft<T>,
     node: Node,
     part: Part,
@@ -135,9 +136,9 @@ fn remembering(node: Node, rows: Range<u16>) -> impl Iterator<Item = Node> {
         .filter(|it| matches!(it.kind(), Kind::Cooldown | Kind::Once | Kind::Use | Kind::Custom))
 }
 
-impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
+impl<'a, 'de, T: Store<'de>> Reader<'a, T> {
     pub fn new(draft: &'a mut Draft<T>) -> Self {
-        Self { draft, node: T::LAYOUT.root(), part: Part::State }
+        Self { node: draft.root(), draft, part: Part::State }
     }
 
     fn parts(&mut self) -> &mut dyn Parts<'de> {
@@ -274,7 +275,7 @@ impl<'a, 'de, T: DeserializeTree<'de>> Reader<'a, T> {
     }
 }
 
-impl<'de, T: DeserializeTree<'de>> DeserializeSeed<'de> for Reader<'_, T> {
+impl<'de, T: Store<'de>> DeserializeSeed<'de> for Reader<'_, T> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(mut self, values: D) -> Result<(), D::Error> {
@@ -314,7 +315,7 @@ enum Field {
     Run,
 }
 
-impl<'de, T: DeserializeTree<'de>> Visitor<'de> for Reader<'_, T> {
+impl<'de, T: Store<'de>> Visitor<'de> for Reader<'_, T> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -45,15 +45,13 @@ pub trait AsUnknown {
 
 impl<T: Shipped> AsShipped for &&Candidate<T> {
     fn maker(&self) -> Option<Maker> {
-        let written = self.0().map(|(node, _)| node);
-        Some(Rc::new(move |bench| Box::new(Ours(T::build(written.clone(), bench)))))
+        shipped(self.0())
     }
 }
 
 impl<T: Exact> AsExact for &Candidate<T> {
     fn maker(&self) -> Option<Maker> {
-        let (written, false) = self.0()? else { return None };
-        Some(Rc::new(move |_| Box::new(Users(written.clone()))))
+        exact(self.0())
     }
 }
 
@@ -77,3 +75,14 @@ impl<T: ?Sized> AsTree for &&PhantomData<Box<T>> {}
 impl<T: Subtree> AsTree for &PhantomData<T> {}
 
 impl<T> AsAction for PhantomData<T> {}
+
+/// These two take what a [`Candidate`] has.
+pub fn shipped<T: Shipped>(written: Option<(T, bool)>) -> Option<Maker> {
+    let written = written.map(|(node, _)| node);
+    Some(Rc::new(move |bench| Box::new(Ours(T::build(written.clone(), bench)))))
+}
+
+pub fn exact<T: Exact>(written: Option<(T, bool)>) -> Option<Maker> {
+    let (written, false) = written? else { return None };
+    Some(Rc::new(move |_| Box::new(Users(written.clone()))))
+}

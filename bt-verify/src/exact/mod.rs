@@ -11,7 +11,8 @@ use pleach_runtime::Control;
 
 pub use self::bench::Bench;
 pub use self::choice::{
-    AsAction, AsExact, AsShipped, AsTree, AsUnknown, Candidate, Maker, from_literals,
+    AsAction, AsExact, AsShipped, AsTree, AsUnknown, Candidate, Maker, exact, from_literals,
+    shipped,
 };
 pub use self::instance::Instance;
 

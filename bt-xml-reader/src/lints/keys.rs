@@ -167,10 +167,10 @@ impl<'a> Spellings<'a> {
     }
 }
 
-fn shortened(name: &str) -> Vec<String> {
+fn shortened(name: &str) -> BTreeSet<String> {
     let name = name.trim_start_matches('@').to_lowercase();
     if !TYPED_LENGTHS.contains(&name.len()) || is_internal_key(&name) {
-        return Vec::new();
+        return BTreeSet::new();
     }
     let without =
         |(at, letter): (usize, char)| [&name[..at], &name[at + letter.len_utf8()..]].concat();

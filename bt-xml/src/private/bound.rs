@@ -32,6 +32,15 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
         Ok(Self { holder: H::new(node(keys, inputs)?), seen, unfit: 0 })
     }
 
+    /// For a tree that is loaded while the program runs, which saves these by itself.
+    pub fn from_parts(node: N, seen: [u32; KEYS], unfit: u8) -> Self {
+        Self { holder: H::new(node), seen, unfit }
+    }
+
+    pub fn parts(&self) -> (Option<&N>, u8) {
+        (self.holder.node(), self.unfit)
+    }
+
     /// For another run of a node that stays where it is.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn refill(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> Result<(), Fault> {

@@ -1,5 +1,6 @@
 //! What a program that loads a file needs to know of a node's ports.
 
+use super::codec::Codec;
 use super::defaults::Abilities;
 use super::literal::Reader;
 use super::lookup::{Equals, NextItem};
@@ -14,6 +15,7 @@ pub struct Traits<T> {
     pub abilities: Abilities<T>,
     pub equals: Option<Equals<T, T>>,
     pub loops: Option<NextItem<T>>,
+    pub codec: Option<Codec<T>>,
 }
 
 /// How often a key has been written, whether or not it is set.
@@ -37,6 +39,7 @@ macro_rules! __xml_traits {
             abilities: $crate::__xml_abilities!($ty),
             equals: $crate::__xml_lookup!(EqualsItself: $ty, $ty),
             loops: $crate::__xml_lookup!(Loops: $ty),
+            codec: $crate::__xml_codec!($ty),
         })
     };
 }

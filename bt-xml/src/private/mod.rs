@@ -8,10 +8,13 @@
 mod bound;
 mod builtin;
 mod check;
+mod codec;
 mod constant;
 mod control;
 mod conversion;
 mod defaults;
+#[cfg(feature = "load")]
+mod detached;
 mod exchange;
 mod family;
 pub(super) mod fault;
@@ -26,6 +29,7 @@ mod lookup;
 pub(super) mod names;
 pub(super) mod port;
 mod queue;
+mod registration;
 mod report;
 #[cfg(feature = "serde")]
 mod retyped;
@@ -52,6 +56,7 @@ pub use pleach_save::private as save;
 pub use self::bound::Bound;
 pub use self::builtin::{Counts, Quorum, Tally, millis, time_limit};
 pub use self::check::*;
+pub use self::codec::*;
 pub use self::constant::{Constant, Opaque, family_by_tag};
 pub use self::control::{ended, has_acted, prepare};
 pub use self::conversion::{Conversion, Convert, ConvertedAsIs, EqualsAsIs, Pair};
@@ -71,6 +76,7 @@ pub use self::literal::{Class, Literal, Meaning, Parsed, Reader};
 pub use self::loading::{At, Traits, count, count_mut};
 pub use self::lookup::*;
 pub use self::port::{Direction, Entry, HasPort, NO_PORT, Port, category, find_port, joined};
+pub use self::registration::*;
 pub use self::report::{Wrote, checked, show, show_key};
 #[cfg(feature = "serde")]
 pub use self::retyped::{Cells, LoadAsIs, SaveAsIs};
@@ -80,7 +86,7 @@ pub use self::wiring::{Kept, Phase, Wiring};
 pub use super::tree::NodesModel;
 pub use super::{Key, XmlNode, XmlTree};
 pub use crate::{
-    __xml_abilities as abilities, __xml_conversion as conversion, __xml_family_of as family_of,
-    __xml_lookup as lookup, __xml_name as name, __xml_reader as reader, __xml_shows as shows,
-    __xml_traits as traits,
+    __xml_abilities as abilities, __xml_codec as codec, __xml_conversion as conversion,
+    __xml_family_of as family_of, __xml_if_load as if_load, __xml_lookup as lookup,
+    __xml_name as name, __xml_reader as reader, __xml_shows as shows, __xml_traits as traits,
 };

@@ -120,7 +120,7 @@ impl<C> SaveAsIs<C> for Cells<&[C]> {
 }
 
 /// Many formats have no number of more than 64 bits, or round it. So that is saved as text.
-struct Exact(i128);
+pub(super) struct Exact(pub i128);
 
 impl Serialize for Exact {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -128,7 +128,7 @@ impl Serialize for Exact {
     }
 }
 
-struct Loaded<T, const CONVERTS: bool>(T);
+pub(super) struct Loaded<T, const CONVERTS: bool>(pub T);
 
 impl<'de, T: Primitive, const CONVERTS: bool> Deserialize<'de> for Loaded<T, CONVERTS> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

@@ -95,6 +95,7 @@ pub fn implement(
                 const PORTS: &'static [__xml::Port] = #table;
                 const NO_INPUTS: Self::Inputs = (#(#nones,)* #(#group_types::NO_INPUTS,)*);
                 const IS_CONDITION: __xml::bool = #is_condition;
+                const CODEC: __xml::Option<__xml::Codec<Self>> = __xml::codec!(Self);
 
                 #[inline(always)]
                 fn build(__inputs: Self::Inputs) -> __xml::Result<Self, __xml::Fault> {

@@ -6,6 +6,7 @@ mod doubts;
 pub mod literal;
 mod names;
 mod nodes;
+mod registration;
 mod script;
 mod steps;
 mod store;

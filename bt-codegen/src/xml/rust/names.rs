@@ -151,6 +151,11 @@ impl<'a> Names<'a> {
         quote!(#constant)
     }
 
+    /// Each name that has been a [`literal`](Self::literal), with that.
+    pub fn literal_names(&self) -> impl Iterator<Item = (&str, &Ident)> {
+        self.known.iter().filter(|it| it.0.0 == "NAME").map(|((_, name), it)| (name.as_str(), it))
+    }
+
     pub fn conversion(&mut self, from: &Ident, to: &Ident) -> Ident {
         self.declare("CONVERSION", format!("{from}{to}"), |_, name| {
             quote!(const #name: __xml::Conversion<#from, #to> = __xml::conversion!(#from, #to);)

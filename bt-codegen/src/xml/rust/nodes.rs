@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pleach_xml_reader::caption::Caption;
 use pleach_xml_reader::keys;
-use pleach_xml_reader::model::{Argument, Kind, Node, Subtree};
+use pleach_xml_reader::model::{Kind, Node, Subtree};
 use pleach_xml_reader::ops::{Ops, Written};
 use proc_macro2::TokenStream;
 
@@ -88,10 +88,7 @@ impl<'a> Translator<'_, 'a> {
             self.writer.store.users.insert(scope, (user, self.uses.row));
         }
         code.read(Role::Build, Body::New(self.arguments.to_vec()));
-        let constants = subtree.ports.iter().filter_map(|given| match &given.argument {
-            Argument::Literal(text) => Some((given.port.clone(), text.clone())),
-            Argument::Key(_) => None,
-        });
+        let constants = subtree.constants().map(|(key, text)| (key.to_owned(), text.to_owned()));
         (code.stored, code.wiring) = (
             Some(self.subtrees[subtree.tree].clone()),
             Some(Wiring { offset: first_use, constants: constants.collect(), ..Wiring::default() }),

@@ -14,6 +14,7 @@ use syn::ext::IdentExt;
 use super::access::Writer;
 use super::names::Names;
 use super::nodes::Translator;
+use super::registration::registration;
 use crate::parse::xml::{Input, Meaning};
 use crate::syntax::{self, Attributes, Binding, Expr, Form, Header, Keyed, Op, Text, Tree};
 
@@ -91,6 +92,8 @@ pub fn translate<'a>(
     writer.doubts(one_sided);
     let model =
         writer.model(&leaves, header.generics.params.is_empty().then_some(&header.context.ty));
+    let registration = registration(input, project, &leaves, &mut writer.names);
+    writer.names.items.extend(registration);
     let modelled = keys.types.iter().filter(|_| !header.attributes.models.is_empty());
     let key_types = Vec::from_iter(modelled.map(|typing| {
         let ty = &keys.table[typing.ty];

@@ -1,11 +1,13 @@
 //! `use`, and `Child`, by which a subtree reaches the children that its `use` hands it.
 
+use std::mem;
+
 use crate::lower::Lowerer;
 use crate::lower::blocks::{NEXT, block, branch, find};
 use crate::lower::site::{Lowered, Site};
 use crate::machine::{
-    Bindings, Block, Content, Listener, Poll, Readiness, ReadyAt, Reply, Source, Step, Subtree,
-    Test, Usage, Wake,
+    Bindings, Block, Case, Content, Listener, Poll, Readiness, ReadyAt, Reply, Source, Step,
+    Subtree, Test, Usage, Wake,
 };
 use crate::tree::{Role, Use};
 
@@ -19,12 +21,8 @@ impl<'t> Lowerer<'t> {
         let mut lowered = self.stored(site, state, false);
         let enter = block![Step::Start(state, site.source) => site.follow(Poll::Entry(state))];
         lowered.enter = with_presets(site, used.has_presets, enter);
-        if used.has_presets && self.options.is_loaded {
-            // A subtree that never ends must get the constants of a patch too.
-            for case in &mut lowered.cases {
-                let presets = find(site.expr(Role::Presets), NEXT, NEXT);
-                case.resume.steps.insert(0, Step::Nested(presets));
-            }
+        if let Some(presets) = self.presets_again(site, used.has_presets) {
+            lowered.cases.iter_mut().for_each(|case| case.resume.steps.insert(0, presets.clone()));
         }
 
         // A save may have the place of a `use`, and none inside it.
@@ -79,20 +77,33 @@ impl<'t> Lowerer<'t> {
         has_presets: bool,
     ) -> Lowered {
         let parameters = has_parameters.then(|| Bindings(self.progress(site, Usage::Parameters)));
-        let child = self.scoped(site, site.child(), parameters, |_| None);
+        let mut child = self.scoped(site, site.child(), parameters, |_| None);
         if !has_parameters && !has_presets && site.source == Source::Own {
             self.enters_first_child(site);
         }
-        let enter = self.label(&site.child(), "enter", child.enter);
+        let enter = self.label(&site.child(), "enter", mem::take(&mut child.enter));
         let enter = block![parameters.map(|parameters| Step::StoreParameters(parameters, site.source)) => enter];
+        let cases = match self.presets_again(site, has_presets) {
+            Some(presets) => {
+                let resume = self.label(site, "resume", block![presets => child.resume()]);
+                Case::all(&child.states, resume)
+            }
+            None => child.cases,
+        };
         // An idle subtree has no parameters or bindings. Its user has.
         let (is_local, depth) = (child.is_readiness_local, child.readiness_depth.checked_sub(1));
         Lowered {
             readiness: child.readiness.filter(|_| !is_local || depth.is_some()),
             is_readiness_local: is_local && depth.is_some(),
             readiness_depth: depth.unwrap_or(0),
-            ..Lowered::new(with_presets(site, has_presets, enter), child.cases)
+            ..Lowered::new(with_presets(site, has_presets, enter), cases)
         }
+    }
+
+    /// A subtree that never ends must get the constants of a patch too.
+    fn presets_again(&self, site: &Site<'_>, has_presets: bool) -> Option<Step> {
+        let presets = || Step::Nested(find(site.expr(Role::Presets), NEXT, NEXT));
+        (has_presets && self.options.is_loaded).then(presets)
     }
 
     /// The values are stored before the node is entered, by the `use` that lends its lane.
