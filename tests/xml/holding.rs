@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::stage::{Play, World, compare_with_loaded, load, load_whole};
+use crate::stage::{Play, World, load, load_whole};
 
 #[test]
 fn a_reactive_node_gives_its_result_once_the_holder_is_gone() {
@@ -12,9 +12,8 @@ fn a_reactive_node_gives_its_result_once_the_holder_is_gone() {
 
 #[test]
 fn so_does_one_whose_earlier_children_cannot_run() {
-    load!("tests/xml/trees/holding.xml", "checked");
-    assert_eq!(crate::stage::steps(Tree::new(), 4), "h R | h R | h -h F | h R");
-    compare_with_loaded(Tree::new(), ("tests/xml/trees/holding.xml", "checked"), 4);
+    load_whole!("tests/xml/trees/holding.xml", "checked");
+    assert_eq!(steps(Tree::new(), 4), "h R | h R | h -h F | h R");
 }
 
 #[test]
