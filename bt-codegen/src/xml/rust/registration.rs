@@ -53,7 +53,9 @@ pub fn registration(
     generics.params.push(syn::parse_quote!(__R));
     let ((generics, _, _), own) =
         (generics.split_for_impl(), where_clause.iter().flat_map(|it| &it.predicates));
-    let types = entries.iter().map(|entry| &entry.1);
+    // rustc cannot choose between two bounds that differ only in their elided lifetimes.
+    let types = BTreeMap::from_iter(entries.iter().map(|(_, ty, _)| (ty.to_string(), ty)));
+    let types = types.values();
     let calls = entries
         .iter()
         .map(|(name, ty, value)| quote!(<__R as __xml::Register<#ty>>::register(__registry, #name, #value);));
