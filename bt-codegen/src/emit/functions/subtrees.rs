@@ -60,15 +60,12 @@ impl Printer<'_> {
         let ty = if has_alias { ty } else { self.emitter.subtree_part(&ty, "Itself") };
         let method = self.as_trait(ty, code!(SubtreeFor), "call");
         let Some(children) = children else {
-            let arguments = at!(self; #call, &mut #memory, cx, #probe.subtree(#at), &mut ());
-            return self.call_at(row, method, arguments);
+            return at!(self; #method(#call, &mut #memory, cx, #probe.subtree(#at), &mut ()));
         };
-        let arguments = at!(self; #call, &mut lent, cx, #probe.subtree(#at), &mut #children);
-        let status = self.call_at(row, method, arguments);
         // The children need this tree's memory, so the subtree's is taken out of it for the call.
         at! {self; ({
             let mut lent = __pleach::replace(&mut #memory, __pleach::New::NEW);
-            let status = #status;
+            let status = #method(#call, &mut lent, cx, #probe.subtree(#at), &mut #children);
             #memory = lent;
             status
         })}
