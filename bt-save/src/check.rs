@@ -135,8 +135,11 @@ impl<'a, 'm> Checker<'a, 'm> {
                 if node.local(Purpose::Bound).is_some_and(|it| !parts.is_bound(node, it.0)) =>
             {
                 let name = Name::of(node.label());
-                let reason = format_args!("`{name}` had taken an event, but now binds other names");
-                self.fault(parts, node, Refusal::new(RefusalKind::MissingState, reason))
+                let refusal = Refusal::new(
+                    RefusalKind::MissingState,
+                    format_args!("`{name}` had taken an event, but now binds other names"),
+                );
+                self.fault(parts, node, refusal)
             }
             Purpose::Successes | Purpose::Failures => {
                 [self.counts.1[usize::from(purpose == Purpose::Failures)]] = take(words)?;

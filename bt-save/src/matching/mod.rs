@@ -215,8 +215,11 @@ impl Matches<'_> {
         let is_whole = !self.is_edited || present.is_some_and(|it| !self.of(it).has_lost_steps);
         if let Some(node) = present.filter(|&it| self.of(it).has_other_steps) {
             let name = Name::of(node.label());
-            let reason = format_args!("`{name}` remembers steps as done, but may have others now");
-            self.refuse(node, Refusal::new(RefusalKind::Replaced, reason));
+            let refusal = Refusal::new(
+                RefusalKind::Replaced,
+                format_args!("`{name}` remembers steps as done, but may have others now"),
+            );
+            self.refuse(node, refusal);
         } else if let Some(heir) =
             (!is_whole).then(|| self.find(|it| has(it.replaces, saved))).flatten()
         {

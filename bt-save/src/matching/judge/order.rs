@@ -159,11 +159,14 @@ impl Judge<'_, '_, '_> {
             self.refuse(running, lost(RefusalKind::Ambiguous, self.node(running).label()));
         } else if has_crossed(nodes, old, new) {
             let (name, running) = (Name::of(self.node(new).label()), self.running(self.roots[0]));
-            let reason = format_args!(
-                "`{name}` may have moved, or have another step's numbers: give it a label"
+            let refusal = Refusal::new(
+                RefusalKind::Ambiguous,
+                format_args!(
+                    "`{name}` may have moved, or have another step's numbers: give it a label"
+                ),
             );
             // Only the running step starts again, since by their places no step has moved.
-            self.refuse(running, Refusal::new(RefusalKind::Ambiguous, reason));
+            self.refuse(running, refusal);
         }
     }
 
@@ -179,8 +182,11 @@ impl Judge<'_, '_, '_> {
             };
         if nodes[old].is_leaf && !nodes[new].is_inert() && nodes[inside].stage == Stage::Done {
             let [name, keeper] = [new, self.roots[1]].map(|it| Name::of(self.node(it).label()));
-            let reason = format_args!("`{name}` {change} `{keeper}`, which keeps a place");
-            self.refuse(self.roots[0], Refusal::new(RefusalKind::Reordered, reason));
+            let refusal = Refusal::new(
+                RefusalKind::Reordered,
+                format_args!("`{name}` {change} `{keeper}`, which keeps a place"),
+            );
+            self.refuse(self.roots[0], refusal);
         }
     }
 
