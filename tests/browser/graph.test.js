@@ -101,7 +101,8 @@ test("with 1,111 nodes a frame is a few strokes, and only text that is in sight"
 
   await viewer.press("z");
   assert.equal(await step("all in sight"), 0);
-  await viewer.press("/", ..."job.7.7.7", "Enter", "Escape", ..."+".repeat(11));
+  await viewer.press("/", ..."job.7.7.7", "Enter", "Escape");
+  await viewer.press(..."+".repeat(11));
   assert.ok(await find("job.7.7.7"));
   const texts = await step("close up");
   assert.ok(texts > 10 && texts < 300, `${texts} texts`);
