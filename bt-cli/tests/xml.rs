@@ -51,6 +51,13 @@ fn what_goes_against_a_model_is_an_error_only_if_strict() {
 }
 
 #[test]
+fn a_release_of_nav2_settles_what_a_round_robin_means() {
+    let body = "<RoundRobin><A/></RoundRobin>";
+    assert!(on_tree(&["check"], body).2.contains("--nav2 jazzy"));
+    assert_eq!(on_tree(&["check", "--nav2=jazzy"], body), (0, String::new(), String::new()));
+}
+
+#[test]
 fn a_key_that_is_listed_is_no_slip() {
     let body = "<Script code='limit := limt'/>";
     assert_eq!((on_tree(&["check"], body).0, on_tree(&["check", "--key=limt"], body).0), (1, 0));

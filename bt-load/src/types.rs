@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use pleach_xml::private::{Class, Literal, Traits, Value, traits};
+use pleach_xml::private::{Class, Literal, Traits, Value, beside, traits};
 use pleach_xml_reader::literal::Plain;
 
 use crate::run::keys::{BoxedKey, Cell};
@@ -29,6 +29,7 @@ pub struct Type {
 pub trait AnyType: Send + Sync {
     fn new_key(&self, codec: Option<&(dyn Any + Send + Sync)>) -> BoxedKey;
     fn parses(&self, literal: &Literal) -> bool;
+    fn beside(&self, name: &Literal, is_quoted: bool) -> Value<'static>;
     fn value_of<'a>(&self, value: &'a dyn Any) -> Option<Value<'a>>;
 }
 
@@ -47,6 +48,10 @@ impl<T: 'static> AnyType for Known<T> {
 
     fn parses(&self, literal: &Literal) -> bool {
         (self.traits.reader.read)(literal).is_some()
+    }
+
+    fn beside(&self, name: &Literal, is_quoted: bool) -> Value<'static> {
+        beside(name, is_quoted, &self.traits.reader, self.traits.abilities.reads)
     }
 
     fn value_of<'a>(&self, value: &'a dyn Any) -> Option<Value<'a>> {

@@ -1,6 +1,7 @@
 //! The types that a `TreeNodesModel` gives ports, which are C++'s or, if pleach wrote it, Rust's.
 
 use crate::literal::{Literal, Plain, items};
+use crate::names::upper_camel_case;
 
 /// A truth, a number or text.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +17,9 @@ pub struct Scalar {
 pub enum PortType {
     Scalar(Scalar),
     List(Scalar),
-    /// Any other, without its namespaces.
+    /// One of `std::chrono`'s, with the function of `pleach::xml` that reads it.
+    Time(&'static str),
+    /// Any other, as it is written.
     Named(String),
 }
 
@@ -69,8 +72,25 @@ impl PortType {
         let list = bare.strip_prefix("vector<").or(bare.strip_prefix("Vec<"));
         let item = list.and_then(|rest| Scalar::named(rest.split([',', '>']).next()?));
         let known = item.map(Self::List).or(Scalar::named(&bare).map(Self::Scalar));
-        let is_any = matches!(bare.trim(), "" | "Any" | "AnyTypeAllowed" | "void");
-        known.or((!is_any).then_some(Self::Named(bare)))
+        known.or(match &*bare.replace(' ', "") {
+            "" | "Any" | "AnyTypeAllowed" | "void" => None,
+            "milliseconds" | "duration<long,ratio<1l,1000l>>" => Some(Self::Time("milliseconds")),
+            "seconds" | "duration<long,ratio<1l,1l>>" => Some(Self::Time("seconds")),
+            _ => Some(Self::Named(written.trim().to_owned())),
+        })
+    }
+
+    /// Whether the two surely cannot share a key. A name may be an alias of a number or of a list.
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Named(a), Self::Named(b)) => short_name(a) != short_name(b),
+            (Self::Named(_), _) | (_, Self::Named(_)) | (Self::Time(_), Self::Time(_)) => false,
+            (Self::Scalar(a), Self::Scalar(b)) => {
+                (a.plain == Plain::Bool && b.plain.is_number())
+                    || (b.plain == Plain::Bool && a.plain.is_number())
+            }
+            _ => self != other,
+        }
     }
 
     /// Only Rust can tell for a named type.
@@ -78,9 +98,16 @@ impl PortType {
         match self {
             Self::Scalar(scalar) => text.is_empty() || scalar.reads(text),
             Self::List(item) => items(text).iter().all(|text| item.reads(text)),
+            Self::Time(_) => text.is_empty() || text.parse::<f64>().is_ok_and(|it| it >= 0.0),
             Self::Named(_) => true,
         }
     }
+}
+
+/// The name of a type without namespaces, allocators or signs, in the case of Rust's types.
+pub fn short_name(written: &str) -> String {
+    let bare = without_namespaces(written).replace("allocator<void>", "");
+    upper_camel_case(bare.split(", allocator").next().unwrap_or(&bare))
 }
 
 fn without_namespaces(written: &str) -> String {

@@ -1,5 +1,6 @@
 //! Trees as the files mean them, whichever format they are written in.
 
+use super::literal::Literal;
 use super::operation::{Operation, Setting};
 use super::script::Script;
 use super::source::Place;
@@ -217,6 +218,10 @@ impl Given {
             Argument::Key(key) => Some(key),
             Argument::Literal(_) => None,
         }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.literal().is_some_and(|text| Literal::of(text).whole().is_some())
     }
 
     pub fn literal(&self) -> Option<&str> {

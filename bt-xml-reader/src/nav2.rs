@@ -19,13 +19,26 @@ pub const NODES: [(&str, &[&str]); 7] = [
     ("SingleTrigger", &[]),
 ];
 
+pub fn ports(id: &str) -> Option<&'static [&'static str]> {
+    NODES.iter().find(|(name, _)| *name == id).map(|&(_, ports)| ports)
+}
+
+/// How many children the node of this name takes, unless any number will do.
+pub fn children(id: &str) -> Option<usize> {
+    match id {
+        "RateController" | "SingleTrigger" => Some(1),
+        "RecoveryNode" => Some(2),
+        _ => None,
+    }
+}
+
 pub const ROUND_ROBIN_DOUBT: &str = "this `RoundRobin` means two things: in Humble, Jazzy and Kilted it \
     wraps around, and in later releases of Nav2 it fails after its last child, even if that succeeded; \
-    add `wrap_around=\"true\"` or `\"false\"`, or use that of your release, such as `nav2::jazzy::RoundRobin`";
+    add `wrap_around=\"true\"` or `\"false\"`, or use that of your release, such as `nav2::jazzy::RoundRobin`, which for the command is `--nav2 jazzy`";
 
 /// Whether the node has a port and children as the one of its name in `pleach::xml::nav2` does.
 pub fn is_shipped(node: &Node) -> bool {
-    let Some((_, ports)) = NODES.iter().find(|(id, _)| *id == node.id) else { return false };
+    let Some(ports) = ports(&node.id) else { return false };
     let is_known = |given: &Given| given.is_internal() || ports.contains(&given.port.as_str());
     matches!(node.kind, Kind::Own(_))
         && !node.children.is_empty()

@@ -24,6 +24,8 @@ pub struct Request {
     pub models: Vec<PathBuf>,
     /// Whether to warn of mistakes in the trees that the main one does not use.
     pub checks_unused: bool,
+    /// Whether the user has named a release of Nav2 whose `RoundRobin` always wraps around.
+    pub always_wraps: bool,
 }
 
 #[derive(Default)]

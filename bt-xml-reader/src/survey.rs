@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::keys::Keys;
+use super::lints::PortKind;
 use super::project::{Project, Request};
 use super::read::{DeclaredPort, Direction, Files};
 use super::report::{Reports, Severity};
@@ -30,22 +31,23 @@ impl Survey {
         let mut reports = Reports::default();
         let project = Project::load(&request, files, &mut reports);
         lints::doubts(&project, &mut reports);
-        if !reports.has_errors() {
-            doubtful_keys(&project, &request.keys, rigour, &mut reports);
+        let keys = (!reports.has_errors())
+            .then(|| Keys::new(&project.trees, &[], &[], &mut reports))
+            .flatten();
+        if let Some(keys) = &keys {
+            doubtful_keys(&project, keys, &request.keys, rigour, &mut reports);
         }
         misspellings(&project, rigour != Rigour::Reading, &mut reports);
         if rigour != Rigour::Reading {
             let severity =
                 if rigour == Rigour::Strict { Severity::Error } else { Severity::Warning };
-            for (place, message) in lints::against_model(&project) {
+            let clashes = keys.iter().flat_map(|keys| lints::clashing_ports(&project, keys));
+            for (place, message) in lints::against_model(&project).into_iter().chain(clashes) {
                 reports.add(severity, Some(place), message);
             }
             // A model without the port is that of a release which always wraps.
-            if project
-                .palette
-                .nodes
-                .get("RoundRobin")
-                .is_none_or(|it| it.ports.contains_key("wrap_around"))
+            let model = project.palette.nodes.get("RoundRobin");
+            if !request.always_wraps && model.is_none_or(|it| it.ports.contains_key("wrap_around"))
             {
                 for node in project.nodes().filter(|node| nav2::is_in_doubt(node)) {
                     reports.warn(node.place, nav2::ROUND_ROBIN_DOUBT);
@@ -67,18 +69,18 @@ impl Survey {
 /// Takes the direction of a port from `TreeNodesModel`, for want of anything better.
 fn doubtful_keys(
     project: &Project,
+    keys: &Keys<'_>,
     allowed: &BTreeSet<String>,
     rigour: Rigour,
     reports: &mut Reports,
 ) {
-    let Some(keys) = Keys::new(&project.trees, &[], &[], reports) else { return };
-    lints::indirect_keys(project, &keys, reports);
-    for key in lints::one_sided_keys(project, &keys, allowed, |key| format!("add `--key {key}`")) {
+    lints::indirect_keys(project, keys, reports);
+    for key in lints::one_sided_keys(project, keys, allowed, |key| format!("add `--key {key}`")) {
         let is_slip = key.severity == Severity::Error;
-        let fits = |port: &DeclaredPort| match port.direction {
-            Direction::Output => key.is_written,
-            Direction::Input => !key.is_written && (is_slip || port.default.is_none()),
-            Direction::InOut => false,
+        let fits = |port: &DeclaredPort| match key.kind {
+            PortKind::Output => port.direction == Direction::Output,
+            PortKind::Input => port.direction == Direction::Input,
+            PortKind::RequiredInput => port.direction == Direction::Input && port.default.is_none(),
         };
         let ports = key.ports.iter().map(|(node, port)| project.palette.port(node, port).map(fits));
         if ports.clone().all(|fits| fits == Some(true)) {

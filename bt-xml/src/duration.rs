@@ -23,12 +23,22 @@ const UNITS: [(&str, u128); 6] = [
 /// assert_eq!(pleach_xml::seconds("20ms"), Some(Duration::from_millis(20)));
 /// ```
 pub fn seconds(text: &str) -> Option<Duration> {
-    parse(text, true)
+    parse(text, Some("s"))
 }
 
-/// A number with a unit. Without one it is `in_seconds`, or else in milliseconds, as in BehaviorTree.CPP.
-/// Those must be whole, since `5.0` is more likely meant as seconds.
-pub(crate) const fn parse(text: &str, in_seconds: bool) -> Option<Duration> {
+/// Reads a `Duration` whose bare numbers are milliseconds, for a port: `#[input(parse = milliseconds)]`.
+///
+/// ```
+/// # use core::time::Duration;
+/// assert_eq!(pleach_xml::milliseconds("20"), Some(Duration::from_millis(20)));
+/// ```
+pub fn milliseconds(text: &str) -> Option<Duration> {
+    parse(text, Some("ms"))
+}
+
+/// A number with a unit, or else in the `usual` one. Files write bare numbers both for seconds and for
+/// milliseconds, so only the port can say which it is.
+pub(crate) const fn parse(text: &str, usual: Option<&str>) -> Option<Duration> {
     let text = text.trim_ascii();
     let (mut digits, mut scale, mut has_digits, mut has_point, mut at) =
         (0_u128, 1_u128, false, false, 0);
@@ -43,11 +53,11 @@ pub(crate) const fn parse(text: &str, in_seconds: bool) -> Option<Duration> {
         }
         at += 1;
     }
-    let unit = match text.split_at(at).1.trim_ascii_start() {
-        unit if !unit.is_empty() => unit,
-        _ if in_seconds => "s",
-        _ if !has_point => "ms",
-        _ => return None,
+    let unit = match (text.split_at(at).1.trim_ascii_start(), usual) {
+        (unit, _) if !unit.is_empty() => unit,
+        (_, Some(usual)) => usual,
+        (_, None) if digits == 0 => "s",
+        (_, None) => return None,
     };
     let mut units = UNITS.as_slice();
     while let [(name, length), others @ ..] = units {

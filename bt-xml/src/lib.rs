@@ -14,7 +14,7 @@ mod node;
 pub mod private;
 mod tree;
 
-pub use self::duration::seconds;
+pub use self::duration::{milliseconds, seconds};
 pub use self::key::Key;
 pub use self::node::XmlNode;
 pub use self::tree::{XmlTree, tree_nodes_model};

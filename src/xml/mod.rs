@@ -78,4 +78,4 @@ pub use pleach_macros::XmlNode;
 pub use pleach_macros::xml_tree;
 #[doc(hidden)]
 pub use pleach_xml::private as __private;
-pub use pleach_xml::{Key, XmlNode, XmlTree, seconds, tree_nodes_model};
+pub use pleach_xml::{Key, XmlNode, XmlTree, milliseconds, seconds, tree_nodes_model};

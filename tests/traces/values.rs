@@ -126,6 +126,6 @@ fn the_terminal_has_room_for_many_values_and_cuts_only_long_ones() {
     let timeline = trace.timeline().width(400).to_string();
     let told = Vec::from_iter(timeline.lines().filter(|line| line.contains(" failed with ")));
     assert!(
-        matches!(told[..], [it] if it.starts_with("tick 2: ") && it.ends_with("…, error_code = 105"))
+        matches!(told[..], [it] if it.starts_with("tick 2: ") && it.ends_with("…, error_code = 105 (last in tick 4)"))
     );
 }

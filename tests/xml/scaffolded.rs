@@ -18,6 +18,10 @@ impl Clock for Robot {
 // The scripts' constants, which need their real values.
 pub const MOST: i64 = 0;
 
+// The model's types, which need their real definitions.
+pub type Door = String;
+pub type Door2 = String;
+
 #[derive(XmlNode)]
 pub struct Report {
     #[inout] // The files do not say whether this is an input or an output.
@@ -48,10 +52,20 @@ impl Control<Robot> for Rounds {
 pub struct PushDoor {
     #[input]
     pub angles: Vec<f64>,
+    // In the model, its default is the key `door`.
+    #[input]
+    pub door: Option<Door>,
     #[input]
     pub force: f64,
+    #[input]
+    pub hatch: Option<Door2>,
+    #[input(default = "{force}")]
+    pub limit: Option<f64>,
     #[output]
     pub opened: Option<bool>,
+    // How long to wait, if <b>stuck.
+    #[input(default = "20", parse = pleach::xml::milliseconds)]
+    pub patience: Duration,
     #[input(default = "2")]
     pub tries: u32,
     #[input]

@@ -5,15 +5,15 @@ use std::time::Duration;
 
 use pleach::observe::{Event, Observer};
 use pleach::shape::NodeId;
-use pleach::xml::{XmlEnum, XmlNode, seconds};
+use pleach::xml::{XmlEnum, XmlNode, milliseconds, seconds};
 use pleach::{Action, Status};
 
-use crate::stage::{Say, World, load, steps};
+use crate::stage::{Say, World, load, load_whole, registry, steps};
 
 const RED: u8 = 1;
 const GREEN: u8 = 2;
 
-#[derive(XmlEnum, Clone, Debug, PartialEq)]
+#[derive(XmlEnum, Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[xml(constants)]
 enum Mode {
     Idle,
@@ -89,9 +89,72 @@ fn variants_and_constants_have_names_and_other_text_is_as_it_is() {
     assert_eq!(steps(Tree::new(), 1), "GoHome RED S");
 }
 
+#[test]
+fn variants_have_an_order_and_text_that_names_a_constant_is_its_number() {
+    load_whole!("tests/xml/trees/values.xml", "orders", keys { mode: Mode });
+    assert_eq!(steps(Tree::new(), 1), "GREEN 007 1.10 S");
+}
+
+#[test]
+fn arithmetic_takes_an_f32_as_it_was_written() {
+    load_whole!("tests/xml/trees/values.xml", "singles", keys { heat: f32 });
+    let mut tree = Tree::new();
+    tree.keys.heat.set(36.6);
+    assert_eq!(steps(tree, 1), "9007199254740993 S");
+}
+
+#[derive(XmlNode)]
+struct Unsigned {
+    #[output]
+    short: Option<u32>,
+    #[output]
+    long: Option<u64>,
+}
+
+impl Action<World> for Unsigned {
+    fn tick(&mut self, _: &mut World) -> Status {
+        (self.short, self.long) = (Some(u32::MAX), Some(u64::MAX));
+        Status::Success
+    }
+}
+
+#[test]
+fn a_key_holds_all_that_its_outputs_and_the_files_write() {
+    load!("tests/xml/trees/values.xml", "spares");
+    let (mut compiled, mut nodes) = (Tree::new(), registry());
+    nodes.action::<Narrow>("Narrow").action::<Wide>("Wide").action::<Unsigned>("Unsigned");
+    let mission = nodes.load_files(["tests/xml/trees/values.xml"], Some("spares")).unwrap();
+    let mut loaded = mission.tree();
+    assert_eq!(
+        [World::default().step(&mut compiled), World::default().step(&mut loaded)],
+        ["S"; 2]
+    );
+    macro_rules! expect {
+        ($($key:ident = $value:expr),*) => {$(
+            assert_eq!([compiled.keys.$key.get(), loaded.get(stringify!($key))], [Some(&$value); 2]);
+        )*};
+    }
+    let most = u32::MAX;
+    expect!(half = 0.5_f64, below = -1_i64, small = 200_u8, single = 0.5_f32);
+    expect!(signs = i64::from(most), huge = i128::from(u64::MAX), mixed = f64::from(most));
+}
+
+#[test]
+fn what_could_be_meant_in_two_ways_is_refused() {
+    let mut nodes = registry();
+    nodes.action::<Call>("Call").key::<Mode>("mode").key::<Vec<u32>>("route");
+    let refusal = |body: &str| {
+        let text = format!("<root><BehaviorTree>{body}</BehaviorTree></root>");
+        nodes.load_text(&text).err().unwrap().to_string()
+    };
+    assert!(refusal("<ScriptCondition code='mode > Idle'/>").contains("put a variant in quotes"));
+    let call = "<Call mode='Idle' colour='1' pause='1' words='a' patience='5'/>";
+    assert!(refusal(call).contains("`patience` cannot be `5`; write a time with its unit"));
+}
+
 #[derive(XmlNode)]
 struct Server {
-    #[input(default = "250")]
+    #[input(default = "250", parse = milliseconds)]
     timeout: Duration,
     #[output(default = "{error}")]
     error_code: Option<u16>,
@@ -107,6 +170,8 @@ struct Call {
     colour: i32,
     #[input(parse = seconds)]
     pause: Duration,
+    #[input]
+    patience: Option<Duration>,
     #[input]
     words: Vec<String>,
     #[ports]

@@ -29,6 +29,10 @@ pub struct Files {
     /// A key that the program sets or reads, and so is neither a slip nor a constant
     #[arg(long = "key", value_name = "NAME")]
     keys: Vec<String>,
+
+    /// The release of Nav2 whose RoundRobin the files mean
+    #[arg(long, value_name = "RELEASE", value_parser = ["humble", "jazzy", "kilted"])]
+    nav2: Option<String>,
 }
 
 #[derive(clap::Args)]
@@ -39,16 +43,6 @@ pub struct CheckArgs {
     /// Make errors of what goes against the TreeNodesModel
     #[arg(long)]
     strict: bool,
-}
-
-#[derive(clap::Args)]
-pub struct ScaffoldArgs {
-    #[command(flatten)]
-    files: Files,
-
-    /// The release of Nav2 whose RoundRobin the files mean
-    #[arg(long, value_name = "RELEASE", value_parser = ["humble", "jazzy", "kilted"])]
-    nav2: Option<String>,
 }
 
 impl Files {
@@ -65,7 +59,8 @@ impl Files {
 
     fn request(&self, Mission { paths, main }: &Mission) -> Request {
         let (models, keys) = (self.models.clone(), self.keys.iter().cloned().collect());
-        Request { paths: paths.clone(), main: main.clone(), models, keys, ..Request::default() }
+        let (paths, main, always_wraps) = (paths.clone(), main.clone(), self.nav2.is_some());
+        Request { paths, main, models, keys, always_wraps, ..Request::default() }
     }
 }
 
@@ -86,7 +81,7 @@ pub fn check(CheckArgs { files, strict }: &CheckArgs) -> Result<()> {
     Ok(())
 }
 
-pub fn scaffold(ScaffoldArgs { files, nav2 }: &ScaffoldArgs) -> Result<()> {
+pub fn scaffold(files: &Files) -> Result<()> {
     let missions = files.missions();
     let survey = |mission| Survey::new(&files.request(mission), &Disk::Current, Rigour::Reading);
     let surveys = Vec::from_iter(missions.iter().map(survey));
@@ -95,7 +90,7 @@ pub fn scaffold(ScaffoldArgs { files, nav2 }: &ScaffoldArgs) -> Result<()> {
     let module = scaffold::scaffold(
         missions.into_iter().zip(projects).collect(),
         &files.keys,
-        nav2.as_deref(),
+        files.nav2.as_deref(),
     )?;
     Ok(io::stdout().write_all(module.as_bytes())?)
 }

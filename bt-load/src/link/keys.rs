@@ -4,9 +4,8 @@ use std::collections::BTreeSet;
 
 use pleach_xml::private::{Direction, Family, Literal, is_a_default};
 use pleach_xml_reader::keys::{self, Basis};
-use pleach_xml_reader::lints::{self, OneSided};
+use pleach_xml_reader::lints::{self, OneSided, PortKind};
 use pleach_xml_reader::model::Kind;
-use pleach_xml_reader::report::Severity;
 use pleach_xml_reader::source::{Place, brief};
 
 use super::Linker;
@@ -127,6 +126,18 @@ impl<'a, F: Borrows> Linker<'a, F> {
         literal
     }
 
+    /// Keeps a variant of `peer` from being read as a key that is never set.
+    pub(super) fn refuse_variant(&mut self, key: KeyRef, peer: Mention) {
+        if self.keys.may_be_variant(key.slot) && self.ty(peer).class.has_variant(key.name) {
+            let fix = "put a variant in quotes, or declare a key with `key` on the registry";
+            self.refuse(
+                peer.key,
+                peer.place,
+                &format!("`{}` is read as a key here; {fix}", key.name),
+            );
+        }
+    }
+
     fn refuse_unless(&mut self, fits: bool, key: KeyRef, literal: &Literal, place: Place) {
         if !fits && !literal.is_empty() {
             let advice = advice(literal, self.types[key.slot].ty.class);
@@ -146,16 +157,17 @@ impl<'a, F: Borrows> Linker<'a, F> {
             }));
         let how = |key: &str| format!("declare `{key}` with `key` on the registry");
         for doubt in lints::one_sided_keys(self.project, self.keys, declared, how) {
-            let OneSided { key, severity, place, message, ports, is_written } = doubt;
+            let OneSided { key, severity, place, message, ports, kind } = doubt;
             let goes_one_way = |&(node, port): &(&str, &str)| {
-                self.catalog.port(node, port).is_some_and(|(port, _)| match port.direction {
-                    Direction::Output => is_written,
-                    Direction::Input => {
-                        !is_written
-                            && (severity == Severity::Error
-                                || (!port.is_optional && port.default.is_none()))
+                self.catalog.port(node, port).is_some_and(|(port, _)| {
+                    let is_required = !port.is_optional && port.default.is_none();
+                    match kind {
+                        PortKind::Output => port.direction == Direction::Output,
+                        PortKind::Input => port.direction == Direction::Input,
+                        PortKind::RequiredInput => {
+                            port.direction == Direction::Input && is_required
+                        }
                     }
-                    Direction::InOut => false,
                 })
             };
             if ports.iter().all(goes_one_way)

@@ -57,11 +57,17 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 Job::Input { key: key.key, port: intern::text(port), ty }
             }
             Operation::Switch { ref variable, ref cases, ty } => {
-                let variable = self.side(variable)?;
+                let mut variable = self.side(variable)?;
+                let has_numbers = ty.is_none() && cases.iter().any(Given::is_whole);
                 let cases = cases
                     .iter()
                     .map(|case| self.switch_case(&variable, case, ty))
                     .collect::<Option<_>>()?;
+                if let (Side::Key(key), true) = (&variable, has_numbers)
+                    && let Some(names) = self.names_in(*key)
+                {
+                    variable = Side::Numbered(*key, names);
+                }
                 Job::Switch { variable, cases }
             }
             Operation::NextItem { item, ref queue, ref value } => {
@@ -96,7 +102,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
         Some(match (ty, case.literal(), variable) {
             (Some(ty), ..) => Case::As(ty, self.side(case)?),
             (None, Some(text), &Side::Key(key)) => Case::Literal(self.case(key, text, case.place)),
-            (None, Some(text), Side::Text(_)) => Case::Literal(self.catalog.literal(text)),
+            (None, Some(text), _) => Case::Literal(self.catalog.literal(text)),
             (None, None, _) => Case::Given(self.side(case)?),
         })
     }

@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use pleach_xml::private::Value;
+use pleach_xml::private::{Literal, Value};
+use pleach_xml_reader::literal;
 use pleach_xml_reader::report::nearest;
 use pleach_xml_reader::script::{Binary, Comparison, Expr, Form, Script, Unary};
 use pleach_xml_reader::source::{Place, brief};
@@ -13,6 +14,7 @@ use super::keys::Mention;
 use crate::Borrows;
 use crate::intern;
 use crate::run::job::{Job, Statement, Truth};
+use crate::run::keys::KeyRef;
 use crate::run::script::{Assignment, Source, Term, Test};
 use crate::types::short;
 use pleach_xml::private::AnyConstant as Constant;
@@ -134,22 +136,20 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 Test::Or(both(operands.each_ref().map(|it| self.test(it)))?)
             }
             Form::Compare(signs, operands) => match (&signs[..], &operands[..]) {
-                ([Comparison::Equal], [a, b]) if is_name(a) && is_name(b) => self.equals(a, b)?,
-                ([Comparison::Unequal], [a, b]) if is_name(a) && is_name(b) => {
-                    Test::Not(Box::new(self.equals(a, b)?))
+                ([Comparison::Equal], [a, b]) if is_name(a) && is_name(b) => {
+                    self.equals(operands)?
                 }
-                _ => self.chain(signs, operands.iter())?,
+                ([Comparison::Unequal], [a, b]) if is_name(a) && is_name(b) => {
+                    Test::Not(Box::new(self.equals(operands)?))
+                }
+                _ => self.chain(signs, operands)?,
             },
             _ => Test::IsTrue(self.term(expr)?),
         })
     }
 
-    fn chain(
-        &mut self,
-        signs: &[Comparison],
-        operands: impl Iterator<Item = &'a Expr>,
-    ) -> Option<Test> {
-        let mut terms = Vec::from_iter(operands.map(|it| self.term(it))).into_iter();
+    fn chain(&mut self, signs: &[Comparison], sides: &'a [Expr]) -> Option<Test> {
+        let mut terms = Vec::from_iter(sides.iter().map(|it| self.compared(it, sides))).into_iter();
         let first = terms.next()??;
         Some(Test::Chain(
             first,
@@ -157,12 +157,44 @@ impl<'a, F: Borrows> Linker<'a, F> {
         ))
     }
 
+    /// One of the `sides` of a comparison. What a name means depends on the others.
+    fn compared(&mut self, side: &'a Expr, sides: &'a [Expr]) -> Option<Term> {
+        let peer = side.peer_key(sides).and_then(|peer| self.key(peer, side.place));
+        match (&side.form, peer) {
+            (Form::Key(name), _) => {
+                let key = self.read(self.key(name, side.place)?, SCRIPT);
+                peer.inspect(|&peer| self.refuse_variant(key, peer));
+                let names = self.names_in(key).filter(|_| sides.iter().any(Expr::is_numeric));
+                Some(names.map_or(Term::Key(key), |names| Term::Numbered(key, names)))
+            }
+            (Form::Name(name) | Form::Text(name), Some(peer)) if literal::is_name(name) => {
+                let is_quoted = side.text().is_some();
+                let check = if is_quoted { Self::case } else { Self::name };
+                let name = check(self, peer.key, name, side.place);
+                Some(Term::Value(self.ty(peer).any.beside(&name, is_quoted)))
+            }
+            _ => self.term(side),
+        }
+    }
+
+    /// The names that the files set keys to, if this key is text and any of them is a constant.
+    pub(super) fn names_in(&self, key: KeyRef) -> Option<Arc<[Literal]>> {
+        if !self.types[key.slot].ty.class.is_text() {
+            return None;
+        }
+        let names =
+            self.catalog.constants.keys().filter(|it| self.keys.names.contains(it.as_str()));
+        Some(Arc::from_iter(names.map(|name| self.catalog.literal(name))))
+            .filter(|it: &Arc<[_]>| !it.is_empty())
+    }
+
     /// Keys and constants of the user's own types can be compared too.
-    fn equals(&mut self, a: &'a Expr, b: &'a Expr) -> Option<Test> {
+    fn equals(&mut self, sides: &'a [Expr]) -> Option<Test> {
+        let [a, b] = sides else { return None };
         let (key, other) = match (&a.form, &b.form) {
             (Form::Key(key), _) => (self.key(key, a.place)?, b),
             (_, Form::Key(key)) => (self.key(key, b.place)?, a),
-            _ => return self.chain(&[Comparison::Equal], [a, b].into_iter()),
+            _ => return self.chain(&[Comparison::Equal], sides),
         };
         match &other.form {
             Form::Key(second) => {
@@ -189,10 +221,12 @@ impl<'a, F: Borrows> Linker<'a, F> {
                     self.name(key.key, name, other.place),
                 ));
             }
-            Form::Text(text) => _ = self.case(key.key, text, other.place),
+            Form::Text(text) if !literal::is_name(text) => {
+                _ = self.case(key.key, text, other.place)
+            }
             _ => {}
         }
-        self.chain(&[Comparison::Equal], [a, b].into_iter())
+        self.chain(&[Comparison::Equal], sides)
     }
 
     fn require_type_of(&mut self, key: Mention, name: &str, constant: &dyn Constant) {

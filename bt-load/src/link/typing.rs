@@ -122,7 +122,11 @@ impl<F: Borrows> Resolver<'_, F> {
             keys::Type::Strongest(ref claims) => {
                 let ranked = Vec::from_iter(claims.iter().map(|it| {
                     let Typed { ty, family, .. } = &self.resolved[&it.ty];
-                    private::Claim { family: *family, flow: self.flow(it), bits: ty.class.bits() }
+                    private::Claim {
+                        family: *family,
+                        flow: self.flow(it),
+                        numbers: ty.class.numbers(),
+                    }
                 }));
                 let winner = Family::strongest(&ranked);
                 Typed { winner: Some(winner), ..self.resolved[&claims[winner].ty].clone() }
@@ -140,6 +144,9 @@ impl<F: Borrows> Resolver<'_, F> {
             keys::Flow::Literal => Flow::Literal,
             keys::Flow::Assigned => Flow::Assigned,
             keys::Flow::Output => Flow::Output,
+            keys::Flow::Spare(keys::Numbers { least, most, has_fractions }) => {
+                Flow::Spare(private::Numbers { least, most, has_fractions })
+            }
         }
     }
 

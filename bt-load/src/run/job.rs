@@ -1,6 +1,7 @@
 //! The reader's `Operation`s, with their keys found. That enum says what each replies.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use pleach_xml::private::{
     Fault, Literal, Operand, Scalar, Value, is_kept, is_same_as, is_updated,
@@ -62,6 +63,8 @@ pub struct Truth {
 pub enum Side {
     Text(&'static str),
     Key(KeyRef),
+    /// As `Term::Numbered`.
+    Numbered(KeyRef, Arc<[Literal]>),
 }
 
 pub enum Case {
@@ -153,6 +156,7 @@ impl Side {
         match *self {
             Self::Text(text) => Some(Value::text(text)),
             Self::Key(key) => keys[key].value(),
+            Self::Numbered(key, ref names) => Some(Literal::numbered(names, keys[key].value()?)),
         }
     }
 }

@@ -12,6 +12,8 @@ use super::keys::{KeyRef, Keys};
 pub enum Term {
     Value(Value<'static>),
     Key(KeyRef),
+    /// Text that is compared with a number, and may be one of these names.
+    Numbered(KeyRef, Arc<[Literal]>),
     Truth(Box<Test>),
     Negated(Box<Self>),
     Complement(Box<Self>),
@@ -104,6 +106,7 @@ impl Term {
         match self {
             Self::Value(value) => Ok(value.clone()),
             Self::Key(key) => keys.read(*key),
+            Self::Numbered(key, names) => Ok(Literal::numbered(names, keys.read(*key)?)),
             Self::Truth(test) => test.truth(keys).map(Value::truth),
             Self::Negated(operand) => operand.value(keys)?.negated(),
             Self::Complement(operand) => operand.value(keys)?.complement(),

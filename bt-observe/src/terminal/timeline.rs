@@ -1,4 +1,4 @@
-use alloc::collections::{BTreeMap, BTreeSet};
+use alloc::collections::BTreeMap;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use alloc::{format, vec};
@@ -21,7 +21,7 @@ use crate::{Tick, Trace};
 /// A row for each node and a column for each tick, for a terminal. [`Trace::timeline`] gives it.
 ///
 /// Ticks that do not fit the width go on in a further block, and so do those after a gap. Under
-/// each block are its times and each reason for a failure, once. Where a node did several things in one
+/// each block are its times and each reason for a failure, once, with its first and its last tick. Where a node did several things in one
 /// tick, a failure shows before a halt, and a halt before the rest. Width and colour are chosen as
 /// for a [`TreeView`](super::TreeView).
 #[derive(Clone, Copy, Debug)]
@@ -108,23 +108,59 @@ impl<'a> Timeline<'a> {
         Ok(())
     }
 
-    /// The values of each leaf that begins to fail in this tick, such as the code of its error.
+    /// The values with which each leaf fails in this tick, such as the code of its error.
     #[inline]
     fn values_of_failures(&self, tick: &Tick) -> BTreeMap<NodeId, String> {
-        let failures = |tick: Option<&Tick>| {
-            let events = tick.into_iter().flat_map(Tick::events);
-            let failed = events.filter(|(_, event)| *event == Event::Returned(Status::Failure));
-            BTreeSet::from_iter(failed.map(|&(node, _)| node))
-        };
-        let new = &failures(Some(tick)) - &failures(self.trace.tick(tick.number() - 1));
-        let is_leaf = |node: NodeId| {
-            matches!(self.trace.nodes[node.index()].role, Role::Action | Role::Condition)
-        };
-        let mut values = BTreeMap::<_, Vec<_>>::new();
-        for (node, name, value) in tick.values().filter(|it| new.contains(&it.0) && is_leaf(it.0)) {
-            values.entry(node).or_default().push(format!("{name} = {value}"));
+        // A leaf may run several times in a tick, and gives its values after each.
+        let mut runs = BTreeMap::<_, Vec<Vec<(&str, &str)>>>::new();
+        for (node, name, value) in tick.values() {
+            let runs = runs.entry(node).or_default();
+            match runs.last_mut().filter(|run| run.iter().all(|&(given, _)| given != name)) {
+                Some(run) => run.push((name, value)),
+                None => runs.push(vec![(name, value)]),
+            }
         }
-        values.into_iter().map(|(node, values)| (node, values.join(", "))).collect()
+        let (mut counts, mut values) = (BTreeMap::<_, usize>::new(), BTreeMap::new());
+        for &(node, event) in tick.events() {
+            let (Event::Returned(status), Some(runs)) = (event, runs.get(&node)) else { continue };
+            let count = counts.entry(node).or_default();
+            let run = &runs[(*count).min(runs.len() - 1)];
+            *count += 1;
+            let role = self.trace.nodes[node.index()].role;
+            if status == Status::Failure && matches!(role, Role::Action | Role::Condition) {
+                let run = run.iter().map(|(name, value)| format!("{name} = {value}"));
+                values.insert(node, Vec::from_iter(run).join(", "));
+            }
+        }
+        values
+    }
+
+    /// Each way in which a node fails, with the first and the last tick in which it does.
+    #[inline]
+    fn failures(&self, ticks: &[Tick]) -> Vec<(NodeId, String, [u64; 2])> {
+        let (mut failures, mut positions) = (Vec::<(_, _, [u64; 2])>::new(), BTreeMap::new());
+        // The values of a leaf that fails in every tick are told once, even if they drift.
+        let mut lasting = BTreeMap::new();
+        for tick in ticks {
+            let mut note = |node: NodeId, what: String, known: Option<usize>| {
+                let position = known.unwrap_or_else(|| {
+                    *positions.entry((node, what.clone())).or_insert_with(|| {
+                        failures.push((node, what, [tick.number(); 2]));
+                        failures.len() - 1
+                    })
+                });
+                failures[position].2[1] = tick.number();
+                position
+            };
+            tick.reasons().for_each(|(node, reason)| _ = note(node, format!(": {reason}"), None));
+            let is_last = ticks.last().is_some_and(|last| last.number() == tick.number());
+            let noted = self.values_of_failures(tick).into_iter().map(|(node, values)| {
+                let known = lasting.get(&node).copied().filter(|_| !is_last);
+                (node, note(node, format!(" with {values}"), known))
+            });
+            lasting = BTreeMap::from_iter(noted);
+        }
+        failures
     }
 
     /// The times that a block covers, and each reason in it, once.
@@ -134,19 +170,17 @@ impl<'a> Timeline<'a> {
         if let Some((first, last)) = times().next().zip(times().next_back()) {
             screen.line(f, &format!("time: {first} to {last}"))?;
         }
-        let mut told = BTreeSet::new();
+        let name = |node: NodeId| Printable(self.trace.nodes[node.index()].caption());
+        let mut failures = self.failures(ticks).into_iter().peekable();
         for tick in ticks {
-            let mut tell = |node: NodeId, what: String| {
-                let name = Printable(self.trace.nodes[node.index()].caption());
-                let text = format!("tick {}: {name} failed{}", tick.number(), Printable(&what));
-                if told.insert((node, what)) { screen.wrapped(f, &text) } else { Ok(()) }
-            };
-            tick.reasons().try_for_each(|(node, reason)| tell(node, format!(": {reason}")))?;
-            for (node, values) in self.values_of_failures(tick) {
-                tell(node, format!(" with {values}"))?;
+            while let Some((node, what, [first, last])) =
+                failures.next_if(|(.., [first, _])| *first == tick.number())
+            {
+                let again = (last > first).then(|| format!(" (last in tick {last})"));
+                let (name, what, again) = (name(node), Printable(&what), again.unwrap_or_default());
+                screen.wrapped(f, &format!("tick {first}: {name} failed{what}{again}"))?;
             }
             if let Some(node) = tick.crashed_at() {
-                let name = |node: NodeId| Printable(self.trace.nodes[node.index()].caption());
                 let (number, how) = (tick.number(), how_it_stopped(tick));
                 let place = Printable(&self.trace.nodes[node.index()].location);
                 let mut text = format!("tick {number}: {how} at {} ({place})", name(node));

@@ -112,7 +112,9 @@ pub fn is_case(variable: Known, case: Known) -> Option<bool> {
     match (variable, case) {
         (Known::Text(text), Known::Text(case)) => {
             let is_case = Value::text(text).is_case(&Value::text(case));
-            (is_case || !may_name_a_constant(case)).then_some(is_case)
+            let is_open = may_name_a_constant(case)
+                || may_name_a_constant(text) && !case.starts_with(char::is_alphabetic);
+            (is_case || !is_open).then_some(is_case)
         }
         _ => compare(variable, case, &[Ordering::Equal]),
     }

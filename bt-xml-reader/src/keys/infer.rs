@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::mention::Role;
+use super::mention::{Need, Role};
 use super::scopes::{Scope, Scopes, Slot};
-use super::types::{Basis, Claim, Flow, Type, TypeId, Types, Typing};
-use crate::literal::Plain;
+use super::types::{Basis, Claim, Flow, Numbers, Type, TypeId, Types, Typing};
+use crate::literal::{Literal, Plain};
 use crate::model::is_internal_key;
 use crate::script::{Binary, Expr, Form, Unary};
 
@@ -102,11 +102,17 @@ impl<'a> Inference<'a, '_> {
         }
         let is_assigned =
             slot.roles().any(|it| matches!(it, Role::Assigned { .. } | Role::CopyOf(_)));
-        let is_computed_with = slot.roles().any(|role| matches!(role, Role::Read { .. }));
         let is_copied = slot.roles().any(|role| matches!(role, Role::CopiedTo(_)));
         // Other text may be the name of a constant, which only a port's type tells.
         let is_set_to_numbers = slot.constants().next().is_some()
             && slot.constants().all(|text| text.parse::<f64>().is_ok_and(f64::is_finite));
+        // Any type can be compared with a number, so for that alone no port gets `7` for `007`.
+        let is_for_ports = is_set_to_numbers && !is_assigned && !claims.is_empty();
+        let is_computed_with = slot.roles().any(|role| match role {
+            Role::Read(need) => !(is_for_ports && need == Need::Comparable),
+            _ => false,
+        });
+        let spares = self.spares(slot, &claims);
         let is_ripe = match patience {
             Patience::Most if is_set_to_numbers && is_computed_with && !is_copied => !is_assigned,
             Patience::Most => !is_assigned && !claims.is_empty(),
@@ -114,6 +120,7 @@ impl<'a> Inference<'a, '_> {
             Patience::Little => !is_assigned,
             Patience::None => true,
         };
+        let ports = claims.len();
         match self.written(index, is_computed_with || claims.is_empty()) {
             Some(claim) => claims.push(claim),
             None if !is_ripe => return None,
@@ -129,6 +136,7 @@ impl<'a> Inference<'a, '_> {
             }
             None => {}
         }
+        claims.splice(ports..ports, spares);
         let (claims, bases): (Vec<_>, Vec<_>) = claims.into_iter().unzip();
         if claims.iter().all(|claim| claim.ty == claims[0].ty) {
             return only(claims[0].ty, bases[0]);
@@ -149,6 +157,24 @@ impl<'a> Inference<'a, '_> {
             known.insert(claim).then_some((claim, Basis::File(mention.place)))
         });
         claims.collect()
+    }
+
+    /// Wide types, from the narrowest, unless it is plain that none of `ports` needs one.
+    fn spares(&mut self, slot: &Slot<'a>, ports: &[(Claim, Basis)]) -> Vec<(Claim, Basis)> {
+        let assigned = slot.roles().flat_map(|role| match role {
+            Role::Assigned { value, .. } => literals(value),
+            _ => Vec::new(),
+        });
+        let written = slot.constants().map(Literal::of).chain(assigned);
+        let numbers = written.fold(Numbers::default(), Numbers::with);
+        let writers = Vec::from_iter(ports.iter().filter(|(it, _)| it.flow != Flow::Input));
+        let basis = match writers[..] {
+            [] => return Vec::new(),
+            [_] if numbers.fit_any_type() => return Vec::new(),
+            [&(_, basis), ..] => basis,
+        };
+        let spare = |ty| (Claim { ty: self.table.plain(ty), flow: Flow::Spare(numbers) }, basis);
+        [Plain::I64, Plain::I128, Plain::F64].map(spare).into()
     }
 
     /// The claim of a parameter, or of the first assignment. A parameter that only goes to ports
@@ -261,6 +287,21 @@ fn is_arithmetic(expr: &Expr) -> bool {
     }
 }
 
+/// The numbers that `value` can be, as far as they are written out.
+fn literals(value: &Expr) -> Vec<Literal> {
+    match &value.form {
+        Form::Choose(operands) => operands[1..].iter().flat_map(literals).collect(),
+        &Form::Whole(whole) => vec![Literal::Whole(whole)],
+        &Form::Real(real) => vec![Literal::Real(real)],
+        Form::Unary(Unary::Negate, operand) => match operand.form {
+            Form::Whole(whole) => vec![Literal::Whole(whole.saturating_neg())],
+            Form::Real(real) => vec![Literal::Real(-real)],
+            _ => Vec::new(),
+        },
+        _ => Vec::new(),
+    }
+}
+
 fn reads(expr: &Expr, key: &str) -> bool {
     expr.descendants().any(|expr| matches!(&expr.form, Form::Key(read) if read == key))
 }
@@ -268,7 +309,7 @@ fn reads(expr: &Expr, key: &str) -> bool {
 /// The type that suits the scripts which read a key, and the constants that it is set to.
 fn by_use(slot: &Slot<'_>) -> (Plain, Basis) {
     let hints = slot.roles().filter_map(|role| match role {
-        Role::Read { hint, needs_number } => Some((needs_number, hint)),
+        Role::Read(need) => Some((need == Need::Number, need.hint())),
         _ => None,
     });
     let (constants, hint) = (slot.constants(), hints.max());

@@ -27,11 +27,8 @@ pub enum Role<'a> {
     /// A built-in node that reads a key of any type.
     Watched,
     Unset,
-    /// A script reads it, in a way that may suggest a type.
-    Read {
-        hint: Option<Plain>,
-        needs_number: bool,
-    },
+    /// A script reads it.
+    Read(Need),
     Assigned {
         value: &'a Expr,
         /// Whether its sign is `=`, which in BehaviorTree.CPP needs a key that exists.
@@ -44,10 +41,29 @@ pub enum Role<'a> {
     CopiedTo(&'a str),
 }
 
+/// What a script needs of a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Need {
+    /// Nothing, though a type may suit it best.
+    Like(Option<Plain>),
+    /// That it can be compared with a number.
+    Comparable,
+    Number,
+}
+
+impl Need {
+    pub fn hint(self) -> Option<Plain> {
+        if let Self::Like(hint) = self { hint } else { Some(Plain::F64) }
+    }
+}
+
+const ANY: Need = Need::Like(None);
+const TRUTH: Need = Need::Like(Some(Plain::Bool));
+
 impl Role<'_> {
     pub fn reads(self) -> bool {
         use Role::*;
-        matches!(self, Input(_) | Queue(_) | Watched | Read { .. } | CopiedTo(_))
+        matches!(self, Input(_) | Queue(_) | Watched | Read(_) | CopiedTo(_))
     }
 
     pub fn writes(self) -> bool {
@@ -83,13 +99,10 @@ impl<'a> Found<'a> {
     fn operation(&mut self, operation: &'a Operation) {
         match operation {
             Operation::Script(script) => {
-                script.statements.iter().for_each(|it| self.expression(it, None, false));
+                script.statements.iter().for_each(|it| self.expression(it, ANY));
             }
             Operation::Condition(script) => {
-                script
-                    .statements
-                    .iter()
-                    .for_each(|it| self.expression(it, Some(Plain::Bool), false));
+                script.statements.iter().for_each(|it| self.expression(it, TRUTH));
             }
             Operation::Set { key, value } => match &value.argument {
                 Argument::Literal(text) => self.named(key, Role::Constant(text)),
@@ -118,51 +131,39 @@ impl<'a> Found<'a> {
         }
     }
 
-    fn expression(&mut self, expr: &'a Expr, hint: Option<Plain>, needs_number: bool) {
+    fn expression(&mut self, expr: &'a Expr, need: Need) {
         let place = expr.place;
-        // A key that is compared with a whole number need not be whole.
-        let like = |peer: &Expr| match (&peer.form, peer.plain_type()) {
-            (Form::Constant(_) | Form::Name(_), _) | (_, Some(Plain::I64)) => Some(Plain::F64),
-            (_, ty) => ty,
+        let beside = |peer: &Expr| match peer.plain_type() {
+            _ if peer.is_numeric() => Some(Need::Comparable),
+            ty => ty.map(|ty| Need::Like(Some(ty))),
         };
-        let (hint, needs_number) = match &expr.form {
-            Form::Key(key) => {
-                return self.0.push(Mention {
-                    key,
-                    role: Role::Read { hint, needs_number },
-                    place,
-                });
-            }
+        let need = match &expr.form {
+            Form::Key(key) => return self.0.push(Mention { key, role: Role::Read(need), place }),
             Form::Assign { key, value, is_plain } => {
                 let role = Role::Assigned { value, is_plain: *is_plain };
                 self.0.push(Mention { key, role, place });
-                (None, false)
+                ANY
             }
             Form::Choose(operands) => {
-                self.expression(&operands[0], Some(Plain::Bool), false);
-                return operands[1..]
-                    .iter()
-                    .for_each(|arm| self.expression(arm, hint, needs_number));
+                self.expression(&operands[0], TRUTH);
+                return operands[1..].iter().for_each(|arm| self.expression(arm, need));
             }
-            Form::Unary(Unary::Not, _) | Form::Binary(Binary::And | Binary::Or, _) => {
-                (Some(Plain::Bool), false)
-            }
-            Form::Binary(Binary::Join, _) => (Some(Plain::String), false),
-            Form::Binary(Binary::Add, _) => {
-                let ty = expr.plain_type().or(hint.filter(|&hint| hint != Plain::Bool));
-                (ty, needs_number || expr.plain_type() == Some(Plain::F64))
-            }
-            Form::Unary(..) | Form::Binary(..) => (Some(Plain::F64), true),
-            Form::Compare(_, operands) => (operands.iter().find_map(like), false),
+            Form::Unary(Unary::Not, _) | Form::Binary(Binary::And | Binary::Or, _) => TRUTH,
+            Form::Binary(Binary::Join, _) => Need::Like(Some(Plain::String)),
+            Form::Binary(Binary::Add, _) => match expr.plain_type() {
+                Some(Plain::F64) => Need::Number,
+                _ if need == Need::Number => need,
+                ty => Need::Like(ty.or(need.hint().filter(|&hint| hint != Plain::Bool))),
+            },
+            Form::Unary(..) | Form::Binary(..) => Need::Number,
+            Form::Compare(_, operands) => operands.iter().find_map(beside).unwrap_or(ANY),
             Form::Truth(_)
             | Form::Whole(_)
             | Form::Real(_)
             | Form::Text(_)
             | Form::Constant(_)
-            | Form::Name(_) => {
-                return;
-            }
+            | Form::Name(_) => return,
         };
-        expr.operands().iter().for_each(|operand| self.expression(operand, hint, needs_number));
+        expr.operands().iter().for_each(|operand| self.expression(operand, need));
     }
 }

@@ -7,10 +7,11 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use self::mention::{Role, mentions};
+pub use self::mention::{Need, Role, mentions};
 pub use self::scopes::{Scope, Scopes, Slot};
-pub use self::types::{Basis, Claim, Flow, Type, TypeId, Types, Typing};
+pub use self::types::{Basis, Claim, Flow, Numbers, Type, TypeId, Types, Typing};
 use super::limits::MAX_EXPANDED_MENTIONS;
+use super::literal::is_name;
 use super::model::{Tree, is_internal_key};
 use super::names::{Namespace, snake_case};
 use super::report::Reports;
@@ -29,6 +30,8 @@ pub struct Keys<'a> {
     pub declared: BTreeSet<usize>,
     /// The slot that each parameter sets.
     pub parameters: Vec<usize>,
+    /// The texts that the files set keys to, and that could be the names of constants.
+    pub names: BTreeSet<&'a str>,
 }
 
 impl<'a> Keys<'a> {
@@ -62,7 +65,18 @@ impl<'a> Keys<'a> {
             &BTreeMap::from_iter(parameters.clone()),
         );
         let parameters = parameters.into_iter().map(|(slot, _)| slot).collect();
-        Some(Self { fields: fields(&scopes), scopes, table, types, declared: listed, parameters })
+        let texts = scopes.slots.iter().flat_map(Slot::texts);
+        let (fields, names) = (fields(&scopes), texts.filter(|text| is_name(text)).collect());
+        Some(Self { fields, scopes, table, types, declared: listed, parameters, names })
+    }
+
+    /// Whether the key could be meant as a variant: it is named like one, and only scripts know of it.
+    pub fn may_be_variant(&self, slot: usize) -> bool {
+        let key = &self.scopes.slots[slot];
+        is_name(key.name)
+            && !self.declared.contains(&slot)
+            && key.constant.is_none()
+            && key.roles().all(|role| matches!(role, Role::Read(_)))
     }
 }
 

@@ -123,6 +123,15 @@ impl<'a> Slot<'a> {
         self.mentions.iter().map(|(_, mention)| mention.role)
     }
 
+    /// Its constants, and the texts in quotes that scripts assign it.
+    pub fn texts(&self) -> impl Iterator<Item = &'a str> {
+        let assigned = self.roles().filter_map(|role| match role {
+            Role::Assigned { value, .. } => value.text(),
+            _ => None,
+        });
+        self.constants().chain(assigned)
+    }
+
     /// The texts that the files set it to.
     pub fn constants(&self) -> impl Iterator<Item = &'a str> + Clone {
         let set = self.roles().filter_map(|role| match role {

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use crate::literal::Plain;
+use crate::literal::{Literal, Plain};
 use crate::source::Place;
 
 /// An index of [`Types`]. A type refers only to earlier ones.
@@ -23,7 +23,7 @@ pub enum Type<'a> {
         port: &'a str,
     },
     Plain(Plain),
-    /// An `i64` from a literal that an `f64` would round.
+    /// An `i64` from a literal so large that an `f64` might round a sum with it.
     Long,
     List(Plain),
     /// What a script makes of the Rust constant of this name.
@@ -63,6 +63,30 @@ pub enum Flow {
     Output,
     /// The type is a port's, which is an input or an output.
     OfPort,
+    /// Nothing does. It is for a key whose outputs cannot hold each other's numbers, or these of the files.
+    Spare(Numbers),
+}
+
+/// All numbers between two.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Numbers {
+    pub least: i128,
+    pub most: i128,
+    pub has_fractions: bool,
+}
+
+impl Numbers {
+    /// Widens them for a literal. Text changes nothing.
+    pub fn with(self, literal: Literal) -> Self {
+        match literal.whole() {
+            Some(it) => Self { least: self.least.min(it), most: self.most.max(it), ..self },
+            None => Self { has_fractions: self.has_fractions || literal.is_number(), ..self },
+        }
+    }
+
+    pub fn fit_any_type(self) -> bool {
+        self.least >= 0 && self.most <= i8::MAX.into() && !self.has_fractions
+    }
 }
 
 #[derive(Clone)]
@@ -106,7 +130,7 @@ impl<'a> Types<'a> {
 
     pub fn whole(&mut self, whole: i128) -> TypeId {
         self.add(match i64::try_from(whole) {
-            Ok(whole) if whole.unsigned_abs() <= 1 << f64::MANTISSA_DIGITS => {
+            Ok(whole) if whole.unsigned_abs() < 1 << (f64::MANTISSA_DIGITS - 1) => {
                 Type::Plain(Plain::I64)
             }
             Ok(_) => Type::Long,

@@ -1,9 +1,9 @@
 //! Keys that are hardly meant as they are written.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use heck::ToSnakeCase;
-
+use super::slips::{Spellings, has_other_letter};
 use crate::keys::{Keys, Role, Scope, Slot};
 use crate::model::{Kind, is_internal_key};
 use crate::operation::Operation;
@@ -11,10 +11,7 @@ use crate::project::Project;
 use crate::report::{MAX_REPORTS, Reports, Severity};
 use crate::source::{Place, brief};
 
-/// Shorter names differ by one letter on purpose, and nobody types longer ones.
-const TYPED_LENGTHS: std::ops::RangeInclusive<usize> = 3..=64;
-
-/// A key that is only written or only read, provided that its ports all go one way, and that no
+/// A key that is only written or only read, provided that its ports are all of one kind, and that no
 /// port has it as its default.
 pub struct OneSided<'a> {
     pub key: &'a str,
@@ -23,11 +20,18 @@ pub struct OneSided<'a> {
     pub message: String,
     /// Nodes with their ports.
     pub ports: BTreeSet<(&'a str, &'a str)>,
-    /// Whether they must be outputs, or else inputs. For a warning, those must be required ones.
-    pub is_written: bool,
+    pub kind: PortKind,
 }
 
-/// A warning for such a key of a subtree, and an error for one that looks like another misspelt.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum PortKind {
+    Output,
+    Input,
+    /// An input that is not optional, and has no default.
+    RequiredInput,
+}
+
+/// A warning for such a key of a subtree, and a report of one that looks like another misspelt.
 /// `allowed` are the names that the user has listed, and `how` says how to list one.
 pub fn one_sided_keys<'a>(
     project: &Project,
@@ -36,16 +40,16 @@ pub fn one_sided_keys<'a>(
     how: impl Fn(&str) -> String,
 ) -> Vec<OneSided<'a>> {
     let mut found = misspelt(keys, allowed, how);
-    let mut reported = BTreeSet::new();
-    for slot in keys.scopes.slots.iter().filter(|slot| slot.scope != keys.scopes.root) {
-        let Some(&(_, first)) = slot.mentions.first().filter(|_| !is_internal_key(slot.name))
+    let mut reported = BTreeSet::from_iter(found.iter().map(|it| (it.place, it.kind)));
+    for slot in keys.scopes.slots.iter().filter(|slot| !is_internal_key(slot.name)) {
+        let Some(((user, _), (_, first))) = keys.scopes.user(slot.scope).zip(slot.mentions.first())
         else {
             continue;
         };
         let ports = ports(slot);
         let (is_read, is_written) = (slot.roles().any(Role::reads), slot.roles().any(Role::writes));
-        let mut add = |is_written: bool, fault: &str, more: &str| {
-            if reported.insert((first.place, is_written)) {
+        let mut add = |kind: PortKind, fault: &str, more: &str| {
+            if reported.insert((first.place, kind)) {
                 let (key, tree) = (brief(slot.name), brief(&project.trees[slot.scope.tree].id));
                 let fix =
                     format!("to share it, add `{key}=\"{{{key}}}\"` to the `<SubTree>`{more}");
@@ -55,15 +59,18 @@ pub fn one_sided_keys<'a>(
                     place: first.place,
                     message: format!("`{key}` is {fault} inside `{tree}`; {fix}"),
                     ports: ports.clone(),
-                    is_written,
+                    kind,
                 });
             }
         };
         if !is_written && (is_read || !ports.is_empty()) && slot.constant.is_none() {
-            add(false, "read and never written", "");
+            // An optional input may be left unset on purpose, but hardly beside a key of its name.
+            let has_namesake = keys.scopes.find(user, slot.name).is_some();
+            let kind = if has_namesake { PortKind::Input } else { PortKind::RequiredInput };
+            add(kind, "read and never written", "");
         }
         if !is_read && (is_written || !ports.is_empty()) && !slot.name.starts_with('_') {
-            add(true, "written and never read", ", or else begin it with `_`");
+            add(PortKind::Output, "written and never read", ", or else begin it with `_`");
         }
     }
     found
@@ -77,123 +84,133 @@ fn ports<'a>(slot: &Slot<'a>) -> BTreeSet<(&'a str, &'a str)> {
     ports.collect()
 }
 
+/// Why a key may be a slip, if its ports are of the right kind.
+#[derive(Clone, Copy, PartialEq)]
+enum Doubt {
+    OnlyRead,
+    OnlyAssignedPlainly,
+    OnlyWritten,
+}
+
+impl Doubt {
+    fn all_of(slot: &Slot<'_>) -> impl Iterator<Item = Self> + use<> {
+        let is_plain = |role| matches!(role, Role::Assigned { is_plain: true, .. });
+        let (is_read, is_written) = (slot.roles().any(Role::reads), slot.roles().any(Role::writes));
+        let is_assigned_plainly = is_written && slot.roles().all(is_plain);
+        let is_only_written = !is_read && !is_assigned_plainly && !slot.name.starts_with('_');
+        let doubts = [
+            (Self::OnlyRead, !is_written),
+            (Self::OnlyAssignedPlainly, is_assigned_plainly),
+            (Self::OnlyWritten, is_only_written),
+        ];
+        doubts.into_iter().filter_map(|(doubt, is_so)| is_so.then_some(doubt))
+    }
+
+    /// The program may read a key that the files only write, so that is no error.
+    fn report(self) -> (Severity, PortKind, &'static str) {
+        match self {
+            Self::OnlyRead => (Severity::Error, PortKind::Input, "is only read"),
+            Self::OnlyAssignedPlainly => {
+                (Severity::Error, PortKind::Input, "is only assigned with `=`")
+            }
+            Self::OnlyWritten => (Severity::Warning, PortKind::Output, "is only written"),
+        }
+    }
+}
+
 fn misspelt<'a>(
     keys: &Keys<'a>,
     allowed: &BTreeSet<String>,
     how: impl Fn(&str) -> String,
 ) -> Vec<OneSided<'a>> {
-    let slots = &keys.scopes.slots;
-    let fault = |index: usize| {
-        let slot = &slots[index];
-        if keys.declared.contains(&index) || allowed.contains(slot.name) || slot.constant.is_some()
-        {
-            None
-        } else if !slot.roles().any(Role::writes) {
-            Some("is only read")
-        } else {
-            let is_plain = |role| matches!(role, Role::Assigned { is_plain: true, .. });
-            slot.roles().all(is_plain).then_some("is only assigned with `=`")
-        }
-    };
-    let spellings = Spellings::new(keys);
+    let (scopes, slots) = (&keys.scopes, &keys.scopes.slots);
+    let doubts = Vec::from_iter(slots.iter().enumerate().map(|(index, slot)| {
+        let is_set = keys.declared.contains(&index) || slot.constant.is_some();
+        Vec::from_iter(Doubt::all_of(slot).filter(|_| !is_set && !allowed.contains(slot.name)))
+    }));
+    let is_wrong = |slot: usize| doubts[slot].iter().any(|&doubt| doubt != Doubt::OnlyWritten);
+    let has_ports = Vec::from_iter(slots.iter().map(|slot| !ports(slot).is_empty()));
+    // Of two that are both in doubt, the one that is named more often, or first, is meant.
+    let standing = |slot: usize| (slots[slot].mentions.len(), Reverse(slot));
+    let mut near = Near::new(keys);
     let (mut found, mut reported) = (Vec::new(), BTreeSet::new());
     for (index, slot) in slots.iter().enumerate() {
-        let Some(what) = fault(index).filter(|_| found.len() < MAX_REPORTS) else { continue };
-        // Of two that are surely both in doubt, the one that is named more often, or first, is meant.
-        let standing = |index: usize| (slots[index].mentions.len(), std::cmp::Reverse(index));
-        let is_meant = |other: usize| {
-            let may_be_sound = fault(other).is_none() || !ports(&slots[other]).is_empty();
-            other != index && (may_be_sound || standing(other) > standing(index))
-        };
-        // It may be misspelt in a subtree that was meant to share it with its user.
-        let slips = slot.mentions.iter().find_map(|&(scope, mention)| {
-            let meant = |(scope, name)| {
-                let near = spellings
-                    .near(scope, name)
-                    .filter_map(|it| Some((it, keys.scopes.find(scope, it)?)));
-                let near = near.filter(|&(_, other)| is_meant(other));
-                near.min_by_key(|&(_, other)| fault(other).is_some()).map(|(name, _)| name)
+        for &doubt in &doubts[index] {
+            let is_meant = |other: usize| match doubt {
+                _ if other == index => false,
+                // One that nothing writes is reported itself.
+                Doubt::OnlyWritten => {
+                    !is_wrong(other) && !doubts[other].contains(&doubt)
+                        || has_ports[other] && slots[other].mentions.len() > slot.mentions.len()
+                }
+                _ => !is_wrong(other) || has_ports[other] || standing(other) > standing(index),
             };
-            Some((
-                mention,
-                [(scope, mention.key), (slot.scope, slot.name)]
-                    .into_iter()
-                    .find_map(|it| Some((it.1, meant(it)?)))?,
-            ))
-        });
-        if let Some((mention, (key, meant))) =
-            slips.filter(|(mention, _)| reported.insert(mention.place))
-        {
-            let (key, meant, listing) = (brief(key), brief(meant), how(&brief(slot.name)));
-            found.push(OneSided {
-                key: slot.name,
-                severity: Severity::Error,
-                place: mention.place,
-                message: format!(
-                    "`{key}` {what}; did you mean `{meant}`? If it is a key of its own, {listing}"
-                ),
-                ports: ports(slot),
-                is_written: false,
+            let mut meant = |(scope, name): (Scope, &'a str)| {
+                let ports = scopes.user(scope).map_or(&[][..], |(_, subtree)| &subtree.ports);
+                let near = near.names(scope.tree, name).iter();
+                // Keys that are only written are common, and so are words such as `code` and `mode`.
+                let near =
+                    near.filter(|it| doubt != Doubt::OnlyWritten || !has_other_letter(name, it));
+                let near = near.filter_map(|&near| {
+                    match scopes.find(scope, near) {
+                        Some(other) => is_meant(other).then(|| (is_wrong(other), near)),
+                        // The `SubTree` gives it, and nothing in the subtree takes it.
+                        None => (doubt == Doubt::OnlyRead
+                            && ports.iter().any(|it| it.port == near))
+                        .then_some((false, near)),
+                    }
+                });
+                Some((name, near.min()?.1))
+            };
+            // It may be misspelt in a subtree that was meant to share it with its user.
+            let slip = slot.mentions.iter().find_map(|&(scope, mention)| {
+                let names = [(scope, mention.key), (slot.scope, slot.name)];
+                Some((mention.place, names.into_iter().find_map(&mut meant)?))
             });
+            let (severity, kind, what) = doubt.report();
+            let Some((place, (key, meant))) = slip.filter(|it| reported.insert((it.0, kind)))
+            else {
+                continue;
+            };
+            let (key, meant, listing) = (brief(key), brief(meant), how(&brief(slot.name)));
+            let message = format!(
+                "`{key}` {what}; did you mean `{meant}`? If it is a key of its own, {listing}"
+            );
+            let ports = ports(slot);
+            found.push(OneSided { key: slot.name, severity, place, message, ports, kind });
+        }
+        if found.len() >= 2 * MAX_REPORTS {
+            break;
         }
     }
     found
 }
 
-/// The names of each tree's keys, under each way to leave out at most one letter. Two names that are
-/// a slip apart have one of those in common.
-struct Spellings<'a>(BTreeMap<(usize, String), Vec<&'a str>>);
+/// The names in each tree that are a slip from another, found once for all its uses.
+struct Near<'a> {
+    spellings: BTreeMap<usize, Spellings<'a>>,
+    found: BTreeMap<(usize, &'a str), BTreeSet<&'a str>>,
+}
 
-impl<'a> Spellings<'a> {
+impl<'a> Near<'a> {
     fn new(keys: &Keys<'a>) -> Self {
-        let mut names = BTreeSet::new();
+        let mut names = BTreeMap::<_, BTreeSet<_>>::new();
         for slot in &keys.scopes.slots {
-            names.insert((slot.scope.tree, slot.name));
-            names.extend(slot.mentions.iter().map(|(scope, mention)| (scope.tree, mention.key)));
+            let mentioned = slot.mentions.iter().map(|&(scope, mention)| (scope, mention.key));
+            for (scope, name) in mentioned.chain([(slot.scope, slot.name)]) {
+                names.entry(scope.tree).or_default().insert(name);
+            }
         }
-        let mut spellings = BTreeMap::<_, Vec<_>>::new();
-        for (tree, name) in names {
-            shortened(name)
-                .into_iter()
-                .for_each(|it| spellings.entry((tree, it)).or_default().push(name));
+        for (&tree, names) in &mut names {
+            let users = keys.scopes.uses_of(tree).filter_map(|scope| keys.scopes.user(scope));
+            names.extend(users.flat_map(|(_, subtree)| &subtree.ports).map(|it| it.port.as_str()));
         }
-        Self(spellings)
+        let spellings = names.into_iter().map(|(tree, names)| (tree, Spellings::new(names)));
+        Self { spellings: spellings.collect(), found: BTreeMap::new() }
     }
 
-    fn near(&self, scope: Scope, name: &str) -> impl Iterator<Item = &'a str> {
-        let lists = shortened(name).into_iter().filter_map(move |it| self.0.get(&(scope.tree, it)));
-        let candidates = lists.flat_map(|names| names.iter().take(MAX_REPORTS));
-        candidates.copied().filter(move |other| is_slip(name, other))
-    }
-}
-
-fn shortened(name: &str) -> BTreeSet<String> {
-    let name = name.trim_start_matches('@').to_lowercase();
-    if !TYPED_LENGTHS.contains(&name.len()) || is_internal_key(&name) {
-        return BTreeSet::new();
-    }
-    let without =
-        |(at, letter): (usize, char)| [&name[..at], &name[at + letter.len_utf8()..]].concat();
-    name.char_indices().map(without).chain([name.clone()]).collect()
-}
-
-/// Whether one letter is missing, wrong, or swapped with the next, or only the case differs, as in `maxSpeed`. A digit, a
-/// plural, a leading `_` and a word of one letter, as in `goal_x`, are there on purpose.
-fn is_slip(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| name.trim_start_matches(['@', '_']));
-    let words = |name: &str| {
-        let name = name.replace(|letter: char| letter.is_ascii_digit(), "_").to_snake_case();
-        let words = name.split('_').filter(|word| word.chars().count() > 1);
-        Vec::from_iter(words.map(|word| word.strip_suffix('s').unwrap_or(word).to_owned()))
-    };
-    let digits =
-        |name: &str| name.matches(|letter: char| letter.is_ascii_digit()).collect::<String>();
-    let [lower_a, lower_b] = [a, b].map(str::to_lowercase);
-    match strsim::osa_distance(&lower_a, &lower_b) {
-        0 => a != b,
-        _ if a.to_snake_case() == b.to_snake_case() => true,
-        1 => a.len().max(b.len()) > 3 && digits(a) == digits(b) && words(a) != words(b),
-        _ => false,
+    fn names(&mut self, tree: usize, name: &'a str) -> &BTreeSet<&'a str> {
+        self.found.entry((tree, name)).or_insert_with(|| self.spellings[&tree].near(name))
     }
 }
 

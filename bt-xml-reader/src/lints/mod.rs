@@ -2,13 +2,16 @@
 
 mod keys;
 mod model;
+mod slips;
 
 use std::collections::BTreeSet;
 
-pub use self::keys::{OneSided, indirect_keys, one_sided_keys};
-pub use self::model::against_model;
+pub use self::keys::{OneSided, PortKind, indirect_keys, one_sided_keys};
+pub use self::model::{against_model, clashing_ports};
 use super::keys::mentions;
+use super::literal::Literal;
 use super::model::{Given, Kind, Node, Sharing, Tree};
+use super::operation::Operation;
 use super::project::Project;
 use super::read::Builtin;
 use super::report::{MAX_REPORTS, Reports, nearest};
@@ -20,6 +23,28 @@ pub fn doubts(project: &Project, reports: &mut Reports) {
     idle_statements(project, reports);
     assigning_conditions(project, reports);
     misspelt_remappings(project, reports);
+    equal_cases(project, reports);
+}
+
+/// As in BehaviorTree.CPP, the text `1.10` takes the case `1.1`.
+fn equal_cases(project: &Project, reports: &mut Reports) {
+    for node in project.nodes() {
+        let Kind::Switch(Operation::Switch { cases, .. }) = &node.kind else { continue };
+        let number = |case: &Given| {
+            let number = case.literal().filter(|it| it.trim() == *it).map(Literal::of)?;
+            number.is_number().then(|| number.whole().map_or(number, Literal::Whole))
+        };
+        for (position, case) in cases.iter().enumerate().filter(|(_, it)| number(it).is_some()) {
+            let is_twin =
+                |it: &&Given| number(it) == number(case) && it.literal() != case.literal();
+            if let Some(Given { port, .. }) = cases[..position].iter().find(is_twin) {
+                let message =
+                    format!("this case is never taken, since `{port}` is the same number");
+                reports
+                    .warn(case.place, format!("{message}; to compare text, put a letter in both"));
+            }
+        }
+    }
 }
 
 fn idle_statements(project: &Project, reports: &mut Reports) {

@@ -17,6 +17,8 @@ pub struct Element {
     pub children: Vec<Element>,
     /// The first text between its children that is not blank.
     pub text: Option<Place>,
+    /// All text between its children, as it is written.
+    words: String,
     /// The `<` and the name.
     pub place: Place,
 }
@@ -50,6 +52,11 @@ fn take_one(room: &mut usize, place: Place) -> Result<(), Refusal> {
 impl Element {
     pub fn attribute(&self, name: &str) -> Option<&Attribute> {
         self.attributes.iter().find(|attribute| attribute.name == name)
+    }
+
+    /// Its text, on one line.
+    pub fn prose(&self) -> String {
+        Vec::from_iter(unescaped(&self.words, 0).0.split_whitespace()).join(" ")
     }
 
     /// An empty attribute is an absent one.
@@ -101,6 +108,7 @@ pub fn parse(text: &str, file: usize) -> Result<Element, Refusal> {
             }
             Ok(Event::Text(_) | Event::CData(_)) => {
                 let end = reader.buffer_position() as usize;
+                open.last_mut().into_iter().for_each(|it| it.words += &text[start..end]);
                 let words = text[start..end].trim_start();
                 if let Some(parent) = open.last_mut().filter(|_| !words.is_empty()) {
                     let start = end - words.len();
@@ -108,6 +116,11 @@ pub fn parse(text: &str, file: usize) -> Result<Element, Refusal> {
                         .text
                         .get_or_insert(Place { end: start + words.trim_end().len(), ..at(start) });
                 }
+                continue;
+            }
+            Ok(Event::GeneralRef(_)) => {
+                let end = reader.buffer_position() as usize;
+                open.last_mut().into_iter().for_each(|it| it.words += &text[start..end]);
                 continue;
             }
             Ok(Event::Eof) => break,
@@ -179,7 +192,7 @@ fn element(tag: &BytesStart<'_>, opening: Place, room: &mut Room) -> Result<Elem
         let (value, anchors) = unescaped(raw, value_start);
         attributes.push(Attribute { name: name.to_owned(), value, place, anchors });
     }
-    Ok(Element { name, attributes, children: Vec::new(), text: None, place })
+    Ok(Element { name, attributes, children: Vec::new(), text: None, words: String::new(), place })
 }
 
 /// An `&` that begins no entity stands for itself, as in `a && b`.

@@ -17,6 +17,7 @@ pub struct DeclaredPort {
     /// In C++.
     pub ty: Option<String>,
     pub default: Option<String>,
+    pub description: String,
     pub place: Place,
 }
 
@@ -78,5 +79,6 @@ fn port(element: &Element) -> Option<(String, DeclaredPort)> {
     };
     let [ty, default] = ["type", "default"].map(|name| element.value(name).map(str::to_owned));
     let place = element.attribute("default").map_or(element.place, |default| default.place);
-    Some((element.value("name")?.to_owned(), DeclaredPort { direction, ty, default, place }))
+    let port = DeclaredPort { direction, ty, default, description: element.prose(), place };
+    Some((element.value("name")?.to_owned(), port))
 }

@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::syntax::{Comparison, Expr, Form};
+use super::syntax::{Expr, Form};
 use crate::keys::{Role, mentions};
 use crate::literal::is_name;
 use crate::model::{Node, Tree};
 
 /// Only a name that scripts read, and that nothing else in any tree names, can be a value. One in
 /// capitals then is. One such as `Dock` is if it is only ever assigned to keys or compared with them.
+/// That it is less or more than a key is not enough, since `Battery > limit` is about two keys.
 pub fn find_constants(trees: &mut [Tree], declared: &BTreeSet<String>) {
     let (mut keys, mut reads) = (declared.clone(), BTreeMap::<String, usize>::new());
     for tree in &*trees {
         for mention in mentions(tree) {
             let name = mention.key.trim_start_matches('@').to_owned();
             match mention.role {
-                Role::Read { .. } => *reads.entry(name).or_default() += 1,
+                Role::Read(_) => *reads.entry(name).or_default() += 1,
                 _ => keys.extend([name]),
             }
         }
@@ -24,10 +25,13 @@ pub fn find_constants(trees: &mut [Tree], declared: &BTreeSet<String>) {
         }
     }
     let is_free = |name: &str| is_name(name) && !keys.contains(name);
+    let mut values = BTreeSet::new();
     each_expression(trees, |expr| {
+        let is_ordering = expr.is_ordering();
         for value in values_for_keys(expr, &is_free) {
             if let Form::Key(name) = &value.form {
                 reads.entry(name.clone()).and_modify(|others| *others -= 1);
+                values.extend((!is_ordering).then(|| name.clone()));
             }
         }
     });
@@ -37,6 +41,7 @@ pub fn find_constants(trees: &mut [Tree], declared: &BTreeSet<String>) {
                 && is_free(name)
                 && name.contains(char::is_lowercase)
                 && reads.get(name) == Some(&0)
+                && values.contains(name)
             {
                 value.form = Form::Name(name.clone());
             }
@@ -59,7 +64,7 @@ fn each_expression(trees: &mut [Tree], mut visit: impl FnMut(&mut Expr)) {
     }
 }
 
-/// What `expr` assigns to a key, or compares with one for equality.
+/// What `expr` assigns to a key, or compares with one.
 fn values_for_keys<'a>(expr: &'a mut Expr, is_free: &impl Fn(&str) -> bool) -> Vec<&'a mut Expr> {
     fn arms(value: &mut Expr) -> Vec<&mut Expr> {
         if !matches!(value.form, Form::Choose(_)) {
@@ -71,10 +76,9 @@ fn values_for_keys<'a>(expr: &'a mut Expr, is_free: &impl Fn(&str) -> bool) -> V
     let is_key = |expr: &Expr| matches!(&expr.form, Form::Key(name) if !is_free(name));
     match &mut expr.form {
         Form::Assign { value, .. } => arms(value),
-        Form::Compare(signs, sides) => {
-            let is_equality = matches!(signs[..], [Comparison::Equal | Comparison::Unequal]);
+        Form::Compare(_, sides) => {
             let has_key = sides.iter().any(is_key);
-            sides.iter_mut().filter(|side| is_equality && has_key && !is_key(side)).collect()
+            sides.iter_mut().filter(|side| has_key && !is_key(side)).collect()
         }
         _ => Vec::new(),
     }

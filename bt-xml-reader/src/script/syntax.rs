@@ -1,4 +1,4 @@
-use crate::literal::Plain;
+use crate::literal::{Plain, is_name};
 use crate::source::Place;
 
 pub struct Script {
@@ -115,6 +115,27 @@ impl Expr {
 
     pub fn text(&self) -> Option<&str> {
         if let Form::Text(text) = &self.form { Some(text) } else { None }
+    }
+
+    /// Whether it is a comparison other than one `==` or `!=`.
+    pub fn is_ordering(&self) -> bool {
+        let Form::Compare(signs, _) = &self.form else { return false };
+        !matches!(signs[..], [Comparison::Equal | Comparison::Unequal])
+    }
+
+    /// Whether a key that is compared with it should be a number.
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.form, Form::Constant(_) | Form::Name(_))
+            || self.plain_type().is_some_and(Plain::is_number)
+    }
+
+    /// A key among the other `sides` of a comparison, and if possible not one that is named like a variant.
+    pub fn peer_key<'a>(&self, sides: &'a [Self]) -> Option<&'a str> {
+        let keys = sides.iter().filter_map(|side| match &side.form {
+            Form::Key(key) if !std::ptr::eq(side, self) => Some(key.as_str()),
+            _ => None,
+        });
+        keys.min_by_key(|key| is_name(key))
     }
 
     pub fn assigns(&self) -> bool {

@@ -81,6 +81,14 @@ fn a_digit_a_plural_or_an_axis_is_no_slip() {
 #[test]
 fn what_may_be_meant_otherwise_is_a_warning() {
     assert_one(&file("<A _unless='a'/>"), &["Warning", "`_unless` would be ignored"]);
+    assert_one(
+        &file("<A _skipIf='stop' _onStart='stop := false' _post='stpo := true'/>"),
+        &["Warning", "`stpo` is only written; did you mean `stop`?"],
+    );
+    assert_one(
+        &file("<Switch2 variable='{a}' case_1='1.1' case_2='1.10'><A/><A/><A/></Switch2>"),
+        &["Warning", "never taken, since `case_1` is the same number"],
+    );
     assert_one(&file("<RoundRobin><A/></RoundRobin>"), &["Warning", "Jazzy", "wrap_around"]);
     let draft = file("<A/></BehaviorTree><BehaviorTree ID='Draft'><Inverter/>");
     assert_one(
@@ -100,6 +108,8 @@ fn a_remapping_that_is_forgotten_or_misspelt_is_a_warning() {
     assert_one(&project(""), &["Warning", "`speed` is read and never written inside `S`"]);
     assert_one(&project("speed='1' sped='2'"), &["Warning a.xml:3:27", "did you mean `speed`?"]);
     assert_eq!(reports(&project("speed='1' stale='2'")), [""; 0]);
+    let slip = reports(&project("sped='2'"));
+    assert!(slip.iter().any(|it| it.starts_with("Error") && it.contains("did you mean `sped`?")));
 }
 
 #[test]
@@ -122,6 +132,27 @@ fn what_would_be_ignored_is_reported() {
         &file("<Script code='max_speed := 1; limit := maxSpeed'/>"),
         &["`maxSpeed` is only read; did you mean `max_speed`?"],
     );
+}
+
+#[test]
+fn nav2s_nodes_and_shared_keys_are_held_against_a_model() {
+    let modelled = |body: &str| {
+        let model = "<Action ID='Plan'><output_port name='path' type='nav_msgs::msg::Path'/></Action>\
+                     <Action ID='Go'><input_port name='to' type='Pose'/><input_port name='by' type='Path'/></Action>";
+        file(body).replace("</root>", &format!("<TreeNodesModel>{model}</TreeNodesModel></root>"))
+    };
+    assert_one(
+        &modelled("<RateController hzz='1'><Go/></RateController>"),
+        &["did you mean `hz`?"],
+    );
+    assert_one(
+        &modelled("<RecoveryNode><Go/></RecoveryNode>"),
+        &["takes 2 children, and this has 1"],
+    );
+    let shared =
+        |port| modelled(&format!("<Sequence><Plan path='{{p}}'/><Go {port}='{{p}}'/></Sequence>"));
+    assert_one(&shared("to"), &["`p` is `nav_msgs::msg::Path`", "but this port is `Pose`"]);
+    assert_eq!(reports(&shared("by")), [""; 0]);
 }
 
 #[test]

@@ -223,6 +223,15 @@ pub const fn check_name(key: Typed, name: &Literal, class: Class, site: Site) {
     check_constant(key, name, class, site);
 }
 
+/// A script compares the key with another, `name`, that nothing sets.
+#[track_caller]
+pub const fn check_no_variant(key: Typed, name: &Literal, class: Class, site: Site) {
+    if class.has_variant(name.text()) {
+        let fix = "` is read as a key here; put a variant in quotes, or list a key in `keys`";
+        refuse!(site, ""; key.but(), texts(["`", name.text(), fix]))
+    }
+}
+
 /// The port at `index` names the key.
 #[track_caller]
 pub const fn check_link<A, B>(

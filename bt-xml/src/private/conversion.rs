@@ -1,6 +1,7 @@
 //! Values on their way between a key and a port, another key or a constant.
 
 use super::fault::Fault;
+use super::literal::Literal;
 use super::scalar::{Operand, Scalar};
 
 /// Each gives `None` for a value that does not fit.
@@ -74,8 +75,8 @@ pub struct Pair<A, B>(pub A, pub B);
 
 impl<A: Operand, B: Operand> Pair<&A, &B> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub fn equals(self) -> Result<bool, Fault> {
-        self.0.value().equals(&self.1.value())
+    pub fn equals(self, names: &[Literal]) -> Result<bool, Fault> {
+        Literal::numbered(names, self.0.value()).equals(&self.1.value())
     }
 }
 
@@ -88,12 +89,12 @@ impl<A: Scalar, B: Operand> Pair<Option<A>, B> {
 }
 
 pub trait EqualsAsIs {
-    fn equals(self) -> Result<bool, Fault>;
+    fn equals(self, names: &[Literal]) -> Result<bool, Fault>;
 }
 
 impl<T: PartialEq> EqualsAsIs for Pair<&T, &T> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn equals(self) -> Result<bool, Fault> {
+    fn equals(self, _: &[Literal]) -> Result<bool, Fault> {
         Ok(self.0 == self.1)
     }
 }

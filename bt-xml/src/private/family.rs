@@ -5,6 +5,7 @@
 use alloc::string::String;
 use core::marker::PhantomData;
 
+use super::numbers::Numbers;
 use super::port::{Direction, NO_PORT, Port};
 
 /// The numbers are in order of width.
@@ -34,6 +35,8 @@ pub enum Flow {
     Literal,
     Assigned,
     Output,
+    /// It does not. The type is for a key whose outputs cannot hold each other's numbers, or these of the files.
+    Spare(Numbers),
 }
 
 impl Family {
@@ -86,6 +89,9 @@ impl Family {
             }
             index += 1;
         }
+        if claims[best].family.is_number() && matches!(claims[best].flow, Flow::Output) {
+            return Claim::widened(claims, best);
+        }
         best
     }
 }
@@ -95,16 +101,41 @@ impl Family {
 pub struct Claim {
     pub family: Family,
     pub flow: Flow,
-    /// Of two numbers, the one with more has the greater range.
-    pub bits: u32,
+    /// Those that a port's type holds exactly.
+    pub numbers: Numbers,
 }
 
 impl Claim {
+    /// The position of `best` if its type holds all that is written, and else of the first spare that does.
+    const fn widened(all: &[Self], best: usize) -> usize {
+        let (mut written, mut index) = (Numbers::NONE, 0);
+        while index < all.len() {
+            written = match all[index] {
+                Self { flow: Flow::Spare(numbers), .. }
+                | Self { flow: Flow::Output, numbers, .. } => written.and(numbers),
+                _ => written,
+            };
+            index += 1;
+        }
+        index = 0;
+        while index < all.len() && !all[best].numbers.hold(written) {
+            let Self { flow, numbers, .. } = all[index];
+            // Nothing holds both fractions and the largest whole numbers, and `f64` comes nearest.
+            let is_best_real = numbers.has_fractions && written.has_fractions;
+            if matches!(flow, Flow::Spare(_)) && (numbers.hold(written) || is_best_real) {
+                return if numbers.is(all[best].numbers) { best } else { index };
+            }
+            index += 1;
+        }
+        best
+    }
+
     /// That of a script or a literal is the last of `all`.
     const fn rank(self, all: &[Self]) -> u8 {
         // A script may write 1 for `true`, but a port takes neither for the other.
         let is_at_odds = matches!(all, [.., Self { family, flow: Flow::Assigned, .. }] if !family.converts(self.family));
         match (self.family, self.flow) {
+            (_, Flow::Spare(_)) => 0,
             (Family::Own, _) | (Family::Variant, Flow::Output | Flow::Assigned) => 9,
             (Family::Real, Flow::Output) => 8,
             (_, Flow::Output) => 7,
@@ -124,7 +155,7 @@ impl Claim {
     const fn readers_differ(mut all: &[Self]) -> bool {
         while let [first, rest @ ..] = all {
             if let [second @ Self { flow: Flow::Input, .. }, ..] = rest
-                && (first.family as u8 != second.family as u8 || first.bits != second.bits)
+                && (first.family as u8 != second.family as u8 || !first.numbers.is(second.numbers))
             {
                 return true;
             }
@@ -136,7 +167,7 @@ impl Claim {
     const fn writes_more_than(self, other: Self) -> bool {
         matches!((self.flow, other.flow), (Flow::Output, Flow::Output))
             && other.family.is_number()
-            && self.bits > other.bits
+            && self.numbers.most > other.numbers.most
     }
 }
 

@@ -50,6 +50,18 @@ pub fn parse<T>(literal: &Literal, name: &'static str, reader: Reader<T>) -> Res
     (reader.read)(literal).ok_or(Fault::Unfit(name))
 }
 
+/// [`Literal::beside`] a key of the type `T`.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn beside<T>(
+    name: &Literal,
+    is_quoted: bool,
+    reader: &Reader<T>,
+    to_value: Option<ToValue<T>>,
+) -> Value<'static> {
+    let read = reader.class.has_variant(name.text()).then(|| (reader.read)(name)).flatten();
+    name.beside(to_value.zip(read.as_ref()).map(|(to_value, it)| to_value(it)), is_quoted)
+}
+
 /// Whether both are the same once they are of the type `T`.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn is_same_as<T: Scalar>(a: Value<'_>, b: Value<'_>) -> bool {

@@ -6,6 +6,7 @@ use core::time::Duration;
 
 use super::family::Family;
 use super::names::variant;
+use super::numbers::Numbers;
 use super::scalar::{Scalar, Sort, fits};
 use super::value::{Value, whole_of};
 use crate::duration;
@@ -98,6 +99,33 @@ impl Literal {
         }
     }
 
+    /// What a script makes of this name where it is less or more than a key. `read` is the name as a
+    /// value of that key's type.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn beside(&self, read: Option<Value<'_>>, is_quoted: bool) -> Value<'static> {
+        match (read, *self) {
+            (Some(Value::Variant(name, number)), _) => Value::Variant(name, number),
+            (_, Self::Name(text, _, constant)) if !is_quoted => {
+                constant.value().unwrap_or(Value::text(text))
+            }
+            _ => Value::text(self.text()),
+        }
+    }
+
+    /// Gives `value` a number, if it is the text of one of `names` that stands for a whole constant.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn numbered<'a>(names: &[Self], value: Value<'a>) -> Value<'a> {
+        let Value::Text(text) = &value else { return value };
+        let numbered = |name: &Self| match *name {
+            Self::Name(name, _, constant) if name == text => match constant.value()? {
+                Value::Whole(whole) | Value::Variant(_, whole) => Some(Value::Variant(name, whole)),
+                _ => None,
+            },
+            _ => None,
+        };
+        names.iter().find_map(numbered).unwrap_or(value)
+    }
+
     pub const fn is_constant(&self) -> bool {
         matches!(self, Self::Name(_, family, _) if !matches!(family, Family::Own))
     }
@@ -120,6 +148,10 @@ impl Class {
         if self.is_list { None } else { self.sort }
     }
 
+    pub const fn has_variant(self, name: &str) -> bool {
+        matches!(self.scalar(), Some(Sort::Variants(names)) if variant(names, name).is_some())
+    }
+
     /// Whether no value of the type could be this case. Other words are only a case that is not met.
     pub const fn rules_out(self, case: &Literal) -> bool {
         let is_named = matches!(self.family, Family::Variant) || matches!(case, Literal::Name(..));
@@ -131,14 +163,8 @@ impl Class {
         !self.is_list && matches!(self.sort, Some(Sort::Text))
     }
 
-    /// The size of a number without its sign, and 0 for any other type.
-    pub const fn bits(self) -> u32 {
-        match self.sort {
-            Some(Sort::Whole { most, .. }) => most.count_ones(),
-            Some(Sort::Real { most }) if most > f32::MAX as f64 => 63,
-            Some(Sort::Real { .. }) => 31,
-            _ => 0,
-        }
+    pub const fn numbers(self) -> Numbers {
+        if let Some(sort) = self.scalar() { Numbers::of(sort) } else { Numbers::NONE }
     }
 
     pub const fn reads(self, literal: &Literal) -> bool {
@@ -153,7 +179,7 @@ impl Class {
             let is_read = match (sort, *item, whole) {
                 (Sort::Whole { least, most }, _, Some(whole)) => least <= whole && whole <= most,
                 (Sort::Real { most }, Literal::Real(_, real), _) => fits(real, most),
-                (Sort::Duration, ..) => duration::parse(item.text(), false).is_some(),
+                (Sort::Duration, ..) => duration::parse(item.text(), None).is_some(),
                 (Sort::Variants(names), _, None) if variant(names, item.text()).is_some() => true,
                 (Sort::Variants(_), _, Some(_)) => true,
                 (_, Literal::Name(..), _) if item.is_constant() => true,
@@ -214,10 +240,10 @@ impl Reader<Duration> {
     pub(super) const DURATION: Self = Self {
         class: Class {
             sort: Some(Sort::Duration),
-            advice: "a time such as `1.5s` or `200ms`, or a whole number of milliseconds; for a number of seconds, give the port `parse = pleach::xml::seconds`",
+            advice: "a time with its unit, such as `1.5s` or `200ms`, or give the port `parse = pleach::xml::seconds` or `milliseconds`",
             ..Self::NONE.class
         },
-        read: |it| duration::parse(it.text(), false),
+        read: |it| duration::parse(it.text(), None),
     };
 }
 

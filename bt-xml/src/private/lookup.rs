@@ -57,7 +57,7 @@ questions! {
     Moves<A, B>: Conversion<A, B>, for[T] <T, T>: Conversion<T, T> = Conversion::MOVED;
     Converts<A, B>: Conversion<A, B>, for[A: Scalar, B: Scalar] <A, B>: Conversion<A, B> = Conversion::SCALARS;
 
-    EqualsScalar<A, B>: Equals<A, B>, for[A: Operand, B: Operand] <A, B>: Equals<A, B> = |a, b| Pair(a, b).equals();
+    EqualsScalar<A, B>: Equals<A, B>, for[A: Operand, B: Operand] <A, B>: Equals<A, B> = |a, b| Pair(a, b).equals(&[]);
     EqualsItself<A, B>: Equals<A, B>, for[T: PartialEq] <T, T>: Equals<T, T> = |a, b| Ok(a == b);
 
     Derives<T>: (), for[T: XmlNode] <T>: () = ();

@@ -105,7 +105,10 @@ scalar!(
     Sort::Real { most: Self::MAX as f64 },
     "a number that fits `f32`",
     |real| Value::Single(*real),
-    |value| value.to_real().filter(|&it| fits(it, Self::MAX.into())).map(|real| real as Self)
+    |value| match value {
+        Value::Single(real) => Some(real),
+        _ => value.to_real().filter(|&it| fits(it, Self::MAX.into())).map(|real| real as Self),
+    }
 );
 scalar!(String, Text, Sort::Text, "text", |text| Value::text(text), |value| {
     Some(value.into_text().into_owned())

@@ -90,7 +90,8 @@ impl<'a> Value<'a> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_true(&self) -> Result<bool, Fault> {
-        self.to_real().map(|real| real != 0.0).ok_or(Fault::Operand)
+        let real = if let Self::Single(real) = *self { Some(real.into()) } else { self.to_real() };
+        real.map(|real| real != 0.0).ok_or(Fault::Operand)
     }
 
     /// The condition of `?:`, where text is true unless it is empty.
@@ -161,13 +162,13 @@ impl<'a> Value<'a> {
         if let (Some(a), Some(b)) = (self.exact(), other.exact()) {
             return Ok(Numbers::Whole(a, b));
         }
-        let (a, b) = self.to_real().zip(other.to_real()).ok_or(Fault::Operand)?;
-        Ok(match (self, other) {
+        let reals = match (self, other) {
             (Self::Single(_), _) | (_, Value::Single(_)) => {
-                Numbers::Real((a as f32).into(), (b as f32).into())
+                self.to_single().map(f64::from).zip(other.to_single().map(f64::from))
             }
-            _ => Numbers::Real(a, b),
-        })
+            _ => self.to_real().zip(other.to_real()),
+        };
+        reals.map(|(a, b)| Numbers::Real(a, b)).ok_or(Fault::Operand)
     }
 
     /// The whole number that it is, without a detour through a real one.
@@ -220,9 +221,14 @@ impl<'a> Value<'a> {
         match self {
             Self::Whole(whole) | Self::Variant(_, whole) => Some(*whole as f64),
             Self::Real(real) => Some(*real),
-            Self::Single(real) => Some((*real).into()),
+            Self::Single(real) => Some(widened(*real)),
             Self::Text(text) => truth_of(text).map(f64::from).or_else(|| text.trim().parse().ok()),
         }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn to_single(&self) -> Option<f32> {
+        if let Self::Single(real) = self { Some(*real) } else { self.to_real().map(|it| it as f32) }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -253,6 +259,21 @@ impl<'a> Value<'a> {
             _ => by_number(),
         }
     }
+}
+
+/// The number that an `f32` stands for: 36.6, and not 36.599998. Only so is `-heat == -36.6` true.
+#[inline]
+fn widened(single: f32) -> f64 {
+    const LEAST_DIGITS: f64 = 10_u32.pow(f32::DIGITS - 1) as f64;
+    /// The last power of ten that is exact.
+    const MOST_SCALE: f64 = 1e22;
+
+    let (exact, mut scale) = (f64::from(single), 1.0);
+    while exact != 0.0 && exact.abs() * scale < LEAST_DIGITS && scale < MOST_SCALE {
+        scale *= 10.0;
+    }
+    let decimal = ((exact.abs() * scale + 0.5) as u32 as f64 / scale).copysign(exact);
+    if decimal as f32 == single { decimal } else { exact }
 }
 
 #[inline]

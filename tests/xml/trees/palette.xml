@@ -10,6 +10,11 @@
       <input_port name="force" type="double"/>
       <input_port name="angles" type="std::vector&lt;double&gt;"/>
       <input_port name="tries" type="unsigned int" default="2"/>
+      <input_port name="patience" type="std::chrono::milliseconds" default="20">How long to
+        wait, if &lt;b&gt;stuck&#x202E;.</input_port>
+      <input_port name="door" type="house::Door" default="{door}"/>
+      <input_port name="hatch" type="ship::Door"/>
+      <input_port name="limit" type="double" default="{force}"/>
       <output_port name="opened" type="bool"/>
     </Action>
   </TreeNodesModel>

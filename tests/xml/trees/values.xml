@@ -37,6 +37,40 @@
       <BlackboardCheckInt value_A="{colour}" value_B="1" return_on_mismatch="SUCCESS"><AlwaysFailure/></BlackboardCheckInt>
     </Sequence>
   </BehaviorTree>
+  <BehaviorTree ID="orders">
+    <Sequence>
+      <Script code="mode := GoHome"/>
+      <ScriptCondition code="mode == GoHome &amp;&amp; mode >= GoHome &amp;&amp; 'Idle' &lt; mode"/>
+      <SubTree ID="given" colour="GREEN" room="007" version="1.10"/>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="given">
+    <Sequence>
+      <ScriptCondition code="colour == GREEN &amp;&amp; colour != RED &amp;&amp; colour > 1"/>
+      <Switch2 variable="{colour}" case_1="1" case_2="2"><AlwaysFailure/><Say text="{colour}"/><AlwaysFailure/></Switch2>
+      <Say text="{room}" _skipIf="room != 7"/>
+      <Say text="{version}" _skipIf="version > 1.2"/>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="singles">
+    <Sequence>
+      <Script code="peak := 0.0; peak = heat; one := 1; sum := one + 9007199254740992"/>
+      <ScriptCondition code="-heat == -36.6 &amp;&amp; heat * 2 >= 73.2 &amp;&amp; peak == 36.6"/>
+      <Say text="{sum}"/>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="spares">
+    <Sequence>
+      <Narrow whole_out="{half}" real_out="{mixed}"/>
+      <Narrow whole_out="{below}" real_out="{single}"/>
+      <Narrow whole_out="{small}"/>
+      <Wide whole_out="{signs}"/>
+      <Wide whole_out="{huge}"/>
+      <Unsigned short="{signs}" long="{huge}"/>
+      <Unsigned short="{mixed}"/>
+      <Script code="half = 0.5; below = -1; small = 200; single = 0.5"/>
+    </Sequence>
+  </BehaviorTree>
   <BehaviorTree ID="ports">
     <Call mode="idle" colour="RED" pause="0.5" timeout="2s" words='json:["a;b", "c"]' _onFailure="tries := 1"/>
   </BehaviorTree>

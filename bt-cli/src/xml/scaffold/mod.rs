@@ -1,4 +1,4 @@
-//! A module of Rust to start from. Text from the files gets into it only as names and literals.
+//! A module of Rust to start from. Text from the files gets into it only as names, literals and comments of one line.
 
 mod merge;
 mod nodes;
@@ -7,6 +7,7 @@ mod types;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
+use pleach_xml_reader::cpp::short_name;
 use pleach_xml_reader::keys::{Basis, Keys, Type};
 use pleach_xml_reader::lints::resembled;
 use pleach_xml_reader::literal::{Plain, is_name};
@@ -188,14 +189,7 @@ fn aliases<'a>(
     let mut aliases = BTreeMap::new();
     for port in sketches.flat_map(|sketch| &sketch.ports) {
         if let PortType::Named(written) = &port.ty {
-            let short = written
-                .split(", allocator")
-                .next()
-                .unwrap_or(written)
-                .replace("allocator<void>", "");
-            aliases
-                .entry(written.as_str())
-                .or_insert_with(|| names.claim(upper_camel_case(&short)));
+            aliases.entry(written.as_str()).or_insert_with(|| names.claim(short_name(written)));
         }
     }
     aliases
@@ -293,7 +287,11 @@ fn field(
     let field = fields.claim(snake_case(port.name));
     let name = (field != port.name).then(|| format!("name = {:?}", port.name));
     let default = port.default.map(|text| format!("default = {text:?}"));
-    let options = Vec::from_iter(name.into_iter().chain(default)).join(", ");
+    let parser = match port.ty {
+        PortType::Time(unit) => Some(format!("parse = pleach::xml::{unit}")),
+        _ => None,
+    };
+    let options = Vec::from_iter(name.into_iter().chain(default).chain(parser)).join(", ");
     let options = if options.is_empty() { options } else { format!("({options})") };
     let (attribute, doubt) = match port.direction {
         Some(Direction::Input) => ("input", ""),
@@ -301,12 +299,23 @@ fn field(
         Some(Direction::InOut) => ("inout", ""),
         None => ("inout", " // The files do not say whether this is an input or an output."),
     };
-    let is_plain = port.is_required || port.default.is_some();
+    let is_plain = port.is_required || port.default.is_some() && port.default_key.is_none();
     let ty = match &port.ty {
         PortType::Scalar(scalar) => scalar.name.to_owned(),
         PortType::List(item) => format!("Vec<{}>", item.name),
+        PortType::Time(_) => "Duration".to_owned(),
         PortType::Named(written) => aliases[written.as_str()].clone(),
     };
     let ty = if is_plain { ty } else { format!("Option<{ty}>") };
-    format!("    #[{attribute}{options}]{doubt}\n    pub {}: {ty},\n", raw(&field))
+    let unused = port.default_key.as_ref().filter(|_| port.default.is_none());
+    let unused = unused.map(|key| format!("In the model, its default is the key `{key}`."));
+    let remarks = [port.description, unused.as_deref().unwrap_or_default()].map(remark).concat();
+    format!("{remarks}    #[{attribute}{options}]{doubt}\n    pub {}: {ty},\n", raw(&field))
+}
+
+/// No doc comment, in which rustdoc would take the model's text for markup.
+fn remark(text: &str) -> String {
+    let is_seen = |letter: &char| letter.escape_debug().len() == 1 || "\"'\\".contains(*letter);
+    let text = String::from_iter(text.chars().filter(is_seen));
+    if text.is_empty() { text } else { format!("    // {text}\n") }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use pleach_xml_reader::cpp::Scalar;
+use pleach_xml_reader::keys::{Role, mentions};
 use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::{Given, Kind};
 use pleach_xml_reader::project::Project;
@@ -25,6 +26,9 @@ pub struct PortSketch<'a> {
     pub ty: PortType,
     pub is_required: bool,
     pub default: Option<&'a str>,
+    /// The key that the model's default names. It is the `default` only where that is sure to compile.
+    pub default_key: Option<String>,
+    pub description: &'a str,
 }
 
 /// Leaves out the IDs that are `shipped`.
@@ -62,7 +66,41 @@ pub fn sketches<'a>(
         sketch.ports = ports.collect();
     }
     part_truths_from_numbers(&mut sketches, shared);
+    take_default_keys(&mut sketches, project);
     sketches
+}
+
+/// A default can name a key if each tree that leaves the port out has that key, on ports of the same type.
+fn take_default_keys<'a>(sketches: &mut BTreeMap<&'a str, Sketch<'a>>, project: &'a Project) {
+    let port_of = |id: &str, name: &str| sketches.get(id)?.ports.iter().find(|it| it.name == name);
+    let mut refused = BTreeSet::new();
+    for tree in &project.trees {
+        let mut types = BTreeMap::<_, Vec<_>>::new();
+        for mention in mentions(tree) {
+            let port = match mention.role {
+                Role::Port { node, port } => port_of(node, port),
+                _ => None,
+            };
+            types.entry(mention.key).or_default().push(port.map(|it| &it.ty));
+        }
+        for node in tree.root.descendants() {
+            for port in sketches.get(&*node.id).into_iter().flat_map(|it| &it.ports) {
+                let Some(key) = &port.default_key else { continue };
+                let types = types.get(&**key).map_or(&[][..], Vec::as_slice);
+                let fits = types.contains(&Some(&port.ty))
+                    && types.iter().flatten().all(|&ty| *ty == port.ty);
+                if !fits && node.ports().iter().all(|given| given.port != port.name) {
+                    refused.insert((node.id.as_str(), port.name));
+                }
+            }
+        }
+    }
+    for (id, sketch) in sketches {
+        let open = sketch.ports.iter_mut().filter(|port| !refused.contains(&(*id, port.name)));
+        for port in open.filter(|port| port.default_key.is_some()) {
+            port.default = project.palette.port(id, port.name).and_then(|it| it.default.as_deref());
+        }
+    }
 }
 
 /// A truth and a number cannot share a key, but text can share one with either.
@@ -121,5 +159,10 @@ fn port<'a>(
         (is_input && is_literal && ty.reads(text)).then_some(text)
     });
     let filled = givens.iter().filter(|given| is_text || is_filled(given)).count();
-    PortSketch { name, direction, ty, is_required: is_input && filled == uses, default }
+    let default_key = declared.and_then(|declared| {
+        Given::new(name, declared.default.as_deref()?, declared.place).key().map(str::to_owned)
+    });
+    let (is_required, description) =
+        (is_input && filled == uses, declared.map_or("", |it| &it.description));
+    PortSketch { name, direction, ty, is_required, default, default_key, description }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use pleach_xml_reader::cpp::PortType;
 use pleach_xml_reader::cpp::Scalar;
-use pleach_xml_reader::keys::{Keys, Role, Scope, Type};
+use pleach_xml_reader::keys::{Flow, Keys, Need, Role, Scope, Type};
 use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::Given;
 use pleach_xml_reader::read::{DeclaredPort, Palette};
@@ -112,7 +112,10 @@ impl<'a> Shared<'a> {
         let mut pending = vec![keys.types[slot].ty];
         while let Some(ty) = pending.pop() {
             match &keys.table[ty] {
-                Type::Strongest(claims) => pending.extend(claims.iter().map(|claim| claim.ty)),
+                Type::Strongest(claims) => {
+                    let made = claims.iter().filter(|it| !matches!(it.flow, Flow::Spare(_)));
+                    pending.extend(made.map(|claim| claim.ty));
+                }
                 Type::Widened { first, .. } => pending.push(*first),
                 &Type::Port { node, port } if !self.non_texts.contains(&(node, port)) => {}
                 Type::Plain(Plain::String) => {}
@@ -139,7 +142,7 @@ impl<'a> Shared<'a> {
         let declared =
             declared.and_then(|it| PortType::parse(it.ty.as_deref()?)).or(common.clone());
         let declared = declared.filter(|ty| match ty {
-            PortType::List(_) => evidence.is_none_or(|it| {
+            PortType::List(_) | PortType::Time(_) => evidence.is_none_or(|it| {
                 common.is_some() && it.group.is_some_and(|it| !self.computed.contains(&it))
             }),
             PortType::Scalar(scalar) => scalar.plain.is_number() || !needs_number,
@@ -157,7 +160,7 @@ impl<'a> Shared<'a> {
 fn hint(role: Role<'_>) -> Option<Plain> {
     match role {
         Role::Input(plain) | Role::Output(plain) => Some(plain),
-        Role::Read { hint, .. } => hint,
+        Role::Read(need) => need.hint(),
         Role::Assigned { value, .. } => value.plain_type(),
         _ => None,
     }
@@ -189,7 +192,7 @@ pub fn needed_numbers(keys: &Keys<'_>) -> Vec<bool> {
     }
 
     let slots = &keys.scopes.slots;
-    let is_needy = |role| matches!(role, Role::Read { needs_number: true, .. });
+    let is_needy = |role| matches!(role, Role::Read(Need::Number));
     let mut pending: Vec<_> =
         (0..slots.len()).filter(|&it| slots[it].roles().any(is_needy)).collect();
     let mut needed = vec![false; slots.len()];

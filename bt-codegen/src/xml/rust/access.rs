@@ -173,6 +173,24 @@ impl<'a> Writer<'a> {
         quote!(__xml::read(&#shared, #name, #reads)?)
     }
 
+    /// A slice with a `Literal` for each name that the files set a key to.
+    pub fn names_in_keys(&mut self) -> Ident {
+        let texts = &self.keys.names;
+        self.names.declare("NAMES", String::new(), |names, constant| {
+            let literals = texts.iter().map(|text| names.literal(text));
+            quote!(const #constant: &[__xml::Literal] = &[#(#literals),*];)
+        })
+    }
+
+    /// A key's `value`, for a comparison with a number.
+    pub fn numbered(&mut self, value: TokenStream) -> TokenStream {
+        if self.keys.names.is_empty() {
+            return value;
+        }
+        let names = self.names_in_keys();
+        quote!(__xml::Literal::numbered(#names, #value))
+    }
+
     /// A script's `value` as one of the key's type.
     pub fn fit(&mut self, key: &Access<'_>, value: &TokenStream, writer: &str) -> TokenStream {
         let (name, writes) = (key.name, self.names.ability(Ability::Write, &key.ty));

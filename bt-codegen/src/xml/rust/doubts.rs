@@ -1,6 +1,6 @@
 //! Warnings and errors that the reader has worded, and that hold only if the user's types are so.
 
-use pleach_xml_reader::lints::OneSided;
+use pleach_xml_reader::lints::{OneSided, PortKind};
 use pleach_xml_reader::nav2::{ROUND_ROBIN_DOUBT, is_in_doubt};
 use pleach_xml_reader::report::{Report, Severity};
 use pleach_xml_reader::source::Place;
@@ -13,11 +13,11 @@ impl Writer<'_> {
     /// Comes after all nodes have been bound.
     pub fn doubts(&mut self, one_sided: Vec<OneSided<'_>>) {
         let tables = Vec::from_iter(self.typed_nodes.iter().map(|id| self.names.ports(id)));
-        for OneSided { key, severity, place, message, ports, is_written } in one_sided {
-            let test = match severity {
-                _ if is_written => quote!(is_output),
-                Severity::Warning => quote!(is_required_input),
-                Severity::Error => quote!(is_input),
+        for OneSided { key, severity, place, message, ports, kind } in one_sided {
+            let test = match kind {
+                PortKind::Output => quote!(is_output),
+                PortKind::Input => quote!(is_input),
+                PortKind::RequiredInput => quote!(is_required_input),
             };
             let tests = ports.iter().map(|(id, port)| {
                 let (ports, index) = (self.names.ports(id), self.names.port(id, port));

@@ -1,5 +1,6 @@
 //! A script as a method of the struct of keys.
 
+use pleach_xml_reader::literal;
 use pleach_xml_reader::script::{Binary, Comparison, Expr, Form, Script, Unary};
 use pleach_xml_reader::source::brief;
 use proc_macro2::{Ident, TokenStream};
@@ -7,6 +8,7 @@ use quote::{format_ident, quote, quote_spanned};
 
 use super::access::{Access, Uses, Writer};
 use super::literal::real_tokens;
+use super::names::Ability;
 
 const SCRIPT: &str = "a script";
 
@@ -49,7 +51,7 @@ impl Compiler {
                 quote!(__xml::Value::Real(#real))
             }
             Form::Text(text) => quote!(__xml::Value::text(#text)),
-            // Only `equals` and `typed` meet a name.
+            // Only `compared`, `equals` and `typed` meet a name.
             Form::Name(name) => quote!(__xml::Value::text(#name)),
             Form::Key(key) => self.read(writer, uses, expr, key),
             Form::Constant(name) => {
@@ -148,6 +150,7 @@ impl Compiler {
                 ([sign @ (Comparison::Equal | Comparison::Unequal)], [a, b])
                     if is_name(a) && is_name(b) =>
                 {
+                    operands.iter().for_each(|side| refuse_variants(writer, uses, side, operands));
                     let equals = self.equals(writer, uses, a, b);
                     if *sign == Comparison::Equal { equals } else { quote!((!#equals)) }
                 }
@@ -168,7 +171,7 @@ impl Compiler {
         operands: &'a [Expr],
     ) -> TokenStream {
         let values: Vec<_> =
-            operands.iter().map(|operand| self.value(writer, uses, operand)).collect();
+            operands.iter().map(|side| self.compared(writer, uses, side, operands)).collect();
         let links = signs.iter().zip(&values[1..]).rev();
         let (first, chain) = (
             &values[0],
@@ -188,6 +191,34 @@ impl Compiler {
             }),
         );
         quote!(({ let __left = #first; #chain }))
+    }
+
+    /// The `Value` of one of the `sides` of a comparison. What a name means depends on the others.
+    fn compared<'a>(
+        self,
+        writer: &mut Writer<'a>,
+        uses: &Uses,
+        side: &'a Expr,
+        sides: &'a [Expr],
+    ) -> TokenStream {
+        refuse_variants(writer, uses, side, sides);
+        match (&side.form, side.peer_key(sides)) {
+            (Form::Key(_), _) if sides.iter().any(Expr::is_numeric) => {
+                let value = self.value(writer, uses, side);
+                writer.numbered(value)
+            }
+            (Form::Name(name) | Form::Text(name), Some(peer)) if literal::is_name(name) => {
+                let is_quoted = side.text().is_some();
+                let check = if is_quoted { "check_case" } else { "check_name" };
+                writer.each(uses, peer, side.place, |writer, _, key| {
+                    let name = writer.checked_literal(key, name, side.place, check);
+                    let reader = writer.reader(key);
+                    let reads = writer.names.ability(Ability::Read, &key.ty);
+                    quote!(__xml::beside(&#name, #is_quoted, &#reader, #reads))
+                })
+            }
+            _ => self.value(writer, uses, side),
+        }
     }
 
     /// Keys and constants of the user's own types can be compared too.
@@ -221,10 +252,10 @@ impl Compiler {
                 })
             }
             (Form::Key(key), Form::Constant(name)) | (Form::Constant(name), Form::Key(key)) => {
-                let constant = writer.names.in_scope(name);
+                let (constant, names) = (writer.names.in_scope(name), writer.names_in_keys());
                 writer.each(uses, key, a.place, |_, _, key| {
                     let value = get(key);
-                    quote_spanned!(constant.span()=> __xml::Pair(#value, &#constant).equals()?)
+                    quote_spanned!(constant.span()=> __xml::Pair(#value, &#constant).equals(#names)?)
                 })
             }
             (Form::Key(key), Form::Name(name)) | (Form::Name(name), Form::Key(key)) => {
@@ -299,6 +330,21 @@ impl Compiler {
                 writer.fit(key, &value, SCRIPT)
             }
         }
+    }
+}
+
+/// Keeps a variant from being read as a key that is never set.
+fn refuse_variants<'a>(writer: &mut Writer<'a>, uses: &Uses, side: &'a Expr, sides: &'a [Expr]) {
+    let (Form::Key(name), Some(peer), keys) = (&side.form, side.peer_key(sides), writer.keys)
+    else {
+        return;
+    };
+    if uses.scopes().filter_map(|it| keys.scopes.find(it, name)).any(|it| keys.may_be_variant(it))
+        && literal::is_name(name)
+    {
+        writer.each(uses, peer, side.place, |writer, _, key| {
+            writer.checked_literal(key, name, side.place, "check_no_variant")
+        });
     }
 }
 

@@ -154,8 +154,13 @@ impl<'a> Writer<'a> {
             }
         });
         let (tests, positions, default) = (Vec::from_iter(tests), 0..cases.len(), cases.len());
+        let numbered =
+            (ty.is_none() && variable.key().is_some() && cases.iter().any(Given::is_whole))
+                .then(|| self.numbered(quote!(__value)))
+                .into_iter();
         let body = quote! {
             let __xml::Some(__value) = #value else { return __xml::Ok(#default) };
+            #(let __value = #numbered;)*
             __xml::Ok(#(if #tests { #positions } else)* { #default })
         };
         self.method(quote!(), quote!(__xml::usize), body)

@@ -1,6 +1,6 @@
 //! The reader's types as Rust. What depends on the user's types is worked out in constants.
 
-use pleach_xml_reader::keys::{Claim, Flow, Type, TypeId};
+use pleach_xml_reader::keys::{Claim, Flow, Numbers, Type, TypeId};
 use pleach_xml_reader::literal::Plain;
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
@@ -110,13 +110,16 @@ impl Names<'_> {
                     (Flow::Literal, _) => quote!(__xml::Flow::Literal),
                     (Flow::Assigned, _) => quote!(__xml::Flow::Assigned),
                     (Flow::Output, _) => quote!(__xml::Flow::Output),
+                    (Flow::Spare(Numbers { least, most, has_fractions }), _) => {
+                        quote!(__xml::Flow::Spare(__xml::Numbers { least: #least, most: #most, has_fractions: #has_fractions }))
+                    }
                 };
                 let (ty, is_port) =
                     (&table[claim.ty], !matches!(claim.flow, Flow::Guess | Flow::Assigned));
                 let reader = is_port.then(|| names.reader(ty));
-                let (family, bits) =
-                    (names.family(ty), reader.map_or(quote!(0), |it| quote!(#it.class.bits())));
-                quote!(__xml::Claim { family: #family, flow: #flow, bits: #bits })
+                let numbers = reader.map_or(quote!(__xml::Numbers::NONE), |it| quote!(#it.class.numbers()));
+                let family = names.family(ty);
+                quote!(__xml::Claim { family: #family, flow: #flow, numbers: #numbers })
             });
             quote!(const #constant: __xml::usize = __xml::Family::strongest(&[#(#claims),*]);)
         })
