@@ -43,4 +43,24 @@
       <Move ticks="{length}"/>
     </Sequence>
   </BehaviorTree>
+  <BehaviorTree ID="Count">
+    <Sequence>
+      <Script code="laps := 0"/>
+      <Repeat num_cycles="4">
+        <ReactiveSequence>
+          <ScriptCondition code="laps &lt; 3"/>
+          <Move ticks="8" _onSuccess="laps += 1"/>
+        </ReactiveSequence>
+      </Repeat>
+    </Sequence>
+  </BehaviorTree>
+  <BehaviorTree ID="Navigate">
+    <RecoveryNode number_of_retries="2">
+      <PipelineSequence>
+        <RateController hz="10"><Measure ticks="{length}"/></RateController>
+        <Move ticks="40"/>
+      </PipelineSequence>
+      <Move ticks="{length}"/>
+    </RecoveryNode>
+  </BehaviorTree>
 </root>

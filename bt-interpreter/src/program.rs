@@ -53,10 +53,11 @@ impl Program {
             size += words_for(variable.usage, children[usize::from(variable.node())]);
             first..size
         });
-        // An `@` node works in three sets, and a choice in a word for each child.
+        // An `@` node works in three sets, but for their first words, and a choice in a word for each child.
         let states = machine.lanes.values().flat_map(|lane| &lane.states);
         let controls = states.filter(|state| matches!(state.content, Content::Control { .. }));
-        let sets: usize = controls.map(|state| 3 * set_words(state.content.lanes().len())).sum();
+        let sets: usize =
+            controls.map(|state| 3 * (set_words(state.content.lanes().len()) - 1)).sum();
         let scratch = sets + children.into_iter().max().unwrap_or(0);
 
         let parked = Vec::from_iter(machine.variables.iter().filter_map(|(id, it)| {
@@ -64,11 +65,12 @@ impl Program {
             (it.lifetime == Lifetime::Progress(user) || it.usage == Usage::Memory(Some(user)))
                 .then_some(id)
         }));
-        let (plain, states) = (assemble(&machine, false), machine.lanes[LaneId::ROOT].states.len());
+        let (plain, states) =
+            (assemble(&machine, &words, false), machine.lanes[LaneId::ROOT].states.len());
         Self {
             sole_actions: (0..states).map(|state| plain.sole_action(state)).collect(),
             plain,
-            observed: assemble(&machine, true),
+            observed: assemble(&machine, &words, true),
             duties: machine.lanes.map(duties),
             place: parked.iter().copied().find(|&id| machine.variables[id].usage == Usage::Place),
             parked,

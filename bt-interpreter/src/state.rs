@@ -83,7 +83,7 @@ pub fn note_result(words: &mut [u32], position: usize, has_succeeded: bool) {
 }
 
 /// The first word of a tally.
-pub struct Tallied(u32);
+pub struct Tallied(pub u32);
 
 impl Counts for Tallied {
     #[inline]
@@ -149,11 +149,6 @@ impl<'a, W: Deref<Target = [u32]>> State<'a, W> {
     pub fn tallied(&self, tally: Tally, position: usize) -> Option<bool> {
         let bits = &self.variable(tally.0)[1..];
         has_bit(bits, 2 * position).then(|| has_bit(bits, 2 * position + 1))
-    }
-
-    #[inline]
-    pub(crate) fn counts(&self, tally: Tally) -> Tallied {
-        Tallied(self.get(tally))
     }
 
     #[inline]

@@ -79,7 +79,11 @@ impl<H: Host> View<'_, H> {
         if self.state.has_marks() { self.holder(lane).unwrap_or(Mark::NONE) } else { Mark::NONE }
     }
 
+    #[inline]
     pub(crate) fn activity(&self, lane: LaneId) -> Activity {
+        if self.state.is_idle(lane) {
+            return Activity::IDLE;
+        }
         let holder = self.holder(lane);
         Activity {
             is_running: !self.state.is_idle(lane),

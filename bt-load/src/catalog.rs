@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -70,8 +71,9 @@ pub struct NodeType<F: Borrows> {
     pub bind: Binder<F>,
 }
 
-/// Takes what one element gives its ports, each with its position, and how many attributes name keys.
-type Binder<F> = Box<dyn Fn(Vec<(usize, Argument)>, usize) -> Maker<F> + Send + Sync>;
+/// Takes what one element gives its ports, each with the port's position and type, and how many attributes
+/// name keys.
+type Binder<F> = Box<dyn Fn(Vec<(usize, &Type, Argument)>, usize) -> Maker<F> + Send + Sync>;
 
 impl<F: Borrows> Catalog<F> {
     pub fn new(clock: Option<fn(&F::For<'_>) -> Duration>) -> Self {
@@ -103,9 +105,14 @@ impl<F: Borrows> Catalog<F> {
         category: &'static str,
         maker: fn(Wires<N>) -> Maker<F>,
     ) {
-        let Ports { types, wirings } = N::ports();
+        let Ports { types, makers, resets } = N::ports();
+        let resets = Arc::from(resets);
         self.learn(types.iter().map(|it| it.ty.clone()));
-        let bind = Box::new(move |arguments, keyed| maker(Wires::new(&wirings, arguments, keyed)));
+        let bind: Binder<F> = Box::new(move |arguments, keyed| {
+            let wires =
+                arguments.into_iter().filter_map(|(at, ty, it)| Some((makers[at](ty)?, at, it)));
+            maker(Wires::new(wires, keyed, Arc::clone(&resets)))
+        });
         self.add(
             id,
             Meaning::Node(Arc::new(NodeType {
@@ -174,13 +181,15 @@ impl<F: Borrows> Catalog<F> {
         self.learn(traits!(T).map(Type::new::<T, M>));
     }
 
-    /// Keeps whichever shows more of what a type can do.
+    pub fn parsed_type<T: Storable<M> + FromStr + Clone, M>(&mut self) {
+        self.learn(traits!(T).map(Type::new::<T, M>));
+    }
+
+    /// Adds to what is known of each type.
     pub(crate) fn learn(&mut self, types: impl IntoIterator<Item = Type>) {
-        let rank = |it: &Type| (it.is_scalar, it.clones, it.equals);
         for ty in types {
-            let known = self.types.entry(ty.id).or_insert_with(|| ty.clone());
-            let codec = known.codec.take().or_else(|| ty.codec.clone());
-            *known = Type { codec, ..if rank(&ty) > rank(known) { ty } else { known.clone() } };
+            let joined = self.types.get(&ty.id).and_then(|known| known.any.joined(&ty));
+            self.types.insert(ty.id, joined.unwrap_or(ty));
         }
     }
 
@@ -206,6 +215,10 @@ impl<F: Borrows> Catalog<F> {
         NodesModel(&Vec::from_iter(entries)).to_string()
     }
 
+    pub fn has(&self, id: &str) -> bool {
+        self.nodes.contains_key(id)
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = &'static str> {
         self.nodes.keys().copied()
     }
@@ -222,6 +235,12 @@ impl<F: Borrows> Clone for Catalog<F> {
             modellers: self.modellers.clone(),
             types: self.types.clone(),
         }
+    }
+}
+
+impl<F: Borrows> Meaning<F> {
+    pub fn is_leaf(&self) -> bool {
+        !matches!(self, Self::Node(node) if node.children.is_some())
     }
 }
 

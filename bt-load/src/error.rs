@@ -5,9 +5,10 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use pleach_xml_reader::report::{Reports, Severity};
 use pleach_xml_reader::source::{Sources, printable};
+use serde::Serialize;
 
 /// An error or a warning. It prints as `file:line:column: message`, with the line of the file below.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Mistake {
     /// Empty if it is in no file, as when a file cannot be read.
@@ -16,8 +17,11 @@ pub struct Mistake {
     pub line: usize,
     /// Counted from 1, in characters, or 0 if it is in no file.
     pub column: usize,
-    /// What is wrong, and how to mend it.
+    /// How many characters are at fault.
+    pub length: usize,
+    /// What is wrong, and after a `;` how to mend it.
     pub message: String,
+    #[serde(skip)]
     rendered: String,
 }
 
@@ -27,7 +31,9 @@ impl Mistake {
             let (line, column) = report.place.map_or((0, 0), |it| sources.line_and_column(it));
             let file = report.place.map(|it| sources.0[it.file].name.clone()).unwrap_or_default();
             let (message, rendered) = (printable(&report.message), report.render(sources));
-            Self { file, line, column, message, rendered }
+            let text = report.place.and_then(|it| sources.0[it.file].text.get(it.start..it.end));
+            let length = text.map_or(0, |it| it.chars().count());
+            Self { file, line, column, length, message, rendered }
         });
         mistakes.collect()
     }
@@ -40,7 +46,7 @@ impl Display for Mistake {
 }
 
 /// Why a mission was not loaded. It prints all its mistakes.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Serialize)]
 pub struct LoadError(pub(crate) Vec<Mistake>);
 
 impl LoadError {
@@ -66,7 +72,7 @@ impl Debug for LoadError {
 
 impl Error for LoadError {}
 
-/// Why a key was not set: the tree has none of that name, or the value does not fit its type.
+/// Why a key was not set or read: the tree has none of that name, or the value does not fit the type.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct KeyError(pub(crate) String);
 

@@ -13,6 +13,7 @@
 
 #![forbid(unsafe_code)]
 
+mod access;
 mod catalog;
 mod error;
 mod intern;
@@ -22,6 +23,7 @@ mod mode;
 #[cfg(feature = "verify")]
 mod model;
 mod ports;
+mod prompt;
 mod registration;
 mod run;
 mod save;

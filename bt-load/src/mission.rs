@@ -44,6 +44,9 @@ pub struct Plan<F: Borrows> {
     pub proof: crate::model::Sources,
     pub clock: Option<fn(&F::For<'_>) -> Duration>,
     pub files: Vec<PathBuf>,
+    /// Of their texts.
+    #[cfg(feature = "watch")]
+    pub digest: u64,
     pub warnings: Vec<Mistake>,
 }
 
@@ -67,6 +70,7 @@ pub enum Own<F: Borrows> {
     Part(Maker<F>),
 }
 
+#[derive(Clone)]
 pub struct KeyPlan {
     pub name: &'static str,
     /// The `SubTree` whose key it is, unless it is the root's.

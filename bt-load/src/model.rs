@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use pleach_machine::tree::{Op, Row};
+use pleach_runtime::shape::NodeId;
 use pleach_verify::__private::{
-    Blueprint, Key, KeyTable, Known, Maker, Ports, Shipped, Source, Term, exact, model_of, shipped,
+    self as verify, Blueprint, Key, KeyTable, Known, Maker, Ports, Shipped, Source, Term, exact,
+    model_of, shipped,
 };
 use pleach_verify::{Exact, Model};
 use pleach_xml::private::{Class, Port};
@@ -18,7 +20,7 @@ use pleach_xml_reader::report::Reports;
 use crate::catalog::{Catalog, Meaning};
 use crate::intern::{self, Interner};
 use crate::link::shape::{Part, Used};
-use crate::mission::{KeyPlan, Plan};
+use crate::mission::{KeyPlan, Own, Plan};
 use crate::run::Memory;
 use crate::{Borrows, Mission, Mode};
 
@@ -32,6 +34,7 @@ pub struct Sources {
     /// These two are by ID.
     nodes: BTreeMap<&'static str, NodePorts>,
     modellers: BTreeMap<&'static str, Modeller>,
+    ids: Vec<&'static str>,
 }
 
 struct NodePorts {
@@ -53,7 +56,13 @@ impl Sources {
             let Meaning::Node(node) = meaning else { return None };
             Some((id, *catalog.modellers.get(&node.id)?))
         });
-        Self { trees: Vec::new(), declared, nodes: ports.collect(), modellers: modellers.collect() }
+        Self {
+            trees: Vec::new(),
+            declared,
+            nodes: ports.collect(),
+            modellers: modellers.collect(),
+            ids: catalog.ids().collect(),
+        }
     }
 
     /// Once linking has done with them.
@@ -82,6 +91,9 @@ fn downcast<N: Any>(written: Option<(Box<dyn Any>, bool)>) -> Option<(N, bool)> 
 impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
     /// The mission's logic without its context, to rehearse and to check before it may run.
     ///
+    /// In a rule, an ID of the registry stands for every node of that ID, whatever its `name`, and for no
+    /// other. Any other name stands for all nodes that have it, even if there is none.
+    ///
     /// A compiled tree that the registry has added is one action there, which may do anything.
     pub fn model(&self) -> Model {
         let mut blueprints = Vec::<Rc<dyn Fn() -> Blueprint>>::new();
@@ -105,8 +117,22 @@ impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
                 ..Blueprint::new(shape, tree, &[])
             }));
         }
-        model_of(Blueprint { keys: key_table(&self.0), ..blueprints[self.0.parts.len() - 1]() })
+        model_of(Blueprint {
+            keys: key_table(&self.0),
+            mission: Some(mission(&self.0)),
+            ..blueprints[self.0.parts.len() - 1]()
+        })
     }
+}
+
+/// With its compiled trees as leaves, a model numbers its nodes as the machine does its rows.
+fn mission<F: Borrows>(plan: &Plan<F>) -> verify::Mission {
+    let mut registered = BTreeMap::from_iter(plan.proof.ids.iter().map(|&id| (id, Vec::new())));
+    for (row, node) in (0..).zip(&plan.nodes).filter(|it| !matches!(it.1.own, Own::Nothing)) {
+        registered.entry(node.id).or_default().push(NodeId::new(row));
+    }
+    let compiled = plan.tree.rows(0).find(|&row| matches!(plan.tree.op(row), Op::Use(_)));
+    verify::Mission { registered, opaque: compiled.map(|row| plan.nodes[usize::from(row)].id) }
 }
 
 /// For each tree, its controls that are exact.

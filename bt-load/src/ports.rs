@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pleach_runtime::observe::Description;
 use pleach_runtime::{Action, Control};
 use pleach_xml::XmlNode;
-use pleach_xml::private::{Abilities, At, Fault, HasPort, Link, Literal, Phase, Traits};
+use pleach_xml::private::{Abilities, At, Fault, HasPort, Link, Literal, Phase, Reader, Traits};
 
 use crate::mode::Admits;
 use crate::run::keys::{AnyKey, Cell};
@@ -42,7 +42,7 @@ where
     M: Admits<LeafPart<N>> + Admits<ControlPart<N>>,
 {
     fn ports() -> Ports<Self> {
-        let mut ports = Ports { types: Vec::new(), wirings: Vec::new() };
+        let mut ports = Ports { types: Vec::new(), makers: Vec::new(), resets: Vec::new() };
         N::Indices::add_to(&mut ports);
         ports
     }
@@ -70,14 +70,29 @@ pub struct PortType {
     pub parsed: Option<Type>,
 }
 
-pub type FromLiteral<N> = fn(&mut Phase<'_, '_, N>, &Literal) -> Result<(), Fault>;
-pub type FromKey<N> =
-    fn(&mut Phase<'_, '_, N>, usize, &mut dyn AnyKey, &'static str) -> Result<(), Fault>;
+/// One port of `N`, with all that the registry knows of its type.
+pub trait AnyPort<N: XmlNode>: Send + Sync {
+    fn stage(&self, inputs: &mut N::Inputs, literal: &Literal) -> Result<(), Fault>;
+    /// `None` stands for a key that is not set. An input that must have a value then keeps the one that it has.
+    fn restage(&self, node: &mut N, literal: Option<&Literal>);
+    fn link(
+        &self,
+        phase: &mut Phase<'_, '_, N>,
+        stamp: usize,
+        key: &mut dyn AnyKey,
+        name: &'static str,
+    ) -> Result<(), Fault>;
+}
+
+pub type BoxedPort<N> = Box<dyn AnyPort<N>>;
+type PortMaker<N> = fn(&Type) -> Option<BoxedPort<N>>;
 
 /// The ports of `N`, in the order of its `PORTS`.
 pub struct Ports<N: XmlNode> {
     pub types: Vec<PortType>,
-    pub wirings: Vec<(FromLiteral<N>, FromKey<N>)>,
+    pub makers: Vec<PortMaker<N>>,
+    /// Each gives an input its default, if it has one.
+    pub resets: Vec<fn(&mut N)>,
 }
 
 pub trait Indices<N: XmlNode, M> {
@@ -103,44 +118,66 @@ where
         let parsed =
             N::PARSER.zip(N::TRAITS).map(|(reader, it)| Type::new::<_, M>(Traits { reader, ..it }));
         ports.types.push(PortType { ty: Type::new::<_, M>(traits), parsed });
-        ports.wirings.push((from_literal::<N, INDEX>, from_key::<N, INDEX>));
+        ports.resets.push(|node| _ = node.restage(None));
+        ports.makers.push(|ty| {
+            let traits = Arc::clone(ty.traits::<N::Value>()?);
+            Some(Box::new(PortAt::<_, INDEX> {
+                reader: N::PARSER.unwrap_or(traits.reader),
+                traits,
+            }))
+        });
     }
 }
 
-fn from_literal<N, const INDEX: usize>(
-    phase: &mut Phase<'_, '_, N>,
-    literal: &Literal,
-) -> Result<(), Fault>
-where
-    N: XmlNode + HasPort<INDEX, Staged = <N as XmlNode>::Inputs>,
-{
-    let reader = N::PARSER.or(N::TRAITS.map(|it| it.reader));
-    reader.map_or(Ok(()), |reader| phase.literal::<INDEX>(literal, reader))
+struct PortAt<V, const INDEX: usize> {
+    reader: Reader<V>,
+    traits: Arc<Traits<V>>,
 }
 
-fn from_key<N, const INDEX: usize>(
-    phase: &mut Phase<'_, '_, N>,
-    stamp: usize,
-    key: &mut dyn AnyKey,
-    name: &'static str,
-) -> Result<(), Fault>
+impl<N, V: 'static, const INDEX: usize> AnyPort<N> for PortAt<V, INDEX>
 where
-    N: XmlNode + HasPort<INDEX, Staged = <N as XmlNode>::Inputs, Value: 'static>,
+    N: XmlNode + HasPort<INDEX, Staged = <N as XmlNode>::Inputs, Value = V>,
 {
-    let Some(Traits { abilities: port, .. }) = N::TRAITS else { return Ok(()) };
-    match key.cell_mut::<N::Value>() {
-        Some(Cell { key, traits, .. }) => {
-            let Abilities { same, shows, .. } = traits.abilities;
-            phase.key::<INDEX, _>(stamp, key, name, (same, same), shows)
+    fn stage(&self, inputs: &mut N::Inputs, literal: &Literal) -> Result<(), Fault> {
+        Phase::<N>::Entry(inputs, &mut []).literal::<INDEX>(literal, self.reader)
+    }
+
+    fn restage(&self, node: &mut N, literal: Option<&Literal>) {
+        let is_absent = literal.is_some_and(|it| it.is_empty() && !self.reader.class.is_text());
+        _ = node.restage((!is_absent).then(|| literal.and_then(self.reader.read)));
+    }
+
+    fn link(
+        &self,
+        phase: &mut Phase<'_, '_, N>,
+        stamp: usize,
+        key: &mut dyn AnyKey,
+        name: &'static str,
+    ) -> Result<(), Fault> {
+        // In most ticks an output has nothing for its key.
+        if let Phase::AfterCall(node, _) = phase
+            && node.field().is_none_or(|field| field.is_none())
+        {
+            return Ok(());
         }
-        None => phase.link::<INDEX>(stamp, Converted { key, port }, name),
+        let port = &self.traits.abilities;
+        match key.cell_mut::<V>() {
+            Some(Cell { key, traits }) => phase.key::<INDEX, _>(
+                stamp,
+                key,
+                name,
+                (port.same, port.same),
+                traits.abilities.shows,
+            ),
+            None => phase.link::<INDEX>(stamp, Converted { key, port }, name),
+        }
     }
 }
 
 /// A key of another type than its port, where both are scalars.
 struct Converted<'a, V> {
     key: &'a mut dyn AnyKey,
-    port: Abilities<V>,
+    port: &'a Abilities<V>,
 }
 
 impl<V> Link<V> for Converted<'_, V> {

@@ -1,6 +1,5 @@
 //! A mission while it runs.
 
-use std::any::{Any, TypeId, type_name};
 use std::cell::RefCell;
 use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
@@ -12,25 +11,39 @@ use pleach_runtime::observe::{Event, Observer, Step};
 use pleach_runtime::private::{Blind, Command, Probe, Watching, halted_if};
 use pleach_runtime::shape::{Node, NodeId, Shape};
 use pleach_runtime::{Action, End, Pass, Status, Tree, Wake};
-use pleach_xml::Key;
-use pleach_xml_reader::report::{listed, nearest};
 
-use crate::run::keys::AnyKey;
+use crate::access::{Copies, Given};
 use crate::run::{Eye, Memory, Stage};
-use crate::types::{Type, short};
-use crate::{Cx, KeyError, Mission, Mode, Standard};
+#[cfg(feature = "watch")]
+use crate::watch::Following;
+use crate::{Cx, Mission, Mode, Standard};
 
 /// A tree that runs a [`Mission`]. It has the methods of a compiled tree, and reaches its keys by name.
 pub struct LoadedTree<C: ?Sized, M: Mode<C> = Standard> {
     pub(crate) mission: Mission<C, M>,
     pub(crate) memory: Memory<M::Family>,
+    pub(crate) given: Given,
+    pub(crate) copies: Copies,
+    /// Whether a reload has edited an input since the last step.
+    pub(crate) has_news: bool,
+    #[cfg(feature = "watch")]
+    pub(crate) following: Following<M::Family>,
     /// Keeps a tree that is `Local` on its thread.
     mode: PhantomData<M>,
 }
 
 impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
     pub(crate) fn new(mission: Mission<C, M>, memory: Memory<M::Family>) -> Self {
-        Self { mission, memory, mode: PhantomData }
+        Self {
+            mission,
+            memory,
+            given: Given::default(),
+            copies: Copies::default(),
+            has_news: false,
+            #[cfg(feature = "watch")]
+            following: Following::new(),
+            mode: PhantomData,
+        }
     }
 
     /// The mission that it runs.
@@ -38,47 +51,11 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         &self.mission
     }
 
-    /// Writes a key of the root. A truth, a number or text is converted to the key's type, if it fits.
-    pub fn set<T: Any>(&mut self, name: &str, value: T) -> Result<(), KeyError> {
-        let plan = &*self.mission.0;
-        let Some(&slot) = plan.roots.get(name) else {
-            let names = plan.roots.keys().map(String::as_str);
-            let fix = match nearest(name, names.clone()) {
-                Some(meant) => format!("did you mean `{meant}`?"),
-                None => format!("it has {}, and `key` on the registry adds one", listed(names)),
-            };
-            return Err(KeyError(format!("the mission has no key `{name}`; {fix}")));
-        };
-        let key: &mut dyn AnyKey = &mut *self.memory.keys.cells[slot];
-        if let Some(key) = key.typed_mut() {
-            key.set(value);
-            return Ok(());
-        }
-        let scalar = Type::standard(TypeId::of::<T>()).and_then(|ty| ty.any.value_of(&value));
-        scalar.and_then(|value| key.set_value(value)).ok_or_else(|| {
-            let (own, given) = (&plan.keys[slot].type_name, short(type_name::<T>()));
-            KeyError(format!("the key `{name}` is `{own}`, and this `{given}` does not fit"))
-        })
-    }
-
-    /// The value of a key of the root, if it is set and `T` is its type.
-    pub fn get<T: Any>(&self, name: &str) -> Option<&T> {
-        self.memory.keys.cells[*self.mission.0.roots.get(name)?].get()?.downcast_ref()
-    }
-
-    /// The same, but moves the value out and leaves the key unset.
-    pub fn take<T: Any>(&mut self, name: &str) -> Option<T> {
-        self.memory.keys.cells[*self.mission.0.roots.get(name)?]
-            .as_any()
-            .downcast_mut::<Key<T>>()?
-            .take()
-    }
-
     /// One tick. After `Success` or `Failure` the tree is idle, and the next tick starts it afresh.
     pub fn tick(&mut self, cx: &mut Cx<'_, C, M>) -> Status {
+        self.begin_step();
         let row = self.memory.state(&self.mission.0).sole_action();
-        let Memory { keys, parts, .. } = &mut self.memory;
-        let parts = parts.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let (parts, keys) = self.memory.split();
         match row.and_then(|row| {
             Some(parts.get_mut(usize::from(row))?.as_mut()?.tick(keys, cx, None, row))
         }) {
@@ -90,11 +67,13 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
 
     /// Ends every running action with `End::Halted`, even if it holds. Dropping the tree does not.
     pub fn halt(&mut self, cx: &mut Cx<'_, C, M>) {
+        self.begin_step();
         self.step(Step::Halt, cx);
     }
 
     /// One tick of a controlled stop. Returns `Running` until nothing holds, and then `Failure`.
     pub fn wind_down(&mut self, cx: &mut Cx<'_, C, M>) -> Status {
+        self.begin_step();
         self.step(Step::WindDown, cx)
     }
 
@@ -125,7 +104,11 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
 
     /// When the next tick is needed.
     pub fn wake(&self) -> Wake {
-        self.view(None, |view| view.wake())
+        #[cfg(feature = "watch")]
+        if self.following.polls.strong_count() > 0 {
+            return Wake::POLL;
+        }
+        if self.has_news { Wake::POLL } else { self.view(None, |view| view.wake()) }
     }
 
     /// The nodes of the mission that it runs now.
@@ -150,6 +133,12 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         heard.0.sort_unstable();
         heard.0.dedup();
         heard.0.into_iter().filter_map(|id| shape.node(id))
+    }
+
+    #[inline]
+    fn begin_step(&mut self) {
+        self.has_news = false;
+        self.copies.clear();
     }
 
     fn view<'e, R>(
@@ -206,6 +195,7 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         observer: &mut dyn Observer,
         run: impl FnOnce(&mut Self, &mut Cx<'c, C, M>, Eye<'_>) -> R,
     ) -> R {
+        self.begin_step();
         let shape = self.shape();
         observer.begin(shape, step);
         self.mission.0.clock.inspect(|now| observer.time(now(cx)));
@@ -221,6 +211,7 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         eye: Option<Eye<'_>>,
         probe: impl Probe,
     ) -> Option<End> {
+        self.begin_step();
         self.run(cx, eye, |run| run.command(Command::Stop { pass, keeps: false, by: None }, probe));
         halted_if(!self.is_running())
     }

@@ -5,7 +5,10 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use pleach_xml::private::{Class, Literal, Traits, Value, beside, traits};
+use pleach_xml::Key;
+use pleach_xml::private::{
+    Abilities, Class, Literal, LiteralRef, Reader, Traits, Value, beside, traits,
+};
 use pleach_xml_reader::literal::Plain;
 
 use crate::run::keys::{BoxedKey, Cell};
@@ -21,14 +24,15 @@ pub struct Type {
     pub clones: bool,
     pub equals: bool,
     pub loops: bool,
-    /// Its `Codec`, if it can be saved.
-    pub codec: Option<Arc<dyn Any + Send + Sync>>,
+    pub saves: bool,
     pub any: Arc<dyn AnyType>,
 }
 
-pub trait AnyType: Send + Sync {
-    fn new_key(&self, codec: Option<&(dyn Any + Send + Sync)>) -> BoxedKey;
-    fn parses(&self, literal: &Literal) -> bool;
+pub trait AnyType: Any + Send + Sync {
+    fn new_key(&self) -> BoxedKey;
+    /// With what the other shows of the same type.
+    fn joined(&self, other: &Type) -> Option<Type>;
+    fn parses(&self, literal: &LiteralRef<'_>) -> bool;
     fn beside(&self, name: &Literal, is_quoted: bool) -> Value<'static>;
     fn value_of<'a>(&self, value: &'a dyn Any) -> Option<Value<'a>>;
 }
@@ -39,14 +43,32 @@ struct Known<T> {
 }
 
 impl<T: 'static> AnyType for Known<T> {
-    fn new_key(&self, codec: Option<&(dyn Any + Send + Sync)>) -> BoxedKey {
-        (self.boxed)(Cell::new(
-            self.traits.clone(),
-            codec.and_then(|it| it.downcast_ref()).copied(),
-        ))
+    fn new_key(&self) -> BoxedKey {
+        (self.boxed)(Cell { key: Key::new(), traits: Arc::clone(&self.traits) })
     }
 
-    fn parses(&self, literal: &Literal) -> bool {
+    fn joined(&self, other: &Type) -> Option<Type> {
+        let (own, other) = (&*self.traits, &**other.traits::<T>()?);
+        let rank = |it: &Reader<T>| {
+            (it.class.is_list || it.class.scalar().is_some(), it.class.has_literals)
+        };
+        let (first, second) = (&own.abilities, &other.abilities);
+        let traits = Traits {
+            reader: if rank(&other.reader) > rank(&own.reader) { other.reader } else { own.reader },
+            abilities: Abilities {
+                same: if first.same.copies { first.same } else { second.same },
+                reads: first.reads.or(second.reads),
+                writes: first.writes.or(second.writes),
+                shows: first.shows.or(second.shows),
+            },
+            equals: own.equals.or(other.equals),
+            loops: own.loops.or(other.loops),
+            codec: own.codec.or(other.codec),
+        };
+        Some(Type::boxed_by(self.boxed, traits))
+    }
+
+    fn parses(&self, literal: &LiteralRef<'_>) -> bool {
         (self.traits.reader.read)(literal).is_some()
     }
 
@@ -77,6 +99,10 @@ static STANDARD: LazyLock<HashMap<TypeId, Type>> = LazyLock::new(|| {
 
 impl Type {
     pub fn new<T: Storable<M>, M>(traits: Traits<T>) -> Self {
+        Self::boxed_by(T::boxed, traits)
+    }
+
+    fn boxed_by<T: 'static>(boxed: fn(Cell<T>) -> BoxedKey, traits: Traits<T>) -> Self {
         Self {
             id: TypeId::of::<T>(),
             class: traits.reader.class,
@@ -85,9 +111,18 @@ impl Type {
             clones: traits.abilities.same.copies,
             equals: traits.equals.is_some(),
             loops: traits.loops.is_some(),
-            codec: traits.codec.map(|it| Arc::new(it) as _),
-            any: Arc::new(Known { traits: Arc::new(traits), boxed: T::boxed }),
+            saves: traits.codec.is_some(),
+            any: Arc::new(Known { traits: Arc::new(traits), boxed }),
         }
+    }
+
+    /// If it is `T`.
+    pub fn traits<T: 'static>(&self) -> Option<&Arc<Traits<T>>> {
+        (&*self.any as &dyn Any).downcast_ref::<Known<T>>().map(|it| &it.traits)
+    }
+
+    pub fn reads(&self, literal: &LiteralRef<'_>) -> bool {
+        self.class.reads(literal) && self.any.parses(literal)
     }
 
     /// A truth, a number or text, a list of those, or a `Duration`.

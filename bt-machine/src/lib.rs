@@ -19,6 +19,7 @@
 mod inline;
 mod lower;
 pub mod machine;
+pub mod saving;
 pub mod spelling;
 pub mod tree;
 

@@ -8,6 +8,10 @@ pub enum Omit {
     Literals,
 }
 
+impl Omit {
+    pub const EACH: [Self; 3] = [Self::Nothing, Self::Numbers, Self::Literals];
+}
+
 /// The source of an element of XML.
 pub fn element(source: &str, omit: Omit) -> String {
     if omit == Omit::Nothing || attributes(source).next().is_none() {

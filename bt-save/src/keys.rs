@@ -77,20 +77,32 @@ impl<O: Output> Saver<'_, O> {
     pub fn cells<C: Cell<Value: Serialize>>(&mut self, cells: &[C], homes: &[Home], users: Users) {
         for (cell, home) in cells.iter().zip(homes) {
             let (count, value) = cell.parts();
-            let value = value.filter(|value| !is_afresh(value));
             let is_new = count == 0 && value.is_none();
             let Some(node) = (!is_new).then(|| home.node(users, self.node)).flatten() else {
                 continue;
             };
             let (owner, purpose) = match (home.1, node.parent()) {
                 (Some(_), _) => (node, Purpose::Kept),
-                (None, Some(user)) if count == 1 && user.facts().constants.contains(&home.2) => {
-                    (user, Purpose::Constant)
-                }
                 (None, Some(user)) => (user, Purpose::Key),
                 (None, None) => (node, Purpose::OwnKey),
             };
-            self.output.put(Entry::new(owner, purpose).named(home.2).numbers(&count).with(value));
+            self.cell((owner, purpose, home.2), count, value);
+        }
+    }
+
+    /// A key, or what lies beside the keys.
+    pub fn cell(
+        &mut self,
+        (owner, purpose, name): (Node, Purpose, &str),
+        count: u32,
+        value: Option<&impl Serialize>,
+    ) {
+        let value = value.filter(|value| !is_afresh(value));
+        let is_constant =
+            purpose == Purpose::Key && count == 1 && owner.facts().constants.contains(&name);
+        let purpose = if is_constant { Purpose::Constant } else { purpose };
+        if count != 0 || value.is_some() {
+            self.output.put(Entry::new(owner, purpose).named(name).numbers(&count).with(value));
         }
     }
 }

@@ -1,7 +1,7 @@
 use pleach_runtime::Status;
 use pleach_runtime::shape::{Kind, NodeId};
 
-use super::names::find;
+use super::names::find_each;
 use crate::link::Layout;
 use crate::stage::Reply;
 
@@ -109,7 +109,10 @@ impl Assumption {
                 return assert!(given.len() > before, "the tree has no root key called {name:?}");
             }
         };
-        let mut nodes = find(layout, name);
+        let mut nodes = find_each(layout, name);
+        if nodes.is_empty() {
+            return;
+        }
         if matches!(self.fact, Fact::Instant | Fact::NeverHolds | Fact::KeysFit) {
             nodes = nodes.into_iter().flat_map(|id| layout.downward(id)).collect();
         }

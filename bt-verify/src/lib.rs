@@ -69,7 +69,7 @@ pub mod __private {
         from_literals, shipped,
     };
     pub use super::keys::{Key, KeyTable, Known, Ports, Source, Term};
-    pub use super::link::{Blueprint, Modelled};
+    pub use super::link::{Blueprint, Mission, Modelled};
 
     pub fn model<T: Modelled>() -> super::Model {
         super::Model::new(T::blueprint())

@@ -17,7 +17,7 @@ use crate::link::{Blueprint, Layout};
 /// # Panics
 ///
 /// Each method that is given a node's name panics if the tree has no such node, or several. The
-/// message lists the names that come nearest.
+/// message lists the names that come nearest. For a loaded mission, rules and assumptions never do.
 #[derive(Clone)]
 #[must_use]
 pub struct Model {

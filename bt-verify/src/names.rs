@@ -15,6 +15,9 @@ const MOST_LISTED: usize = 5;
 /// If there is no such node, or more than one.
 #[track_caller]
 pub fn find(layout: &Layout, name: &str) -> Vec<NodeId> {
+    if let Some(all) = registered(layout, name).filter(|all| !all.is_empty()) {
+        return all.to_vec();
+    }
     let tree = layout.shape.name();
     let found = matches(layout, name);
     if found.is_empty() {
@@ -43,8 +46,27 @@ pub fn find(layout: &Layout, name: &str) -> Vec<NodeId> {
     found
 }
 
+/// The same for a rule or an assumption. In a loaded mission it stands for all such nodes, however many.
+#[track_caller]
+pub fn find_each(layout: &Layout, name: &str) -> Vec<NodeId> {
+    if layout.mission().is_none() {
+        return find(layout, name);
+    }
+    registered(layout, name).map(<[_]>::to_vec).unwrap_or_else(|| {
+        let found = matches(layout, name);
+        if found.is_empty() { in_each_use(layout, name).unwrap_or_default() } else { found }
+    })
+}
+
+/// No label can take a node out of these, or put one among them.
+fn registered<'a>(layout: &'a Layout, id: &str) -> Option<&'a [NodeId]> {
+    layout.mission()?.registered.get(id).map(Vec::as_slice)
+}
+
 pub fn exists(layout: &Layout, name: &str) -> bool {
-    !matches(layout, name).is_empty() || in_each_use(layout, name).is_some()
+    registered(layout, name).is_some()
+        || !matches(layout, name).is_empty()
+        || in_each_use(layout, name).is_some()
 }
 
 /// The children of a `Priority` that have this condition.

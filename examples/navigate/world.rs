@@ -8,7 +8,7 @@ use pleach::Clock;
 use pleach::drive::Driven;
 
 /// Column and row.
-type Cell = (i32, i32);
+pub type Cell = (i32, i32);
 
 #[derive(Clone, Copy, Debug)]
 pub enum Costmap {

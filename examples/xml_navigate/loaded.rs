@@ -10,7 +10,7 @@ use pleach::xml::load::{KeyError, LoadedTree, Mission, Registry};
 
 use crate::FOR_A_WHILE;
 use crate::nodes::{ChoosePace, ClearCostmap, Drive, PlanPath, Say};
-use crate::world::Robot;
+use crate::world::{Cell, Robot};
 
 const PERIOD: Duration = Duration::from_millis(100);
 
@@ -18,6 +18,7 @@ pub fn registry() -> Registry<Robot> {
     let mut nodes = Registry::new();
     nodes.nav2().action::<ChoosePace>("ChoosePace").action::<ClearCostmap>("ClearCostmap");
     nodes.action::<Drive>("Drive").action::<PlanPath>("PlanPath").action::<Say>("Say");
+    nodes.key::<Cell>("goal").key::<bool>("planner_failed").key::<bool>("controller_failed");
     nodes.condition("GoalWasUpdated", Robot::goal_was_updated);
     nodes.condition("GoalIsNearby", Robot::goal_is_nearby);
     nodes.condition("PathIsValid", Robot::path_is_valid);

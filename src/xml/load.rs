@@ -4,6 +4,7 @@
 use std::fmt::{self, Debug, Formatter};
 use std::marker::PhantomData;
 use std::path::Path;
+use std::str::FromStr;
 use std::string::String;
 use std::sync::Arc;
 use std::time::Duration;
@@ -111,7 +112,7 @@ impl<C: ?Sized + 'static, M: Mode<C>> Registry<C, M> {
         self
     }
 
-    /// Adds the nodes of [`nav2`]. Register `nav2::jazzy::RoundRobin` afterwards for that of an older release.
+    /// Adds the nodes of [`nav2`], but for those whose names are taken, as by `nav2::jazzy::RoundRobin`.
     pub fn nav2(&mut self) -> &mut Self
     where
         for<'a> Cx<'a, C, M>: Clock,
@@ -127,7 +128,9 @@ impl<C: ?Sized + 'static, M: Mode<C>> Registry<C, M> {
 
     /// What is `Send` suits every mode.
     fn shipped<N: Loadable + for<'a> Control<Cx<'a, C, M>>>(&mut self, id: &str) -> &mut Self {
-        self.0.control::<Standard, N>(id);
+        if !self.0.has(id) {
+            self.0.control::<Standard, N>(id);
+        }
         self
     }
 
@@ -198,6 +201,13 @@ impl<C: ?Sized + 'static, M: Mode<C>> Registry<C, M> {
         self
     }
 
+    /// Lets files write literals of this type. One that is the type of a port needs no such call, unless
+    /// the node is generic over it.
+    pub fn parsed_type<T: Storable<M> + FromStr + Clone>(&mut self) -> &mut Self {
+        self.0.parsed_type::<T, M>();
+        self
+    }
+
     /// Declares a key of the root. Every mission has it, with this type.
     pub fn key<T: Storable<M>>(&mut self, name: &str) -> &mut Self {
         self.0.key::<T, M>(name);
@@ -245,12 +255,35 @@ impl<C: ?Sized + 'static, M: Mode<C>> Registry<C, M> {
     #[cfg(feature = "watch")]
     #[allow(clippy::result_large_err, reason = "it may be the refusal of saving")]
     pub fn watch(&self, path: impl AsRef<Path>) -> Result<Watcher<C, M>, WatchError> {
-        Watcher::new(self.0.clone(), path.as_ref())
+        self.watch_files([path], None, |_| Ok(()))
     }
 
-    /// An XML file with the `TreeNodesModel` of its nodes, for Groot2, `pleach check --model` or a prompt.
+    /// The same for what [`load_files`](Self::load_files) takes, with a `check` that each mission must pass before
+    /// it may run. That can read its warnings and prove rules. After the first, it is called on the watcher's thread.
+    #[cfg(feature = "watch")]
+    #[allow(clippy::result_large_err, reason = "it may be the refusal of saving")]
+    pub fn watch_files(
+        &self,
+        paths: impl IntoIterator<Item: AsRef<Path>>,
+        main: Option<&str>,
+        check: impl FnMut(
+            &Mission<C, M>,
+        ) -> Result<(), std::boxed::Box<dyn std::error::Error + Send + Sync>>
+        + Send
+        + 'static,
+    ) -> Result<Watcher<C, M>, WatchError> {
+        let paths = paths.into_iter().map(|path| path.as_ref().to_path_buf()).collect();
+        Watcher::new(self.0.clone(), paths, main.map(String::from), check)
+    }
+
+    /// An XML file with the `TreeNodesModel` of its nodes, for Groot2 or `pleach check --model`.
     pub fn tree_nodes_model(&self) -> String {
         self.0.tree_nodes_model()
+    }
+
+    /// The same for a language model, with the built-in nodes, the keys, the constants and the variants.
+    pub fn prompt(&self) -> String {
+        self.0.prompt()
     }
 }
 

@@ -118,6 +118,17 @@ fn all_mistakes_are_found_at_once() {
 }
 
 #[test]
+fn a_control_has_more_children_than_a_word_has_bits() {
+    let children =
+        "<AlwaysSuccess/>".repeat(40) + r#"<Play id="a" script="RS"/><Play id="b" script="R"/>"#;
+    let mut tree = mission(&format!("<PipelineSequence>{children}</PipelineSequence>")).tree();
+    let world = &mut World::default();
+    assert_eq!([(); 3].map(|()| world.step(&mut tree)), ["a R", "a b R", "a b R"]);
+    tree.halt(world);
+    assert_eq!(world.take(), "-a -b");
+}
+
+#[test]
 fn a_timed_node_needs_a_clock() {
     let found = mistakes(&Registry::without_clock(), r#"<Sleep msec="5"/>"#);
     assert!(found[0].contains("`Sleep` needs the time"), "{found:?}");
@@ -261,6 +272,56 @@ fn loading_a_text_again_keeps_nothing_more() {
 }
 
 #[test]
+fn a_text_that_is_refused_keeps_nothing() {
+    let nodes = registry();
+    let refuse = |n: usize| {
+        let body = format!(
+            r#"<Sequence><Say text="a{n};b"/><Say text="{{key{n}}}"/><Script code="key{n} := 'x{n}' .. 1"/>
+            <LoopInt queue="{n};1"><AlwaysSuccess/></LoopInt><Switch2 variable="v{n}" case_1="A{n}" case_2="b">
+            <Node{n}/><RecoveryNode number_of_retries="{n};1"/><Sleep msec="{{key{n}}}"/></Switch2></Sequence>"#
+        );
+        assert!(mistakes(&nodes, &body)[0].contains("there is no node"));
+    };
+    refuse(0);
+    assert_eq!(allocation_counter::measure(|| (1..9).for_each(refuse)).bytes_current, 0);
+}
+
+/// Its derive can see nothing of `T`.
+#[derive(XmlNode)]
+struct Tell<T: std::fmt::Debug> {
+    #[input]
+    goal: T,
+}
+
+impl<T: std::fmt::Debug> Action<World> for Tell<T> {
+    fn tick(&mut self, world: &mut World) -> Status {
+        world.log.push(format!("{:?}", self.goal));
+        Status::Success
+    }
+}
+
+#[test]
+fn a_generic_port_takes_what_its_type_does() {
+    let mut nodes = registry();
+    nodes.action::<Tell<u8>>("Byte").action::<Tell<Vec<i32>>>("List").key::<i64>("n");
+    nodes.action::<Tell<Mode>>("Mode").variants::<Mode>();
+    nodes.action::<Tell<char>>("Letter");
+    assert!(mistakes(&nodes, r#"<Letter goal="x"/>"#)[0].contains("`parsed_type`"));
+    assert!(mistakes(&nodes, r#"<Byte goal="300"/>"#)[0].contains("fits `u8`"));
+    let body = r#"<Sequence><Script code="n := 4"/><Byte goal="3"/><Byte goal="{n}"/>
+        <List goal="1;2"/><Mode goal="GoHome"/><Letter goal="x"/></Sequence>"#;
+    let mission = nodes.parsed_type::<char>().load_text(&file(body)).unwrap();
+    assert_eq!(steps(mission.tree(), 1), "3 4 [1, 2] GoHome 'x' S");
+}
+
+#[test]
+fn the_nodes_of_nav2_take_no_name_that_is_in_use() {
+    let mut nodes = Registry::<World>::new();
+    nodes.condition("RoundRobin", |_| false).nav2();
+    assert_eq!(steps(nodes.load_text(&file("<RoundRobin/>")).unwrap().tree(), 1), "F");
+}
+
+#[test]
 fn a_rule_is_checked_before_the_mission_runs() {
     let verdict = |kind: &str| {
         let text = file(&format!(
@@ -274,6 +335,59 @@ fn a_rule_is_checked_before_the_mission_runs() {
     };
     assert!(matches!(verdict("Sequence"), Verdict::Holds { .. }));
     assert!(matches!(verdict("Fallback"), Verdict::Broken { .. }));
+}
+
+#[test]
+fn a_rule_about_ids_is_a_gate_for_any_mission() {
+    let verdict = |body: &str, rule: Rule| {
+        let verdict = mission(&format!("<Sequence>{body}</Sequence>")).model().check(rule);
+        format!("{verdict:?}").split(' ').next().unwrap().to_owned()
+    };
+    let [check, drive, named] =
+        [r#"<Play id="a"/>"#, r#"<Say text="b"/>"#, r#"<Say name="x" text="b"/>"#];
+    for (body, expected) in [
+        (format!("{check}{drive}{check}{named}{named}"), "Holds"),
+        (format!("{named}{check}{drive}"), "Broken"),
+        (format!(r#"<AlwaysSuccess name="Play"/>{drive}"#), "Broken"),
+        (drive.to_owned(), "Broken"),
+        (check.to_owned(), "Vacuous"),
+    ] {
+        assert_eq!(verdict(&body, Rule::only_after("Say", "Play")), expected, "{body}");
+    }
+    assert_eq!(verdict(drive, Rule::only_while("Say", "Play")), "Broken");
+    assert_eq!(verdict(drive, Rule::followed_by("Say", "Play")), "Broken");
+    assert_eq!(verdict(&drive.repeat(3), Rule::never_together("Say", "Play")), "Vacuous");
+    assert_eq!(verdict(&named.repeat(2), Rule::at_most(1, "x")), "Broken");
+    assert_eq!(verdict(check, Rule::at_most(0, "Say")), "Holds");
+    assert_eq!(verdict(drive, Rule::at_most(0, "Sya")), "Vacuous");
+}
+
+#[test]
+fn what_an_author_makes_up_is_refused_with_a_fix() {
+    let mut nodes = registry();
+    nodes.key::<u32>("n");
+    let body = r#"<Selector><Say text="a" _skipUnless="n"/><RecoveryNode number_of_retries="n">
+        <Say text="b" _note="c"/><Teleport/></RecoveryNode></Selector>"#;
+    let found = mistakes(&nodes, body);
+    let fixes =
+        ["`Fallback`?", "`_skipUnless` would be ignored", "write `{n}`", "has `Play` and `Say`"];
+    assert!(
+        found.len() == 4 && found.iter().zip(fixes).all(|(it, fix)| it.contains(fix)),
+        "{found:#?}"
+    );
+
+    let data = serde_json::to_value(nodes.load_text(&file(body)).unwrap_err()).unwrap();
+    assert_eq!([&data[1]["line"], &data[1]["column"], &data[1]["length"]], [2, 25, 15]);
+    let prompt = nodes.key::<Mode>("mode").variants::<Mode>().constant("RED", 1).prompt();
+    for line in [
+        "RecoveryNode (2 children)",
+        "Sleep msec=\"..\"",
+        "Mode: Idle, GoHome",
+        "{n}: u32",
+        "RED: i32",
+    ] {
+        assert!(prompt.contains(&format!("- {line}\n")), "{line} in {prompt}");
+    }
 }
 
 #[test]
@@ -295,6 +409,8 @@ fn a_model_follows_keys() {
         .assert(Rule::keys_are_set());
     let verdict = model("is_quiet := false").check(Rule::keys_are_set());
     assert!(matches!(verdict, Verdict::Broken { .. }), "{verdict:?}");
+    let verdict = mission("<AlwaysSuccess/>").model().check(Rule::keys_are_set());
+    assert!(matches!(verdict, Verdict::Holds { .. }), "{verdict:?}");
 }
 
 #[test]

@@ -20,3 +20,4 @@ mod stage;
 mod trees;
 mod upgrade;
 mod values;
+mod watching;

@@ -39,6 +39,11 @@ xml_tree! {
 fn a_registry_has_all_that_a_compiled_tree_has() {
     let mission = Registry::of::<Shipped>().load("tests/xml/trees/registry.xml").unwrap();
     assert_eq!(steps(mission.tree(), 4), "wave 2 beep R | R | R | a S");
+    let mut recorder = pleach::observe::Recorder::new();
+    mission.tree().tick_observed(&mut World::default(), &mut recorder);
+    assert!(
+        mission.model().replay(&recorder.trace()).doubt().unwrap().contains("`Dock` is a compiled")
+    );
     [2, 9].into_iter().for_each(|period| compare_with_loaded(Shipped::new(), &mission, period, 14));
 }
 

@@ -1,15 +1,14 @@
 //! Editing a mission while it runs.
 
-use std::time::{Duration, Instant};
-use std::{fs, thread};
-
-use pleach::xml::load::{LoadedTree, RefusalKind, WatchError, Watcher};
+use pleach::xml::XmlNode;
+use pleach::xml::load::{Mission, RefusalKind, Registry};
+use pleach::{Action, Status, Wake};
 
 use crate::loading::{file, mission};
 use crate::stage::{World, registry};
 
 /// `[a:RS]` stands for a `Play`.
-fn spelt(body: &str) -> String {
+pub fn spelt(body: &str) -> String {
     body.replace('[', "<Play id=\"")
         .replace(':', "\" script=\"")
         .replace(']', "\"/>")
@@ -107,40 +106,132 @@ fn keys_move_across_and_convert() {
     assert_eq!(edited(before, 1, &after, 1), (Ok(()), "a 7.000000 7.500000 S".to_owned()));
 }
 
-fn next_change(watcher: &mut Watcher<World>, tree: &mut LoadedTree<World>) -> Option<WatchError> {
-    let start = Instant::now();
-    while start.elapsed() < Duration::from_secs(120) {
-        match watcher.update(tree) {
-            Ok(false) => thread::sleep(Duration::from_millis(10)),
-            change => return change.err(),
-        }
+/// Counts its `goal` down, and sleeps.
+#[derive(XmlNode, serde::Serialize, serde::Deserialize)]
+pub struct Go {
+    #[input(default = "50")]
+    goal: u8,
+    #[input]
+    via: Option<String>,
+}
+
+impl Action<World> for Go {
+    fn tick(&mut self, world: &mut World) -> Status {
+        world.log.push(format!("{}{}", self.goal, self.via.as_deref().unwrap_or("")));
+        self.goal -= 1;
+        Status::Running
     }
-    panic!("the watcher saw no change");
+
+    fn wake(&self) -> Wake {
+        Wake::NEVER
+    }
+}
+
+pub fn with_go() -> Registry<World> {
+    let mut nodes = registry();
+    nodes.action::<Go>("Go");
+    nodes
+}
+
+fn going(body: &str) -> Mission<World> {
+    let part = r#"<BehaviorTree ID="Part"><Go name="go" goal="{goal}"/></BehaviorTree></root>"#;
+    let text = file(&format!(r#"<Sequence><Script code="a := 10; b := 20"/>{body}</Sequence>"#))
+        .replace("</root>", part)
+        .replace("<root ", "<root main_tree_to_execute=\"Main\" ");
+    with_go().key::<String>("unset").load_text(&text).unwrap()
 }
 
 #[test]
-fn a_tree_follows_its_file_unless_that_is_broken() {
-    let folder = tempfile::tempdir().unwrap();
-    let [path, draft] = ["mission.xml", "draft"].map(|name| folder.path().join(name));
-    let save = |body: &str| {
-        fs::write(&draft, file(&spelt(body))).and_then(|()| fs::rename(&draft, &path)).unwrap()
-    };
-    save("<Sequence>[a:RRRS]</Sequence>");
-    let mut watcher = registry().watch(&path).unwrap();
-    let (mut tree, mut world) = (watcher.mission().tree(), World::default());
-    assert_eq!(world.step(&mut tree), "a R");
+fn a_running_action_gets_the_inputs_that_were_edited_and_no_others() {
+    let leaves = [
+        (r#"goal="{a}""#, r#"goal="{b}""#, "20"),
+        (r#"goal="{a}""#, r#"goal="7""#, "7"),
+        (r#"goal="7""#, r#"goal="{a}""#, "10"),
+        (r#"goal="7""#, r#"goal="8""#, "8"),
+        (r#"goal="7""#, r#"goal="""#, "50"),
+        (r#"goal="7""#, "", "50"),
+        (r#"goal="{a}""#, "", "50"),
+        ("", r#"goal="7""#, "7"),
+        (r#"goal="7""#, r#"via="x" goal="7""#, "6x"),
+        (r#"goal="{a}" via="x""#, r#"goal="{a}""#, "9"),
+        (r#"via="x""#, r#"via="{unset}""#, "49"),
+    ];
+    let subtrees = [
+        (r#"goal="{a}""#, r#"goal="{b}""#, "20"),
+        (r#"goal="{a}""#, r#"goal="7""#, "7"),
+        (r#"goal="7""#, r#"goal="{a}""#, "10"),
+        (r#"goal="7""#, r#"goal="8""#, "8"),
+    ];
+    let leaves = leaves.map(|it| ("Go", it)).into_iter();
+    for (element, (before, after, expected)) in
+        leaves.chain(subtrees.map(|it| (r#"SubTree ID="Part""#, it)))
+    {
+        let [first, second] =
+            [before, after].map(|it| going(&format!(r#"<{element} name="it" {it}/>"#)));
+        let (mut tree, mut world) = (first.tree(), World::default());
+        world.step(&mut tree);
+        tree.reload(&first).unwrap();
+        assert_eq!(tree.wake(), Wake::NEVER, "{element} {before}");
+        tree.reload(&second).unwrap();
+        let outcome = (tree.wake(), world.step(&mut tree), tree.wake());
+        assert_eq!(
+            outcome,
+            (Wake::POLL, format!("{expected} R"), Wake::NEVER),
+            "{element} {before} to {after}"
+        );
+    }
+}
 
-    save("<Sequence>[a:RRRS]</Seq");
-    assert!(matches!(next_change(&mut watcher, &mut tree), Some(WatchError::Load(_))));
-    assert_eq!(world.step(&mut tree), "a R");
+#[test]
+fn a_constant_that_stays_is_not_given_again() {
+    let body = r#"<SubTree ID="Part" name="it" goal="7" other="1"/>"#;
+    let (mut tree, mut world) = (going(body).tree(), World::default());
+    world.step(&mut tree);
+    tree.reload(&going(&body.replace('1', "2"))).unwrap();
+    assert_eq!(world.step(&mut tree), "6 R");
+}
 
-    save("<Sequence>[a:RRRS][b:S]</Sequence>");
-    assert!(next_change(&mut watcher, &mut tree).is_none());
-    assert_eq!(world.step(&mut tree), "a R");
+#[test]
+fn a_running_control_gets_an_edited_literal() {
+    let before = r#"<RecoveryNode number_of_retries="1">[a:F][b:RS]</RecoveryNode>"#;
+    assert_eq!(edited(before, 1, before, 1), (Ok(()), "b a F".to_owned()));
+    assert_eq!(edited(before, 1, &before.replace('1', "2"), 1), (Ok(()), "b a b R".to_owned()));
+}
 
-    save(r#"<Say text="other"/>"#);
-    assert!(matches!(next_change(&mut watcher, &mut tree), Some(WatchError::Refused(_))));
-    assert_eq!(world.step(&mut tree), "a b S");
-    assert!(next_change(&mut watcher, &mut tree).is_none());
-    assert_eq!(world.step(&mut tree), "other S");
+#[test]
+fn a_key_of_the_program_outlives_a_mission_that_does_not_name_it() {
+    let [number, none, text] = [r#"<Go goal="{g}"/>"#, "<Go/>", r#"<Say text="{g}"/>"#]
+        .map(|body| with_go().load_text(&file(body)).unwrap());
+    let mut tree = number.tree();
+    tree.set("g", 5).unwrap();
+    tree.reload(&none).unwrap();
+    assert_eq!(tree.get::<u8>("g"), Some(&5));
+    tree.set("g", 6).unwrap();
+    tree.reload(&text).unwrap();
+    assert_eq!(World::default().step(&mut tree), "6 S");
+
+    tree.reload(&none).unwrap();
+    tree.set("g", "far").unwrap();
+    assert_eq!(tree.reload(&number).unwrap_err().kind(), RefusalKind::Value);
+    tree.set("g", "7").unwrap();
+    tree.reload(&none).unwrap();
+    tree.reload(&number).unwrap();
+    assert_eq!(World::default().step(&mut tree), "7 R");
+}
+
+#[test]
+fn the_program_reads_a_number_whose_type_an_edit_has_changed() {
+    let mut tree = mission(r#"<Script code="n := 1"/>"#).tree();
+    tree.set("n", 3).unwrap();
+    tree.reload(&mission(r#"<Script code="n := 0.5"/>"#)).unwrap();
+    assert_eq!(
+        (tree.get("n"), tree.get("n"), tree.get("n")),
+        (Some(&3_i64), Some(&3_u8), Some(&3.0))
+    );
+    tree.tick(&mut World::default());
+    let error = tree.try_get::<i64>("n").unwrap_err().to_string();
+    assert_eq!(error, "the key `n` is `f64`, and its value is no `i64`");
+    assert_eq!((tree.take::<i64>("n"), tree.take::<f32>("n")), (None, Some(0.5)));
+    assert_eq!(tree.try_get::<f64>("n").unwrap_err().to_string(), "the key `n` is not set");
+    assert!(tree.try_get::<f64>("m").unwrap_err().to_string().ends_with("did you mean `n`?"));
 }

@@ -7,6 +7,7 @@ use pleach::{Action, Status, save_afresh};
 use serde::{Deserialize, Serialize};
 
 use crate::loading::{file, mission};
+use crate::reloading::with_go;
 use crate::saving::{After, Before};
 use crate::stage::{World, convert, registry, restored};
 
@@ -41,6 +42,16 @@ fn a_branch_that_cannot_go_on_is_refused_or_restarted() {
     let mut restarted = edited.restore_or_restart(serde_json::to_value(&tree).unwrap()).unwrap();
     assert_eq!(restarted.refusal().map(|it| it.kind()), Some(RefusalKind::Gone));
     assert_eq!([(); 2].map(|()| world.step(&mut restarted.tree)), ["R", "c S"]);
+}
+
+#[test]
+fn an_action_that_was_saved_with_another_goal_gets_the_new_one() {
+    let [first, literal, absent] = [r#"goal="7""#, r#"goal="9""#, ""]
+        .map(|it| with_go().load_text(&file(&format!(r#"<Go name="go" {it}/>"#))).unwrap());
+    let (mut tree, mut world) = (first.tree(), World::default());
+    world.step(&mut tree);
+    let steps = [first, literal, absent].map(|it| world.step(&mut restored(&it, &tree).unwrap()));
+    assert_eq!(steps, ["6 R", "9 R", "50 R"]);
 }
 
 /// Holds for its first two ticks.

@@ -137,6 +137,7 @@ pub fn compare_with_loaded<T>(
 {
     let mut trees = [(); 4].map(|()| (restored(mission, &compiled).unwrap(), World::default()));
     let mut world = World::default();
+    let (mut unobserved, mut its_world) = (restored(mission, &compiled).unwrap(), World::default());
     for step in 0..count {
         trees[1].0.reload(mission).unwrap();
         trees[2].0 = restored(mission, &compiled).unwrap();
@@ -144,6 +145,12 @@ pub fn compare_with_loaded<T>(
         let inherited = observed_step(&mut heir, &mut world.clone(), (step, period));
         let expected = observed_step(&mut compiled, &mut world, (step, period));
         assert_eq!(inherited, expected, "step {step}");
+        let status = match step % (period + 2) < period {
+            true => unobserved.tick(&mut its_world),
+            false => unobserved.wind_down(&mut its_world),
+        };
+        let plain = format!("{} {:?} ", its_world.conclude(status), unobserved.wake());
+        assert!(expected.starts_with(&plain), "step {step}: {plain} for {expected}");
         for (way, (tree, world)) in trees.iter_mut().enumerate() {
             assert_eq!(
                 observed_step(tree, world, (step, period)),

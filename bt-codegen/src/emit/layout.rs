@@ -4,32 +4,29 @@ use std::collections::BTreeMap;
 use std::iter;
 
 use heck::ToUpperCamelCase;
-use pleach_machine::machine::{Content, Keeper, Lifetime, Usage, Variable, VariableId};
-use pleach_machine::spelling::fnv;
-use pleach_machine::tree::{Order, Pace, Setting};
+use pleach_machine::machine::{Usage, Variable};
+use pleach_machine::saving::{Facts, Keeper, Local, Order, Positions, Survey};
 use proc_macro2::{Ident, TokenStream};
 
 use super::emitter::{Emitter, index, number};
-use super::identity::purpose;
+use super::identity::written;
 use super::names::ident;
 use super::shape::rule_shape;
-use crate::syntax::{Count, Length, Name, Op, Outcome, Row, callees_first};
+use crate::syntax::{Name, Op, Outcome, Row, callees_first};
 use crate::tokens::spelling;
-
-/// A variable, or with `None`, the thresholds of the parallel at that row, which are saved like one.
-pub type SavedLocal = (Row, Option<VariableId>);
 
 impl Emitter<'_> {
     /// Nothing, unless the tree is saved. Such a tree has nothing inlined, so its rows are its own.
     pub fn layout(&self) -> Option<TokenStream> {
         let plan = Some(self.plan).filter(|plan| plan.options.is_saved)?;
+        let survey = &Survey::new(&plan.own.tree, &plan.machine);
         let rules = callees_first(&plan.own.syntax.rules).into_iter().map(|rule| {
             let body = plan.own.bodies[rule];
             let (name, shape) = (rule_layout(body), rule_shape(body));
-            let layout = self.layout_of(body, &code!(&#shape));
+            let layout = self.layout_of(survey, body, &code!(&#shape));
             code!(static #name: __pleach::save::Layout = #layout;)
         });
-        let own = self.layout_of(0, &code!(<Self as __pleach::Subtree>::OUTLINE));
+        let own = self.layout_of(survey, 0, &code!(<Self as __pleach::Subtree>::OUTLINE));
         let subtrees = self.subtrees().into_iter().map(|(ty, _)| ty);
         let implemented = self.has_layout(&plan.header.name, subtrees, &code!(&#own));
         Some(code!(#(#rules)* #implemented))
@@ -55,40 +52,27 @@ impl Emitter<'_> {
     }
 
     /// In order of rows. Saving reaches one by its position here.
-    pub fn saved_locals(&self) -> Vec<SavedLocal> {
-        let (machine, tree) = (&self.plan.machine, &self.plan.own.tree);
-        let variables = machine.variables.iter().map(|(id, it)| (it.node(), Some(id)));
-        let parallels = tree.rows(0).filter(|&row| matches!(tree.op(row), Op::Parallel(_)));
-        let mut locals = Vec::from_iter(variables.chain(parallels.map(|row| (row, None))));
-        locals.sort_by_key(|local| local.0);
-        locals
+    pub fn saved_locals(&self) -> Vec<Local> {
+        let tree = &self.plan.own.tree;
+        let survey = Survey::new(tree, &self.plan.machine);
+        (0..tree.next_row()).flat_map(|row| survey.locals(row)).collect()
     }
 
     /// That of the tree, or of the rule whose body is at `root`.
-    fn layout_of(&self, root: Row, shape: &TokenStream) -> TokenStream {
+    fn layout_of(&self, survey: &Survey<'_>, root: Row, shape: &TokenStream) -> TokenStream {
         let (machine, tree) = (&self.plan.machine, &self.plan.own.tree);
         let links = tree.rows(root).filter_map(|row| {
             let (at, layout) = (number(row - root), self.nested_layout(row)?);
             Some(code!(__pleach::save::Link::new(#at, #layout, || #layout)))
         });
-        let states = machine.lanes.values().flat_map(|lane| &lane.states);
-        let states = states.filter(|state| {
-            !state.content.lanes().is_empty() || matches!(state.content, Content::Subtree(_))
-        });
-        let contents = BTreeMap::from_iter(states.map(|state| (state.node, &state.content)));
-        let facts =
-            tree.rows(root).filter_map(|row| self.facts(row, root, contents.get(&row).copied()));
+        let facts = tree.rows(root).filter_map(|row| self.facts(survey.facts(row), row, root));
 
         let locals = if root == 0 { self.saved_locals() } else { Vec::new() };
         let readers = self.last_readers();
         let locals = locals.into_iter().map(|local| self.local(local, &readers));
-        let has_places = machine.variables.values().any(|it| {
-            matches!(
-                (it.usage, it.lifetime),
-                (Usage::Next(_), _) | (_, Lifetime::Progress(Keeper::Resumable(_)))
-            )
-        });
-        let (outline, digest) = (self.outline(root, true), fnv(self.outline(root, false).bytes()));
+        let has_places = machine.variables.values().any(Variable::is_place);
+        let (outline, digest) =
+            survey.outline(root, &|row| written(self.plan.own.nodes[usize::from(row)]));
         code! {
             __pleach::save::Layout {
                 shape: #shape, links: const { &[#(#links),*] }, outline: #outline, digest: #digest,
@@ -105,35 +89,29 @@ impl Emitter<'_> {
         used.or_else(|| rule.map(|rule| code!(&#rule)))
     }
 
-    /// `None` for a plain node. `content` is that of its state, if that has lanes or a subtree.
-    fn facts(&self, row: Row, root: Row, content: Option<&Content>) -> Option<TokenStream> {
-        let (op, node) = (self.plan.own.tree.op(row), self.plan.machine.node(row));
-        let thresholds = if let Op::Parallel(thresholds) = op { Some(thresholds) } else { None };
-        let has_background = thresholds.is_some_and(|it| it.background);
-        let order = match op.order() {
-            Order::Single | Order::InTurn(_) | Order::Reactive(_) | Order::Phases => None,
-            Order::SideBySide if !has_background => Some(code!(Parallel)),
-            Order::SideBySide | Order::Choice | Order::Lent => Some(code!(Unordered)),
+    /// `None` for a plain node.
+    fn facts(&self, facts: Facts, row: Row, root: Row) -> Option<TokenStream> {
+        let order = match facts.order {
+            Order::Sequential => None,
+            Order::Parallel => Some(code!(Parallel)),
+            Order::Unordered => Some(code!(Unordered)),
         };
-        let positions = match content {
-            Some(Content::Control { .. } | Content::Subtree(_)) => Some(code!(All)),
-            Some(Content::Holder { lanes, .. }) if lanes.len() == 1 => Some(code!(Running)),
-            _ => has_background.then(|| code!(Running)),
+        let positions = match facts.positions {
+            Positions::Free => None,
+            Positions::Running => Some(code!(Running)),
+            Positions::All => Some(code!(All)),
         };
         let code = &self.plan.node(row).code;
-        let reads_names = matches!(op, Op::Custom { .. })
+        let reads_names = matches!(self.plan.own.tree.op(row), Op::Custom { .. })
             && !self.plan.node(row).text.arguments.is_empty()
             && code.expressions.values().any(|it| !it.names.is_empty());
         let flags = [
             ("reads_names", reads_names),
-            ("delegates", op.order() == Order::Lent),
-            ("interrupts", node.interrupts),
-            ("is_place", node.is_place),
-            (
-                "remembers_child",
-                matches!(op, Op::SequenceWithMemory | Op::Chain { pace: Pace::Memory, .. }),
-            ),
-            ("decides", *op == Op::Decide),
+            ("delegates", facts.delegates),
+            ("interrupts", facts.interrupts),
+            ("is_place", facts.is_place),
+            ("remembers_child", facts.remembers_child),
+            ("decides", facts.decides),
         ];
         let mut fields = Vec::from_iter(flags.into_iter().filter(|it| it.1).map(|(name, _)| {
             let name = ident(name);
@@ -141,14 +119,11 @@ impl Emitter<'_> {
         }));
         fields.extend(order.map(|it| code!(order: __pleach::save::Order::#it)));
         fields.extend(positions.map(|it| code!(positions: __pleach::save::Positions::#it)));
-        fields.extend(thresholds.map(|it| {
-            let counted = it.split(&self.plan.node(row).children).0.len();
-            let [successes, failures, counted] = [it.successes, it.failures, counted].map(index);
+        fields.extend(facts.thresholds.map(|it| {
+            let [successes, failures, counted] = it.map(index);
             code!(thresholds: [#successes, #failures], counted: #counted)
         }));
-        let watches = op.check().map(|it| [it.own, it.lower]);
-        let watches = watches.or((node.interrupts && op.may_watch()).then_some([false, true]));
-        fields.extend(watches.map(|it| code!(watches: [#(#it),*])));
+        fields.extend(facts.watches.map(|it| code!(watches: [#(#it),*])));
         if let Some(wiring) = code.wiring.as_ref().filter(|it| !it.constants.is_empty()) {
             let names = wiring.constants.iter().map(|it| &it.0);
             fields.push(code!(constants: &[#(#names),*]));
@@ -157,30 +132,19 @@ impl Emitter<'_> {
         (!fields.is_empty()).then(|| code!(__pleach::save::Facts { row: #row, #(#fields,)* ..__pleach::save::Facts::PLAIN }))
     }
 
-    fn local(&self, (row, id): SavedLocal, readers: &BTreeMap<Row, Row>) -> TokenStream {
-        let (machine, op) = (&self.plan.machine, self.plan.own.tree.op(row));
-        // Thresholds live as long as their parallel's verdict.
-        let verdict = || self.variable(row, |usage| usage == Usage::Verdict);
-        let (scope, lifetime) = match id.or_else(verdict).map(|id| &machine.variables[id]) {
-            Some(Variable { scope, lifetime, .. }) => (scope.clone(), *lifetime),
-            None => (self.plan.own.tree.rows(row), Lifetime::Run),
-        };
-        let usage = id.map(|id| machine.variables[id].usage);
-        let mut fields = vec![match lifetime {
-            Lifetime::Run => code!(keeper: __pleach::save::Keeper::Nobody),
-            Lifetime::Progress(Keeper::User) => code!(keeper: __pleach::save::Keeper::User),
-            Lifetime::Progress(Keeper::Resumable(row)) | Lifetime::Memory(row) => keeper(row),
-            Lifetime::Progress(Keeper::Subtree(child)) => keeper(machine.node(child).parent),
-        }];
-        let most = match (usage, op) {
-            (Some(Usage::Attempts(Count::Literal(most))), _) => Some(most),
-            (_, Op::CountedAtOnce { count: Setting::Fixed(most @ 1..), .. }) => {
-                Some(most.unsigned_abs())
+    fn local(&self, local: Local, readers: &BTreeMap<Row, Row>) -> TokenStream {
+        let Local { variable: id, purpose, scope, keeper, most, literal } = local;
+        let keeper = match keeper {
+            Keeper::Nobody => code!(Nobody),
+            Keeper::User => code!(User),
+            Keeper::Node(row) => {
+                let row = number(row);
+                code!(Node(#row))
             }
-            _ => None,
         };
+        let mut fields = vec![code!(keeper: __pleach::save::Keeper::#keeper)];
         fields.extend(most.map(|most| code!(most: #most)));
-        if let (Some(Usage::Length), Op::Cooldown(Length::Literal(it))) = (usage, op) {
+        if let Some(it) = literal {
             let (seconds, nanos) = (it.as_secs(), it.subsec_nanos());
             fields.push(code!(literal: __pleach::Some(__pleach::Duration::new(#seconds, #nanos))));
         }
@@ -188,15 +152,14 @@ impl Emitter<'_> {
             id.into_iter().flat_map(|id| self.bindings(id)).map(|it| spelling(&it.name)),
         );
         fields.extend((!names.is_empty()).then(|| code!(names: &[#(#names),*])));
-        if op.is_let() && usage == Some(Usage::Bound) {
+        let (row, usage) = (scope.start, id.map(|id| self.plan.machine.variables[id].usage));
+        if self.plan.own.tree.op(row).is_let() && usage == Some(Usage::Bound) {
             let end =
                 number(readers.get(&row).map_or(row, |&reader| self.needed_until(row, reader)));
             fields.push(code!(needed_until: #end));
         }
-        let (purpose, [start, end]) = (
-            saved_purpose(usage.map_or("thresholds", purpose)),
-            [scope.start, scope.end].map(number),
-        );
+        let (purpose, [start, end]) =
+            (saved_purpose(purpose), [scope.start, scope.end].map(number));
         code!(__pleach::save::Local { purpose: #purpose, scope: #start..#end, #(#fields,)* ..__pleach::save::Local::PLAIN })
     }
 
@@ -224,11 +187,6 @@ impl Emitter<'_> {
             .filter(|&it| *own.tree.op(it) != Op::chain(Outcome::Success));
         again.last().map_or(reader + 1, |it| own.tree.rows(it).end)
     }
-}
-
-fn keeper(row: Row) -> TokenStream {
-    let row = number(row);
-    code!(keeper: __pleach::save::Keeper::Node(#row))
 }
 
 /// The variant of `Purpose` that has this name.

@@ -7,7 +7,6 @@ use syn::ext::IdentExt;
 
 use super::emitter::{Emitter, index};
 use super::enums::EnumId;
-use super::identity::purpose;
 use super::names::ident;
 use crate::plan::{SlotId, Storage};
 use crate::tokens::words;
@@ -104,7 +103,7 @@ impl Emitter<'_> {
     fn slot_name(&self, slot: SlotId) -> Ident {
         ident(&format!(
             "{}_{slot}",
-            purpose(self.plan.machine.variables[self.plan.slots[slot].variables[0]].usage)
+            self.plan.machine.variables[self.plan.slots[slot].variables[0]].usage.purpose()
         ))
     }
 

@@ -254,7 +254,7 @@ impl Emitter<'_> {
         let locals = self.saved_locals();
         [false, true].map(|is_remembered| {
             let variables =
-                locals.iter().enumerate().filter_map(|(at, local)| Some((at, local.1?)));
+                locals.iter().enumerate().filter_map(|(at, local)| Some((at, local.variable?)));
             let wanted = variables.filter(|it| {
                 self.plan.machine.variables[it.1].remembered_by().is_some() == is_remembered
             });

@@ -11,7 +11,6 @@ use quote::quote_spanned;
 use super::derives::{Implementer, Target};
 use super::emitter::{Emitter, number};
 use super::enums::{Declared, fields};
-use super::identity::purpose;
 use super::names::ident;
 use super::records::{Record, RecordField};
 use super::states::Field;
@@ -71,7 +70,7 @@ impl Emitter<'_> {
                 ([variable.scope.start, variable.scope.end].map(number), self.storage(id));
             let is_kept = (variable.lifetime == Lifetime::Progress(Keeper::User))
                 .then(|| code!(|| __pleach::is_kept_within(places, #start..#end)));
-            let (name, value) = (purpose(variable.usage), self.slot(id));
+            let (name, value) = (variable.usage.purpose(), self.slot(id));
             let is_set = (storage == Storage::KeptVerdict).then(|| code!(.filter(|_| #k::KEEPS)));
             if !matches!(storage, Storage::Bindings | Storage::KeptPlace) {
                 let scoped = code!((__pleach::is_within(state, #start..#end) #is_kept).then_some((#name, #value)) #is_set);

@@ -56,7 +56,12 @@ fn options(header: &Header) -> Options {
         cfg!(feature = "serde") && header.attributes.derives.iter().any(|it| it.name == name)
     };
     let is_loaded = derives(Trait::Deserialize);
-    Options { is_kept: true, is_saved: is_loaded || derives(Trait::Serialize), is_loaded }
+    Options {
+        is_kept: true,
+        is_saved: is_loaded || derives(Trait::Serialize),
+        is_loaded,
+        loader_presets: false,
+    }
 }
 
 impl<'t> Plan<'t> {

@@ -1,6 +1,6 @@
 //! The instructions that are true or false.
 
-use pleach_machine::machine::{self, Quorum, Tally, Test, VariableId};
+use pleach_machine::machine::{self, Quorum, Test, VariableId};
 use pleach_machine::tree::Role;
 use pleach_runtime::private::{Command, Count, FullStatus, Probe, Watch, has_round};
 use pleach_runtime::{End, Pass};
@@ -8,6 +8,7 @@ use pleach_runtime::{End, Pass};
 use super::stopping::keeps;
 use super::{Frame, Returned, Run};
 use crate::Host;
+use crate::state::Tallied;
 
 impl<H: Host> Run<'_, H> {
     #[inline(never)]
@@ -72,7 +73,9 @@ impl<H: Host> Run<'_, H> {
                 self.state.set(watch, seen);
                 fires
             }
-            Test::Quorum(tally, question) => self.quorum(tally, question, frame),
+            Test::Quorum(tally, question) => {
+                frame.answer(question, &Tallied(self.state.get(tally)))
+            }
 
             Test::Always(_)
             | Test::IsAmong(_)
@@ -96,11 +99,12 @@ impl<H: Host> Run<'_, H> {
         (!self.host.is_counted(variable.node(), variable.usage))
             .then(|| self.host.has_more(variable.node()))
     }
+}
 
+impl Frame {
     #[inline(always)]
-    pub(super) fn quorum(&self, tally: Tally, question: Quorum, frame: &Frame) -> bool {
-        let counts = &self.state.counts(tally);
-        frame.quorum.as_ref().is_some_and(|quorum| match question {
+    pub(super) fn answer(&self, question: Quorum, counts: &Tallied) -> bool {
+        self.quorum.as_ref().is_some_and(|quorum| match question {
             Quorum::HasSucceeded => quorum.verdict(counts) == Some(true),
             Quorum::HasFailed => quorum.verdict(counts) == Some(false),
             Quorum::IsSkipped => quorum.is_skipped(),

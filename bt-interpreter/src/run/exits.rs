@@ -2,7 +2,7 @@
 
 use std::mem;
 
-use pleach_machine::machine::{FunctionId, LaneId, Poll, Reply, RuleCall, StateId, Usage};
+use pleach_machine::machine::{FunctionId, LaneId, Poll, Reply, RuleCall, StateId};
 use pleach_machine::tree;
 use pleach_runtime::private::{FullStatus, Place, Probe, Ruling, Suspended};
 use pleach_runtime::{End, Pass, Status};
@@ -10,6 +10,7 @@ use pleach_xml::private::{Quorum, checked};
 
 use super::{Frame, Returned, Run};
 use crate::code::{Address, Instruction, Restore};
+use crate::state::Tallied;
 use crate::{Host, Slot};
 
 #[inline]
@@ -96,7 +97,10 @@ impl<H: Host> Run<'_, H> {
                     caller = Some((next, mem::replace(&mut frame.lane, *lane)));
                     *entry
                 }
-                Instruction::Call(entry, lane, next) => {
+                Instruction::Beside(entry, halt, next) => {
+                    next[self.enter_beside(*entry, *halt, probe) as usize]
+                }
+                Instruction::Call(entry, lane, next) | Instruction::Execute(entry, lane, next) => {
                     next[self.execute(*entry, &mut Frame::new(*lane), probe).status() as usize]
                 }
                 Instruction::Tick(lane, row, next) => {
@@ -125,11 +129,22 @@ impl<H: Host> Run<'_, H> {
                 Instruction::IsAmong(lane, states, next) => {
                     either(next, states.contains(&(self.state.index(*lane) as u32)))
                 }
-                Instruction::IsTallied(tally, position, next) => {
-                    either(next, self.state.tallied(*tally, *position).is_some())
+                Instruction::HasBit(word, mask, next) => {
+                    either(next, self.state.words[*word] & mask != 0)
                 }
-                Instruction::AskQuorum(tally, question, next) => {
-                    either(next, self.quorum(*tally, *question, frame))
+                Instruction::AskQuorum(word, question, next) => {
+                    either(next, frame.answer(*question, &Tallied(self.state.words[*word])))
+                }
+                Instruction::Verdict(word, [succeeded, failed, open]) => {
+                    let counts = Tallied(self.state.words[*word]);
+                    match frame.quorum.as_ref().and_then(|quorum| quorum.verdict(&counts)) {
+                        Some(true) => *succeeded,
+                        Some(false) => *failed,
+                        None => *open,
+                    }
+                }
+                Instruction::Script(expr, next) => {
+                    either(next, self.host.find(*expr, 0, self.cx, probe).is_some_and(|it| it != 0))
                 }
                 Instruction::HasMarks(next) => either(next, self.state.has_marks()),
                 Instruction::Jump(function) => code.entries[*function].0,
@@ -150,8 +165,8 @@ impl<H: Host> Run<'_, H> {
                     next[row.map_or(status, |row| probe.leave(row, status)) as usize]
                 }
                 Instruction::Select(choice, next) => nth(next, self.choose(choice, frame, probe)),
-                Instruction::Resume { first, states } => {
-                    let position = self.state.index(frame.lane).wrapping_sub(*first as usize);
+                Instruction::Resume { lane, first, states } => {
+                    let position = self.state.index(*lane).wrapping_sub(*first as usize);
                     states.get(position).copied().unwrap_or_default()
                 }
                 Instruction::Find(expr, round, next) => {
@@ -164,12 +179,10 @@ impl<H: Host> Run<'_, H> {
                     let found = self.host.find(*expr, 0, self.cx, probe);
                     nth(next, found.map_or(usize::MAX, |arm| arm as usize))
                 }
-                Instruction::Quorum(tally, thresholds, next) => {
-                    let variable = &self.state.program.machine.variables[tally.0];
-                    let children = if let Usage::Tally(count) = variable.usage { count } else { 0 };
+                Instruction::Quorum(row, children, thresholds, next) => {
                     let [successes, failures] = thresholds.map(|it| self.number(it, frame) as i32);
-                    let quorum = Quorum::new(children as u16, successes, failures);
-                    frame.quorum = checked(quorum, probe, variable.node());
+                    let quorum = Quorum::new(*children, successes, failures);
+                    frame.quorum = checked(quorum, probe, *row);
                     either(next, frame.quorum.is_some())
                 }
                 Instruction::Restore(restore) => match self.restore(restore, frame, probe) {
@@ -217,7 +230,9 @@ impl<H: Host> Run<'_, H> {
                 self.call(*resume, probe).status()
             }
             Poll::Either { enter, .. } => self.poll(enter, probe),
-            Poll::Beside { enter, halt } => self.enter_beside(*enter, *halt, probe),
+            Poll::Beside { enter, halt } => {
+                self.enter_beside(self.state.program.code(probe).entries[*enter].0, *halt, probe)
+            }
             Poll::Rules(call, state) => self.follow_rules(call, *state, probe).into(),
         }
     }
@@ -230,16 +245,12 @@ impl<H: Host> Run<'_, H> {
     }
 
     /// The two states have no lanes or variables in common, so only the slot must take turns.
-    fn enter_beside(
-        &mut self,
-        enter: FunctionId,
-        halt: FunctionId,
-        probe: impl Probe,
-    ) -> FullStatus {
-        let lane = self.state.program.machine.functions[enter].lane;
+    #[inline(never)]
+    fn enter_beside(&mut self, enter: Address, halt: FunctionId, probe: impl Probe) -> FullStatus {
+        let lane = self.state.program.machine.functions[halt].lane;
         let old = self.state.slot(lane);
         self.state.leave(lane);
-        let status = self.call(enter, probe).status();
+        let status = self.execute(enter, &mut Frame::new(lane), probe).status();
         let new = self.state.slot(lane);
         self.state.set_slot(lane, old);
         if status == FullStatus::Running {

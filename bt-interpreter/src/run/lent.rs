@@ -1,6 +1,7 @@
 //! The children of an `@` node or of a `use`, as that reaches them.
 
 use std::any::Any;
+use std::slice;
 
 use pleach_machine::machine::{LaneId, VariableId};
 use pleach_machine::tree::Row;
@@ -50,24 +51,29 @@ impl<'a, H: Host, P: Probe> Lent<'a, H, P> {
     ) -> Option<End> {
         let Self { row, probe, memory, lanes, .. } = *self;
         // The sets are taken from the end of the words, so a node further down takes others.
-        let (program, len) = (self.state.program, set_words(lanes.len()));
+        let (program, len) = (self.state.program, set_words(lanes.len()) - 1);
         let (words, sets) = self.state.words.split_at_mut(self.state.words.len() - 3 * len);
-        let mut state = State { program, words };
-        sets.fill(0);
+        let (mut state, own) = (State { program, words }, program.words[memory].start);
+        if len > 0 {
+            sets.fill(0);
+            sets[..len].copy_from_slice(&state.variable(memory)[3..]);
+        }
         let (ticked, sets) = sets.split_at_mut(len);
         let (wound, skipped) = sets.split_at_mut(len);
-        ticked.copy_from_slice(&state.variable(memory)[2..]);
-        let mut succeeded = Value::read(&state.variable(memory)[1..]);
-
-        let [mut ticked, wound, skipped] =
-            [ticked, wound, skipped].map(|words| Set { words, children: lanes.len() });
+        let set = |first, others| Set { first, others, children: lanes.len() };
+        let (mut ticked, wound, skipped) =
+            (set(state.words[own + 2], ticked), set(0, wound), set(0, skipped));
+        let mut succeeded = Value::read(&[state.words[own + 1]]);
         let children =
             Lent { host: &mut *self.host, row, probe, state: state.lend(), memory, lanes };
         let progress = (&mut ticked, &mut succeeded);
         let how =
             step_control(control, pass, progress, [wound, skipped], children, cx, (probe, row)).how;
-        succeeded.write(&mut state.variable_mut(memory)[1..]);
-        state.variable_mut(memory)[2..].copy_from_slice(ticked.words);
+        succeeded.write(&mut state.words[own + 1..]);
+        state.words[own + 2] = ticked.first;
+        if len > 0 {
+            state.variable_mut(memory)[3..].copy_from_slice(ticked.others);
+        }
 
         if probe.is_observed() && is_a_tick(pass) {
             let view = View { state: state.shared(), host: self.host };
@@ -79,16 +85,21 @@ impl<'a, H: Host, P: Probe> Lent<'a, H, P> {
 }
 
 impl<H: Host, P: Probe> Lanes<H::Context> for Lent<'_, H, P> {
+    #[inline]
     fn activity(&self, index: usize) -> Activity {
         View { state: self.state.shared(), host: self.host }.activity(self.lanes[index])
     }
 
+    #[inline]
     fn command(&mut self, index: usize, command: Command, cx: &mut H::Context) -> FullStatus {
         if matches!(command, Command::Tick) && self.host.is_unfit(self.row) {
             return FullStatus::Failure;
         }
         let mut run = Run { state: self.state.lend(), host: self.host, cx };
-        run.command_lane(self.lanes[index], command, self.probe)
+        match command {
+            Command::Tick => run.tick_lane(self.lanes[index], self.probe),
+            _ => run.command_lane(self.lanes[index], command, self.probe),
+        }
     }
 
     fn exchange(&mut self, node: &mut dyn Any) {
@@ -96,25 +107,37 @@ impl<H: Host, P: Probe> Lanes<H::Context> for Lent<'_, H, P> {
     }
 }
 
+/// Few nodes need more than the first word.
 struct Set<'a> {
-    words: &'a mut [u32],
+    first: u32,
+    others: &'a mut [u32],
     children: usize,
 }
 
 impl ChildSet for Set<'_> {
+    #[inline]
     fn children(&self) -> usize {
         self.children
     }
 
+    #[inline]
     fn has(&self, index: usize) -> bool {
-        has_bit(self.words, index)
+        if index < 32 { has_bit(&[self.first], index) } else { has_bit(self.others, index - 32) }
     }
 
+    #[inline]
     fn put(&mut self, index: usize, present: bool) {
-        put_bit(self.words, index, present);
+        match index.checked_sub(32) {
+            None => put_bit(slice::from_mut(&mut self.first), index, present),
+            Some(index) => put_bit(self.others, index, present),
+        }
     }
 
+    #[inline]
     fn clear(&mut self) {
-        self.words.fill(0);
+        self.first = 0;
+        if !self.others.is_empty() {
+            self.others.fill(0);
+        }
     }
 }

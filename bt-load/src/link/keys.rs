@@ -2,44 +2,44 @@
 
 use std::collections::BTreeSet;
 
-use pleach_xml::private::{Direction, Family, Literal, is_a_default};
+use pleach_xml::private::{Direction, Family, Literal, LiteralRef, is_a_default};
 use pleach_xml_reader::keys::{self, Basis};
 use pleach_xml_reader::lints::{self, OneSided, PortKind};
 use pleach_xml_reader::model::Kind;
 use pleach_xml_reader::source::{Place, brief};
 
-use super::Linker;
 use super::literals::advice;
+use super::{Linker, Pass};
 use crate::Borrows;
 use crate::catalog::Meaning;
-use crate::intern;
 use crate::run::keys::KeyRef;
 use crate::types::Type;
 
 /// A key, with where the file names it.
 #[derive(Clone, Copy)]
-pub struct Mention {
+pub struct Mention<'a> {
     pub key: KeyRef,
+    pub name: &'a str,
     pub place: Place,
 }
 
 impl<'a, F: Borrows> Linker<'a, F> {
     /// `None` for a key that no tree makes use of.
-    pub(super) fn key(&self, name: &'a str, place: Place) -> Option<Mention> {
+    pub(super) fn key(&self, name: &'a str, place: Place) -> Option<Mention<'a>> {
         let slot = self.keys.scopes.find(self.scope, name)?;
-        Some(Mention { key: KeyRef { slot, name: intern::text(name) }, place })
+        Some(Mention { key: KeyRef { slot, name: self.text(name) }, name, place })
     }
 
-    pub(super) fn ty(&self, mention: Mention) -> &Type {
+    pub(super) fn ty(&self, mention: Mention<'_>) -> &Type {
         &self.types[mention.key.slot].ty
     }
 
-    pub(super) fn type_name(&self, mention: Mention) -> String {
+    pub(super) fn type_name(&self, mention: Mention<'_>) -> String {
         self.types[mention.key.slot].name.clone()
     }
 
     /// Reports the key's type, where it has that from, and what is `wrong` with it at `place`.
-    fn refuse(&mut self, key: KeyRef, place: Place, wrong: &str) {
+    fn refuse(&mut self, Mention { key, name, .. }: Mention<'_>, place: Place, wrong: &str) {
         let (typed, typing) = (&self.types[key.slot], &self.keys.types[key.slot]);
         let (table, sources) = (&self.keys.table, &self.project.sources);
         let (basis, ty) = match (&table[typing.ty], typed.winner) {
@@ -56,20 +56,25 @@ impl<'a, F: Borrows> Linker<'a, F> {
             (Basis::File(at) | Basis::Guess(at), _) => format!("from {}", sources.position(at)),
         };
         if !typed.name.is_empty() {
-            let (name, ty) = (brief(key.name), &typed.name);
+            let (name, ty) = (brief(name), &typed.name);
             self.reports.error(place, format!("the key `{name}` is `{ty}`, {origin}, but {wrong}"));
         }
     }
 
     /// `need` is a clause that says why the key's type must fit.
-    pub(super) fn require(&mut self, mention: Mention, fits: bool, need: impl FnOnce() -> String) {
+    pub(super) fn require(
+        &mut self,
+        mention: Mention<'_>,
+        fits: bool,
+        need: impl FnOnce() -> String,
+    ) {
         if !fits {
             let wrong = format!("here {}; give them one type, or use two keys", need());
-            self.refuse(mention.key, mention.place, &wrong);
+            self.refuse(mention, mention.place, &wrong);
         }
     }
 
-    pub(super) fn read(&mut self, mention: Mention, reader: &str) -> KeyRef {
+    pub(super) fn read(&mut self, mention: Mention<'_>, reader: &str) -> KeyRef {
         self.require(mention, self.ty(mention).is_operand, || {
             format!("{reader} needs a truth, a number or text")
         });
@@ -77,71 +82,62 @@ impl<'a, F: Borrows> Linker<'a, F> {
     }
 
     /// The key `from`, whose value `to` gets.
-    pub(super) fn copied(&mut self, from: Mention, to: Mention) -> KeyRef {
+    pub(super) fn copied(&mut self, from: Mention<'_>, to: Mention<'_>) -> KeyRef {
         let other = self.type_name(from);
         let fits = self.ty(from).copies(self.ty(to)) || other.is_empty();
         self.require(to, fits, || {
-            format!("it gets a clone of `{}`, a `{other}`", brief(from.key.name))
+            format!("it gets a clone of `{}`, a `{other}`", brief(from.name))
         });
         from.key
     }
 
     /// Text that the key is set to.
-    pub(super) fn constant(&mut self, key: KeyRef, text: &str, place: Place) -> Literal {
-        let (literal, ty) = (self.catalog.literal(text), &self.types[key.slot].ty);
-        self.refuse_unless(
-            ty.class.reads(&literal) && ty.any.parses(&literal),
-            key,
-            &literal,
-            place,
-        );
-        literal
+    pub(super) fn constant(&mut self, key: Mention<'_>, text: &str, place: Place) -> Literal {
+        self.checked_literal(key, text, place, |ty, literal| ty.reads(literal))
     }
 
     /// Text that the key is compared with.
-    pub(super) fn case(&mut self, key: KeyRef, text: &str, place: Place) -> Literal {
-        let literal = self.catalog.literal(text);
-        self.refuse_unless(
-            !self.types[key.slot].ty.class.rules_out(&literal),
-            key,
-            &literal,
-            place,
-        );
-        literal
+    pub(super) fn case(&mut self, key: Mention<'_>, text: &str, place: Place) -> Literal {
+        self.checked_literal(key, text, place, |ty, literal| !ty.class.rules_out(literal))
     }
 
     /// A name without quotes that a script has beside the key.
-    pub(super) fn name(&mut self, key: KeyRef, text: &str, place: Place) -> Literal {
-        let (literal, class) = (self.catalog.literal(text), self.types[key.slot].ty.class);
-        if !literal.is_constant() && matches!(class.family, Family::Text | Family::Own) {
+    pub(super) fn name(&mut self, key: Mention<'_>, text: &str, place: Place) -> Literal {
+        if matches!(self.ty(key).class.family, Family::Text | Family::Own)
+            && !self.catalog.check(text, |literal| literal.is_constant())
+        {
             let fix = "put text in quotes, or register the name";
+            let wrong = format!("`{}` is no key, constant or variant; {fix}", brief(text));
+            self.refuse(key, place, &wrong);
+            return Literal::Text("");
+        }
+        self.checked_literal(key, text, place, |ty, literal| ty.class.reads(literal))
+    }
+
+    fn checked_literal(
+        &mut self,
+        key: Mention<'_>,
+        text: &str,
+        place: Place,
+        fits: impl FnOnce(&Type, &LiteralRef<'_>) -> bool,
+    ) -> Literal {
+        let class = self.ty(key).class;
+        let is_checked = self.pass == Pass::Build || text.is_empty();
+        if !is_checked && !self.catalog.check(text, |literal| fits(self.ty(key), literal)) {
             self.refuse(
                 key,
                 place,
-                &format!("`{}` is no key, constant or variant; {fix}", brief(text)),
+                &format!("that cannot be {}", advice(text, class, &self.type_name(key))),
             );
-        } else {
-            self.refuse_unless(class.reads(&literal), key, &literal, place);
         }
-        literal
+        self.literal(text, class)
     }
 
     /// Keeps a variant of `peer` from being read as a key that is never set.
-    pub(super) fn refuse_variant(&mut self, key: KeyRef, peer: Mention) {
-        if self.keys.may_be_variant(key.slot) && self.ty(peer).class.has_variant(key.name) {
+    pub(super) fn refuse_variant(&mut self, key: Mention<'_>, peer: Mention<'_>) {
+        if self.keys.may_be_variant(key.key.slot) && self.ty(peer).class.has_variant(key.name) {
             let fix = "put a variant in quotes, or declare a key with `key` on the registry";
-            self.refuse(
-                peer.key,
-                peer.place,
-                &format!("`{}` is read as a key here; {fix}", key.name),
-            );
-        }
-    }
-
-    fn refuse_unless(&mut self, fits: bool, key: KeyRef, literal: &Literal, place: Place) {
-        if !fits && !literal.is_empty() {
-            let advice = advice(literal, self.types[key.slot].ty.class);
-            self.refuse(key, place, &format!("that cannot be {advice}"));
+            self.refuse(peer, peer.place, &format!("`{}` is read as a key here; {fix}", key.name));
         }
     }
 

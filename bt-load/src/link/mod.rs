@@ -24,12 +24,16 @@ use pleach_xml_reader::ops::{self, Ops};
 use pleach_xml_reader::project::{Project, Request};
 use pleach_xml_reader::read::Files;
 use pleach_xml_reader::report::{Reports, Severity};
+use pleach_xml_reader::source::Place;
 
 use self::typing::Typed;
 use crate::Borrows;
 use crate::catalog::Catalog;
 use crate::mission::{KeyPlan, Node, Own, Plan};
 use crate::{LoadError, Mistake, intern};
+
+const GUARD_WORDS: [&str; 8] =
+    ["if", "unless", "when", "while", "until", "skip", "guard", "condition"];
 
 /// XML that is in no file, and that can reach none.
 pub struct Text<'a>(pub &'a str);
@@ -60,11 +64,19 @@ impl Files for Text<'_> {
     }
 }
 
+/// What a mission's text leads to is kept for good, so none is made until all of it is known to be sound.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    Check,
+    Build,
+}
+
 struct Linker<'a, F: Borrows> {
     catalog: &'a Catalog<F>,
     project: &'a Project,
     keys: &'a Keys<'a>,
     reports: &'a mut Reports,
+    pass: Pass,
     /// By slot.
     types: Vec<Typed>,
     /// The use of a tree, and the row of the machine, that are being linked.
@@ -94,12 +106,28 @@ pub fn load<F: Borrows>(
     let mut reports = Reports::default();
     let project = Project::load(&request, files, &mut reports);
     lints::doubts(&project, &mut reports);
+    refuse_unknown_guards(&project, &mut reports);
     let Some(plan) = link(catalog, &project, &request.keys, &mut reports) else {
         return Err(LoadError(Mistake::all(Severity::Error, &reports, &project.sources)));
     };
     #[cfg(feature = "verify")]
     let plan = Plan { proof: plan.proof.with(project.trees), ..plan };
     Ok(Arc::new(plan))
+}
+
+/// A build prints its warnings, but a mission may run with nobody having read them.
+fn refuse_unknown_guards(project: &Project, reports: &mut Reports) {
+    let is_guard = |place: &Place| {
+        let text = project.sources.0[place.file].text.get(place.start..place.end).unwrap_or("");
+        let name = text.split_once('=').and_then(|it| it.0.strip_prefix('_')).unwrap_or("");
+        let name = name.trim_end().to_lowercase();
+        name.chars().all(|it| it.is_alphabetic() || it == '_')
+            && GUARD_WORDS.iter().any(|word| name.starts_with(word) || name.ends_with(word))
+    };
+    let warnings = reports.iter().filter(|it| it.severity == Severity::Warning);
+    let ignored = warnings.filter(|it| it.message.contains("would be ignored"));
+    let guards = ignored.filter_map(|it| Some((it.place.filter(is_guard)?, it.message.clone())));
+    Vec::from_iter(guards).into_iter().for_each(|(place, message)| reports.error(place, message));
 }
 
 fn link<F: Borrows>(
@@ -128,6 +156,7 @@ fn link<F: Borrows>(
         project,
         keys: &keys,
         reports,
+        pass: Pass::Check,
         types,
         scope,
         row: 0,
@@ -136,10 +165,15 @@ fn link<F: Borrows>(
         unknown,
     };
     let scopes = scopes(&keys, &trees, &inlined);
-    let nodes = linker.rows(&trees, &inlined, &scopes);
+    linker.rows(&trees, &inlined, &scopes);
     if is_whole {
         linker.doubts(declared_names);
     }
+    if linker.reports.has_errors() {
+        return None;
+    }
+    (linker.pass, linker.watchers) = (Pass::Build, Vec::new());
+    let nodes = linker.rows(&trees, &inlined, &scopes);
     let Linker { types, watchers, .. } = linker;
     if reports.has_errors() {
         return None;
@@ -175,6 +209,10 @@ fn link<F: Borrows>(
         proof: crate::model::Sources::new(catalog, declared.clone()),
         clock: catalog.clock,
         files: files.filter(|it| !it.as_os_str().is_empty()).collect(),
+        #[cfg(feature = "watch")]
+        digest: pleach_machine::spelling::fnv(
+            project.sources.0.iter().flat_map(|it| it.text.bytes()),
+        ),
         warnings: Mistake::all(Severity::Warning, reports, &project.sources),
     })
 }
@@ -182,7 +220,8 @@ fn link<F: Borrows>(
 /// Lowering takes about 10 kB of stack a level in a debug build, which the caller's thread may not have.
 fn program(tree: &Tree, depth: usize) -> io::Result<Program> {
     // A reload may add a child to a parallel that runs.
-    let lowered = || Program::new(lower(tree, Options { is_loaded: true, ..Options::default() }));
+    let options = Options { is_loaded: true, loader_presets: true, ..Options::default() };
+    let lowered = || Program::new(lower(tree, options));
     if depth <= 48 {
         return Ok(lowered());
     }
@@ -242,7 +281,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 own: own.unwrap_or(Own::Nothing),
                 origin: (scope.tree, origin.row),
                 user: inlined.instances[origin.instance].user,
-                id: intern::text(&written.node.id),
+                id: self.text(&written.node.id),
             });
         }
         nodes

@@ -13,14 +13,27 @@ use pleach_xml_reader::ops::Ops;
 use pleach_xml_reader::report::{listed, nearest};
 use pleach_xml_reader::source::{Place, brief};
 
-use super::Linker;
 use super::literals::advice;
+use super::{Linker, Pass};
 use crate::Borrows;
 use crate::catalog::{Catalog, Meaning, NodeType};
 use crate::mission::Own;
 use crate::ports::PortType;
 use crate::run::keys::KeyRef;
 use crate::run::wires::Argument;
+use crate::types::Type;
+
+/// What other libraries call the built-in nodes.
+const SYNONYMS: [(&str, &str); 8] = [
+    ("Selector", "Fallback"),
+    ("ReactiveSelector", "ReactiveFallback"),
+    ("Wait", "Sleep"),
+    ("Retry", "RetryUntilSuccessful"),
+    ("Not", "Inverter"),
+    ("If", "IfThenElse"),
+    ("Success", "AlwaysSuccess"),
+    ("Failure", "AlwaysFailure"),
+];
 
 /// The reader takes each of the user's leaves for an action with ports.
 pub fn choose_leaves<F: Borrows>(catalog: &Catalog<F>, ops: &mut Ops<'_>) {
@@ -75,14 +88,17 @@ impl<'a, F: Borrows> Linker<'a, F> {
     /// Once for each ID.
     fn report_unknown(&mut self, node: &'a Node) {
         if self.unknown.insert(&node.id) {
-            let fix =
-                match nearest(&node.id, self.catalog.ids()).or(resembled(node).map(|it| it.name)) {
-                    Some(meant) => format!("did you mean `{meant}`?"),
-                    None => format!(
-                        "register it, or use another (the registry has {})",
-                        listed(self.catalog.ids())
-                    ),
-                };
+            let synonym = SYNONYMS.iter().find(|it| it.0 == node.id).map(|it| it.1);
+            let meant = nearest(&node.id, self.catalog.ids());
+            let fix = match meant.or(resembled(node).map(|it| it.name)).or(synonym) {
+                Some(meant) => format!("did you mean `{meant}`?"),
+                None => {
+                    let nodes = self.catalog.nodes.iter();
+                    let alike = nodes.filter(|it| it.1.is_leaf() == node.children.is_empty());
+                    let alike = listed(alike.map(|it| *it.0));
+                    format!("use another, or register it (of its kind the registry has {alike})")
+                }
+            };
             self.reports
                 .error(node.place, format!("there is no node `{}`; {fix}", brief(&node.id)));
         }
@@ -123,7 +139,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
         self.reports.error(node.place, message);
     }
 
-    fn bind(&mut self, node: &'a Node, attributes: &'a [Given], ty: &NodeType<F>) -> Own<F> {
+    fn bind(&mut self, node: &'a Node, attributes: &'a [Given], ty: &'a NodeType<F>) -> Own<F> {
         self.check_children(node, ty.children.as_ref());
         if is_in_doubt(node) && self.catalog.port(&node.id, "wrap_around").is_some() {
             self.reports.warn(node.place, ROUND_ROBIN_DOUBT);
@@ -135,7 +151,8 @@ impl<'a, F: Borrows> Linker<'a, F> {
             keyed += usize::from(given.key().is_some());
             match ty.ports.iter().position(|port| port.name == given.port) {
                 Some(at) => arguments.extend(
-                    self.argument(given, &ty.ports[at], &ty.types[at], stamp).map(|it| (at, it)),
+                    self.argument(given, &ty.ports[at], &ty.types[at], stamp)
+                        .map(|it| (at, self.known(&ty.types[at]), it)),
                 ),
                 None => {
                     self.report_port(node, given, ty.ports);
@@ -150,11 +167,12 @@ impl<'a, F: Borrows> Linker<'a, F> {
             }
             let stamp = keyed + key_defaults(ty.ports, at);
             arguments.extend(
-                self.default(port, own, node.place).map(|it| (at, Argument::Key(it, stamp))),
+                self.default(port, own, node.place)
+                    .map(|it| (at, self.known(own), Argument::Key(it, stamp))),
             );
             // An empty attribute is an absent one, unless the port is text.
             let is_given =
-                given.is_some() && own.parsed.as_ref().unwrap_or(&own.ty).class.is_text();
+                given.is_some() && own.parsed.as_ref().unwrap_or(self.known(own)).class.is_text();
             if !(is_given || port.is_optional || port.default.is_some() || is_misspelt) {
                 let (id, Port { name, ty, .. }) = (brief(&node.id), port);
                 let fix = format!("give it a value, or write `{name}=\"{{key}}\"`");
@@ -162,36 +180,47 @@ impl<'a, F: Borrows> Linker<'a, F> {
                     .error(node.place, format!("`{id}` needs the input `{name}`, a `{ty}`; {fix}"));
             }
         }
-        Own::Part((ty.bind)(arguments, keyed))
+        match self.pass {
+            Pass::Check => Own::Nothing,
+            Pass::Build => Own::Part((ty.bind)(arguments, keyed)),
+        }
+    }
+
+    /// The derive of a generic node sees little of a port's type.
+    fn known(&self, port: &'a PortType) -> &'a Type {
+        self.catalog.known(port.ty.id).unwrap_or(&port.ty)
     }
 
     fn argument(
         &mut self,
         given: &'a Given,
         port: &Port,
-        own: &PortType,
+        own: &'a PortType,
         stamp: usize,
     ) -> Option<Argument> {
         let Port { name, ty: type_name, direction, .. } = *port;
         match &given.argument {
             model::Argument::Literal(text) => {
-                let (literal, ty) =
-                    (self.catalog.literal(text), own.parsed.as_ref().unwrap_or(&own.ty));
+                let ty = own.parsed.as_ref().unwrap_or(self.known(own));
                 let message = match direction {
-                    _ if literal.is_empty() => None,
+                    _ if text.is_empty() || self.pass == Pass::Build => None,
                     Direction::Output => Some(format!(
                         "`{name}` is an output, so it takes a key; put the key's name in braces"
                     )),
-                    _ if ty.class.reads(&literal) && ty.any.parses(&literal) => None,
-                    _ => Some(format!("`{name}` cannot be {}", advice(&literal, ty.class))),
+                    _ if self.catalog.check(text, |literal| ty.reads(literal)) => None,
+                    _ if self.keys.scopes.find(self.scope, text).is_some() => {
+                        let key = brief(text);
+                        Some(format!("`{name}` cannot be `{key}`; for that key, write `{{{key}}}`"))
+                    }
+                    _ => Some(format!("`{name}` cannot be {}", advice(text, ty.class, type_name))),
                 };
                 message.into_iter().for_each(|message| self.reports.error(given.place, message));
-                Some(Argument::Literal(literal))
+                Some(Argument::Literal(self.literal(text, ty.class)))
             }
             model::Argument::Key(key) => {
                 let key = self.key(key, given.place)?;
                 let (converts, copies) =
-                    (self.ty(key).converts(&own.ty), self.ty(key).copies(&own.ty));
+                    (self.ty(key).converts(self.known(own)), self.ty(key).copies(self.known(own)));
                 self.require(key, converts, || format!("the port `{name}` is `{type_name}`"));
                 if converts && !copies && direction == Direction::Input {
                     let fix = format!("derive that, or make `{name}` an `#[inout]`");
@@ -206,7 +235,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
     }
 
     /// The key that a port's default names. Nothing could read an output whose key does not exist.
-    fn default(&mut self, port: &Port, own: &PortType, place: Place) -> Option<KeyRef> {
+    fn default(&mut self, port: &Port, own: &'a PortType, place: Place) -> Option<KeyRef> {
         let (Port { name, ty, .. }, wanted) = (port, port.default_key?.name);
         let key = self.key(wanted, place).filter(|_| self.can_default_to(wanted));
         let fault = match key {
@@ -214,7 +243,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
             None => format!(
                 "which this tree does not name; declare it with `key`, or write `{name}=\"{{{wanted}}}\"`"
             ),
-            Some(key) if self.ty(key).converts(&own.ty) => return Some(key.key),
+            Some(key) if self.ty(key).converts(self.known(own)) => return Some(key.key),
             Some(key) => format!("which is `{}`; give them one type", self.type_name(key)),
         };
         self.reports.error(

@@ -4,10 +4,9 @@ use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::{Argument, Given, KeyName};
 use pleach_xml_reader::operation::Operation;
 
+use super::Linker;
 use super::keys::Mention;
-use super::{Linker, literals};
 use crate::Borrows;
-use crate::intern;
 use crate::run::job::{Case, Job, Queue, Side, Statement, Task};
 use crate::run::script::{Assignment, Source};
 use crate::types::Type;
@@ -21,7 +20,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
         Some(Task { written: written.collect(), job: self.job(operation)? })
     }
 
-    fn named(&self, key: &'a KeyName) -> Option<Mention> {
+    fn named(&self, key: &'a KeyName) -> Option<Mention<'a>> {
         self.key(&key.name, key.place)
     }
 
@@ -36,7 +35,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
                         Source::Key(self.copied(self.key(source, value.place)?, key))
                     }
                     Argument::Literal(text) => {
-                        Source::Literal(self.constant(key.key, text, value.place))
+                        Source::Literal(self.constant(key, text, value.place))
                     }
                 };
                 Job::Script(
@@ -54,14 +53,15 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 let key = self.named(key)?;
                 let fits = self.ty(key).converts(Type::plain(ty));
                 self.require(key, fits, || format!("the port `{port}` is `{}`", ty.name()));
-                Job::Input { key: key.key, port: intern::text(port), ty }
+                Job::Input { key: key.key, port: self.text(port), ty }
             }
             Operation::Switch { ref variable, ref cases, ty } => {
+                let key = variable.key().and_then(|key| self.key(key, variable.place));
                 let mut variable = self.side(variable)?;
                 let has_numbers = ty.is_none() && cases.iter().any(Given::is_whole);
                 let cases = cases
                     .iter()
-                    .map(|case| self.switch_case(&variable, case, ty))
+                    .map(|case| self.switch_case(key, case, ty))
                     .collect::<Option<_>>()?;
                 if let (Side::Key(key), true) = (&variable, has_numbers)
                     && let Some(names) = self.names_in(*key)
@@ -77,7 +77,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 let presets = ports.iter().filter_map(|given| {
                     let (key, text) = (self.key(&given.port, given.place)?, given.literal()?);
                     let is_given = !text.is_empty() || self.ty(key).class.is_text();
-                    is_given.then(|| (key.key, self.constant(key.key, text, given.place)))
+                    is_given.then(|| (key.key, self.constant(key, text, given.place)))
                 });
                 Job::Preset(presets.collect())
             }
@@ -93,16 +93,23 @@ impl<'a, F: Borrows> Linker<'a, F> {
     fn side(&mut self, given: &'a Given) -> Option<Side> {
         let reader = "a `Switch`, which also takes an enum that derives `XmlEnum`,";
         Some(match &given.argument {
-            Argument::Literal(text) => Side::Text(intern::text(text)),
+            Argument::Literal(text) => Side::Text(self.text(text)),
             Argument::Key(key) => Side::Key(self.read(self.key(key, given.place)?, reader)),
         })
     }
 
-    fn switch_case(&mut self, variable: &Side, case: &'a Given, ty: Option<Plain>) -> Option<Case> {
+    fn switch_case(
+        &mut self,
+        variable: Option<Mention<'_>>,
+        case: &'a Given,
+        ty: Option<Plain>,
+    ) -> Option<Case> {
         Some(match (ty, case.literal(), variable) {
             (Some(ty), ..) => Case::As(ty, self.side(case)?),
-            (None, Some(text), &Side::Key(key)) => Case::Literal(self.case(key, text, case.place)),
-            (None, Some(text), _) => Case::Literal(self.catalog.literal(text)),
+            (None, Some(text), Some(key)) => Case::Literal(self.case(key, text, case.place)),
+            (None, Some(text), None) => {
+                Case::Literal(self.literal(text, Type::plain(Plain::String).class))
+            }
             (None, None, _) => Case::Given(self.side(case)?),
         })
     }
@@ -115,7 +122,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
     ) -> Option<Job> {
         let (name, value) = (item.name(), value.and_then(|key| self.named(key)));
         let queue = match &given.argument {
-            Argument::Literal(text) => Queue::Items(literals::list(text).into()),
+            Argument::Literal(text) => Queue::Items(self.items(text).into()),
             Argument::Key(key) => {
                 let key = self.key(key, given.place)?;
                 self.require(key, self.ty(key).loops, || {
@@ -132,7 +139,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
         Some(Job::NextItem {
             queue,
             item,
-            port: intern::text(&given.port),
+            port: self.text(&given.port),
             value: value.map(|it| it.key),
         })
     }

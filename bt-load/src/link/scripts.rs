@@ -12,7 +12,6 @@ use pleach_xml_reader::source::{Place, brief};
 use super::Linker;
 use super::keys::Mention;
 use crate::Borrows;
-use crate::intern;
 use crate::run::job::{Job, Statement, Truth};
 use crate::run::keys::KeyRef;
 use crate::run::script::{Assignment, Source, Term, Test};
@@ -47,7 +46,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
         Some(match &expr.form {
             Form::Whole(whole) => Term::Value(Value::Whole(*whole)),
             Form::Real(real) => Term::Value(Value::Real(*real)),
-            Form::Text(text) | Form::Name(text) => Term::Value(Value::text(intern::text(text))),
+            Form::Text(text) | Form::Name(text) => Term::Value(Value::text(self.text(text))),
             Form::Key(key) => Term::Key(self.read(self.key(key, expr.place)?, SCRIPT)),
             Form::Constant(name) => {
                 let constant = self.registered(name, expr.place)?;
@@ -162,15 +161,16 @@ impl<'a, F: Borrows> Linker<'a, F> {
         let peer = side.peer_key(sides).and_then(|peer| self.key(peer, side.place));
         match (&side.form, peer) {
             (Form::Key(name), _) => {
-                let key = self.read(self.key(name, side.place)?, SCRIPT);
-                peer.inspect(|&peer| self.refuse_variant(key, peer));
+                let mention = self.key(name, side.place)?;
+                let key = self.read(mention, SCRIPT);
+                peer.inspect(|&peer| self.refuse_variant(mention, peer));
                 let names = self.names_in(key).filter(|_| sides.iter().any(Expr::is_numeric));
                 Some(names.map_or(Term::Key(key), |names| Term::Numbered(key, names)))
             }
             (Form::Name(name) | Form::Text(name), Some(peer)) if literal::is_name(name) => {
                 let is_quoted = side.text().is_some();
                 let check = if is_quoted { Self::case } else { Self::name };
-                let name = check(self, peer.key, name, side.place);
+                let name = check(self, peer, name, side.place);
                 Some(Term::Value(self.ty(peer).any.beside(&name, is_quoted)))
             }
             _ => self.term(side),
@@ -179,12 +179,13 @@ impl<'a, F: Borrows> Linker<'a, F> {
 
     /// The names that the files set keys to, if this key is text and any of them is a constant.
     pub(super) fn names_in(&self, key: KeyRef) -> Option<Arc<[Literal]>> {
-        if !self.types[key.slot].ty.class.is_text() {
+        let class = self.types[key.slot].ty.class;
+        if !class.is_text() {
             return None;
         }
         let names =
             self.catalog.constants.keys().filter(|it| self.keys.names.contains(it.as_str()));
-        Some(Arc::from_iter(names.map(|name| self.catalog.literal(name))))
+        Some(Arc::from_iter(names.map(|name| self.literal(name, class))))
             .filter(|it: &Arc<[_]>| !it.is_empty())
     }
 
@@ -203,7 +204,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 if !(own.is_operand && theirs.is_operand) {
                     let fits = (own.id == theirs.id && own.equals) || name.is_empty();
                     self.require(key, fits, || {
-                        format!("a script needs `==` with `{}`, a `{name}`", brief(second.key.name))
+                        format!("a script needs `==` with `{}`, a `{name}`", brief(second.name))
                     });
                     return Some(Test::SameKeys([key.key, second.key]));
                 }
@@ -218,18 +219,16 @@ impl<'a, F: Borrows> Linker<'a, F> {
             Form::Name(name) => {
                 return Some(Test::IsCase(
                     self.read(key, SCRIPT),
-                    self.name(key.key, name, other.place),
+                    self.name(key, name, other.place),
                 ));
             }
-            Form::Text(text) if !literal::is_name(text) => {
-                _ = self.case(key.key, text, other.place)
-            }
+            Form::Text(text) if !literal::is_name(text) => _ = self.case(key, text, other.place),
             _ => {}
         }
         self.chain(&[Comparison::Equal], sides)
     }
 
-    fn require_type_of(&mut self, key: Mention, name: &str, constant: &dyn Constant) {
+    fn require_type_of(&mut self, key: Mention<'_>, name: &str, constant: &dyn Constant) {
         let fits = self.ty(key).id == (constant as &dyn Any).type_id();
         self.require(key, fits, || {
             format!("it meets `{}`, a `{}`", brief(name), short(constant.type_name()))
@@ -241,11 +240,11 @@ impl<'a, F: Borrows> Linker<'a, F> {
         Some(Assignment { key: key.key, source: self.source(value, key)?, nests: value.assigns() })
     }
 
-    fn source(&mut self, expr: &'a Expr, key: Mention) -> Option<Source> {
+    fn source(&mut self, expr: &'a Expr, key: Mention<'_>) -> Option<Source> {
         Some(match &expr.form {
             Form::Key(source) => Source::Key(self.copied(self.key(source, expr.place)?, key)),
-            Form::Text(text) => Source::Literal(self.constant(key.key, text, expr.place)),
-            Form::Name(name) => Source::Literal(self.name(key.key, name, expr.place)),
+            Form::Text(text) => Source::Literal(self.constant(key, text, expr.place)),
+            Form::Name(name) => Source::Literal(self.name(key, name, expr.place)),
             Form::Constant(name) => {
                 let constant = self.registered(name, expr.place)?;
                 match self.catalog.value_of(&**constant).filter(|_| self.ty(key).is_scalar) {

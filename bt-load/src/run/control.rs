@@ -12,7 +12,7 @@ use pleach_xml::private::{Exchange, Fault, Phase, Transient, Wiring, ended, has_
 
 use super::keys::Keys;
 use super::values::{Portion, Saved, load_bound, save_bound};
-use super::wires::{Bound, Wires};
+use super::wires::{Bound, Reloaded, Wires};
 use super::{Eye, Part, Stage, Stepper};
 use crate::Borrows;
 use pleach_xml::XmlNode;
@@ -102,6 +102,7 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Control<F::For<'a>>> Part<F> for
         eye: Option<&Eye<'_>>,
         row: Row,
     ) {
+        self.wires.forget_writes();
         let keys = &mut self.wires.to(keys, None);
         if let Some(control) = &mut self.control {
             control.before_call(keys, 0);
@@ -154,6 +155,12 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Control<F::For<'a>>> Part<F> for
         self.is_stale = is_stale;
     }
 
+    fn refill(&mut self, keys: &Keys) {
+        if let Some(node) = self.control.as_mut().and_then(Bound::node_mut) {
+            self.wires.refill_all(node, keys);
+        }
+    }
+
     fn save(&self, _: Portion) -> Option<Saved<'_>> {
         save_bound(self.control.as_ref()?, &self.wires)
     }
@@ -162,9 +169,10 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Control<F::For<'a>>> Part<F> for
         load_bound(from, &mut self.wires).map(|control| self.control = Some(control))
     }
 
-    fn adopt(&mut self, _: Portion, old: &mut dyn Any) {
-        let Some(old) = old.downcast_mut::<Self>() else { return };
+    fn adopt(&mut self, _: Portion, old: &mut dyn Any, reloaded: &Reloaded<'_>) -> bool {
+        let Some(old) = old.downcast_mut::<Self>() else { return false };
         self.control = old.control.take();
-        self.wires.adopt(&old.wires);
+        let node = self.control.as_mut().and_then(Bound::node_mut);
+        node.is_some_and(|node| self.wires.adopt(&old.wires, node, reloaded))
     }
 }

@@ -9,7 +9,7 @@ use erased_serde::Deserializer;
 use pleach_runtime::observe::Description;
 use pleach_xml::Key;
 use pleach_xml::private::{
-    Codec, Convert, Fault, Literal, Traits, Value, count, count_mut, next_item, show, show_key,
+    Convert, Fault, Literal, Traits, Value, count, count_mut, next_item, show, show_key,
 };
 use send_wrapper::SendWrapper;
 
@@ -112,13 +112,6 @@ impl dyn AnyKey {
 pub struct Cell<T> {
     pub key: Key<T>,
     pub traits: Arc<Traits<T>>,
-    codec: Option<Codec<T>>,
-}
-
-impl<T> Cell<T> {
-    pub fn new(traits: Arc<Traits<T>>, codec: Option<Codec<T>>) -> Self {
-        Self { key: Key::new(), traits, codec }
-    }
 }
 
 impl<T: 'static> AnyKey for Cell<T> {
@@ -169,11 +162,11 @@ impl<T: 'static> AnyKey for Cell<T> {
     }
 
     fn save(&self) -> Option<Saved<'_>> {
-        Some((self.codec?.save)(self.key.get()?))
+        Some((self.traits.codec?.save)(self.key.get()?))
     }
 
     fn load(&mut self, from: &mut dyn Deserializer<'_>) -> erased_serde::Result<()> {
-        let (value, writes) = (decode(self.codec, from)?, self.count());
+        let (value, writes) = (decode(self.traits.codec, from)?, self.count());
         self.key.set(value);
         *self.count_mut() = writes;
         Ok(())

@@ -11,7 +11,7 @@ use pleach_xml::private::{Fault, Holder, Kept, Leaf, Wire};
 
 use super::keys::Keys;
 use super::values::{Portion, Saved, decode, load_bound, save_bound, save_node};
-use super::wires::{Bound, Wires};
+use super::wires::{Bound, Reloaded, Wires};
 use super::{Eye, Part};
 use crate::Borrows;
 use pleach_xml::XmlNode;
@@ -85,6 +85,7 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>> Part<F> for 
         row: Row,
     ) {
         if let Some(bound) = &mut self.running.take() {
+            self.wires.forget_writes();
             let keys = &mut self.wires.to(keys, Some(&mut self.kept));
             <N as Leaf<F::For<'_>>>::end(Wire(bound, keys, 0), cx, how, 0);
             eye.into_iter().for_each(|&eye| bound.show_outputs(keys, 0, eye, row));
@@ -111,6 +112,12 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>> Part<F> for 
         size_of::<Kept<N>>() > 0
     }
 
+    fn refill(&mut self, keys: &Keys) {
+        if let Some(node) = self.running.as_mut().and_then(Bound::node_mut) {
+            self.wires.refill_all(node, keys);
+        }
+    }
+
     fn save(&self, portion: Portion) -> Option<Saved<'_>> {
         match portion {
             Portion::Run => save_bound(self.running.as_ref()?, &self.wires),
@@ -133,15 +140,15 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>> Part<F> for 
         Ok(())
     }
 
-    fn adopt(&mut self, portion: Portion, old: &mut dyn Any) {
-        let Some(old) = old.downcast_mut::<Self>() else { return };
-        match portion {
-            Portion::Run => {
-                self.running = old.running.take();
-                self.wires.adopt(&old.wires);
-            }
-            Portion::Memory => mem::swap(&mut self.kept, &mut old.kept),
+    fn adopt(&mut self, portion: Portion, old: &mut dyn Any, reloaded: &Reloaded<'_>) -> bool {
+        let Some(old) = old.downcast_mut::<Self>() else { return false };
+        if portion == Portion::Memory {
+            mem::swap(&mut self.kept, &mut old.kept);
+            return false;
         }
+        self.running = old.running.take();
+        let node = self.running.as_mut().and_then(Bound::node_mut);
+        node.is_some_and(|node| self.wires.adopt(&old.wires, node, reloaded))
     }
 }
 

@@ -14,6 +14,7 @@ use send_wrapper::SendWrapper;
 
 use super::keys::{AnyKey, Keys};
 use super::values::{Portion, Saved};
+use super::wires::Reloaded;
 use super::{Eye, Part, Stepper};
 use crate::Borrows;
 
@@ -47,11 +48,12 @@ impl<F: Borrows, T: Part<F>> Part<F> for SendWrapper<T> {
         fn remembers(self: &Self) -> bool;
         fn is_stale(self: &Self) -> bool;
         fn set_stale(self: &mut Self, is_stale: bool);
+        fn refill(self: &mut Self, keys: &Keys);
         fn save(self: &Self, portion: Portion) -> Option<Saved<'_>>;
         fn load(self: &mut Self, portion: Portion, from: &mut dyn Deserializer<'_>) -> erased_serde::Result<()>;
         fn save_nodes(self: &Self, saver: &mut AnySaver<'_, '_>, user: Node, mark: Option<Mark>);
         fn load_nodes(self: &mut Self, loader: &mut AnyLoader<'_, '_, '_>, user: Node, is_running: bool);
-        fn adopt(self: &mut Self, portion: Portion, old: &mut dyn Any);
+        fn adopt(self: &mut Self, portion: Portion, old: &mut dyn Any, reloaded: &Reloaded<'_>) -> bool;
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use pleach_interpreter::{State, View};
+use pleach_machine::tree::{Role, Row};
 
 use super::keys::Keys;
 use super::{Eye, Parts, Stage};
@@ -23,11 +24,7 @@ impl<F: Borrows> Memory<F> {
             Own::Nothing | Own::Condition(_) | Own::Work(_) => None,
         });
         let keys = Keys {
-            cells: plan
-                .keys
-                .iter()
-                .map(|key| key.ty.any.new_key(key.ty.codec.as_deref()))
-                .collect(),
+            cells: plan.keys.iter().map(|key| key.ty.any.new_key()).collect(),
             seen: vec![0; plan.watchers.len()].into(),
         };
         Self {
@@ -43,6 +40,19 @@ impl<F: Borrows> Memory<F> {
 
     pub fn parts_mut(&mut self) -> &mut Parts<F> {
         self.parts.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn split(&mut self) -> (&mut Parts<F>, &mut Keys) {
+        (self.parts.get_mut().unwrap_or_else(PoisonError::into_inner), &mut self.keys)
+    }
+
+    /// For the `SubTree`s that run in a tree which has been loaded. An edit may have changed their constants.
+    pub fn set_constants(&mut self, plan: &Plan<F>, subtrees: &[Row]) {
+        let tasks = subtrees.iter().flat_map(|&row| &plan.nodes[usize::from(row)].tasks);
+        for (_, task) in tasks.filter(|it| it.0 == Role::Presets) {
+            // Loading has checked each literal.
+            _ = task.job.run(&mut self.keys, 0);
+        }
     }
 
     pub fn view<'e, R>(

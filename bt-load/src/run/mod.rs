@@ -31,6 +31,7 @@ pub use self::leaf::LeafPart;
 pub use self::memory::Memory;
 pub use self::subtree::{Saving, Usable};
 use self::values::{Portion, Saved};
+use self::wires::Reloaded;
 use crate::Borrows;
 
 /// The probe of every observed step, which a trait object can name.
@@ -157,6 +158,9 @@ pub trait Part<F: Borrows> {
 
     fn set_stale(&mut self, is_stale: bool) {}
 
+    /// For a leaf or a control that was saved with other attributes.
+    fn refill(&mut self, keys: &Keys) {}
+
     /// These two are for a leaf or a control.
     fn save(&self, portion: Portion) -> Option<Saved<'_>> {
         None
@@ -175,6 +179,6 @@ pub trait Part<F: Borrows> {
 
     fn load_nodes(&mut self, loader: &mut AnyLoader<'_, '_, '_>, user: Node, is_running: bool) {}
 
-    /// Takes a portion of the `old` part, which is of its type.
-    fn adopt(&mut self, portion: Portion, old: &mut dyn Any);
+    /// Takes a portion of the `old` part, which is of its type. Says whether an input has been edited.
+    fn adopt(&mut self, portion: Portion, old: &mut dyn Any, reloaded: &Reloaded<'_>) -> bool;
 }

@@ -15,17 +15,23 @@ use pleach_xml::private::Fault;
 
 use super::keys::Keys;
 use super::values::Portion;
+use super::wires::Reloaded;
 use super::{Eye, Maker, Part};
 use crate::Borrows;
 use crate::mode::Admits;
 
 /// A compiled tree that has no parameters and no `Child`. Unless the mode is [`Local`](crate::Local),
 /// its nodes must be `Send`.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a tree that this registry can take",
+    note = "it can have no parameter and no `Child`; to give it ports, make it a field of a node that derives `XmlNode`"
+)]
 pub trait Usable<F: Borrows, M>: for<'a> SubtreeFor<F::For<'a>> + Subtree + 'static {
     #[doc(hidden)]
     fn maker(saving: Option<Saving<Self>>) -> Maker<F>;
 }
 
+#[diagnostic::do_not_recommend]
 impl<F: Borrows, M: Admits<SubtreePart<T>>, T> Usable<F, M> for T
 where
     T: for<'a> SubtreeFor<F::For<'a>> + Subtree + TakesChildren<0> + Default + 'static,
@@ -150,8 +156,8 @@ where
         }
     }
 
-    fn adopt(&mut self, portion: Portion, old: &mut dyn Any) {
-        let Some(old) = old.downcast_mut::<Self>() else { return };
+    fn adopt(&mut self, portion: Portion, old: &mut dyn Any, _: &Reloaded<'_>) -> bool {
+        let Some(old) = old.downcast_mut::<Self>() else { return false };
         match portion {
             Portion::Run => {
                 mem::swap(&mut self.state, &mut old.state);
@@ -159,5 +165,6 @@ where
             }
             Portion::Memory => mem::swap(&mut self.memory, &mut old.memory),
         }
+        false
     }
 }

@@ -1,16 +1,17 @@
 //! The attributes of one element, as the `Wiring` that a compiled tree has in code.
 
-use std::mem;
 use std::sync::Arc;
 
 use pleach_xml::XmlNode;
-use pleach_xml::private::{Fault, Kept, Literal, NamedKey, Phase, Visitor, Wiring, key_defaults};
+use pleach_xml::private::{
+    Direction, Fault, Kept, Literal, Meaning, NamedKey, Phase, Value, Visitor, Wiring, key_defaults,
+};
 
 use super::keys::{KeyRef, Keys};
-use crate::ports::{FromKey, FromLiteral};
+use crate::ports::BoxedPort;
 
-/// `Bound` has room for a fixed number of counts. `Wires` keeps them in its stead, and notes in the one
-/// that it has whether that was cleared.
+/// `Wires` has the counts of writes, since their number is not known here. A `Bound` that had room for none
+/// would take it that every value fits.
 pub type Bound<H> = pleach_xml::private::Bound<H, 0, 1>;
 
 pub enum Argument {
@@ -19,29 +20,60 @@ pub enum Argument {
     Key(KeyRef, usize),
 }
 
-enum Wire<N: XmlNode> {
-    Literal(FromLiteral<N>, Literal),
-    Key { link: FromKey<N>, key: KeyRef, port: usize, stamp: usize },
+struct Wire<N: XmlNode, T> {
+    port: BoxedPort<N>,
+    /// The port's position.
+    index: usize,
+    direction: Direction,
+    given: T,
+}
+
+/// By port, what gives it its default.
+type Resets<N> = Arc<[fn(&mut N)]>;
+
+struct Attributes<N: XmlNode> {
+    literals: Box<[Wire<N, Literal>]>,
+    keys: Box<[Wire<N, (KeyRef, usize)>]>,
+    resets: Resets<N>,
 }
 
 pub struct Wires<N: XmlNode> {
-    wires: Arc<[Wire<N>]>,
+    attributes: Arc<Attributes<N>>,
     /// What `Phase` notes of each key.
     pub seen: Box<[u32]>,
 }
 
+/// The keys of a tree that has been reloaded.
+pub struct Reloaded<'a> {
+    pub keys: &'a Keys,
+    /// By slot, the one that each had before, unless it is new or a constant that was edited.
+    pub origins: &'a [Option<usize>],
+}
+
 impl<N: XmlNode> Wires<N> {
     pub fn new(
-        ports: &[(FromLiteral<N>, FromKey<N>)],
-        arguments: Vec<(usize, Argument)>,
+        arguments: impl Iterator<Item = (BoxedPort<N>, usize, Argument)>,
         keyed: usize,
+        resets: Resets<N>,
     ) -> Self {
-        let seen = vec![0; keyed + key_defaults(N::PORTS, N::PORTS.len())].into();
-        let wires = arguments.into_iter().map(|(port, argument)| match argument {
-            Argument::Literal(literal) => Wire::Literal(ports[port].0, literal),
-            Argument::Key(key, stamp) => Wire::Key { link: ports[port].1, key, port, stamp },
-        });
-        Self { wires: wires.collect(), seen }
+        let (mut literals, mut keys) = (Vec::new(), Vec::new());
+        for (port, index, argument) in arguments {
+            let direction = N::PORTS[index].direction;
+            match argument {
+                Argument::Literal(given) => literals.push(Wire { port, index, direction, given }),
+                Argument::Key(key, stamp) => {
+                    keys.push(Wire { port, index, direction, given: (key, stamp) })
+                }
+            }
+        }
+        Self {
+            attributes: Arc::new(Attributes {
+                literals: literals.into(),
+                keys: keys.into(),
+                resets,
+            }),
+            seen: vec![0; keyed + key_defaults(N::PORTS, N::PORTS.len())].into(),
+        }
     }
 
     #[inline]
@@ -49,22 +81,82 @@ impl<N: XmlNode> Wires<N> {
         Wired { wires: self, keys, kept }
     }
 
-    /// An input whose key is another than before is filled again.
-    pub fn adopt(&mut self, old: &Self) {
-        let named = |wire: &Wire<N>| match *wire {
-            Wire::Key { key, port, stamp, .. } => Some(((port, key.name), stamp)),
-            Wire::Literal(..) => None,
-        };
-        for (name, stamp) in self.wires.iter().filter_map(named) {
-            let before = old.wires.iter().filter_map(named).find(|it| it.0 == name);
-            self.seen[stamp] = before.map_or(0, |(_, stamp)| old.seen[stamp]);
+    /// For the end of a run, of which only what it writes itself is yet to be shown.
+    #[inline]
+    pub fn forget_writes(&mut self) {
+        self.seen.iter_mut().for_each(|seen| *seen = 0);
+    }
+
+    /// Takes over a `node` that had the `old` wires. Each input that has been edited is filled again, and no
+    /// other is, since the node may have worked on it. Says whether there was one.
+    pub fn adopt(&mut self, old: &Self, node: &mut N, reloaded: &Reloaded<'_>) -> bool {
+        let mut is_edited = false;
+        for index in 0..N::PORTS.len() {
+            let (before, now) = (&*old.attributes, &*self.attributes);
+            let is_same = match (before.key(index), now.key(index)) {
+                (
+                    Some(&Wire { given: (was, seen), .. }),
+                    Some(&Wire { given: (key, stamp), .. }),
+                ) => {
+                    self.seen[stamp] = old.seen[seen];
+                    let is_unwritten = reloaded.keys[key].count() == 0 && old.seen[seen] == 0;
+                    reloaded.origins[key.slot] == Some(was.slot) || is_unwritten
+                }
+                (None, None) => before.spelling(index) == now.spelling(index),
+                (Some(_), None) | (None, Some(_)) => false,
+            };
+            if !is_same {
+                is_edited |= self.refill(index, node, reloaded.keys);
+            }
         }
+        is_edited
+    }
+
+    /// For a `node` from a save, which says only that some of its attributes have been edited.
+    pub fn refill_all(&mut self, node: &mut N, keys: &Keys) {
+        (0..N::PORTS.len()).for_each(|index| _ = self.refill(index, node, keys));
+    }
+
+    /// Says whether the port is an input.
+    fn refill(&mut self, index: usize, node: &mut N, keys: &Keys) -> bool {
+        let is_input = N::PORTS[index].direction == Direction::Input;
+        match (self.attributes.key(index), self.attributes.literal(index)) {
+            (Some(&Wire { given: (_, stamp), .. }), _) if !is_input => self.seen[stamp] = 0,
+            (Some(wire @ &Wire { given: (key, stamp), .. }), _) => {
+                // As if the key had just been written.
+                self.seen[stamp] = keys[key].count().wrapping_sub(1);
+                if keys[key].get().is_none() {
+                    wire.port.restage(node, None);
+                }
+            }
+            (None, Some(wire)) => wire.port.restage(node, Some(&wire.given)),
+            (None, None) => self.attributes.resets[index](node),
+        }
+        is_input
+    }
+}
+
+impl<N: XmlNode> Attributes<N> {
+    fn key(&self, index: usize) -> Option<&Wire<N, (KeyRef, usize)>> {
+        self.keys.iter().find(|it| it.index == index)
+    }
+
+    fn literal(&self, index: usize) -> Option<&Wire<N, Literal>> {
+        self.literals.iter().find(|it| it.index == index)
+    }
+
+    /// With the constant that it names, to which another registry may give another value.
+    fn spelling(&self, index: usize) -> Option<(&'static str, Option<&'static Value<'static>>)> {
+        self.literal(index).map(|wire| match wire.given {
+            Literal::Name(text, _, Meaning::Loaded(value)) => (text, value),
+            literal => (literal.text(), None),
+        })
     }
 }
 
 impl<N: XmlNode> Clone for Wires<N> {
     fn clone(&self) -> Self {
-        Self { wires: Arc::clone(&self.wires), seen: self.seen.clone() }
+        Self { attributes: Arc::clone(&self.attributes), seen: self.seen.clone() }
     }
 }
 
@@ -74,32 +166,15 @@ pub struct Wired<'a, N: XmlNode> {
     kept: Option<&'a mut Kept<N>>,
 }
 
-impl<N: XmlNode> Wired<'_, N> {
-    fn follow(&mut self, phase: &mut Phase<'_, '_, N>) -> Result<(), Fault> {
-        let Wires { wires, seen } = self.wires;
-        if let Phase::AfterCall(_, [is_current]) | Phase::Entry(_, [is_current]) = phase
-            && mem::replace(is_current, 1) == 0
-        {
-            seen.fill(0);
+const fn has_port<N: XmlNode>(direction: Direction) -> bool {
+    let mut ports = N::PORTS;
+    while let [port, others @ ..] = ports {
+        if port.direction as u8 == direction as u8 {
+            return true;
         }
-        let phase = &mut match phase {
-            Phase::Entry(inputs, _) => Phase::Entry(&mut **inputs, seen),
-            Phase::BeforeTick(node, _) => Phase::BeforeTick(&mut **node, seen),
-            Phase::BeforeCall(node) => Phase::BeforeCall(&mut **node),
-            Phase::AfterCall(node, _) => Phase::AfterCall(&mut **node, seen),
-            Phase::HandOver(node, _) => Phase::HandOver(&mut **node, seen),
-            Phase::Renew(node, _) => Phase::Renew(&mut **node, seen),
-            Phase::Describe(description, _) => Phase::Describe(description, seen),
-        };
-        let is_entry = matches!(phase, Phase::Entry(..));
-        wires.iter().try_for_each(|wire| match wire {
-            Wire::Literal(stage, literal) if is_entry => stage(phase, literal),
-            Wire::Literal(..) => Ok(()),
-            Wire::Key { link, key, stamp, .. } => {
-                link(phase, *stamp, &mut self.keys[*key], key.name)
-            }
-        })
+        ports = others;
     }
+    false
 }
 
 /// Defaults that name keys are among the wires already.
@@ -112,9 +187,42 @@ impl<N: XmlNode> Wiring<N, 0> for Wired<'_, N> {
         Ok(())
     }
 
-    #[inline]
+    /// Inlined, the phase is known, and a node pays only for the kinds of port that it has.
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn wire(&mut self, _: usize, phase: &mut Phase<'_, '_, N>) -> Result<(), Fault> {
-        if N::PORTS.is_empty() { Ok(()) } else { self.follow(phase) }
+        let Wires { attributes, seen } = self.wires;
+        let has_inouts = const { has_port::<N>(Direction::InOut) };
+        let has_outputs = const { has_port::<N>(Direction::Output) };
+        match phase {
+            _ if N::PORTS.is_empty() => return Ok(()),
+            Phase::BeforeCall(_) if !has_inouts => return Ok(()),
+            Phase::AfterCall(..) if !has_inouts && !has_outputs => return Ok(()),
+            Phase::Entry(inputs, _) => {
+                attributes.literals.iter().try_for_each(|it| it.port.stage(inputs, &it.given))?
+            }
+            _ => {}
+        }
+        for wire @ &Wire { given: (key, stamp), .. } in &attributes.keys {
+            let phase = &mut match (&mut *phase, wire.direction) {
+                (Phase::BeforeTick(..), Direction::Output)
+                | (Phase::BeforeCall(_), Direction::Input | Direction::Output)
+                | (Phase::AfterCall(..), Direction::Input) => continue,
+                (Phase::BeforeTick(..), Direction::Input)
+                    if seen[stamp] == self.keys[key].count() =>
+                {
+                    continue;
+                }
+                (Phase::Entry(inputs, _), _) => Phase::Entry(&mut **inputs, seen),
+                (Phase::BeforeTick(node, _), _) => Phase::BeforeTick(&mut **node, seen),
+                (Phase::BeforeCall(node), _) => Phase::BeforeCall(&mut **node),
+                (Phase::AfterCall(node, _), _) => Phase::AfterCall(&mut **node, seen),
+                (Phase::HandOver(node, _), _) => Phase::HandOver(&mut **node, seen),
+                (Phase::Renew(node, _), _) => Phase::Renew(&mut **node, seen),
+                (Phase::Describe(description, _), _) => Phase::Describe(description, seen),
+            };
+            wire.port.link(phase, stamp, &mut self.keys[key], key.name)?;
+        }
+        Ok(())
     }
 
     #[inline]

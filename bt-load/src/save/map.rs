@@ -7,7 +7,6 @@ use pleach_machine::tree::Row;
 use pleach_save::private::{Layout, Node, Purpose};
 
 use super::layout::layout;
-use super::variables::purpose;
 use crate::Borrows;
 use crate::link::shape::Used;
 use crate::mission::Plan;
@@ -62,7 +61,8 @@ impl Map {
         let machine = plan.program.machine();
         let mut variables = vec![Vec::new(); plan.nodes.len()];
         for (id, variable) in machine.variables.iter() {
-            variables[usize::from(variable.node())].push((purpose(variable.usage), id));
+            let purpose = Purpose::named(variable.usage.purpose());
+            variables[usize::from(variable.node())].extend(purpose.map(|it| (it, id)));
         }
         let mut states = BTreeMap::<_, Vec<_>>::new();
         for (lane, it) in machine.lanes.iter() {
@@ -74,7 +74,7 @@ impl Map {
         for (slot, key) in plan.keys.iter().enumerate() {
             keys.entry(key.user).or_default().insert(key.name, slot);
         }
-        let (layout, mut next) = (layout(plan, &variables, &states, values), 0);
+        let (layout, mut next) = (layout(plan, values), 0);
         let nodes = plan.tree.rows(0).filter_map(|row| {
             let node = layout.node(next);
             next +=

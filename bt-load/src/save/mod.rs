@@ -2,26 +2,23 @@
 //!
 //! That knows compiled trees, in which each subtree has a machine of its own. A mission has one flat machine.
 //! A [`Map`] says which row is which node, `write` shows a tree as if it were compiled, and `read` fills one.
-//!
-//! A reload is a save that stays in memory. It has a number in the place of each of the user's values, and
-//! once all of it has loaded, the values are moved to where their numbers have arrived.
 
 mod layout;
 mod map;
 mod marks;
-mod outline;
 mod read;
+mod reload;
 mod variables;
 mod write;
 
-use pleach_save::private::{load_any, load_any_or_refuse, load_any_or_restart, refusal, save_any};
-use pleach_save::{OrRestart, Refusal, RefusalKind};
+use pleach_save::OrRestart;
+use pleach_save::private::{load_any, load_any_or_restart, save_any};
 use serde::de::DeserializeSeed;
 use serde::{Deserializer, Serialize, Serializer, de, ser};
 
 pub use self::map::Map;
 use self::map::Values;
-use self::read::Draft;
+use self::read::{Draft, Loaded};
 use self::write::Writer;
 use crate::mission::Plan;
 use crate::run::Memory;
@@ -46,12 +43,12 @@ impl<'de, C: ?Sized, M: Mode<C>> DeserializeSeed<'de> for &Mission<C, M> {
 
 impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
     /// The tree that a save has in it. That may be from a compiled tree, and from before an edit.
+    /// A running node whose attributes were edited then has all its inputs filled again.
     pub fn restore<'de, D: Deserializer<'de>>(
         &self,
         save: D,
     ) -> Result<LoadedTree<C, M>, D::Error> {
-        let draft = load_any(self.draft::<D>()?, save)?;
-        Ok(LoadedTree::new(self.clone(), draft.finish().0))
+        load_any(self.draft::<D>()?, save).map(|draft| self.restored(draft))
     }
 
     /// The same, but a branch that cannot go on is entered afresh.
@@ -60,34 +57,26 @@ impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
         save: D,
     ) -> Result<OrRestart<LoadedTree<C, M>>, D::Error> {
         load_any_or_restart(self.draft::<D>()?, save, |draft| {
-            draft.map_or_else(|| self.tree(), |it| LoadedTree::new(self.clone(), it.finish().0))
+            draft.map_or_else(|| self.tree(), |draft| self.restored(draft))
         })
+    }
+
+    fn restored(&self, draft: Draft<'_, M::Family>) -> LoadedTree<C, M> {
+        let Loaded { mut memory, subtrees, stale, .. } = draft.finish();
+        memory.set_constants(&self.0, &subtrees);
+        let (parts, keys) = memory.split();
+        for &row in &stale {
+            parts[usize::from(row)].iter_mut().for_each(|part| part.refill(keys));
+        }
+        let mut tree = LoadedTree::new(self.clone(), memory);
+        tree.has_news = !stale.is_empty();
+        tree
     }
 
     fn draft<'de, D: Deserializer<'de>>(&self) -> Result<Draft<'_, M::Family>, D::Error> {
         let memory = Memory::new(&self.0);
         check(&self.0, &memory).map_err(de::Error::custom)?;
         Ok(Draft::new(&self.0, memory, None))
-    }
-}
-
-impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
-    /// Goes on with another mission, from the same place, by the rules for a saved tree that was edited.
-    ///
-    /// The running actions, the keys and what nodes remember are moved across, and no action is called.
-    /// After an error the tree is as it was.
-    #[allow(clippy::result_large_err, reason = "it is the refusal of saving")]
-    pub fn reload(&mut self, mission: &Mission<C, M>) -> Result<(), Refusal> {
-        let damaged = |error: postcard::Error| refusal(RefusalKind::Damaged, error);
-        let old = &*self.mission.0;
-        let save =
-            postcard::to_allocvec(&Save(old, &self.memory, Values::Numbers)).map_err(damaged)?;
-        let draft = Draft::new(&mission.0, Memory::new(&mission.0), Some((old, &mut self.memory)));
-        let loaded = load_any_or_refuse(draft, &mut postcard::Deserializer::from_bytes(&save));
-        let (mut memory, moves) = loaded.map_err(damaged)??.finish();
-        moves.into_iter().for_each(|it| it.make(&mut self.memory, &mut memory));
-        *self = Self::new(mission.clone(), memory);
-        Ok(())
     }
 }
 
@@ -109,12 +98,12 @@ fn check<F: Borrows>(plan: &Plan<F>, memory: &Memory<F>) -> Result<(), String> {
     };
     if let Some(row) = (0..plan.nodes.len()).find(is_unsaved) {
         let fix = match plan.line(row as u16).kind {
-            "Use" => "give it those derives, and register it with `saved_tree`",
+            "Use" => "register it with `saved_tree` in place of `tree`, which asks for those",
             _ => "derive those, or use `save_afresh!`",
         };
         return Err(format!("`{}` needs `Serialize` and `Deserialize`; {fix}", plan.nodes[row].id));
     }
-    plan.keys.iter().find(|key| key.ty.codec.is_none()).map_or(Ok(()), |key| {
+    plan.keys.iter().find(|key| !key.ty.saves).map_or(Ok(()), |key| {
         let (name, ty) = (key.name, &key.type_name);
         Err(format!(
             "the key `{name}` needs `Serialize` and `Deserialize`; derive those for `{ty}`, and if no port has that type, register it with `saved_type`"

@@ -13,9 +13,10 @@ use serde::de::Error as _;
 
 use super::map::{Map, Values};
 use super::marks::flat;
+use super::reload::Moves;
 use super::variables::{Progress, lend};
 use crate::Borrows;
-use crate::mission::{KeyPlan, Plan};
+use crate::mission::Plan;
 use crate::run::Memory;
 use crate::run::values::Portion;
 
@@ -31,7 +32,7 @@ pub struct Draft<'a, F: Borrows> {
     users: HashMap<LaneId, Row>,
     /// The tree that is being reloaded, and what is to be taken from it. It is not changed here.
     old: Option<(&'a Plan<F>, &'a mut Memory<F>)>,
-    moves: Vec<Move>,
+    moves: Moves,
 }
 
 struct Stop {
@@ -40,27 +41,17 @@ struct Stop {
     is_subtree: bool,
     /// As the save has it.
     mark: u32,
+    /// Whether its attributes have been edited, or those of a `SubTree` above it.
+    is_stale: bool,
 }
 
-/// Each has the old position, and then the new one.
-pub enum Move {
-    Part(Portion, usize, usize),
-    Key(usize, usize),
-}
-
-impl Move {
-    pub fn make<F: Borrows>(self, old: &mut Memory<F>, new: &mut Memory<F>) {
-        match self {
-            Self::Part(portion, from, to) => {
-                if let (Some(old), Some(new)) =
-                    (&mut old.parts_mut()[from], &mut new.parts_mut()[to])
-                {
-                    new.adopt(portion, old.as_any());
-                }
-            }
-            Self::Key(from, to) => _ = new.keys.cells[to].swap(&mut *old.keys.cells[from]),
-        }
-    }
+pub struct Loaded<F: Borrows> {
+    pub memory: Memory<F>,
+    pub moves: Moves,
+    /// The `SubTree`s that run.
+    pub subtrees: Vec<Row>,
+    /// The nodes that run, and that may have other inputs than when they were saved.
+    pub stale: Vec<Row>,
 }
 
 impl<F: Borrows> AnyStore for Draft<'_, F> {
@@ -97,7 +88,7 @@ impl<'a, F: Borrows> Draft<'a, F> {
         Self { plan, map, memory, stops, users, old, moves }
     }
 
-    pub fn finish(mut self) -> (Memory<F>, Vec<Move>) {
+    pub fn finish(mut self) -> Loaded<F> {
         let stops = std::mem::take(&mut self.stops);
         let saved = |row| stops.get(&row).map_or(Mark::NONE, |it| Mark(it.mark));
         for (&row, &Stop { state, is_subtree, .. }) in stops.iter().rev() {
@@ -116,7 +107,9 @@ impl<'a, F: Borrows> Draft<'a, F> {
             }
             self.state().set_slot(state.lane, Slot { mark: mark.0, ..slot });
         }
-        (self.memory, self.moves)
+        let subtrees = stops.iter().filter(|it| it.1.is_subtree).map(|it| *it.0).collect();
+        let stale = stops.iter().filter(|it| it.1.is_stale).map(|it| *it.0).collect();
+        Loaded { memory: self.memory, moves: self.moves, subtrees, stale }
     }
 
     fn state(&mut self) -> State<'a, &mut [u32]> {
@@ -173,7 +166,7 @@ impl<'a, F: Borrows> Draft<'a, F> {
     }
 
     fn take(&mut self, row: Row, state: StateId, is_subtree: bool) {
-        self.stops.insert(row, Stop { state, is_subtree, mark: 0 });
+        self.stops.insert(row, Stop { state, is_subtree, mark: 0, is_stale: false });
         if is_subtree {
             self.users.insert(state.lane, row);
         } else {
@@ -236,11 +229,13 @@ impl<'a, F: Borrows> Draft<'a, F> {
                 loader.plain(&mut holds);
                 self.state().set_slot(lane, Slot { data: holds.into(), ..slot });
             }
+            (Purpose::Stale, Some(Content::Action(_))) => loader.plain(&mut stop.is_stale),
             (Purpose::Stale, Some(Content::Control { .. })) => {
                 if let Some(part) = &mut self.memory.parts_mut()[usize::from(row)] {
                     let mut is_stale = part.is_stale();
                     loader.plain(&mut is_stale);
                     part.set_stale(is_stale);
+                    stop.is_stale = is_stale;
                 }
             }
             (Purpose::Progress, Some(Content::Control { memory, lanes, .. })) => {
@@ -286,7 +281,7 @@ impl<'a, F: Borrows> Draft<'a, F> {
             let before: usize = erased_serde::deserialize(from)?;
             let ty = old.parts_mut()[before].as_mut().map(|it| Any::type_id(it.as_any()));
             if ty == Some(Any::type_id(part.as_any())) {
-                moves.push(Move::Part(portion, before, row));
+                moves.parts.push((portion, before, row));
             } else if portion == Portion::Run {
                 return Err(Error::custom("it is now of another type"));
             }
@@ -296,27 +291,17 @@ impl<'a, F: Borrows> Draft<'a, F> {
 
     fn key(&mut self, loader: &mut AnyLoader<'_, '_, '_>, user: Option<Row>, name: &str) {
         let Some(&slot) = self.map.keys.get(&user).and_then(|keys| keys.get(name)) else { return };
-        let (key, KeyPlan { ty, type_name, .. }) =
-            (&mut self.memory.keys.cells[slot], &self.plan.keys[slot]);
+        let key = &mut *self.memory.keys.cells[slot];
         loader.plain(key.count_mut());
         let Some((plan, old)) = &self.old else {
             loader.value(|from| key.load(from));
             return;
         };
         loader.value(|from| {
-            let (before, count): (usize, _) = (erased_serde::deserialize(from)?, key.count());
-            if plan.keys[before].ty.id == ty.id {
-                self.moves.push(Move::Key(before, slot));
-                return Ok(());
-            }
-            let converted = old.keys.cells[before].value().and_then(|value| key.set_value(value));
-            *key.count_mut() = count;
-            let was = &plan.keys[before].type_name;
-            converted.ok_or_else(|| {
-                Error::custom(format_args!(
-                    "the key `{name}` is now `{type_name}`, and its `{was}` does not fit"
-                ))
-            })
+            let before: usize = erased_serde::deserialize(from)?;
+            self.moves.keys.push((before, slot));
+            let (was, old) = (&plan.keys[before], &*old.keys.cells[before]);
+            self.plan.keys[slot].convert(key, was, old).map_err(Error::custom)
         });
     }
 }

@@ -6,37 +6,7 @@ use pleach_interpreter::{Value, has_bit, note_result, put_bit};
 use pleach_machine::machine::Usage;
 use pleach_runtime::Wake;
 use pleach_runtime::private::{Deadline, Watch};
-use pleach_save::private::{Plain, Purpose, Words};
-
-pub fn purpose(usage: Usage) -> Purpose {
-    match usage {
-        Usage::Attempts(_) => Purpose::Attempts,
-        Usage::Round => Purpose::Round,
-        Usage::Rounds(_) => Purpose::Rounds,
-        Usage::Successes(_) => Purpose::Successes,
-        Usage::Failures(_) => Purpose::Failures,
-        Usage::Verdict => Purpose::Verdict,
-        Usage::Tally(_) => Purpose::Tally,
-        Usage::Next(_) => Purpose::Next,
-        Usage::Chosen(_) => Purpose::Chosen,
-        Usage::Result => Purpose::Result,
-        Usage::Place => Purpose::Place,
-        Usage::Deadline => Purpose::Deadline,
-        Usage::ReadyAt => Purpose::ReadyAt,
-        Usage::Length => Purpose::Length,
-        Usage::Wake => Purpose::Wake,
-        Usage::Watch => Purpose::Watch,
-        Usage::Bound | Usage::Parameters => Purpose::Bound,
-        Usage::Arm => Purpose::Arm,
-        Usage::HasActed => Purpose::HasActed,
-        Usage::IsFresh => Purpose::IsFresh,
-        Usage::IsStale => Purpose::Stale,
-        Usage::HasEvent => Purpose::HasEvent,
-        Usage::HasFailed => Purpose::HasFailed,
-        Usage::Memory(_) => Purpose::Memory,
-        Usage::Control => Purpose::Control,
-    }
-}
+use pleach_save::private::{Plain, Words};
 
 /// Lends the words of a variable as what a compiled tree has for it.
 pub fn lend(usage: Usage, words: &mut [u32], visit: impl FnOnce(&mut dyn Plain)) {

@@ -82,7 +82,7 @@ impl<'a, F: Borrows> Writer<'a, F> {
             .filter(|it| portion == Portion::Run || it.remembers())?;
         match self.values {
             Values::Whole => part.save(portion),
-            Values::Numbers => Some(Box::new(row)),
+            Values::Numbers => Some(Box::new(usize::from(row))),
         }
     }
 
@@ -170,12 +170,17 @@ impl<'a, F: Borrows> Writer<'a, F> {
             let purpose = if key.user.is_some() { Purpose::Key } else { Purpose::OwnKey };
             let value = match self.values {
                 Values::Whole => cell.save(),
-                Values::Numbers => cell.get().map(|_| Box::new(slot) as Saved<'_>),
+                Values::Numbers if cell.count() == 0 && cell.get().is_none() => None,
+                Values::Numbers => Some(Box::new(slot) as Saved<'_>),
             };
-            saver.cell((map.node(key.user.unwrap_or(0)), purpose, key.name), cell.count(), value);
+            saver.cell(
+                (map.node(key.user.unwrap_or(0)), purpose, key.name),
+                cell.count(),
+                value.as_ref(),
+            );
         }
         for (&(row, name), &count) in plan.watchers.iter().zip(&self.keys.seen) {
-            saver.cell((map.node(row), Purpose::Kept, name), count, None::<()>);
+            saver.cell((map.node(row), Purpose::Kept, name), count, None::<&()>);
         }
         for row in plan
             .tree
@@ -183,7 +188,7 @@ impl<'a, F: Borrows> Writer<'a, F> {
             .filter(|&row| matches!(plan.tree.op(row), Op::Run { .. } | Op::Use(_)))
         {
             let home = (map.node(row), Purpose::Kept, plan.nodes[usize::from(row)].id);
-            saver.cell(home, 0, self.value(parts, row, Portion::Memory));
+            saver.cell(home, 0, self.value(parts, row, Portion::Memory).as_ref());
         }
     }
 }

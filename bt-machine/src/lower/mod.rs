@@ -25,6 +25,8 @@ pub struct Options {
     pub is_kept: bool,
     pub is_saved: bool,
     pub is_loaded: bool,
+    /// Whether whoever loads it gives running subtrees their constants, so that no tick has to.
+    pub loader_presets: bool,
 }
 
 struct Lowerer<'t> {

@@ -1,6 +1,5 @@
 use serde::{Serialize, Serializer};
 
-use crate::afresh::is_afresh;
 use crate::layout::Layout;
 use crate::named::Named;
 use crate::node::Node;
@@ -82,20 +81,6 @@ impl AnySaver<'_, '_> {
     /// Says whether the node's local for this `purpose` is to be written now.
     pub fn turn_to_local(&mut self, node: Node, purpose: Purpose) -> bool {
         node.local(purpose).is_some_and(|(_, it)| self.is_due(it) && self.turn_to(node, it))
-    }
-
-    /// A key, or what lies beside the keys.
-    pub fn cell(
-        &mut self,
-        (owner, purpose, name): (Node, Purpose, &str),
-        count: u32,
-        value: Option<impl Serialize>,
-    ) {
-        let value = value.filter(|value| !is_afresh(value));
-        if count != 0 || value.is_some() {
-            let entry = Entry::new(owner, purpose).named(name).numbers(&count);
-            self.output.put(entry.with(value.as_ref()));
-        }
     }
 
     /// The memory of a compiled tree that stands under `user`, and its run if there is a `mark`.

@@ -46,6 +46,7 @@ use self::tabulate::tabulate;
 use self::watches::Firing;
 use super::keys::{Plan, Wanted};
 use super::limits::Limit;
+use super::names::exists;
 use super::rule::{Claim, Rule};
 use super::verdict::Verdict;
 
@@ -94,7 +95,11 @@ pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
     };
     match (counterexample, absent, rule.claim) {
         (Some((trace, sentence)), ..) => Verdict::Broken { trace, sentence, effort },
-        (None, None, _) | (None, _, Claim::AtMost(0)) => Verdict::Holds { provisos, effort },
+        (None, None, _) => Verdict::Holds { provisos, effort },
+        // A name that a mission does not know may be misspelt.
+        (None, _, Claim::AtMost(0)) if rule.a.iter().all(|a| exists(inquiry.layout, a)) => {
+            Verdict::Holds { provisos, effort }
+        }
         (None, Some(sentence), Claim::Reachable) => {
             let trace = Trace::new(Some(inquiry.layout.shape), Vec::new());
             Verdict::Broken { trace, sentence, effort }

@@ -4,7 +4,7 @@ use pleach_machine::tree::{Hook, Op};
 use pleach_runtime::shape::{Kind, NodeId};
 
 use crate::link::Layout;
-use crate::names::{arms, exists, find};
+use crate::names::{arms, exists, find_each};
 use crate::rule::{Claim, Rule};
 
 /// A count above this is not counted, unless the rule is about as many entries.
@@ -118,7 +118,7 @@ fn permitting(layout: &Layout, name: &str) -> (Vec<NodeId>, Signal) {
     // In place, the name would be that of the element, and not of its attributes.
     let in_place =
         |id| Some(layout.in_place(id)).filter(|&it| layout.kind(it) != Kind::Scripts).unwrap_or(id);
-    let named = find(layout, name);
+    let named = find_each(layout, name);
     let placed = Vec::from_iter(named.iter().copied().map(in_place));
     if placed.iter().all(|&id| has_condition(layout, id)) {
         (placed, Signal::Condition(truth))
@@ -136,10 +136,10 @@ fn mark_within(layout: &Layout, outer: NodeId, marked: &mut [bool]) {
 impl Monitor {
     #[track_caller]
     pub fn new(layout: &Layout, rule: &Rule) -> Self {
-        let a = if let Some(name) = &rule.a { find(layout, name) } else { Vec::new() };
+        let a = if let Some(name) = &rule.a { find_each(layout, name) } else { Vec::new() };
         let (b, permit) = match &rule.b {
             Some(name) if rule.claim == Claim::OnlyWhile => permitting(layout, name),
-            Some(name) => (find(layout, name), Signal::Succeeded),
+            Some(name) => (find_each(layout, name), Signal::Succeeded),
             None => (Vec::new(), Signal::Succeeded),
         };
         Self::of_nodes(layout, rule.claim, [a, b], permit)
@@ -169,7 +169,8 @@ impl Monitor {
     /// Monitors that together decide the rule. A note has one flag for whether a name's node runs, so
     /// the uses of a subtree, which may run side by side, are taken one at a time.
     pub fn divided(self, layout: &Layout) -> Vec<Self> {
-        if self.claim != Claim::NeverTogether || self.a.len() + self.b.len() == 2 {
+        let is_simple = matches!([self.a.len(), self.b.len()], [1, 1] | [0, _] | [_, 0]);
+        if self.claim != Claim::NeverTogether || is_simple {
             return vec![self];
         }
         let uses = |nodes: &[NodeId]| {

@@ -2,11 +2,12 @@
 
 #![allow(missing_docs)]
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::time::Duration;
 
 use pleach_machine::tree::Row;
-use pleach_runtime::shape::Shape;
+use pleach_runtime::shape::{NodeId, Shape};
 
 use crate::exact::Maker;
 use crate::keys::KeyTable;
@@ -37,6 +38,16 @@ pub struct Blueprint {
     pub constants: Vec<(Row, Constant)>,
     /// If it is the root of an `xml_tree!`.
     pub keys: Option<KeyTable>,
+    /// If it is the root of a mission that was loaded.
+    pub mission: Option<Mission>,
+}
+
+/// Its rules are written before it is, and for any mission, so it may have a name twice or not at all.
+pub struct Mission {
+    /// Each ID of its registry, with the nodes that have it.
+    pub registered: BTreeMap<&'static str, Vec<NodeId>>,
+    /// The ID of a compiled tree in it, whose nodes the model does not have.
+    pub opaque: Option<&'static str>,
 }
 
 /// The value of a computed argument that names only constants.
@@ -50,7 +61,7 @@ impl Blueprint {
     pub fn new(shape: &'static Shape, tree: &'static [u8], subtrees: &[fn() -> Self]) -> Self {
         let subtrees = subtrees.iter().map(|&it| Rc::new(it) as _).collect();
         let (controls, trees, constants) = Default::default();
-        Self { shape, tree, subtrees, controls, trees, constants, keys: None }
+        Self { shape, tree, subtrees, controls, trees, constants, keys: None, mission: None }
     }
 
     #[must_use]

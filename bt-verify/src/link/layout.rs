@@ -5,7 +5,7 @@ use std::iter;
 use pleach_machine::tree::{Op, Row};
 use pleach_runtime::shape::{Kind, Node, NodeId, Shape};
 
-use super::blueprint::Blueprint;
+use super::blueprint::{Blueprint, Mission};
 use super::part::{Part, PartId, parts};
 use crate::exact::Maker;
 use crate::keys::Keys;
@@ -73,6 +73,10 @@ impl Layout {
             }
         }
         layout
+    }
+
+    pub fn mission(&self) -> Option<&Mission> {
+        self.parts[0].blueprint.mission.as_ref()
     }
 
     pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<> {

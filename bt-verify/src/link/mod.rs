@@ -8,6 +8,6 @@ mod cut;
 mod layout;
 mod part;
 
-pub use self::blueprint::{Blueprint, Modelled};
+pub use self::blueprint::{Blueprint, Mission, Modelled};
 pub use self::layout::Layout;
 pub use self::part::{Part, PartId};

@@ -81,6 +81,11 @@ struct Search<'a> {
 /// Leaves the script after the last tick, or after the first at which it does something else. An error
 /// says why that is not decided.
 pub fn replay(script: &mut Script, trace: &Trace) -> Result<Option<Divergence>, String> {
+    if let Some(tree) = script.layout.mission().and_then(|it| it.opaque) {
+        return Err(format!(
+            "`{tree}` is a compiled tree, and a mission's model does not have its nodes"
+        ));
+    }
     let pairing = pair(&script.layout, trace.nodes())
         .ok_or("the tree was edited, and is too large to compare with the recorded one")?;
     let ticks = recorded(&script.layout, trace, &pairing.mates);

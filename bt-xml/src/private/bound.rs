@@ -41,6 +41,10 @@ impl<N: XmlNode, H: Holder<Node = N>, const ID: usize, const KEYS: usize> Bound<
         (self.holder.node(), self.unfit)
     }
 
+    pub fn node_mut(&mut self) -> Option<&mut N> {
+        self.holder.node_mut()
+    }
+
     /// For another run of a node that stays where it is.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn refill(&mut self, keys: &mut impl Wiring<N, ID>, at: usize) -> Result<(), Fault> {

@@ -12,16 +12,19 @@ use super::value::{Value, whole_of};
 use crate::duration;
 
 /// Text, with what the macro has found that it could be.
+pub type Literal = LiteralRef<'static>;
+
+/// The same while a file that may yet be refused is being checked.
 #[derive(Clone, Copy)]
-pub enum Literal {
-    Truth(&'static str, bool),
-    Whole(&'static str, i128),
-    Real(&'static str, f64),
-    Text(&'static str),
+pub enum LiteralRef<'a> {
+    Truth(&'a str, bool),
+    Whole(&'a str, i128),
+    Real(&'a str, f64),
+    Text(&'a str),
     /// Could be a variant or a constant. The family is `Own` if there is no constant that a script can read.
-    Name(&'static str, Family, Meaning),
+    Name(&'a str, Family, Meaning),
     /// Has a `;`, or is in JSON.
-    List(&'static str, &'static [Self]),
+    List(&'a str, &'a [Self]),
 }
 
 /// The value of the constant that a name stands for, if there is one.
@@ -41,9 +44,9 @@ impl Meaning {
     }
 }
 
-impl Literal {
+impl<'a> LiteralRef<'a> {
     #[cfg_attr(not(debug_assertions), inline(always))]
-    pub const fn text(&self) -> &'static str {
+    pub const fn text(&self) -> &'a str {
         let (Self::Truth(text, _)
         | Self::Whole(text, _)
         | Self::Real(text, _)
@@ -67,20 +70,6 @@ impl Literal {
         }
     }
 
-    #[cfg_attr(not(debug_assertions), inline(always))]
-    fn scalar<T: Scalar>(&self) -> Option<T> {
-        T::from_value(match (T::SORT, self) {
-            (Sort::Text, _) | (_, Self::Text(_) | Self::List(..)) => Value::text(self.text()),
-            (Sort::Variants(names), Self::Name(text, ..)) if variant(names, text).is_some() => {
-                Value::text(text)
-            }
-            (_, Self::Name(_, _, constant)) => constant.value()?,
-            (_, &Self::Truth(_, truth)) => Value::truth(truth),
-            (_, &Self::Whole(_, whole)) => Value::Whole(whole),
-            (_, &Self::Real(_, real)) => Value::Real(real),
-        })
-    }
-
     /// Whether a `Switch` takes `value` for this case.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_case_of(&self, value: &Value<'_>) -> bool {
@@ -99,6 +88,12 @@ impl Literal {
         }
     }
 
+    pub const fn is_constant(&self) -> bool {
+        matches!(self, Self::Name(_, family, _) if !matches!(family, Family::Own))
+    }
+}
+
+impl Literal {
     /// What a script makes of this name where it is less or more than a key. `read` is the name as a
     /// value of that key's type.
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -125,10 +120,22 @@ impl Literal {
         };
         names.iter().find_map(numbered).unwrap_or(value)
     }
+}
 
-    pub const fn is_constant(&self) -> bool {
-        matches!(self, Self::Name(_, family, _) if !matches!(family, Family::Own))
-    }
+#[cfg_attr(not(debug_assertions), inline(always))]
+fn scalar<T: Scalar>(literal: &LiteralRef<'_>) -> Option<T> {
+    T::from_value(match (T::SORT, literal) {
+        (Sort::Text, _) | (_, LiteralRef::Text(_) | LiteralRef::List(..)) => {
+            Value::text(literal.text())
+        }
+        (Sort::Variants(names), LiteralRef::Name(text, ..)) if variant(names, text).is_some() => {
+            Value::text(text)
+        }
+        (_, LiteralRef::Name(_, _, constant)) => constant.value()?,
+        (_, &LiteralRef::Truth(_, truth)) => Value::truth(truth),
+        (_, &LiteralRef::Whole(_, whole)) => Value::Whole(whole),
+        (_, &LiteralRef::Real(_, real)) => Value::Real(real),
+    })
 }
 
 /// What can be known of a type's literals while compiling.
@@ -137,7 +144,7 @@ pub struct Class {
     /// Of the type, or of its items. `None` for any other than a scalar.
     sort: Option<Sort>,
     pub family: Family,
-    has_literals: bool,
+    pub has_literals: bool,
     pub is_list: bool,
     pub advice: &'static str,
 }
@@ -153,8 +160,9 @@ impl Class {
     }
 
     /// Whether no value of the type could be this case. Other words are only a case that is not met.
-    pub const fn rules_out(self, case: &Literal) -> bool {
-        let is_named = matches!(self.family, Family::Variant) || matches!(case, Literal::Name(..));
+    pub const fn rules_out(self, case: &LiteralRef<'_>) -> bool {
+        let is_named =
+            matches!(self.family, Family::Variant) || matches!(case, LiteralRef::Name(..));
         is_named && !case.is_empty() && !matches!(self.family, Family::Own) && !self.reads(case)
     }
 
@@ -167,24 +175,24 @@ impl Class {
         if let Some(sort) = self.scalar() { Numbers::of(sort) } else { Numbers::NONE }
     }
 
-    pub const fn reads(self, literal: &Literal) -> bool {
+    pub const fn reads(self, literal: &LiteralRef<'_>) -> bool {
         let Some(sort) = self.sort else { return self.has_literals };
         let mut items = if self.is_list { literal.items() } else { core::slice::from_ref(literal) };
         while let [item, rest @ ..] = items {
             let whole = match *item {
-                Literal::Whole(_, whole) => Some(whole),
-                Literal::Real(_, real) => whole_of(real),
+                LiteralRef::Whole(_, whole) => Some(whole),
+                LiteralRef::Real(_, real) => whole_of(real),
                 _ => None,
             };
             let is_read = match (sort, *item, whole) {
                 (Sort::Whole { least, most }, _, Some(whole)) => least <= whole && whole <= most,
-                (Sort::Real { most }, Literal::Real(_, real), _) => fits(real, most),
+                (Sort::Real { most }, LiteralRef::Real(_, real), _) => fits(real, most),
                 (Sort::Duration, ..) => duration::parse(item.text(), None).is_some(),
                 (Sort::Variants(names), _, None) if variant(names, item.text()).is_some() => true,
                 (Sort::Variants(_), _, Some(_)) => true,
-                (_, Literal::Name(..), _) if item.is_constant() => true,
-                (Sort::Truth, Literal::Truth(..) | Literal::Whole(_, 0 | 1), _)
-                | (Sort::Real { .. }, Literal::Whole(..), _)
+                (_, LiteralRef::Name(..), _) if item.is_constant() => true,
+                (Sort::Truth, LiteralRef::Truth(..) | LiteralRef::Whole(_, 0 | 1), _)
+                | (Sort::Real { .. }, LiteralRef::Whole(..), _)
                 | (Sort::Text, ..) => true,
                 _ => false,
             };
@@ -199,8 +207,16 @@ impl Class {
 
 pub struct Reader<T> {
     pub class: Class,
-    pub read: fn(&Literal) -> Option<T>,
+    pub read: fn(&LiteralRef<'_>) -> Option<T>,
 }
+
+impl<T> Clone for Reader<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for Reader<T> {}
 
 impl<T> Reader<T> {
     const NONE: Self = Self::unchecked(false, "a `{key}`, or give the type a `FromStr`", |_| None);
@@ -208,7 +224,7 @@ impl<T> Reader<T> {
     const fn unchecked(
         has_literals: bool,
         advice: &'static str,
-        read: fn(&Literal) -> Option<T>,
+        read: fn(&LiteralRef<'_>) -> Option<T>,
     ) -> Self {
         Self {
             class: Class { sort: None, family: Family::Own, has_literals, is_list: false, advice },
@@ -220,7 +236,7 @@ impl<T> Reader<T> {
     pub const fn among(mut found: &[Option<Self>]) -> Self {
         while let [first, others @ ..] = found {
             if let Some(reader) = first {
-                return Self { class: reader.class, read: reader.read };
+                return *reader;
             }
             found = others;
         }
@@ -228,7 +244,7 @@ impl<T> Reader<T> {
     }
 
     /// That of a port with `parse = ..`. Keys still convert into it as they do into its type.
-    pub const fn parsed_by(self, read: fn(&Literal) -> Option<T>) -> Self {
+    pub const fn parsed_by(self, read: fn(&LiteralRef<'_>) -> Option<T>) -> Self {
         Self {
             class: Class { family: self.class.family, ..Self::unchecked(true, "", read).class },
             read,
@@ -273,11 +289,11 @@ impl<T: Scalar> Reader<T> {
             is_list: false,
             advice: T::ADVICE,
         },
-        read: Literal::scalar,
+        read: scalar,
     };
     pub(super) const SCALARS: Reader<Vec<T>> = Reader {
         class: Class { is_list: true, family: Family::Own, ..Self::SCALAR.class },
-        read: |list| list.items().iter().map(Literal::scalar).collect(),
+        read: |list| list.items().iter().map(scalar).collect(),
     };
 }
 

@@ -73,7 +73,7 @@ pub use self::keyed::{CallKeyed, Keyed};
 pub use self::keys::*;
 pub use self::leaf::{Leaf, Wire};
 pub use self::link::Link;
-pub use self::literal::{Class, Literal, Meaning, Parsed, Reader};
+pub use self::literal::{Class, Literal, LiteralRef, Meaning, Parsed, Reader};
 pub use self::loading::{At, Traits, count, count_mut};
 pub use self::lookup::*;
 pub use self::numbers::Numbers;

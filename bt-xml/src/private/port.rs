@@ -3,6 +3,7 @@
 use core::ops::RangeInclusive;
 
 use super::defaults::{Abilities, NamedKey};
+use super::fault::Fault;
 use super::literal::Reader;
 use super::loading::Traits;
 use super::names::same;
@@ -105,6 +106,11 @@ pub trait HasPort<const INDEX: usize> {
     /// Renews an input.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn put(&mut self, _: Self::Value) {}
+
+    /// Gives an input what it would have on entry, for what was staged, since a reload has edited it.
+    fn restage(&mut self, _: Option<Option<Self::Value>>) -> Result<(), Fault> {
+        Ok(())
+    }
 
     /// The field of an output or an inout.
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -4,6 +4,8 @@ mod composed;
 mod custom;
 mod decorators;
 mod events;
+#[cfg(feature = "load")]
+mod loaded;
 mod logic;
 mod missions;
 mod parallel;
@@ -15,8 +17,13 @@ mod xml;
 use crate::job::Job;
 
 /// Each table's jobs, after what they are measured against.
-pub const TABLES: [(&str, &[Job]); 3] =
-    [("By hand", BY_HAND), ("By hand", COMPOSED), ("In `tree!`", xml::JOBS)];
+pub const TABLES: &[(&str, &[Job])] = &[
+    ("By hand", BY_HAND),
+    ("By hand", COMPOSED),
+    ("In `tree!`", xml::JOBS),
+    #[cfg(feature = "load")]
+    ("Compiled", loaded::JOBS),
+];
 
 const BY_HAND: &[Job] = &[
     sequential::ARM,

@@ -13,17 +13,17 @@ pub const JOBS: &[Job] = &[
 ];
 
 xml_tree! {
-    tree XmlArm(w: &mut World) from "trees.xml" {
+    pub tree XmlArm(w: &mut World) from "trees.xml" {
         main = "Arm",
         nodes { IsLocated => if w.located, Close => do w.grasp() },
     }
 
-    tree XmlSentry(w: &mut World) from "trees.xml" {
+    pub tree XmlSentry(w: &mut World) from "trees.xml" {
         main = "Sentry",
         nodes { SeesEnemy => if w.enemy() },
     }
 
-    tree XmlCarry(w: &mut World) from "trees.xml" { main = "Carry" }
+    pub tree XmlCarry(w: &mut World) from "trees.xml" { main = "Carry" }
 }
 
 tree! {
@@ -56,7 +56,7 @@ fn length(world: &World) -> u32 {
 }
 
 #[derive(XmlNode)]
-struct Move {
+pub struct Move {
     #[input]
     ticks: u32,
 }
@@ -69,7 +69,7 @@ impl Action<World> for Move {
 }
 
 #[derive(XmlNode)]
-struct Measure {
+pub struct Measure {
     #[output]
     ticks: Option<u32>,
 }

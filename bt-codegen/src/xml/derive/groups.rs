@@ -57,6 +57,11 @@ pub fn forward(input: &DeriveInput, fields: &Fields) -> (TokenStream, Vec<TokenS
                         #inner::put(&mut self.#member, __value);
                     }
 
+                    #[inline]
+                    fn restage(&mut self, __staged: __xml::Option<__xml::Option<Self::Value>>) -> __xml::Result<(), __xml::Fault> {
+                        #inner::restage(&mut self.#member, __staged)
+                    }
+
                     #[inline(always)]
                     fn field(&mut self) -> __xml::Option<&mut __xml::Option<Self::Value>> {
                         #inner::field(&mut self.#member)

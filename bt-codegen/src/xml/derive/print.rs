@@ -57,7 +57,11 @@ pub fn implement(
     });
     let nones = ports.iter().map(|_| quote!(__xml::None));
     let members: Vec<_> = ports.iter().map(|port| &port.member).collect();
-    let values: Vec<_> = ports.iter().enumerate().map(|(index, port)| value(index, port)).collect();
+    let values: Vec<_> = (0..)
+        .map(Token::usize_unsuffixed)
+        .zip(ports)
+        .map(|(index, port)| value(&quote!(__inputs.#index), port))
+        .collect();
     let others = others.iter().map(|(member, ty)| {
         quote_spanned!(ty.span()=> #member: <#ty as ::core::default::Default>::default())
     });
@@ -188,14 +192,13 @@ fn row(
 }
 
 /// The field's value on entry.
-fn value(index: usize, port @ Port { name, is_optional, .. }: &Port) -> TokenStream {
-    let index = Token::usize_unsuffixed(index);
+fn value(staged: &TokenStream, port @ Port { name, is_optional, .. }: &Port) -> TokenStream {
     let value = match literal_default(port).map(|text| literal::tokens(&text.value())) {
         Some(default) => {
             let reader = reader(port);
-            quote!(__xml::or_default(__inputs.#index, &#default, #name, const { #reader })?)
+            quote!(__xml::or_default(#staged, &#default, #name, const { #reader })?)
         }
-        None => quote!(__inputs.#index.flatten()),
+        None => quote!(#staged.flatten()),
     };
     if *is_optional { value } else { quote!(#value.ok_or(__xml::Fault::Unfit(#name))?) }
 }
@@ -205,10 +208,19 @@ fn accessors(
     port @ Port { member, direction, ty, is_optional, .. }: &Port,
 ) -> TokenStream {
     let index = Token::usize_unsuffixed(index);
+    let entered = value(&quote!(__staged), port);
     let value = if *is_optional { quote!(__xml::Some(__value)) } else { quote!(__value) };
     let reach = match direction {
         Direction::Input => {
-            quote!(fn put(&mut self, __value: Self::Value) { self.#member = #value; })
+            quote! {
+                fn put(&mut self, __value: Self::Value) { self.#member = #value; }
+
+                #[inline]
+                fn restage(&mut self, __staged: __xml::Option<__xml::Option<Self::Value>>) -> __xml::Result<(), __xml::Fault> {
+                    self.#member = #entered;
+                    __xml::Ok(())
+                }
+            }
         }
         Direction::Output | Direction::InOut => quote! {
             fn field(&mut self) -> __xml::Option<&mut __xml::Option<Self::Value>> {

@@ -1,108 +1,36 @@
-//! A machine's functions as one flat list.
-//!
-//! Each instruction names those that can follow it, so blocks, jumps, `Not`, `All` and `Any` cost nothing
-//! at run time. What most ticks do has instructions of its own.
+//! From a machine's blocks to instructions.
 
 use std::ops::Range;
 
 use pleach_machine::machine::{
-    Action, Block, Case, Choice, Content, Exit, FunctionId, LaneId, Machine, Number, Place, Poll,
-    Quorum, Reply, RuleCall, State, StateId, States, Step, Table, Tally, Test, Usage, VariableId,
+    Action, Block, Case, Content, Exit, FunctionId, LaneId, Machine, Poll, Quorum, Reply, State,
+    States, Step, Table, Test, Usage, VariableId,
 };
-use pleach_machine::tree::{Expr, Row, Status};
+use pleach_machine::tree::Row;
 
-/// The position of an instruction.
-pub type Address = u32;
-
-/// That of [`Instruction::Done`].
-const DONE: Address = 0;
-
-/// Most are those of [`Exit`]. Where there are two addresses, the first is for yes.
-// With a tag of its own, telling them apart takes one load.
-#[repr(u8)]
-pub enum Instruction {
-    /// Returns nothing.
-    Done,
-    Return(Reply),
-    ReturnStatus(Status),
-    /// A jump that closes a circle.
-    Jump(FunctionId),
-    SetArgument(u16, Address),
-    Step(Step, Address),
-    If(Test, [Address; 2]),
-    Condition(Expr, [Address; 2]),
-    IsAmong(LaneId, Range<u32>, [Address; 2]),
-    IsTallied(Tally, usize, [Address; 2]),
-    AskQuorum(Tally, Quorum, [Address; 2]),
-    /// Whether any lane is marked. It spares most ticks the question by whom.
-    HasMarks([Address; 2]),
-    /// Polls an action that has no product and is never suspended.
-    Tick(LaneId, Row, [Address; 4]),
-    /// Starts an action, unless its keys have a fault.
-    Start(StateId, Row, [Address; 2]),
-    Take(StateId, Address),
-    Leave(Address),
-    /// Polls a function that needs no frame of its own, so that the loop need not be left for it.
-    Call(Address, LaneId, [Address; 4]),
-    Poll(Poll, Option<Row>, [Address; 4]),
-    Select(Choice, Box<[Address]>),
-    /// Has an address for each state from the `first` on.
-    Resume {
-        first: u32,
-        states: Box<[Address]>,
-    },
-    /// With the variable that counts its node's rounds, if that has one.
-    Find(Expr, Option<VariableId>, [Address; 2]),
-    Arms(Expr, Box<[Address]>),
-    Quorum(Tally, [Number; 2], [Address; 2]),
-    Restore(Box<Restore>),
-    Rule(RuleCall, [Address; 2]),
-    Act(Expr, u32),
-}
-
-pub struct Restore {
-    pub place: Place,
-    pub top: Row,
-    pub pending: Option<StateId>,
-    pub restarts: Vec<(Range<Row>, Address)>,
-    /// In the order of their rows.
-    pub states: Vec<(Row, Address)>,
-}
-
-pub struct Code {
-    pub instructions: Vec<Instruction>,
-    /// Where a tick of the root begins.
-    pub tick: Address,
-    /// Where each function begins, and the lane that it steps.
-    pub entries: Table<(Address, LaneId), FunctionId>,
-    /// Where the hooks of each lane begin.
-    pub hooks: Table<Vec<Address>, LaneId>,
-    /// Where each lane is forgotten.
-    pub forgets: Table<Address, LaneId>,
-}
-
-impl Code {
-    /// If the root is in a state in which a tick is that of one action for as long as it runs: its row,
-    /// and what follows each of its statuses.
-    pub fn sole_action(&self, state: usize) -> Option<(Row, [Address; 4])> {
-        let at = |address: Address| &self.instructions[address as usize];
-        let Instruction::Resume { first, states } = at(self.tick) else { return None };
-        let resume = *states.get(state.checked_sub(*first as usize)?)?;
-        let &Instruction::Tick(_, row, next) = at(resume) else { return None };
-        let running = at(next[Status::Running as usize]);
-        matches!(running, Instruction::ReturnStatus(Status::Running)).then_some((row, next))
-    }
-}
+use super::calls::Callee;
+use super::{Address, Code, DONE, Instruction, Restore};
 
 /// Code that is not `observed` has no reports.
-pub fn assemble(machine: &Machine, is_observed: bool) -> Code {
+pub fn assemble(
+    machine: &Machine,
+    words: &Table<Range<usize>, VariableId>,
+    is_observed: bool,
+) -> Code {
     let mut rounds = vec![None; machine.nodes.len()];
     for (id, variable) in machine.variables.iter().filter(|(_, it)| it.usage == Usage::Round) {
         rounds[usize::from(variable.node())] = Some(id);
     }
     let (instructions, entries) = (vec![Instruction::Done], machine.functions.map(|_| None));
-    let mut assembler =
-        Assembler { machine, is_observed, rounds, instructions, entries, needs_frame: false };
+    let mut assembler = Assembler {
+        machine,
+        words,
+        is_observed,
+        rounds,
+        instructions,
+        entries,
+        needs_frame: false,
+    };
     for function in machine.callees_first() {
         assembler.needs_frame = false;
         let address = assembler.block(&machine.functions[function].body, DONE);
@@ -124,12 +52,14 @@ pub fn assemble(machine: &Machine, is_observed: bool) -> Code {
 }
 
 /// Works backwards, so that what follows an instruction has its address already.
-struct Assembler<'a> {
+pub(super) struct Assembler<'a> {
     machine: &'a Machine,
+    /// Where each variable lies.
+    words: &'a Table<Range<usize>, VariableId>,
     is_observed: bool,
     /// By row.
     rounds: Vec<Option<VariableId>>,
-    instructions: Vec<Instruction>,
+    pub instructions: Vec<Instruction>,
     entries: Table<Option<Entry>, FunctionId>,
     /// Of the function that is being assembled.
     needs_frame: bool,
@@ -143,7 +73,7 @@ struct Entry {
 }
 
 impl Assembler<'_> {
-    fn push(&mut self, instruction: Instruction) -> Address {
+    pub fn push(&mut self, instruction: Instruction) -> Address {
         self.needs_frame |= matches!(
             instruction,
             Instruction::Jump(_)
@@ -192,9 +122,24 @@ impl Assembler<'_> {
                 Instruction::IsAmong(*lane, indices.start as u32..indices.end as u32, [yes, no])
             }
             Test::IsTallied(tally, position) => {
-                Instruction::IsTallied(*tally, *position, [yes, no])
+                let bit = 2 * position;
+                Instruction::HasBit(
+                    self.words[tally.0].start + 1 + bit / 32,
+                    1 << (bit % 32),
+                    [yes, no],
+                )
             }
-            Test::Quorum(tally, question) => Instruction::AskQuorum(*tally, *question, [yes, no]),
+            Test::Quorum(tally, question) => {
+                let word = self.words[tally.0].start;
+                match (question, &self.instructions[no as usize]) {
+                    (
+                        Quorum::HasSucceeded,
+                        &Instruction::AskQuorum(same, Quorum::HasFailed, [failed, open]),
+                    ) if same == word => Instruction::Verdict(word, [yes, failed, open]),
+                    _ => Instruction::AskQuorum(word, *question, [yes, no]),
+                }
+            }
+            Test::Script(expr) => Instruction::Script(*expr, [yes, no]),
             Test::IsAwaited(..) => {
                 Instruction::HasMarks([self.push(Instruction::If(test.clone(), [yes, no])), no])
             }
@@ -219,13 +164,19 @@ impl Assembler<'_> {
                 matches!(content, Content::Action(Action { product: None, suspends_for: None, .. }))
                     .then_some(Instruction::Tick(id.lane, *node, next))
             }
-            Poll::Call(function) => {
-                let (entry, lane) = (self.entries[function], self.machine.functions[function].lane);
-                entry
-                    .filter(|it| !it.needs_frame)
-                    .map(|it| Instruction::Call(it.address, lane, next))
+            Poll::Call(function) | Poll::Beside { enter: function, .. } => {
+                if let (Some(entry), None) = (self.entries[function], row) {
+                    let lane = self.machine.functions[function].lane;
+                    let callee = match *poll {
+                        Poll::Beside { halt, .. } => Callee::Beside(halt),
+                        _ if entry.needs_frame => Callee::InOwnFrame(lane),
+                        _ => Callee::InThisFrame(lane),
+                    };
+                    return self.call(entry.address, callee, next);
+                }
+                None
             }
-            Poll::Work(_) | Poll::Suspended(_) | Poll::Beside { .. } | Poll::Rules(..) => None,
+            Poll::Work(_) | Poll::Suspended(_) | Poll::Rules(..) => None,
         };
         let general = || Instruction::Poll(poll.clone(), row, next);
         self.push(quick.filter(|_| row.is_none()).unwrap_or_else(general))
@@ -267,7 +218,15 @@ impl Assembler<'_> {
             ),
             Exit::Arms(expr, _, blocks) => Instruction::Arms(*expr, self.table(blocks, next)),
             Exit::Quorum(tally, thresholds, blocks) => {
-                Instruction::Quorum(*tally, *thresholds, self.blocks(blocks, next))
+                let variable = &self.machine.variables[tally.0];
+                let children =
+                    if let Usage::Tally(count) = variable.usage { count as u16 } else { 0 };
+                Instruction::Quorum(
+                    variable.node(),
+                    children,
+                    *thresholds,
+                    self.blocks(blocks, next),
+                )
             }
             Exit::Restore(restore) => {
                 let restarts = restore.restarts.iter();
@@ -294,6 +253,7 @@ impl Assembler<'_> {
             states[own.indices.start - first..own.indices.end - first]
                 .fill(self.block(resume, next));
         }
-        Instruction::Resume { first: first as u32, states: states.into() }
+        let lane = cases.first().map_or(LaneId::ROOT, |case| case.states.lane);
+        Instruction::Resume { lane, first: first as u32, states: states.into() }
     }
 }
