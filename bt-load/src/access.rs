@@ -74,6 +74,7 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
 
     fn key_mut(&mut self, name: &str) -> Option<(&KeyPlan, &mut dyn AnyKey)> {
         self.copies.clear();
+        self.memory.keys.epoch += 1;
         let plan = &*self.mission.0;
         let own = plan.roots.get(name).map(|&it| (&plan.keys[it], &mut self.memory.keys.cells[it]));
         let (plan, key) =
@@ -129,7 +130,7 @@ impl Copies {
             }
         }
 
-        if self.0.get().is_some() {
+        if self.0.get_mut().is_some() {
             drop_each(self);
         }
     }

@@ -95,7 +95,38 @@ pub struct Ports<N: XmlNode> {
     pub resets: Vec<fn(&mut N)>,
 }
 
-pub trait Indices<N: XmlNode, M> {
+pub trait Outputs<N> {
+    /// Whether an output or an inout has a value in it.
+    fn any_filled(node: &mut N) -> bool;
+}
+
+impl<N> Outputs<N> for () {
+    #[inline]
+    fn any_filled(_: &mut N) -> bool {
+        false
+    }
+}
+
+impl<N, A: Outputs<N>, B: Outputs<N>> Outputs<N> for (A, B) {
+    #[inline]
+    fn any_filled(node: &mut N) -> bool {
+        A::any_filled(node) || B::any_filled(node)
+    }
+}
+
+impl<N: HasPort<INDEX>, const INDEX: usize> Outputs<N> for At<INDEX> {
+    #[inline]
+    fn any_filled(node: &mut N) -> bool {
+        node.field().is_some_and(|field| field.is_some())
+    }
+}
+
+/// Any node that derives `XmlNode`.
+pub trait Derived: XmlNode<Indices: Outputs<Self>> + 'static {}
+
+impl<N: XmlNode<Indices: Outputs<N>> + 'static> Derived for N {}
+
+pub trait Indices<N: XmlNode, M>: Outputs<N> {
     fn add_to(_: &mut Ports<N>) {}
 }
 
@@ -154,12 +185,6 @@ where
         key: &mut dyn AnyKey,
         name: &'static str,
     ) -> Result<(), Fault> {
-        // In most ticks an output has nothing for its key.
-        if let Phase::AfterCall(node, _) = phase
-            && node.field().is_none_or(|field| field.is_none())
-        {
-            return Ok(());
-        }
         let port = &self.traits.abilities;
         match key.cell_mut::<V>() {
             Some(Cell { key, traits }) => phase.key::<INDEX, _>(

@@ -18,12 +18,16 @@ use crate::run::{Eye, Memory, Stage};
 use crate::watch::Following;
 use crate::{Cx, Mission, Mode, Standard};
 
+pub const NO_ROW: usize = usize::MAX;
+
 /// A tree that runs a [`Mission`]. It has the methods of a compiled tree, and reaches its keys by name.
 pub struct LoadedTree<C: ?Sized, M: Mode<C> = Standard> {
     pub(crate) mission: Mission<C, M>,
     pub(crate) memory: Memory<M::Family>,
     pub(crate) given: Given,
     pub(crate) copies: Copies,
+    /// The row of the action whose tick is all of the tree's next one, or else [`NO_ROW`].
+    pub(crate) sole_action: usize,
     /// Whether a reload has edited an input since the last step.
     pub(crate) has_news: bool,
     #[cfg(feature = "watch")]
@@ -39,6 +43,7 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
             memory,
             given: Given::default(),
             copies: Copies::default(),
+            sole_action: NO_ROW,
             has_news: false,
             #[cfg(feature = "watch")]
             following: Following::new(),
@@ -53,27 +58,24 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
 
     /// One tick. After `Success` or `Failure` the tree is idle, and the next tick starts it afresh.
     pub fn tick(&mut self, cx: &mut Cx<'_, C, M>) -> Status {
-        self.begin_step();
-        let row = self.memory.state(&self.mission.0).sole_action();
+        self.copies.clear();
         let (parts, keys) = self.memory.split();
-        match row.and_then(|row| {
-            Some(parts.get_mut(usize::from(row))?.as_mut()?.tick(keys, cx, None, row))
-        }) {
-            Some(Status::Running) => Status::Running,
-            Some(status) => self.conclude(status, cx),
-            None => self.step(Step::Tick, cx),
+        let Some(Some(part)) = parts.get_mut(self.sole_action) else {
+            return self.step(Step::Tick, cx);
+        };
+        match part.tick(keys, cx) {
+            Status::Running => Status::Running,
+            status => self.conclude(status, cx),
         }
     }
 
     /// Ends every running action with `End::Halted`, even if it holds. Dropping the tree does not.
     pub fn halt(&mut self, cx: &mut Cx<'_, C, M>) {
-        self.begin_step();
         self.step(Step::Halt, cx);
     }
 
     /// One tick of a controlled stop. Returns `Running` until nothing holds, and then `Failure`.
     pub fn wind_down(&mut self, cx: &mut Cx<'_, C, M>) -> Status {
-        self.begin_step();
         self.step(Step::WindDown, cx)
     }
 
@@ -135,12 +137,6 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         heard.0.into_iter().filter_map(|id| shape.node(id))
     }
 
-    #[inline]
-    fn begin_step(&mut self) {
-        self.has_news = false;
-        self.copies.clear();
-    }
-
     fn view<'e, R>(
         &self,
         eye: Option<Eye<'e>>,
@@ -156,6 +152,8 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         eye: Option<Eye<'e>>,
         step: impl FnOnce(&mut Run<'_, Stage<'_, 'e, 'c, M::Family>>) -> R,
     ) -> R {
+        (self.sole_action, self.has_news) = (NO_ROW, false);
+        self.copies.clear();
         let (plan, Memory { words, keys, parts }) = (&*self.mission.0, &mut self.memory);
         let host = &mut Stage::new(
             plan,
@@ -163,7 +161,10 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
             keys,
             eye,
         );
-        step(&mut Run { state: State { program: &plan.program, words }, host, cx })
+        let run = &mut Run { state: State { program: &plan.program, words }, host, cx };
+        let result = step(run);
+        self.sole_action = run.state.sole_action().map_or(NO_ROW, usize::from);
+        result
     }
 
     /// These two are out of line, so that most ticks have no registers to save.
@@ -195,7 +196,6 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         observer: &mut dyn Observer,
         run: impl FnOnce(&mut Self, &mut Cx<'c, C, M>, Eye<'_>) -> R,
     ) -> R {
-        self.begin_step();
         let shape = self.shape();
         observer.begin(shape, step);
         self.mission.0.clock.inspect(|now| observer.time(now(cx)));
@@ -211,7 +211,6 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         eye: Option<Eye<'_>>,
         probe: impl Probe,
     ) -> Option<End> {
-        self.begin_step();
         self.run(cx, eye, |run| run.command(Command::Stop { pass, keeps: false, by: None }, probe));
         halted_if(!self.is_running())
     }

@@ -105,6 +105,9 @@ impl Assembler<'_> {
             Step::Nested(block) => self.block(block, next),
             Step::Report(_) if !self.is_observed => next,
             Step::Take(state) => self.push(Instruction::Take(*state, next)),
+            &Step::SetFlag(flag, Test::Always(is_set)) => {
+                self.push(Instruction::Set(self.words[flag.0].start, is_set.into(), next))
+            }
             Step::Leave => self.push(Instruction::Leave(next)),
             step => self.push(Instruction::Step(step.clone(), next)),
         })
@@ -139,6 +142,8 @@ impl Assembler<'_> {
                     _ => Instruction::AskQuorum(word, *question, [yes, no]),
                 }
             }
+            Test::IsSet(flag) => Instruction::HasBit(self.words[flag.0].start, 1, [yes, no]),
+            Test::Found(role) => Instruction::IsFound(*role, [yes, no]),
             Test::Script(expr) => Instruction::Script(*expr, [yes, no]),
             Test::IsAwaited(..) => {
                 Instruction::HasMarks([self.push(Instruction::If(test.clone(), [yes, no])), no])

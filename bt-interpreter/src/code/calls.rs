@@ -54,6 +54,7 @@ impl Assembler<'_> {
                 let states = states.clone();
                 Instruction::IsAmong(lane, states, to.map(|it| self.copy(it, call)))
             }
+            Instruction::Set(word, value, to) => Instruction::Set(word, value, self.copy(to, call)),
             Instruction::HasMarks([marked, unmarked]) => {
                 Instruction::HasMarks([self.rest(marked, call), self.copy(unmarked, call)])
             }

@@ -12,7 +12,7 @@ use pleach_machine::machine::{
     Choice, FunctionId, LaneId, Number, Place, Poll, Quorum, Reply, RuleCall, StateId, Step, Table,
     Test, VariableId,
 };
-use pleach_machine::tree::{Expr, Row, Status};
+use pleach_machine::tree::{Expr, Role, Row, Status};
 
 pub use self::assemble::assemble;
 
@@ -33,11 +33,14 @@ pub enum Instruction {
     /// A jump that closes a circle.
     Jump(FunctionId),
     SetArgument(u16, Address),
+    /// Sets the word at this position.
+    Set(usize, u32, Address),
     Step(Step, Address),
     If(Test, [Address; 2]),
     Condition(Expr, [Address; 2]),
     IsAmong(LaneId, Range<u32>, [Address; 2]),
     Script(Expr, [Address; 2]),
+    IsFound(Role, [Address; 2]),
     /// Whether the word at this position has any bit of the mask.
     HasBit(usize, u32, [Address; 2]),
     /// These two have the position of a tally's first word.
@@ -104,7 +107,7 @@ impl Code {
         let at = |address: Address| &self.instructions[address as usize];
         let Instruction::Resume { first, states, .. } = at(self.tick) else { return None };
         let resume = *states.get(state.checked_sub(*first as usize)?)?;
-        let &Instruction::Tick(_, row, next) = at(resume) else { return None };
+        let &Instruction::Tick(LaneId::ROOT, row, next) = at(resume) else { return None };
         let running = at(next[Status::Running as usize]);
         matches!(running, Instruction::ReturnStatus(Status::Running)).then_some((row, next))
     }

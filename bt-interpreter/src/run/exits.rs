@@ -152,6 +152,11 @@ impl<H: Host> Run<'_, H> {
                     frame.argument = *argument;
                     *next
                 }
+                Instruction::Set(word, value, next) => {
+                    self.state.words[*word] = *value;
+                    *next
+                }
+                Instruction::IsFound(role, next) => either(next, *frame.found(*role) != 0),
                 Instruction::Step(step, next) => {
                     self.perform(step, frame, probe);
                     *next

@@ -86,6 +86,21 @@ impl<'a, H: Host, P: Probe> Lent<'a, H, P> {
 
 impl<H: Host, P: Probe> Lanes<H::Context> for Lent<'_, H, P> {
     #[inline]
+    fn notes_holders(&self) -> bool {
+        false
+    }
+
+    #[inline]
+    fn is_running(&self, index: usize) -> bool {
+        !self.state.is_idle(self.lanes[index])
+    }
+
+    #[inline]
+    fn is_winding_down(&self, index: usize) -> bool {
+        self.state.has_marks() && Lanes::activity(self, index).is_winding_down
+    }
+
+    #[inline]
     fn activity(&self, index: usize) -> Activity {
         View { state: self.state.shared(), host: self.host }.activity(self.lanes[index])
     }

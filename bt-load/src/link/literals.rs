@@ -78,7 +78,7 @@ pub fn advice(text: &str, class: Class, ty: &str) -> String {
     let may_be_constant = is_name(text) && class.family.is_number();
     let constant = if may_be_constant { ", or register a constant of that name" } else { "" };
     let advice = match class.advice {
-        _ if !class.has_literals => {
+        _ if !class.has_literals && class.scalar().is_none() => {
             "a `{key}`, or give the type a `FromStr`, and if the node is generic, call `parsed_type`"
         }
         "" => &format!("what `{ty}` can parse"),

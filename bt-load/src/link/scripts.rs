@@ -39,7 +39,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
             [last] => Some(Truth { test: self.test(last)?, assigns: last.assigns() }),
             _ => None,
         };
-        Some(Job::Script(statements.into_iter().collect::<Option<_>>()?, truth))
+        Some(Job::script(statements.into_iter().collect::<Option<_>>()?, truth))
     }
 
     fn term(&mut self, expr: &'a Expr) -> Option<Term> {

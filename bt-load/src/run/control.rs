@@ -8,6 +8,7 @@ use pleach_interpreter::Lent;
 use pleach_machine::tree::Row;
 use pleach_runtime::private::{Blind, Probe, is_a_tick};
 use pleach_runtime::{Control, End, Pass, Wake};
+use pleach_xml::XmlNode;
 use pleach_xml::private::{Exchange, Fault, Phase, Transient, Wiring, ended, has_acted, prepare};
 
 use super::keys::Keys;
@@ -15,7 +16,7 @@ use super::values::{Portion, Saved, load_bound, save_bound};
 use super::wires::{Bound, Reloaded, Wires};
 use super::{Eye, Part, Stage, Stepper};
 use crate::Borrows;
-use pleach_xml::XmlNode;
+use crate::ports::Derived;
 
 pub struct ControlPart<N: XmlNode + 'static> {
     /// From its first run on.
@@ -46,7 +47,7 @@ impl<N: XmlNode + 'static> ControlPart<N> {
         cx: &mut F::For<'c>,
     ) -> Option<Option<End>>
     where
-        N: for<'a> Control<F::For<'a>>,
+        N: Derived + for<'a> Control<F::For<'a>>,
     {
         let (part, keys) = Self::within(children.host, children.row)?;
         let mut control = part.control.take()?;
@@ -65,7 +66,7 @@ impl<N: XmlNode + 'static> ControlPart<N> {
     }
 }
 
-impl<F: Borrows, N: XmlNode + 'static + for<'a> Control<F::For<'a>>> Part<F> for ControlPart<N> {
+impl<F: Borrows, N: Derived + for<'a> Control<F::For<'a>>> Part<F> for ControlPart<N> {
     fn start(&mut self, keys: &mut Keys, cx: &mut F::For<'_>) -> Result<(), Fault> {
         prepare(&mut self.control, &mut self.wires.to(keys, None), 0)?;
         self.control.iter_mut().for_each(|control| control.start(cx));

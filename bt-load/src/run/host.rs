@@ -136,7 +136,10 @@ impl<'c, F: Borrows> Host for Stage<'_, '_, 'c, F> {
     #[inline]
     fn tick(&mut self, row: Row, _: &mut u32, cx: &mut F::For<'c>, probe: impl Probe) -> Status {
         let Some(part) = &mut self.parts[usize::from(row)] else { return Status::Failure };
-        part.tick(self.keys, cx, self.eye.as_ref().filter(|_| probe.is_observed()), row)
+        match &self.eye {
+            Some(eye) if probe.is_observed() => part.tick_observed(self.keys, cx, eye, row),
+            _ => part.tick(self.keys, cx),
+        }
     }
 
     fn pass(&mut self, row: Row, _: &mut u32, pass: Pass, cx: &mut F::For<'c>) -> Option<End> {

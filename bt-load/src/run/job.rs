@@ -1,15 +1,17 @@
 //! The reader's `Operation`s, with their keys found. That enum says what each replies.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use pleach_xml::private::{
     Fault, Literal, Operand, Scalar, Value, is_kept, is_same_as, is_updated,
 };
 use pleach_xml_reader::literal::Plain;
+use pleach_xml_reader::script::Comparison;
 
 use super::keys::{KeyRef, Keys};
-use super::script::{Assignment, Test};
+use super::script::{Assignment, Term, Test, compare};
 use crate::types::with_plain;
 
 pub struct Task {
@@ -20,6 +22,8 @@ pub struct Task {
 
 pub enum Job {
     Script(Box<[Statement]>, Option<Truth>),
+    /// The commonest script.
+    Compare(KeyRef, Comparison, Value<'static>),
     Unset(KeyRef),
     /// With its position among the counts that were seen.
     WasUpdated(KeyRef, usize),
@@ -50,7 +54,7 @@ pub enum Job {
 pub enum Statement {
     Assign(Assignment),
     /// Its value is dropped, but it can have a fault.
-    Evaluate(super::script::Term),
+    Evaluate(Term),
 }
 
 /// The last statement of a condition.
@@ -80,7 +84,31 @@ pub enum Queue {
 }
 
 impl Job {
+    pub fn script(statements: Box<[Statement]>, truth: Option<Truth>) -> Self {
+        if let ([], Some(Truth { test: Test::Chain(Term::Key(key), links), .. })) =
+            (&*statements, &truth)
+            && let [(sign, Term::Value(value))] = &**links
+        {
+            return Self::Compare(*key, *sign, value.clone());
+        }
+        Self::Script(statements, truth)
+    }
+
+    #[inline]
     pub fn run(&self, keys: &mut Keys, round: u32) -> Result<i64, Fault> {
+        match *self {
+            Self::Compare(key, sign, ref right) => match (keys.read(key)?, right) {
+                (Value::Whole(left), Value::Whole(right)) => {
+                    Ok(orders(sign, left.cmp(right)).into())
+                }
+                (left, right) => compare(sign, &left, right).map(i64::from),
+            },
+            _ => self.run_other(keys, round),
+        }
+    }
+
+    #[inline(never)]
+    fn run_other(&self, keys: &mut Keys, round: u32) -> Result<i64, Fault> {
         match *self {
             Self::Script(ref statements, ref truth) => {
                 for statement in statements {
@@ -102,7 +130,7 @@ impl Job {
     #[inline(never)]
     fn run_built_in(&self, keys: &mut Keys, round: u32) -> Result<i64, Fault> {
         Ok(match *self {
-            Self::Script(..) => return self.run(keys, round),
+            Self::Script(..) | Self::Compare(..) => return self.run(keys, round),
             Self::Unset(key) => {
                 keys[key].unset();
                 1
@@ -148,6 +176,18 @@ impl Job {
                 reply.into()
             }
         })
+    }
+}
+
+#[inline]
+fn orders(sign: Comparison, order: Ordering) -> bool {
+    match sign {
+        Comparison::Equal => order.is_eq(),
+        Comparison::Unequal => order.is_ne(),
+        Comparison::Less => order.is_lt(),
+        Comparison::LessOrEqual => order.is_le(),
+        Comparison::Greater => order.is_gt(),
+        Comparison::GreaterOrEqual => order.is_ge(),
     }
 }
 

@@ -23,6 +23,8 @@ pub struct Keys {
     pub cells: Box<[BoxedKey]>,
     /// The counts of writes that `WasEntryUpdated` and its like have last seen.
     pub seen: Box<[u32]>,
+    /// Goes up whenever a key may have been written, so that most ticks need not look at each.
+    pub epoch: u64,
 }
 
 /// A key, with the name that it has where it is used.
@@ -45,6 +47,7 @@ impl Keys {
 
     pub fn copy(&mut self, from: KeyRef, to: KeyRef) -> Result<(), Fault> {
         self.get(from)?;
+        self.epoch += 1;
         let Ok([source, target]) = self.cells.get_disjoint_mut([from.slot, to.slot]) else {
             let count = self[to].count_mut();
             *count = count.wrapping_add(1);
@@ -66,6 +69,7 @@ impl Index<KeyRef> for Keys {
 impl IndexMut<KeyRef> for Keys {
     #[inline]
     fn index_mut(&mut self, key: KeyRef) -> &mut Self::Output {
+        self.epoch += 1;
         &mut *self.cells[key.slot]
     }
 }

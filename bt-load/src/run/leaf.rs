@@ -5,16 +5,17 @@ use std::mem;
 
 use erased_serde::Deserializer;
 use pleach_machine::tree::Row;
-use pleach_runtime::private::Blind;
+use pleach_runtime::private::{Blind, Probe};
 use pleach_runtime::{Action, End, Pass, Status, Wake};
-use pleach_xml::private::{Fault, Holder, Kept, Leaf, Wire};
+use pleach_xml::XmlNode;
+use pleach_xml::private::{Fault, Holder, Kept, Leaf, Phase, Wire, Wiring};
 
 use super::keys::Keys;
 use super::values::{Portion, Saved, decode, load_bound, save_bound, save_node};
 use super::wires::{Bound, Reloaded, Wires};
 use super::{Eye, Part};
 use crate::Borrows;
-use pleach_xml::XmlNode;
+use crate::ports::Derived;
 
 pub struct LeafPart<N: XmlNode + 'static> {
     running: Option<Bound<N::Holder>>,
@@ -30,9 +31,30 @@ impl<N: XmlNode + 'static> LeafPart<N> {
     fn node(&self) -> Option<&N> {
         self.running.as_ref()?.node()
     }
+
+    /// Out of line, it leaves most ticks no registers to save.
+    #[inline(never)]
+    fn wired_tick<F: Borrows>(
+        &mut self,
+        keys: &mut Keys,
+        cx: &mut F::For<'_>,
+        probe: impl Probe,
+        row: Row,
+    ) -> Status
+    where
+        N: Derived + for<'a> Action<F::For<'a>>,
+    {
+        let Some(bound) = &mut self.running else { return Status::Failure };
+        <N as Leaf<F::For<'_>>>::tick(
+            Wire(bound, &mut self.wires.to(keys, None), 0),
+            cx,
+            probe,
+            row,
+        )
+    }
 }
 
-impl<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>> Part<F> for LeafPart<N> {
+impl<F: Borrows, N: Derived + for<'a> Action<F::For<'a>>> Part<F> for LeafPart<N> {
     fn start(&mut self, keys: &mut Keys, cx: &mut F::For<'_>) -> Result<(), Fault> {
         let keys = &mut self.wires.to(keys, Some(&mut self.kept));
         let bound = self.running.insert(Bound::leaf(keys, 0, 0)?);
@@ -40,23 +62,24 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>> Part<F> for 
         Ok(())
     }
 
-    fn tick(
+    fn tick(&mut self, keys: &mut Keys, cx: &mut F::For<'_>) -> Status {
+        let node = self.running.as_mut().and_then(Bound::node_mut);
+        let Some(node) = node.filter(|_| self.wires.is_current(keys)) else {
+            return self.wired_tick::<F>(keys, cx, Blind, 0);
+        };
+        let status = node.tick(cx);
+        let phase = &mut Phase::AfterCall(node, &mut []);
+        self.wires.to(keys, None).wire(0, phase).map_or(Status::Failure, |()| status)
+    }
+
+    fn tick_observed(
         &mut self,
         keys: &mut Keys,
         cx: &mut F::For<'_>,
-        eye: Option<&Eye<'_>>,
+        eye: &Eye<'_>,
         row: Row,
     ) -> Status {
-        let Some(bound) = &mut self.running else { return Status::Failure };
-        match eye {
-            None => <N as Leaf<F::For<'_>>>::tick(
-                Wire(bound, &mut self.wires.to(keys, None), 0),
-                cx,
-                Blind,
-                row,
-            ),
-            Some(&eye) => observed_tick::<F, N>(bound, &mut self.wires, keys, cx, eye, row),
-        }
+        self.wired_tick::<F>(keys, cx, *eye, row)
     }
 
     fn pass(
@@ -150,17 +173,4 @@ impl<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>> Part<F> for 
         let node = self.running.as_mut().and_then(Bound::node_mut);
         node.is_some_and(|node| self.wires.adopt(&old.wires, node, reloaded))
     }
-}
-
-/// Out of line, it leaves a plain tick no registers to save.
-#[inline(never)]
-fn observed_tick<F: Borrows, N: XmlNode + 'static + for<'a> Action<F::For<'a>>>(
-    bound: &mut Bound<N::Holder>,
-    wires: &mut Wires<N>,
-    keys: &mut Keys,
-    cx: &mut F::For<'_>,
-    eye: Eye<'_>,
-    row: Row,
-) -> Status {
-    <N as Leaf<F::For<'_>>>::tick(Wire(bound, &mut wires.to(keys, None), 0), cx, eye, row)
 }

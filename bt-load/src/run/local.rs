@@ -33,7 +33,8 @@ impl<F: Borrows, T: Part<F>> Part<F> for SendWrapper<T> {
         fn end(self: &mut Self, keys: &mut Keys, cx: &mut F::For<'_>, how: End, eye: Option<&Eye<'_>>, row: Row);
         fn holds(self: &Self) -> bool;
         fn forget(self: &mut Self);
-        fn tick(self: &mut Self, keys: &mut Keys, cx: &mut F::For<'_>, eye: Option<&Eye<'_>>, row: Row) -> Status;
+        fn tick(self: &mut Self, keys: &mut Keys, cx: &mut F::For<'_>) -> Status;
+        fn tick_observed(self: &mut Self, keys: &mut Keys, cx: &mut F::For<'_>, eye: &Eye<'_>, row: Row) -> Status;
         fn pass(self: &mut Self, keys: &mut Keys, cx: &mut F::For<'_>, pass: Pass, eye: Option<&Eye<'_>>, row: Row) -> Option<End>;
         fn stepper(self: &Self) -> Option<Stepper<F>>;
         fn exchange(self: &mut Self, keys: &mut Keys, node: &mut dyn Any) -> bool;

@@ -26,6 +26,7 @@ impl<F: Borrows> Memory<F> {
         let keys = Keys {
             cells: plan.keys.iter().map(|key| key.ty.any.new_key()).collect(),
             seen: vec![0; plan.watchers.len()].into(),
+            epoch: 1,
         };
         Self {
             words: vec![0; plan.program.room()].into(),

@@ -88,11 +88,15 @@ pub trait Part<F: Borrows> {
 
     fn forget(&mut self) {}
 
-    fn tick(
+    fn tick(&mut self, keys: &mut Keys, cx: &mut F::For<'_>) -> Status {
+        Status::Failure
+    }
+
+    fn tick_observed(
         &mut self,
         keys: &mut Keys,
         cx: &mut F::For<'_>,
-        eye: Option<&Eye<'_>>,
+        eye: &Eye<'_>,
         row: Row,
     ) -> Status {
         Status::Failure

@@ -171,8 +171,7 @@ impl Test {
     }
 }
 
-#[inline]
-fn compare(sign: Comparison, left: &Value<'_>, right: &Value<'_>) -> Result<bool, Fault> {
+pub fn compare(sign: Comparison, left: &Value<'_>, right: &Value<'_>) -> Result<bool, Fault> {
     match sign {
         Comparison::Equal => left.equals(right),
         Comparison::Unequal => Ok(!left.equals(right)?),

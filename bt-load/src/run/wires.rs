@@ -8,7 +8,7 @@ use pleach_xml::private::{
 };
 
 use super::keys::{KeyRef, Keys};
-use crate::ports::BoxedPort;
+use crate::ports::{BoxedPort, Derived, Outputs};
 
 /// `Wires` has the counts of writes, since their number is not known here. A `Bound` that had room for none
 /// would take it that every value fits.
@@ -35,12 +35,16 @@ struct Attributes<N: XmlNode> {
     literals: Box<[Wire<N, Literal>]>,
     keys: Box<[Wire<N, (KeyRef, usize)>]>,
     resets: Resets<N>,
+    /// That of the `Wires`, unless it depends on the keys. An inout is never current.
+    current_until: Option<u64>,
 }
 
 pub struct Wires<N: XmlNode> {
     attributes: Arc<Attributes<N>>,
     /// What `Phase` notes of each key.
     pub seen: Box<[u32]>,
+    /// The last epoch of the keys in which a tick needs nothing from them.
+    current_until: u64,
 }
 
 /// The keys of a tree that has been reloaded.
@@ -66,13 +70,21 @@ impl<N: XmlNode> Wires<N> {
                 }
             }
         }
+        let has = |direction| keys.iter().any(|it| it.direction == direction);
+        let current_until = match (has(Direction::InOut), has(Direction::Input)) {
+            (true, _) => Some(0),
+            (false, true) => None,
+            (false, false) => Some(u64::MAX),
+        };
         Self {
             attributes: Arc::new(Attributes {
                 literals: literals.into(),
                 keys: keys.into(),
                 resets,
+                current_until,
             }),
             seen: vec![0; keyed + key_defaults(N::PORTS, N::PORTS.len())].into(),
+            current_until: 0,
         }
     }
 
@@ -81,10 +93,17 @@ impl<N: XmlNode> Wires<N> {
         Wired { wires: self, keys, kept }
     }
 
+    #[inline]
+    pub fn is_current(&self, keys: &Keys) -> bool {
+        N::PORTS.is_empty() || keys.epoch <= self.current_until
+    }
+
     /// For the end of a run, of which only what it writes itself is yet to be shown.
     #[inline]
     pub fn forget_writes(&mut self) {
-        self.seen.iter_mut().for_each(|seen| *seen = 0);
+        if const { has_port::<N>(Direction::Output) || has_port::<N>(Direction::InOut) } {
+            self.seen.fill(0);
+        }
     }
 
     /// Takes over a `node` that had the `old` wires. Each input that has been edited is filled again, and no
@@ -156,7 +175,7 @@ impl<N: XmlNode> Attributes<N> {
 
 impl<N: XmlNode> Clone for Wires<N> {
     fn clone(&self) -> Self {
-        Self { attributes: Arc::clone(&self.attributes), seen: self.seen.clone() }
+        Self { attributes: Arc::clone(&self.attributes), seen: self.seen.clone(), current_until: 0 }
     }
 }
 
@@ -177,8 +196,45 @@ const fn has_port<N: XmlNode>(direction: Direction) -> bool {
     false
 }
 
+impl<N: XmlNode> Wired<'_, N> {
+    #[inline(never)]
+    fn follow(&mut self, phase: &mut Phase<'_, '_, N>) -> Result<(), Fault> {
+        let Wires { attributes, seen, current_until } = self.wires;
+        let phase = &mut match phase {
+            Phase::Entry(inputs, _) => Phase::Entry(&mut **inputs, seen),
+            Phase::BeforeTick(node, _) => Phase::BeforeTick(&mut **node, seen),
+            Phase::BeforeCall(node) => Phase::BeforeCall(&mut **node),
+            Phase::AfterCall(node, _) => Phase::AfterCall(&mut **node, seen),
+            Phase::HandOver(node, _) => Phase::HandOver(&mut **node, seen),
+            Phase::Renew(node, _) => Phase::Renew(&mut **node, seen),
+            Phase::Describe(description, _) => Phase::Describe(description, seen),
+        };
+        for wire @ &Wire { given: (key, stamp), .. } in &attributes.keys {
+            let key_of_wire = match (&*phase, wire.direction) {
+                (Phase::BeforeTick(..) | Phase::BeforeCall(_), Direction::Output)
+                | (Phase::BeforeCall(_) | Phase::AfterCall(..), Direction::Input) => continue,
+                (Phase::BeforeTick(_, seen), Direction::Input)
+                    if seen[stamp] == self.keys[key].count() =>
+                {
+                    continue;
+                }
+                // These write no key, so they leave the epoch alone.
+                (Phase::Entry(..) | Phase::Describe(..), _) | (_, Direction::Input) => {
+                    &mut *self.keys.cells[key.slot]
+                }
+                _ => &mut self.keys[key],
+            };
+            wire.port.link(phase, stamp, key_of_wire, key.name)?;
+        }
+        if matches!(phase, Phase::Entry(..) | Phase::BeforeTick(..)) {
+            *current_until = attributes.current_until.unwrap_or(self.keys.epoch);
+        }
+        Ok(())
+    }
+}
+
 /// Defaults that name keys are among the wires already.
-impl<N: XmlNode> Wiring<N, 0> for Wired<'_, N> {
+impl<N: Derived> Wiring<N, 0> for Wired<'_, N> {
     const GIVEN: &'static [&'static str] = &[];
     const KEYED: usize = 0;
     const KEYS: &'static [NamedKey] = &[];
@@ -187,42 +243,23 @@ impl<N: XmlNode> Wiring<N, 0> for Wired<'_, N> {
         Ok(())
     }
 
-    /// Inlined, the phase is known, and a node pays only for the kinds of port that it has.
+    /// Inlined, the phase is known, and most of them have nothing to do.
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn wire(&mut self, _: usize, phase: &mut Phase<'_, '_, N>) -> Result<(), Fault> {
-        let Wires { attributes, seen } = self.wires;
-        let has_inouts = const { has_port::<N>(Direction::InOut) };
-        let has_outputs = const { has_port::<N>(Direction::Output) };
-        match phase {
-            _ if N::PORTS.is_empty() => return Ok(()),
-            Phase::BeforeCall(_) if !has_inouts => return Ok(()),
-            Phase::AfterCall(..) if !has_inouts && !has_outputs => return Ok(()),
+        let is_needed = match phase {
+            _ if N::PORTS.is_empty() => false,
             Phase::Entry(inputs, _) => {
-                attributes.literals.iter().try_for_each(|it| it.port.stage(inputs, &it.given))?
+                let Attributes { literals, keys, .. } = &*self.wires.attributes;
+                literals.iter().try_for_each(|it| it.port.stage(inputs, &it.given))?;
+                self.wires.current_until = if keys.is_empty() { u64::MAX } else { 0 };
+                !keys.is_empty()
             }
-            _ => {}
-        }
-        for wire @ &Wire { given: (key, stamp), .. } in &attributes.keys {
-            let phase = &mut match (&mut *phase, wire.direction) {
-                (Phase::BeforeTick(..), Direction::Output)
-                | (Phase::BeforeCall(_), Direction::Input | Direction::Output)
-                | (Phase::AfterCall(..), Direction::Input) => continue,
-                (Phase::BeforeTick(..), Direction::Input)
-                    if seen[stamp] == self.keys[key].count() =>
-                {
-                    continue;
-                }
-                (Phase::Entry(inputs, _), _) => Phase::Entry(&mut **inputs, seen),
-                (Phase::BeforeTick(node, _), _) => Phase::BeforeTick(&mut **node, seen),
-                (Phase::BeforeCall(node), _) => Phase::BeforeCall(&mut **node),
-                (Phase::AfterCall(node, _), _) => Phase::AfterCall(&mut **node, seen),
-                (Phase::HandOver(node, _), _) => Phase::HandOver(&mut **node, seen),
-                (Phase::Renew(node, _), _) => Phase::Renew(&mut **node, seen),
-                (Phase::Describe(description, _), _) => Phase::Describe(description, seen),
-            };
-            wire.port.link(phase, stamp, &mut self.keys[key], key.name)?;
-        }
-        Ok(())
+            Phase::BeforeTick(..) => !self.wires.is_current(self.keys),
+            Phase::BeforeCall(_) => const { has_port::<N>(Direction::InOut) },
+            Phase::AfterCall(node, _) => N::Indices::any_filled(node),
+            Phase::HandOver(..) | Phase::Renew(..) | Phase::Describe(..) => true,
+        };
+        if is_needed { self.follow(phase) } else { Ok(()) }
     }
 
     #[inline]

@@ -15,6 +15,7 @@ use crate::run::Memory;
 use crate::run::keys::AnyKey;
 use crate::run::values::Portion;
 use crate::run::wires::Reloaded;
+use crate::tree::NO_ROW;
 use crate::{Borrows, LoadedTree, Mission, Mode};
 
 /// What is to be taken from the old tree. Each has the old position, and then the new one.
@@ -44,6 +45,7 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         self.given.carry((old, &mut self.memory.keys), (new, &mut memory.keys));
         let has_news = moves.make((old, &mut self.memory), (new, &mut memory), &subtrees);
         self.has_news |= has_news;
+        self.sole_action = NO_ROW;
         self.copies.clear();
         (self.mission, self.memory) = (mission.clone(), memory);
         Ok(())

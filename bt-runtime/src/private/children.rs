@@ -1,7 +1,7 @@
 use core::any::Any;
 
 use super::full_status::FullStatus;
-use super::lanes::{Activity, Command, Lanes};
+use super::lanes::{Command, Lanes};
 use super::probe::Probe;
 use super::progress::ChildSet;
 use crate::control::Sealed;
@@ -38,9 +38,9 @@ impl<H, P: Probe, S: ChildSet, const INTERRUPTED: bool> View<'_, H, P, S, INTERR
     where
         H: Lanes<C>,
     {
-        if self.lanes.activity(index).is_running {
+        if self.lanes.is_running(index) {
             self.lanes.command(index, Command::Stop { pass, keeps: false, by: by.stopper() }, cx);
-            if !self.lanes.activity(index).is_running {
+            if !self.lanes.is_running(index) {
                 self.ticked.put(self.ticked.children(), true);
             }
         }
@@ -82,14 +82,11 @@ impl<H, P: Probe, S: ChildSet, const INTERRUPTED: bool> View<'_, H, P, S, INTERR
 
     #[inline(always)]
     #[track_caller]
-    fn lane<C: ?Sized>(&self, index: usize) -> Activity
-    where
-        H: Lanes<C>,
-    {
+    fn lanes_with(&self, index: usize) -> &H {
         if index >= self.ticked.children() {
             out_of_bounds(index, self.ticked.children());
         }
-        self.lanes.activity(index)
+        &self.lanes
     }
 }
 
@@ -112,14 +109,14 @@ impl<C: ?Sized, H: Lanes<C>, P: Probe, S: ChildSet, const INTERRUPTED: bool> Chi
     #[inline(always)]
     #[track_caller]
     fn tick(&mut self, index: usize, cx: &mut C) -> Status {
-        if self.lane(index).is_winding_down || INTERRUPTED {
+        if self.lanes_with(index).is_winding_down(index) || INTERRUPTED {
             return self.wind_down(index, cx);
         }
         self.ticked.put(index, true);
         let outcome = self.lanes.command(index, Command::Tick, cx);
         self.skipped.put(index, outcome == FullStatus::Skipped);
         let status = outcome.status();
-        if self.lanes.activity(index).holds {
+        if self.wound.has(index) && self.lanes.activity(index).holds {
             self.wound.put(index, false);
         }
         if status != Status::Running {
@@ -131,7 +128,7 @@ impl<C: ?Sized, H: Lanes<C>, P: Probe, S: ChildSet, const INTERRUPTED: bool> Chi
     #[inline]
     #[track_caller]
     fn halt(&mut self, index: usize, cx: &mut C) {
-        if self.lane(index).is_running {
+        if self.lanes_with(index).is_running(index) {
             self.stop(index, Pass::Halt, self.own, cx);
         }
     }
@@ -147,29 +144,29 @@ impl<C: ?Sized, H: Lanes<C>, P: Probe, S: ChildSet, const INTERRUPTED: bool> Chi
     #[inline]
     #[track_caller]
     fn wind_down(&mut self, index: usize, cx: &mut C) -> Status {
-        if self.lane(index).is_running {
+        if self.lanes_with(index).is_running(index) {
             self.stop(index, Pass::Release, self.interrupter, cx);
             self.wind(index, cx);
         }
-        if self.lanes.activity(index).is_running { Status::Running } else { Status::Failure }
+        if self.lanes.is_running(index) { Status::Running } else { Status::Failure }
     }
 
     #[inline(always)]
     #[track_caller]
     fn is_running(&self, index: usize) -> bool {
-        self.lane(index).is_running
+        self.lanes_with(index).is_running(index)
     }
 
     #[inline(always)]
     #[track_caller]
     fn holds(&self, index: usize) -> bool {
-        self.lane(index).holds
+        self.lanes_with(index).activity(index).holds
     }
 
     #[inline(always)]
     #[track_caller]
     fn was_skipped(&self, index: usize) -> bool {
-        !self.lane(index).is_running && self.skipped.has(index)
+        !self.lanes_with(index).is_running(index) && self.skipped.has(index)
     }
 
     #[inline(always)]

@@ -204,7 +204,10 @@ pub fn step_control<C: ?Sized, S: ChildSet>(
         // A result waits only for a holder, so where none can be, this test folds away.
         if succeeded.is_none() || !children.holds_any() {
             let Some(result) = result(Control::tick(control, cx, &mut children)) else {
-                return Stepped { how: None, has_holder: children.holds_any() };
+                return Stepped {
+                    how: None,
+                    has_holder: children.lanes.notes_holders() && children.holds_any(),
+                };
             };
             *succeeded = Some(result);
         }

@@ -53,6 +53,23 @@ pub trait Lanes<C: ?Sized, V = ()> {
     fn activity(&self, index: usize) -> Activity;
     fn command(&mut self, index: usize, command: Command, cx: &mut C) -> FullStatus;
 
+    /// These two are for an interpreter, in which the rest of an activity does not fold away.
+    #[inline(always)]
+    fn is_running(&self, index: usize) -> bool {
+        self.activity(index).is_running
+    }
+
+    #[inline(always)]
+    fn is_winding_down(&self, index: usize) -> bool {
+        self.activity(index).is_winding_down
+    }
+
+    /// Whether a step that goes on is to find out if a child holds.
+    #[inline(always)]
+    fn notes_holders(&self) -> bool {
+        true
+    }
+
     /// Comes just before the child's first tick.
     #[inline(always)]
     fn hand(&mut self, _: V) {}
