@@ -179,7 +179,7 @@ mod manual {
     #[cfg(feature = "xml")]
     #[doc = include_str!("../docs/xml.md")]
     mod xml {}
-    #[cfg(feature = "load")]
+    #[cfg(feature = "watch")]
     #[doc = include_str!("../docs/loading.md")]
     mod loading {}
 }

@@ -65,12 +65,15 @@ impl Program {
             (it.lifetime == Lifetime::Progress(user) || it.usage == Usage::Memory(Some(user)))
                 .then_some(id)
         }));
-        let (plain, states) =
-            (assemble(&machine, &words, false), machine.lanes[LaneId::ROOT].states.len());
+        let functions = machine.callees_first();
+        let (plain, states) = (
+            assemble(&machine, &functions, &words, false),
+            machine.lanes[LaneId::ROOT].states.len(),
+        );
         Self {
             sole_actions: (0..states).map(|state| plain.sole_action(state)).collect(),
             plain,
-            observed: assemble(&machine, &words, true),
+            observed: assemble(&machine, &functions, &words, true),
             duties: machine.lanes.map(duties),
             place: parked.iter().copied().find(|&id| machine.variables[id].usage == Usage::Place),
             parked,

@@ -2,7 +2,8 @@
 
 use std::borrow::Borrow;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 pub struct Interner<K, V>(Mutex<BTreeMap<K, V>>);
 
@@ -22,6 +23,12 @@ impl<K: Ord, V: Copy> Interner<K, V> {
             *kept.entry(key).or_insert(value)
         })
     }
+}
+
+/// Stands for a key that is too large to keep. It is seeded, so no text can be made to have another's.
+pub fn digest(key: &impl Hash) -> [u64; 2] {
+    static SEEDS: LazyLock<[RandomState; 2]> = LazyLock::new(Default::default);
+    SEEDS.each_ref().map(|seed| seed.hash_one(key))
 }
 
 pub fn leak<T>(items: Vec<T>) -> &'static [T] {

@@ -12,7 +12,7 @@ use pleach_runtime::shape::Shape;
 
 use crate::Borrows;
 use crate::catalog::{Condition, Work};
-use crate::link::shape::{Line, Part};
+use crate::link::shape::{Definition, Line};
 use crate::run::job::Task;
 use crate::run::{Maker, Memory};
 use crate::save::Map;
@@ -29,7 +29,7 @@ pub struct Plan<F: Borrows> {
     pub program: Program,
     pub shape: &'static Shape,
     /// Each `BehaviorTree` as it is written. The main one is the last.
-    pub parts: Vec<Part>,
+    pub definitions: Vec<Definition>,
     /// By row.
     pub nodes: Vec<Node<F>>,
     /// By slot.
@@ -37,7 +37,7 @@ pub struct Plan<F: Borrows> {
     /// The slots of the root's keys.
     pub roots: BTreeMap<String, usize>,
     /// For each count of writes that a node keeps, that node and the key's name.
-    pub watchers: Vec<(Row, &'static str)>,
+    pub seen_keys: Vec<(Row, &'static str)>,
     /// For saving and for reloading, each made when it is first needed.
     pub maps: [OnceLock<Map>; 2],
     #[cfg(feature = "verify")]
@@ -54,7 +54,7 @@ pub struct Plan<F: Borrows> {
 pub struct Node<F: Borrows> {
     pub tasks: Box<[(Role, Task)]>,
     pub own: Own<F>,
-    /// Its tree among the `parts`, and its row there.
+    /// Its tree among the `definitions`, and its row there.
     pub origin: (usize, Row),
     /// The `SubTree` that it stands under.
     pub user: Option<Row>,
@@ -81,8 +81,8 @@ pub struct KeyPlan {
 
 impl<F: Borrows> Plan<F> {
     pub fn line(&self, row: Row) -> &Line {
-        let (part, row) = self.nodes[usize::from(row)].origin;
-        &self.parts[part].lines[usize::from(row)]
+        let (definition, row) = self.nodes[usize::from(row)].origin;
+        &self.definitions[definition].lines[usize::from(row)]
     }
 }
 

@@ -19,7 +19,7 @@ use pleach_xml_reader::report::Reports;
 
 use crate::catalog::{Catalog, Meaning};
 use crate::intern::{self, Interner};
-use crate::link::shape::{Part, Used};
+use crate::link::shape::{Definition, Used};
 use crate::mission::{KeyPlan, Own, Plan};
 use crate::run::Memory;
 use crate::{Borrows, Mission, Mode};
@@ -97,11 +97,11 @@ impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
     /// A compiled tree that the registry has added is one action there, which may do anything.
     pub fn model(&self) -> Model {
         let mut blueprints = Vec::<Rc<dyn Fn() -> Blueprint>>::new();
-        for (part, controls) in self.0.parts.iter().zip(controls(&self.0)) {
+        for (definition, controls) in self.0.definitions.iter().zip(controls(&self.0)) {
             let (mut own, mut links, mut subtrees) =
-                (Part { uses: Vec::new(), ..part.clone() }, Vec::new(), Vec::new());
-            for &(row, used) in &part.uses {
-                if let Used::Part(index) = used {
+                (Definition { uses: Vec::new(), ..definition.clone() }, Vec::new(), Vec::new());
+            for &(row, used) in &definition.uses {
+                if let Used::Definition(index) = used {
                     links.push((row, blueprints[index]().shape));
                     subtrees.push(Rc::clone(&blueprints[index]));
                 } else {
@@ -120,7 +120,7 @@ impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
         model_of(Blueprint {
             keys: key_table(&self.0),
             mission: Some(mission(&self.0)),
-            ..blueprints[self.0.parts.len() - 1]()
+            ..blueprints[self.0.definitions.len() - 1]()
         })
     }
 }
@@ -138,7 +138,7 @@ fn mission<F: Borrows>(plan: &Plan<F>) -> verify::Mission {
 /// For each tree, its controls that are exact.
 fn controls<F: Borrows>(plan: &Plan<F>) -> Vec<BTreeMap<Row, Maker>> {
     let (mut controls, Memory { mut keys, parts, .. }) =
-        (vec![BTreeMap::new(); plan.parts.len()], Memory::new(plan));
+        (vec![BTreeMap::new(); plan.definitions.len()], Memory::new(plan));
     for (node, part) in plan.nodes.iter().zip(parts.into_inner().unwrap_or_default()) {
         let maker = plan
             .proof
@@ -151,9 +151,9 @@ fn controls<F: Borrows>(plan: &Plan<F>) -> Vec<BTreeMap<Row, Maker>> {
     controls
 }
 
-fn serialised(part: &Part) -> &'static [u8] {
+fn serialised(definition: &Definition) -> &'static [u8] {
     static TREES: Interner<&[u8], &[u8]> = Interner::new();
-    let bytes = postcard::to_allocvec(&part.tree).expect("a tree is plain data");
+    let bytes = postcard::to_allocvec(&definition.tree).expect("a tree is plain data");
     TREES.get(&bytes[..], || {
         let kept = intern::leak(bytes.clone());
         (kept, kept)

@@ -60,7 +60,7 @@ fn options(header: &Header) -> Options {
         is_kept: true,
         is_saved: is_loaded || derives(Trait::Serialize),
         is_loaded,
-        loader_presets: false,
+        is_mission: false,
     }
 }
 

@@ -11,9 +11,10 @@ use pleach_machine::tree::Row;
 use super::calls::Callee;
 use super::{Address, Code, DONE, Instruction, Restore};
 
-/// Code that is not `observed` has no reports.
+/// Code that is not `observed` has no reports. Each of the `functions` comes after those that it calls.
 pub fn assemble(
     machine: &Machine,
+    functions: &[FunctionId],
     words: &Table<Range<usize>, VariableId>,
     is_observed: bool,
 ) -> Code {
@@ -31,7 +32,7 @@ pub fn assemble(
         entries,
         needs_frame: false,
     };
-    for function in machine.callees_first() {
+    for &function in functions {
         assembler.needs_frame = false;
         let address = assembler.block(&machine.functions[function].body, DONE);
         assembler.entries[function] = Some(Entry { address, needs_frame: assembler.needs_frame });
@@ -48,7 +49,8 @@ pub fn assemble(
         .functions
         .map(|it| (addresses.next().copied().flatten().map_or(DONE, |it| it.address), it.lane));
     let tick = entries[machine.lanes[LaneId::ROOT].tick].0;
-    Code { instructions: assembler.instructions, tick, entries, hooks, forgets }
+    let resumes = assembler.resumes(tick, machine.lanes[LaneId::ROOT].states.len());
+    Code { instructions: assembler.instructions, tick, resumes, entries, hooks, forgets }
 }
 
 /// Works backwards, so that what follows an instruction has its address already.
@@ -78,11 +80,10 @@ impl Assembler<'_> {
             instruction,
             Instruction::Jump(_)
                 | Instruction::SetArgument(..)
-                | Instruction::Step(Step::NoteTime(_), _)
                 | Instruction::Find(..)
                 | Instruction::Quorum(..)
                 | Instruction::Restore(_)
-        );
+        ) || matches!(&instruction, Instruction::Step(step, _) if matches!(**step, Step::NoteTime(_)));
         self.instructions.push(instruction);
         self.instructions.len() as Address - 1
     }
@@ -104,12 +105,13 @@ impl Assembler<'_> {
         steps.iter().rfold(next, |next, step| match step {
             Step::Nested(block) => self.block(block, next),
             Step::Report(_) if !self.is_observed => next,
+            Step::Report(report) => self.push(Instruction::Report(*report, next)),
             Step::Take(state) => self.push(Instruction::Take(*state, next)),
             &Step::SetFlag(flag, Test::Always(is_set)) => {
                 self.push(Instruction::Set(self.words[flag.0].start, is_set.into(), next))
             }
             Step::Leave => self.push(Instruction::Leave(next)),
-            step => self.push(Instruction::Step(step.clone(), next)),
+            step => self.push(Instruction::Step(Box::new(step.clone()), next)),
         })
     }
 
@@ -145,14 +147,15 @@ impl Assembler<'_> {
             Test::IsSet(flag) => Instruction::HasBit(self.words[flag.0].start, 1, [yes, no]),
             Test::Found(role) => Instruction::IsFound(*role, [yes, no]),
             Test::Script(expr) => Instruction::Script(*expr, [yes, no]),
-            Test::IsAwaited(..) => {
-                Instruction::HasMarks([self.push(Instruction::If(test.clone(), [yes, no])), no])
-            }
+            Test::IsAwaited(..) => Instruction::HasMarks([
+                self.push(Instruction::If(Box::new(test.clone()), [yes, no])),
+                no,
+            ]),
             Test::Condition(expr) => Instruction::Condition(*expr, [yes, no]),
             &Test::Starts(id) if matches!(self.machine.state(id).content, Content::Action(_)) => {
                 Instruction::Start(id, self.machine.state(id).node, [yes, no])
             }
-            test => Instruction::If(test.clone(), [yes, no]),
+            test => Instruction::If(Box::new(test.clone()), [yes, no]),
         };
         self.push(instruction)
     }
@@ -183,7 +186,7 @@ impl Assembler<'_> {
             }
             Poll::Work(_) | Poll::Suspended(_) | Poll::Rules(..) => None,
         };
-        let general = || Instruction::Poll(poll.clone(), row, next);
+        let general = || Instruction::Poll(Box::new(poll.clone()), row, next);
         self.push(quick.filter(|_| row.is_none()).unwrap_or_else(general))
     }
 
@@ -213,7 +216,7 @@ impl Assembler<'_> {
                 return self.poll(poll, *row, addresses);
             }
             Exit::Select(choice, blocks) => {
-                Instruction::Select(choice.clone(), self.table(blocks, next))
+                Instruction::Select(Box::new(choice.clone()), self.table(blocks, next))
             }
             Exit::Resume(cases) => self.resume(cases, next),
             Exit::Find(expr, blocks) => Instruction::Find(
@@ -229,7 +232,7 @@ impl Assembler<'_> {
                 Instruction::Quorum(
                     variable.node(),
                     children,
-                    *thresholds,
+                    Box::new(*thresholds),
                     self.blocks(blocks, next),
                 )
             }

@@ -5,12 +5,13 @@
 
 mod assemble;
 mod calls;
+mod resumes;
 
 use std::ops::Range;
 
 use pleach_machine::machine::{
-    Choice, FunctionId, LaneId, Number, Place, Poll, Quorum, Reply, RuleCall, StateId, Step, Table,
-    Test, VariableId,
+    Choice, FunctionId, LaneId, Number, Place, Poll, Quorum, Reply, Report, RuleCall, StateId,
+    Step, Table, Test, VariableId,
 };
 use pleach_machine::tree::{Expr, Role, Row, Status};
 
@@ -35,8 +36,9 @@ pub enum Instruction {
     SetArgument(u16, Address),
     /// Sets the word at this position.
     Set(usize, u32, Address),
-    Step(Step, Address),
-    If(Test, [Address; 2]),
+    Report(Report, Address),
+    Step(Box<Step>, Address),
+    If(Box<Test>, [Address; 2]),
     Condition(Expr, [Address; 2]),
     IsAmong(LaneId, Range<u32>, [Address; 2]),
     Script(Expr, [Address; 2]),
@@ -61,8 +63,8 @@ pub enum Instruction {
     Execute(Address, LaneId, [Address; 4]),
     /// A `Poll::Beside`, with the function that halts what was running.
     Beside(Address, FunctionId, [Address; 4]),
-    Poll(Poll, Option<Row>, [Address; 4]),
-    Select(Choice, Box<[Address]>),
+    Poll(Box<Poll>, Option<Row>, [Address; 4]),
+    Select(Box<Choice>, Box<[Address]>),
     /// Has an address for each state from the `first` on.
     Resume {
         lane: LaneId,
@@ -73,7 +75,7 @@ pub enum Instruction {
     Find(Expr, Option<VariableId>, [Address; 2]),
     Arms(Expr, Box<[Address]>),
     /// With its node, and how many children that has.
-    Quorum(Row, u16, [Number; 2], [Address; 2]),
+    Quorum(Row, u16, Box<[Number; 2]>, [Address; 2]),
     Restore(Box<Restore>),
     Rule(RuleCall, [Address; 2]),
     Act(Expr, u32),
@@ -92,6 +94,8 @@ pub struct Code {
     pub instructions: Vec<Instruction>,
     /// Where a tick of the root begins.
     pub tick: Address,
+    /// The same for each of its states, while no lane is marked.
+    pub resumes: Box<[Address]>,
     /// Where each function begins, and the lane that it steps.
     pub entries: Table<(Address, LaneId), FunctionId>,
     /// Where the hooks of each lane begin.
@@ -105,9 +109,9 @@ impl Code {
     /// and what follows each of its statuses.
     pub fn sole_action(&self, state: usize) -> Option<(Row, [Address; 4])> {
         let at = |address: Address| &self.instructions[address as usize];
-        let Instruction::Resume { first, states, .. } = at(self.tick) else { return None };
-        let resume = *states.get(state.checked_sub(*first as usize)?)?;
-        let &Instruction::Tick(LaneId::ROOT, row, next) = at(resume) else { return None };
+        let &Instruction::Tick(LaneId::ROOT, row, next) = at(self.resumes[state]) else {
+            return None;
+        };
         let running = at(next[Status::Running as usize]);
         matches!(running, Instruction::ReturnStatus(Status::Running)).then_some((row, next))
     }

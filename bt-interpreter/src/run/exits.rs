@@ -157,6 +157,10 @@ impl<H: Host> Run<'_, H> {
                     *next
                 }
                 Instruction::IsFound(role, next) => either(next, *frame.found(*role) != 0),
+                Instruction::Report(report, next) => {
+                    self.report(*report, probe);
+                    *next
+                }
                 Instruction::Step(step, next) => {
                     self.perform(step, frame, probe);
                     *next
@@ -185,7 +189,8 @@ impl<H: Host> Run<'_, H> {
                     nth(next, found.map_or(usize::MAX, |arm| arm as usize))
                 }
                 Instruction::Quorum(row, children, thresholds, next) => {
-                    let [successes, failures] = thresholds.map(|it| self.number(it, frame) as i32);
+                    let [successes, failures] =
+                        (**thresholds).map(|it| self.number(it, frame) as i32);
                     let quorum = Quorum::new(*children, successes, failures);
                     frame.quorum = checked(quorum, probe, *row);
                     either(next, frame.quorum.is_some())

@@ -80,11 +80,19 @@ impl<H: Host> Run<'_, H> {
     #[inline]
     pub fn step(&mut self, step: Step, probe: impl Probe) -> Status {
         let root = LaneId::ROOT;
-        if step == Step::Tick && !self.view().mark(root).is_by_owner() {
-            let tick = self.state.program.code(probe).tick;
-            return self.follow(tick, &mut Frame::new(root), probe).status().status();
-        }
-        self.stop_root(if step == Step::Halt { Pass::Halt } else { Pass::Release }, probe)
+        let code = self.state.program.code(probe);
+        let tick = match step {
+            Step::Tick if !self.state.has_marks() => code.resumes[self.state.index(root)],
+            Step::Tick if !self.is_winding_down() => code.tick,
+            Step::Halt => return self.stop_root(Pass::Halt, probe),
+            _ => return self.stop_root(Pass::Release, probe),
+        };
+        self.follow(tick, &mut Frame::new(root), probe).status().status()
+    }
+
+    #[cold]
+    fn is_winding_down(&self) -> bool {
+        self.view().mark(LaneId::ROOT).is_by_owner()
     }
 
     /// The rest of a tick, after the [sole action](State::sole_action) has given this `status`.

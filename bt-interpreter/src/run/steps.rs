@@ -134,7 +134,7 @@ impl<H: Host> Run<'_, H> {
     }
 
     #[inline]
-    fn report(&self, report: Report, probe: impl Probe) {
+    pub(super) fn report(&self, report: Report, probe: impl Probe) {
         match report {
             Report::Entered(row) => probe.enter(row),
             Report::Returned(row, status) => _ = probe.leave(row, full(status)),

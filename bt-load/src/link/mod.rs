@@ -82,7 +82,7 @@ struct Linker<'a, F: Borrows> {
     /// The use of a tree, and the row of the machine, that are being linked.
     scope: Scope,
     row: Row,
-    watchers: Vec<(Row, &'static str)>,
+    seen_keys: Vec<(Row, &'static str)>,
     /// By tree, the keys that a port's default can name there.
     defaults: BTreeMap<usize, BTreeSet<&'a str>>,
     /// The IDs that were reported as unknown.
@@ -150,7 +150,7 @@ fn link<F: Borrows>(
         });
 
     let (types, scope) = (typing::of_keys(catalog, &keys), keys.scopes.root);
-    let (watchers, defaults, unknown) = Default::default();
+    let (seen_keys, defaults, unknown) = Default::default();
     let mut linker = Linker {
         catalog,
         project,
@@ -160,7 +160,7 @@ fn link<F: Borrows>(
         types,
         scope,
         row: 0,
-        watchers,
+        seen_keys,
         defaults,
         unknown,
     };
@@ -172,9 +172,9 @@ fn link<F: Borrows>(
     if linker.reports.has_errors() {
         return None;
     }
-    (linker.pass, linker.watchers) = (Pass::Build, Vec::new());
+    (linker.pass, linker.seen_keys) = (Pass::Build, Vec::new());
     let nodes = linker.rows(&trees, &inlined, &scopes);
-    let Linker { types, watchers, .. } = linker;
+    let Linker { types, seen_keys, .. } = linker;
     if reports.has_errors() {
         return None;
     }
@@ -184,7 +184,7 @@ fn link<F: Borrows>(
             reports.error(None, format!("cannot start a thread for so deep a tree: {error}"))
         })
         .ok()?;
-    let parts = shape::parts(catalog, project, trees);
+    let definitions = shape::definitions(catalog, project, trees);
     let users = BTreeMap::from_iter(
         scopes.iter().zip(&inlined.instances).map(|(&scope, it)| (scope, it.user)),
     );
@@ -196,14 +196,14 @@ fn link<F: Borrows>(
     });
     let files = project.sources.0.iter().map(|it| it.identity.clone());
     Some(Plan {
-        shape: shape::of_mission(&parts, &inlined, &program),
+        shape: shape::of_mission(&definitions, &inlined, &program),
         tree: inlined.tree,
         program,
-        parts,
+        definitions,
         nodes,
         keys: plans.collect(),
         roots: roots(&keys, declared_names),
-        watchers,
+        seen_keys,
         maps: Default::default(),
         #[cfg(feature = "verify")]
         proof: crate::model::Sources::new(catalog, declared.clone()),
@@ -220,7 +220,7 @@ fn link<F: Borrows>(
 /// Lowering takes about 10 kB of stack a level in a debug build, which the caller's thread may not have.
 fn program(tree: &Tree, depth: usize) -> io::Result<Program> {
     // A reload may add a child to a parallel that runs.
-    let options = Options { is_loaded: true, loader_presets: true, ..Options::default() };
+    let options = Options { is_loaded: true, is_mission: true, ..Options::default() };
     let lowered = || Program::new(lower(tree, options));
     if depth <= 48 {
         return Ok(lowered());

@@ -46,8 +46,8 @@ impl<'a, F: Borrows> Linker<'a, F> {
             Operation::Unset(ref key) => Job::Unset(self.named(key)?.key),
             Operation::WasUpdated(ref key) => {
                 let key = self.named(key)?.key;
-                self.watchers.push((self.row, key.name));
-                Job::WasUpdated(key, self.watchers.len() - 1)
+                self.seen_keys.push((self.row, key.name));
+                Job::WasUpdated(key, self.seen_keys.len() - 1)
             }
             Operation::Input { ref port, ref key, ty } => {
                 let key = self.named(key)?;

@@ -18,7 +18,7 @@ use crate::intern::{self, Interner};
 
 /// One `BehaviorTree`.
 #[derive(Clone)]
-pub struct Part {
+pub struct Definition {
     pub name: &'static str,
     pub file: &'static str,
     pub tree: Tree,
@@ -30,16 +30,16 @@ pub struct Part {
 
 #[derive(Clone, Copy)]
 pub enum Used {
-    Part(usize),
+    Definition(usize),
     Compiled(Compiled),
 }
 
 /// What a shape says of one node.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Hash)]
 pub struct Line {
     pub kind: &'static str,
     position: (u32, u32),
-    /// `label: source`, with the arguments after it if they are no part of it.
+    /// `label: source`, with the arguments after it if they are no definition of it.
     text: &'static str,
     /// Where the source and the arguments begin and end.
     places: [u32; 4],
@@ -97,57 +97,63 @@ fn constants(subtree: &Subtree) -> &'static [(&'static str, &'static str)] {
     LISTS.get(&constants, || (constants.clone(), intern::leak(constants.clone())))
 }
 
-pub fn parts<F: Borrows>(
+pub fn definitions<F: Borrows>(
     catalog: &Catalog<F>,
     project: &Project,
     trees: Vec<Ops<'_>>,
-) -> Vec<Part> {
-    let parts = trees.into_iter().zip(&project.trees).map(|(Ops { tree, written, .. }, read)| {
-        let uses = (0..).zip(&written).filter(|&(row, _)| matches!(tree.op(row), Op::Use(_)));
-        let uses = uses.filter_map(|(row, Written { node, .. })| {
-            match (node.subtree(), catalog.nodes.get(&*node.id)) {
-                (Some(subtree), _) => Some((row, Used::Part(subtree.tree))),
-                (None, Some(Meaning::Tree(tree, _))) => Some((row, Used::Compiled(*tree))),
-                (None, _) => None,
-            }
+) -> Vec<Definition> {
+    let definitions =
+        trees.into_iter().zip(&project.trees).map(|(Ops { tree, written, .. }, read)| {
+            let uses = (0..).zip(&written).filter(|&(row, _)| matches!(tree.op(row), Op::Use(_)));
+            let uses = uses.filter_map(|(row, Written { node, .. })| {
+                match (node.subtree(), catalog.nodes.get(&*node.id)) {
+                    (Some(subtree), _) => Some((row, Used::Definition(subtree.tree))),
+                    (None, Some(Meaning::Tree(tree, _))) => Some((row, Used::Compiled(*tree))),
+                    (None, _) => None,
+                }
+            });
+            let lines = written.iter().map(|Written { caption, node, .. }| {
+                Line::new(caption, project.sources.line_and_column(node.place), node.subtree())
+            });
+            let (name, file) =
+                (intern::text(&read.id), intern::text(&project.sources.0[read.place.file].name));
+            Definition { name, file, lines: lines.collect(), uses: uses.collect(), tree }
         });
-        let lines = written.iter().map(|Written { caption, node, .. }| {
-            Line::new(caption, project.sources.line_and_column(node.place), node.subtree())
-        });
-        let (name, file) =
-            (intern::text(&read.id), intern::text(&project.sources.0[read.place.file].name));
-        Part { name, file, lines: lines.collect(), uses: uses.collect(), tree }
-    });
-    parts.collect()
+    definitions.collect()
 }
 
-pub fn of_mission(parts: &[Part], inlined: &Inlined, program: &Program) -> &'static Shape {
+pub fn of_mission(
+    definitions: &[Definition],
+    inlined: &Inlined,
+    program: &Program,
+) -> &'static Shape {
     let rows = (0..).zip(&inlined.origins).map(|(row, origin)| {
         let (user, flow) = (inlined.instances[origin.instance].user, program.flow(row));
         [user.unwrap_or(Row::MAX), origin.row, flow.parent, flow.flags]
     });
     let (rows, mut shapes) = (Vec::from_iter(rows), Vec::new());
-    for (index, part) in parts.iter().enumerate() {
-        let links = Vec::from_iter(part.uses.iter().map(|&(row, used)| match used {
-            Used::Part(part) => (row, shapes[part]),
+    for (index, definition) in definitions.iter().enumerate() {
+        let links = Vec::from_iter(definition.uses.iter().map(|&(row, used)| match used {
+            Used::Definition(index) => (row, shapes[index]),
             Used::Compiled(tree) => (row, tree.shape),
         }));
-        shapes.push(part.shape(&links, if index + 1 == parts.len() { &rows } else { &[] }));
+        shapes.push(
+            definition.shape(&links, if index + 1 == definitions.len() { &rows } else { &[] }),
+        );
     }
-    shapes[parts.len() - 1]
+    shapes[definitions.len() - 1]
 }
 
-impl Part {
+impl Definition {
     /// `inlined` has the rows of the machine, for the shape of one that is run.
     pub fn shape(&self, links: &[(Row, &'static Shape)], inlined: &[[u16; 4]]) -> &'static Shape {
-        type Identity = ([&'static str; 2], Vec<Line>, Vec<Row>, Vec<(Row, usize)>, Vec<[u16; 4]>);
-        static SHAPES: Interner<Identity, &Shape> = Interner::new();
+        static SHAPES: Interner<[u64; 2], &Shape> = Interner::new();
 
-        let ends = self.tree.nodes.iter().map(|node| node.end).collect();
+        let ends = Vec::from_iter(self.tree.nodes.iter().map(|node| node.end));
         let addresses =
-            links.iter().map(|&(row, shape)| (row, ptr::from_ref(shape).addr())).collect();
+            Vec::from_iter(links.iter().map(|&(row, shape)| (row, ptr::from_ref(shape).addr())));
         let identity =
-            ([self.name, self.file], self.lines.clone(), ends, addresses, inlined.to_vec());
+            intern::digest(&(self.name, self.file, &self.lines, ends, addresses, inlined));
         SHAPES.get(&identity, || {
             let kind = |line: &Line| Kind::__named(line.kind).unwrap_or(Kind::Run);
             let rows =
@@ -156,10 +162,7 @@ impl Part {
             nest(&mut nested);
             let (rows, numbers) = (intern::leak(rows), intern::leak(self.numbers(links)));
             let shape = shape(self.name, self.file, rows, numbers, intern::leak(nested));
-            (
-                identity.clone(),
-                &*Box::leak(Box::new(shape.inlining(intern::leak(inlined.to_vec())))),
-            )
+            (identity, &*Box::leak(Box::new(shape.inlining(intern::leak(inlined.to_vec())))))
         })
     }
 

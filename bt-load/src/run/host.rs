@@ -49,10 +49,11 @@ impl<'a, 'e, F: Borrows> Stage<'a, 'e, '_, F> {
     }
 }
 
-/// For what only `tree!` has.
 macro_rules! never_asked {
-    ($(fn $name:ident($($parameter:tt)*) $(-> $output:ty = $answer:expr)?;)*) => {$(
-        fn $name($($parameter)*) $(-> $output)? { $($answer)? }
+    ($(fn $name:ident($($parameter:tt)*) $(-> $output:ty)?;)*) => {$(
+        fn $name($($parameter)*) $(-> $output)? {
+            unreachable!("only the nodes of `tree!` ask this")
+        }
     )*};
 }
 
@@ -203,15 +204,15 @@ impl<'c, F: Borrows> Host for Stage<'_, '_, 'c, F> {
     }
 
     never_asked! {
-        fn count(&mut self, _: Expr, _: &mut F::For<'c>) -> u32 = 0;
-        fn weight(&mut self, _: Expr, _: Option<u32>, _: &mut F::For<'c>) -> u32 = 0;
-        fn score(&mut self, _: Expr, _: &mut F::For<'c>) -> f32 = 0.0;
-        fn length(&mut self, _: Expr, _: &mut F::For<'c>) -> Duration = Duration::ZERO;
-        fn wake_by(&self, _: Expr, _: Option<&F::For<'c>>) -> Wake = Wake::POLL;
-        fn draw(&mut self, _: &mut F::For<'c>) -> u32 = 0;
-        fn product(&mut self, _: Row) -> Option<u32> = None;
+        fn count(&mut self, _: Expr, _: &mut F::For<'c>) -> u32;
+        fn weight(&mut self, _: Expr, _: Option<u32>, _: &mut F::For<'c>) -> u32;
+        fn score(&mut self, _: Expr, _: &mut F::For<'c>) -> f32;
+        fn length(&mut self, _: Expr, _: &mut F::For<'c>) -> Duration;
+        fn wake_by(&self, _: Expr, _: Option<&F::For<'c>>) -> Wake;
+        fn draw(&mut self, _: &mut F::For<'c>) -> u32;
+        fn product(&mut self, _: Row) -> Option<u32>;
         fn abandon(&mut self, _: Row, _: &mut u32);
-        fn activity(&self, _: usize) -> Activity = Activity::IDLE;
-        fn command(&mut self, _: usize, _: Command, _: &mut F::For<'c>) -> FullStatus = FullStatus::Failure;
+        fn activity(&self, _: usize) -> Activity;
+        fn command(&mut self, _: usize, _: Command, _: &mut F::For<'c>) -> FullStatus;
     }
 }

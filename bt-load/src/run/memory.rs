@@ -25,7 +25,7 @@ impl<F: Borrows> Memory<F> {
         });
         let keys = Keys {
             cells: plan.keys.iter().map(|key| key.ty.any.new_key()).collect(),
-            seen: vec![0; plan.watchers.len()].into(),
+            seen: vec![0; plan.seen_keys.len()].into(),
             epoch: 1,
         };
         Self {

@@ -2,7 +2,6 @@
 //! what its nodes keep depends on where it stands.
 
 use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::{iter, ptr};
 
 use pleach_machine::saving::{self, Survey, Written};
@@ -19,12 +18,12 @@ use crate::mission::Plan;
 
 pub fn layout<F: Borrows>(plan: &Plan<F>, values: Values) -> &'static Layout {
     let mut shapes = Vec::<&Shape>::new();
-    for part in &plan.parts {
-        let links = part.uses.iter().filter_map(|&(row, used)| match used {
-            Used::Part(part) => Some((row, shapes[part])),
+    for definition in &plan.definitions {
+        let links = definition.uses.iter().filter_map(|&(row, used)| match used {
+            Used::Definition(index) => Some((row, shapes[index])),
             Used::Compiled(tree) => (values == Values::Whole).then_some((row, tree.shape)),
         });
-        shapes.push(part.shape(&Vec::from_iter(links), &[]));
+        shapes.push(definition.shape(&Vec::from_iter(links), &[]));
     }
     let mut instances = BTreeMap::<_, Vec<_>>::new();
     plan.tree.rows(0).for_each(|row| instances.entry(plan.user(row)).or_default().push(row));
@@ -53,7 +52,7 @@ fn instance<F: Borrows>(
     rows: &[Row],
     links: Vec<(Row, &'static Layout)>,
 ) -> &'static Layout {
-    static LAYOUTS: Interner<(Vec<usize>, u64), &Layout> = Interner::new();
+    static LAYOUTS: Interner<[u64; 2], &Layout> = Interner::new();
 
     let nests = |row: Row| links.binary_search_by_key(&plan.own_row(row), |it| it.0).is_ok();
     let (outline, digest) = survey.outline(rows[0], &|row| written(plan, row, nests(row)));
@@ -61,14 +60,12 @@ fn instance<F: Borrows>(
     let locals = Vec::from_iter(locals.filter_map(|it| local(plan, it)));
 
     // The shape says nothing of the machine.
-    let mut meaning = DefaultHasher::new();
-    rows.iter().for_each(|&row| survey.facts(row).hash(&mut meaning));
-    locals.iter().for_each(|it| (it.purpose.name(), &it.scope, it.most).hash(&mut meaning));
-    outline.hash(&mut meaning);
-    let addresses = links.iter().map(|it| ptr::from_ref(it.1).addr());
-    let identity = (addresses.chain([ptr::from_ref(shape).addr()]).collect(), meaning.finish());
+    let all_facts = Vec::from_iter(rows.iter().map(|&row| survey.facts(row)));
+    let limits = Vec::from_iter(locals.iter().map(|it| (it.purpose.name(), &it.scope, it.most)));
+    let addresses = Vec::from_iter(links.iter().map(|it| ptr::from_ref(it.1).addr()));
+    let identity = intern::digest(&(ptr::from_ref(shape), addresses, &outline, &all_facts, limits));
     LAYOUTS.get(&identity, || {
-        let facts = rows.iter().filter_map(|&row| facts(plan, row, survey.facts(row)));
+        let facts = rows.iter().zip(all_facts).filter_map(|(&row, it)| facts(plan, row, it));
         let layout = Layout {
             shape,
             links: intern::leak(links.iter().map(|&(row, it)| Link::built(row, it)).collect()),
@@ -78,7 +75,7 @@ fn instance<F: Borrows>(
             facts: intern::leak(facts.collect()),
             locals: intern::leak(locals),
         };
-        (identity.clone(), &*Box::leak(Box::new(layout.linked())))
+        (identity, &*Box::leak(Box::new(layout.linked())))
     })
 }
 

@@ -47,11 +47,11 @@ impl<F: Borrows> Plan<F> {
 
     /// That of the compiled tree at a row, if a save has its nodes.
     pub fn compiled_layout(&self, row: Row, values: Values) -> Option<&'static Layout> {
-        let (part, own) = self.nodes[usize::from(row)].origin;
-        let uses = &self.parts[part].uses;
+        let (definition, own) = self.nodes[usize::from(row)].origin;
+        let uses = &self.definitions[definition].uses;
         match uses[uses.binary_search_by_key(&own, |it| it.0).ok()?].1 {
             Used::Compiled(tree) if values == Values::Whole => tree.layout,
-            Used::Compiled(_) | Used::Part(_) => None,
+            Used::Compiled(_) | Used::Definition(_) => None,
         }
     }
 }

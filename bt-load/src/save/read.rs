@@ -257,10 +257,10 @@ impl<'a, F: Borrows> Draft<'a, F> {
     }
 
     fn kept(&mut self, loader: &mut AnyLoader<'_, '_, '_>, row: Row, name: &str) {
-        let first = self.plan.watchers.partition_point(|it| it.0 < row);
-        let mut watchers = self.plan.watchers[first..].iter().take_while(|it| it.0 == row);
+        let first = self.plan.seen_keys.partition_point(|it| it.0 < row);
+        let mut seen_keys = self.plan.seen_keys[first..].iter().take_while(|it| it.0 == row);
         let is_leaf = matches!(self.plan.tree.op(row), Op::Run { .. } | Op::Use(_));
-        if let Some(position) = watchers.position(|it| it.1 == name) {
+        if let Some(position) = seen_keys.position(|it| it.1 == name) {
             loader.plain(&mut self.memory.keys.seen[first + position]);
         } else if is_leaf
             && self.plan.nodes[usize::from(row)].id == name

@@ -179,7 +179,7 @@ impl<'a, F: Borrows> Writer<'a, F> {
                 value.as_ref(),
             );
         }
-        for (&(row, name), &count) in plan.watchers.iter().zip(&self.keys.seen) {
+        for (&(row, name), &count) in plan.seen_keys.iter().zip(&self.keys.seen) {
             saver.cell((map.node(row), Purpose::Kept, name), count, None::<&()>);
         }
         for row in plan

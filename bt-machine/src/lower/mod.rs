@@ -25,8 +25,9 @@ pub struct Options {
     pub is_kept: bool,
     pub is_saved: bool,
     pub is_loaded: bool,
-    /// Whether whoever loads it gives running subtrees their constants, so that no tick has to.
-    pub loader_presets: bool,
+    /// Whether it is a mission that is loaded while the program runs. Nobody reads its functions, and
+    /// its loader gives running subtrees their constants, so that no tick has to.
+    pub is_mission: bool,
 }
 
 struct Lowerer<'t> {
@@ -46,7 +47,9 @@ pub fn lower(tree: &Tree, options: Options) -> Machine {
     let mut machine = lowerer.machine;
     // An idle tree has no parameters or bindings.
     machine.readiness = root.readiness.filter(|_| !root.is_readiness_local);
-    splice::splice(&mut machine);
+    if !options.is_mission {
+        splice::splice(&mut machine);
+    }
     machine
 }
 

@@ -103,7 +103,7 @@ impl<'t> Lowerer<'t> {
     /// A subtree that never ends must get the constants of a patch too.
     fn presets_again(&self, site: &Site<'_>, has_presets: bool) -> Option<Step> {
         let presets = || Step::Nested(find(site.expr(Role::Presets), NEXT, NEXT));
-        (has_presets && self.options.is_loaded && !self.options.loader_presets).then(presets)
+        (has_presets && self.options.is_loaded && !self.options.is_mission).then(presets)
     }
 
     /// The values are stored before the node is entered, by the `use` that lends its lane.
