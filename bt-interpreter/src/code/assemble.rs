@@ -110,7 +110,7 @@ impl Assembler<'_> {
             &Step::SetFlag(flag, Test::Always(is_set)) => {
                 self.push(Instruction::Set(self.words[flag.0].start, is_set.into(), next))
             }
-            Step::Leave => self.push(Instruction::Leave(next)),
+            Step::Leave => self.push(Instruction::Leave(None, next)),
             step => self.push(Instruction::Step(Box::new(step.clone()), next)),
         })
     }
@@ -151,6 +151,13 @@ impl Assembler<'_> {
                 self.push(Instruction::If(Box::new(test.clone()), [yes, no])),
                 no,
             ]),
+            &Test::Call(function) => {
+                let entry = self.entries[function].map(|it| it.address);
+                if let Some(copy) = entry.and_then(|it| self.question(it, [yes, no])) {
+                    return copy;
+                }
+                Instruction::If(Box::new(test.clone()), [yes, no])
+            }
             Test::Condition(expr) => Instruction::Condition(*expr, [yes, no]),
             &Test::Starts(id) if matches!(self.machine.state(id).content, Content::Action(_)) => {
                 Instruction::Start(id, self.machine.state(id).node, [yes, no])

@@ -3,14 +3,14 @@
 //! In most ticks a child only asks a condition, or finds its state and ticks an action that goes on running.
 //! None of that touches the frame, so it needs no call. The call begins where the copy ends.
 
-use pleach_machine::machine::{FunctionId, LaneId};
+use pleach_machine::machine::{FunctionId, LaneId, Reply};
 use pleach_machine::tree::Status;
 
 use super::assemble::Assembler;
 use super::{Address, Instruction};
 
 /// How many instructions of one call are copied, so that code grows in line with the tree.
-const BUDGET: usize = 12;
+const BUDGET: usize = 16;
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee {
@@ -32,9 +32,40 @@ impl Assembler<'_> {
         self.copy(at, &mut Call { callee, next, budget: BUDGET })
     }
 
+    /// A copy of a function that gives a truth, if that only asks after a few lanes.
+    pub(super) fn question(&mut self, at: Address, next: [Address; 2]) -> Option<Address> {
+        self.only_asks(at, &mut { BUDGET }).then(|| self.copy_question(at, next))
+    }
+
+    fn only_asks(&self, at: Address, budget: &mut usize) -> bool {
+        match self.instructions[at as usize] {
+            Instruction::Return(Reply::Truth(_)) => true,
+            Instruction::IsAmong(_, _, to) if *budget > 0 => {
+                *budget -= 1;
+                to.iter().all(|&it| self.only_asks(it, budget))
+            }
+            _ => false,
+        }
+    }
+
+    fn copy_question(&mut self, at: Address, next @ [yes, no]: [Address; 2]) -> Address {
+        match self.instructions[at as usize] {
+            Instruction::IsAmong(lane, ref states, to) => {
+                let (states, to) = (states.clone(), to.map(|it| self.copy_question(it, next)));
+                self.push(Instruction::IsAmong(lane, states, to))
+            }
+            Instruction::Return(Reply::Truth(true)) => yes,
+            _ => no,
+        }
+    }
+
     fn copy(&mut self, at: Address, call: &mut Call) -> Address {
         // One that is entered beside another sees an idle lane, and if it runs, has that other halted.
-        let is_beside = matches!(call.callee, Callee::Beside(_));
+        let own = match call.callee {
+            Callee::InThisFrame(lane) | Callee::InOwnFrame(lane) => Some(lane),
+            Callee::Beside(_) => None,
+        };
+        let is_beside = own.is_none();
         let has_budget = call.budget > 0;
         call.budget = call.budget.saturating_sub(1);
         let instruction = match self.instructions[at as usize] {
@@ -54,6 +85,8 @@ impl Assembler<'_> {
                 let states = states.clone();
                 Instruction::IsAmong(lane, states, to.map(|it| self.copy(it, call)))
             }
+            Instruction::Take(state, to) => Instruction::Take(state, self.copy(to, call)),
+            Instruction::Leave(lane, to) => Instruction::Leave(lane.or(own), self.copy(to, call)),
             Instruction::Set(word, value, to) => Instruction::Set(word, value, self.copy(to, call)),
             Instruction::HasMarks([marked, unmarked]) => {
                 Instruction::HasMarks([self.rest(marked, call), self.copy(unmarked, call)])

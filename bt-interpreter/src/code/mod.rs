@@ -56,7 +56,8 @@ pub enum Instruction {
     /// Starts an action, unless its keys have a fault.
     Start(StateId, Row, [Address; 2]),
     Take(StateId, Address),
-    Leave(Address),
+    /// Leaves this lane, or else the frame's.
+    Leave(Option<LaneId>, Address),
     /// Polls a function that needs no frame of its own, so that the loop need not be left for it.
     Call(Address, LaneId, [Address; 4]),
     /// Polls any other function.

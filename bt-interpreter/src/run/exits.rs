@@ -122,8 +122,8 @@ impl<H: Host> Run<'_, H> {
                     self.state.set_slot(state.lane, Slot::new(*state, 0));
                     *next
                 }
-                Instruction::Leave(next) => {
-                    self.state.leave(frame.lane);
+                Instruction::Leave(lane, next) => {
+                    self.state.leave(lane.unwrap_or(frame.lane));
                     *next
                 }
                 Instruction::IsAmong(lane, states, next) => {
