@@ -106,12 +106,7 @@ impl<'a> Inference<'a, '_> {
         // Other text may be the name of a constant, which only a port's type tells.
         let is_set_to_numbers = slot.constants().next().is_some()
             && slot.constants().all(|text| text.parse::<f64>().is_ok_and(f64::is_finite));
-        // Any type can be compared with a number, so for that alone no port gets `7` for `007`.
-        let is_for_ports = is_set_to_numbers && !is_assigned && !claims.is_empty();
-        let is_computed_with = slot.roles().any(|role| match role {
-            Role::Read(need) => !(is_for_ports && need == Need::Comparable),
-            _ => false,
-        });
+        let is_computed_with = slot.roles().any(|role| matches!(role, Role::Read(_)));
         let spares = self.spares(slot, &claims);
         let is_ripe = match patience {
             Patience::Most if is_set_to_numbers && is_computed_with && !is_copied => !is_assigned,
@@ -128,12 +123,15 @@ impl<'a> Inference<'a, '_> {
                 let (plain, basis) = by_use(slot);
                 let is_written = is_set_to_numbers && !is_assigned && plain.is_number();
                 let flow = if is_written { Flow::Assigned } else { Flow::Guess };
+                // Text can be compared with a number too, so for that alone no port gets `7` for `007`.
+                let needs_more =
+                    |role| matches!(role, Role::Read(need) if need != Need::Comparable);
+                if is_written && ports > 0 && !is_copied && !slot.roles().any(needs_more) {
+                    claims.push((self.literal(), basis));
+                }
                 claims.push((Claim { ty: self.table.plain(plain), flow }, basis));
             }
-            None if is_set_to_numbers && claims.len() > 1 => {
-                let claim = Claim { ty: self.table.plain(Plain::String), flow: Flow::Literal };
-                claims.push((claim, by_use(slot).1));
-            }
+            None if is_set_to_numbers && ports > 1 => claims.push((self.literal(), by_use(slot).1)),
             None => {}
         }
         claims.splice(ports..ports, spares);
@@ -157,6 +155,10 @@ impl<'a> Inference<'a, '_> {
             known.insert(claim).then_some((claim, Basis::File(mention.place)))
         });
         claims.collect()
+    }
+
+    fn literal(&mut self) -> Claim {
+        Claim { ty: self.table.plain(Plain::String), flow: Flow::Literal }
     }
 
     /// Wide types, from the narrowest, unless it is plain that none of `ports` needs one.

@@ -156,7 +156,11 @@ impl<'a> Found<'a> {
                 ty => Need::Like(ty.or(need.hint().filter(|&hint| hint != Plain::Bool))),
             },
             Form::Unary(..) | Form::Binary(..) => Need::Number,
-            Form::Compare(_, operands) => operands.iter().find_map(beside).unwrap_or(ANY),
+            Form::Compare(_, operands) => match operands.iter().find_map(beside).unwrap_or(ANY) {
+                // In `0 < a < b`, two texts would be compared as texts.
+                need if operands.len() > 2 => Need::Like(need.hint()),
+                need => need,
+            },
             Form::Truth(_)
             | Form::Whole(_)
             | Form::Real(_)

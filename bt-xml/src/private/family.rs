@@ -141,6 +141,7 @@ impl Claim {
             (_, Flow::Output) => 7,
             (_, Flow::Input) if is_at_odds => 7,
             (Family::Text, Flow::Assigned) => 6,
+            (_, Flow::Literal) if Self::has_text_reader(all) => 6,
             // To a script, the name of a variant is a number.
             (Family::Variant, _) => 5,
             (_, Flow::Assigned) => 4,
@@ -150,6 +151,16 @@ impl Claim {
             (_, Flow::Input) => 2,
             (_, Flow::Guess) => 1,
         }
+    }
+
+    const fn has_text_reader(mut all: &[Self]) -> bool {
+        while let [first, rest @ ..] = all {
+            if matches!(first, Self { family: Family::Text, flow: Flow::Input, .. }) {
+                return true;
+            }
+            all = rest;
+        }
+        false
     }
 
     const fn readers_differ(mut all: &[Self]) -> bool {

@@ -41,7 +41,7 @@
     <Sequence>
       <Script code="mode := GoHome"/>
       <ScriptCondition code="mode == GoHome &amp;&amp; mode >= GoHome &amp;&amp; 'Idle' &lt; mode"/>
-      <SubTree ID="given" colour="GREEN" room="007" version="1.10"/>
+      <SubTree ID="given" colour="GREEN" room="007" version="1.10" pause="-1"/>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="given">
@@ -50,6 +50,7 @@
       <Switch2 variable="{colour}" case_1="1" case_2="2"><AlwaysFailure/><Say text="{colour}"/><AlwaysFailure/></Switch2>
       <Say text="{room}" _skipIf="room != 7"/>
       <Say text="{version}" _skipIf="version > 1.2"/>
+      <Sleep msec="{pause}" _skipIf="pause &lt; 0"/>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="singles">
