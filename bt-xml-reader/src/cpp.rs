@@ -83,8 +83,8 @@ impl PortType {
     /// Whether the two surely cannot share a key. A name may be an alias of a number or of a list.
     pub fn clashes_with(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Named(a), Self::Named(b)) => short_name(a) != short_name(b),
-            (Self::Named(_), _) | (_, Self::Named(_)) | (Self::Time(_), Self::Time(_)) => false,
+            (Self::Named(a), Self::Named(b)) => !are_one_type(a, b),
+            (Self::Named(_), _) | (_, Self::Named(_)) => false,
             (Self::Scalar(a), Self::Scalar(b)) => {
                 (a.plain == Plain::Bool && b.plain.is_number())
                     || (b.plain == Plain::Bool && a.plain.is_number())
@@ -98,7 +98,13 @@ impl PortType {
         match self {
             Self::Scalar(scalar) => text.is_empty() || scalar.reads(text),
             Self::List(item) => items(text).iter().all(|text| item.reads(text)),
-            Self::Time(_) => text.is_empty() || text.parse::<f64>().is_ok_and(|it| it >= 0.0),
+            Self::Time(_) => {
+                let number = text.trim().trim_end_matches(char::is_alphabetic);
+                let is_unit =
+                    ["", "ns", "us", "ms", "s", "min", "h"].contains(&&text.trim()[number.len()..]);
+                let is_plain = !number.contains(['e', 'E', '+', '-']) && Plain::F64.reads(number);
+                text.is_empty() || is_unit && is_plain
+            }
             Self::Named(_) => true,
         }
     }
@@ -108,6 +114,18 @@ impl PortType {
 pub fn short_name(written: &str) -> String {
     let bare = without_namespaces(written).replace("allocator<void>", "");
     upper_camel_case(bare.split(", allocator").next().unwrap_or(&bare))
+}
+
+/// Whether two names can be spellings of one type, as `Pose` and `geometry_msgs::msg::Pose` can.
+pub fn are_one_type(a: &str, b: &str) -> bool {
+    let packages = package(a).zip(package(b));
+    short_name(a) == short_name(b) && packages.is_none_or(|(a, b)| a == b)
+}
+
+/// The first namespace other than `std`.
+fn package(written: &str) -> Option<&str> {
+    let paths = written.split(['<', '>', ',', ' ']).filter_map(|path| path.split_once("::"));
+    paths.map(|(first, _)| first).find(|&first| first != "std")
 }
 
 fn without_namespaces(written: &str) -> String {

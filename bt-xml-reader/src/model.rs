@@ -220,8 +220,10 @@ impl Given {
         }
     }
 
-    pub fn is_whole(&self) -> bool {
-        self.literal().is_some_and(|text| Literal::of(text).whole().is_some())
+    /// Whether it is a literal in digits.
+    pub fn is_number(&self) -> bool {
+        self.literal()
+            .is_some_and(|it| Literal::of(it).is_number() && !it.starts_with(char::is_alphabetic))
     }
 
     pub fn literal(&self) -> Option<&str> {

@@ -129,3 +129,25 @@ fn the_terminal_has_room_for_many_values_and_cuts_only_long_ones() {
         matches!(told[..], [it] if it.starts_with("tick 2: ") && it.ends_with("…, error_code = 105 (last in tick 4)"))
     );
 }
+
+#[test]
+fn a_timeline_tells_each_error_code_or_how_many_it_leaves_out() {
+    struct Refused(u32);
+
+    impl Action<Board> for Refused {
+        fn tick(&mut self, _: &mut Board) -> Status {
+            Status::Failure
+        }
+
+        fn describe(&self, description: &mut Description<'_>) {
+            description.value("code", self.0);
+        }
+    }
+
+    tree! {
+        tree Ask(board: &mut Board) { Forever { "ask": run Refused(board.data as u32) } }
+    }
+    let timeline = record(Ask::new(), 9).timeline().width(400).to_string();
+    let told = Vec::from_iter(timeline.lines().filter_map(|it| Some(it.split_once(" with ")?.1)));
+    assert_eq!(told[3..], ["code = 4", "4 other sets of values (last in tick 8)", "code = 9"]);
+}

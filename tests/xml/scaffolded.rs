@@ -58,6 +58,8 @@ pub struct PushDoor {
     #[input]
     pub force: f64,
     #[input]
+    pub frame: Option<Door>,
+    #[input]
     pub hatch: Option<Door2>,
     #[input(default = "{force}")]
     pub limit: Option<f64>,

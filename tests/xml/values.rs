@@ -103,6 +103,23 @@ fn arithmetic_takes_an_f32_as_it_was_written() {
     assert_eq!(steps(tree, 1), "9007199254740993 S");
 }
 
+#[test]
+fn an_f32_becomes_the_f64_that_it_prints_as() {
+    load!("tests/xml/trees/values.xml", "widening", keys { heat: f32, peak: f64 });
+    let peak = |heat: f32| {
+        let mut tree = Tree::new();
+        tree.keys.heat.set(heat);
+        World::default().step(&mut tree);
+        tree.keys.peak.take().unwrap()
+    };
+    for written in [0.0, -48.12345, 1e-7, 0.101_562_5, 4_294_967_296.0, f64::INFINITY] {
+        assert_eq!(peak(written as f32), written);
+    }
+    for heat in (0..f32::INFINITY.to_bits()).step_by(999_983).map(f32::from_bits) {
+        assert_eq!(peak(heat) as f32, heat);
+    }
+}
+
 #[derive(XmlNode)]
 struct Unsigned {
     #[output]
@@ -136,18 +153,28 @@ fn a_key_holds_all_that_its_outputs_and_the_files_write() {
     }
     let most = u32::MAX;
     expect!(half = 0.5_f64, below = -1_i64, small = 200_u8, single = 0.5_f32);
+    expect!(fine = 48.123_456_789_f64, copy = 48.123_456_789_f64);
     expect!(signs = i64::from(most), huge = i128::from(u64::MAX), mixed = f64::from(most));
 }
 
 #[test]
 fn what_could_be_meant_in_two_ways_is_refused() {
     let mut nodes = registry();
-    nodes.action::<Call>("Call").key::<Mode>("mode").key::<Vec<u32>>("route");
+    nodes
+        .action::<Call>("Call")
+        .action::<Unsigned>("Unsigned")
+        .key::<Mode>("mode")
+        .key::<Vec<u32>>("route");
     let refusal = |body: &str| {
         let text = format!("<root><BehaviorTree>{body}</BehaviorTree></root>");
         nodes.load_text(&text).err().unwrap().to_string()
     };
     assert!(refusal("<ScriptCondition code='mode > Idle'/>").contains("put a variant in quotes"));
+    let long = refusal("<Unsigned long='{id}' _onFailure='id = 0.5'/>");
+    assert!(long.contains("an output gives it 64-bit integers"), "{long}");
+    let units =
+        "<Call mode='Idle' colour='1' words='a' pause='{t}' timeout='{t}' _onStart=\"t := '5'\"/>";
+    assert!(refusal(units).contains("write a time with its unit"));
     let call = "<Call mode='Idle' colour='1' pause='1' words='a' patience='5'/>";
     assert!(refusal(call).contains("`patience` cannot be `5`; write a time with its unit"));
 }

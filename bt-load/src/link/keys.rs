@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pleach_xml::private::{Direction, Family, Literal, LiteralRef, is_a_default};
+use pleach_xml::private::{Direction, Family, Literal, LiteralRef, ROUNDED, is_a_default};
 use pleach_xml_reader::keys::{self, Basis};
 use pleach_xml_reader::lints::{self, OneSided, PortKind};
 use pleach_xml_reader::model::Kind;
@@ -143,6 +143,12 @@ impl<'a, F: Borrows> Linker<'a, F> {
 
     /// What the reader has worded, and what holds only if the ports go one way.
     pub(super) fn doubts(&mut self, declared: &BTreeSet<String>) {
+        let keys = self.keys;
+        for (slot, place) in keys.with_spares() {
+            let name = keys.scopes.slots[slot].name;
+            let mention = Mention { key: KeyRef { slot, name: "" }, name, place };
+            self.require(mention, !self.types[slot].rounds, || ROUNDED.to_owned());
+        }
         lints::indirect_keys(self.project, self.keys, self.reports);
         let own = self.project.nodes().filter(|node| matches!(node.kind, Kind::Own(_)));
         let used = BTreeSet::from_iter(own.map(|node| node.id.as_str()));

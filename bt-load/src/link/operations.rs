@@ -57,17 +57,11 @@ impl<'a, F: Borrows> Linker<'a, F> {
             }
             Operation::Switch { ref variable, ref cases, ty } => {
                 let key = variable.key().and_then(|key| self.key(key, variable.place));
-                let mut variable = self.side(variable)?;
-                let has_numbers = ty.is_none() && cases.iter().any(Given::is_whole);
+                let variable = self.side(variable)?;
                 let cases = cases
                     .iter()
                     .map(|case| self.switch_case(key, case, ty))
                     .collect::<Option<_>>()?;
-                if let (Side::Key(key), true) = (&variable, has_numbers)
-                    && let Some(names) = self.names_in(*key)
-                {
-                    variable = Side::Numbered(*key, names);
-                }
                 Job::Switch { variable, cases }
             }
             Operation::NextItem { item, ref queue, ref value } => {
@@ -106,7 +100,13 @@ impl<'a, F: Borrows> Linker<'a, F> {
     ) -> Option<Case> {
         Some(match (ty, case.literal(), variable) {
             (Some(ty), ..) => Case::As(ty, self.side(case)?),
-            (None, Some(text), Some(key)) => Case::Literal(self.case(key, text, case.place)),
+            (None, Some(text), Some(key)) => {
+                let literal = self.case(key, text, case.place);
+                match self.names_in(key.key).filter(|_| case.is_number()) {
+                    Some(names) => Case::Number(literal, names),
+                    None => Case::Literal(literal),
+                }
+            }
             (None, Some(text), None) => {
                 Case::Literal(self.literal(text, Type::plain(Plain::String).class))
             }

@@ -4,7 +4,6 @@ use std::any::Any;
 use std::sync::Arc;
 
 use pleach_xml::private::{Literal, Value};
-use pleach_xml_reader::literal;
 use pleach_xml_reader::report::nearest;
 use pleach_xml_reader::script::{Binary, Comparison, Expr, Form, Script, Unary};
 use pleach_xml_reader::source::{Place, brief};
@@ -167,7 +166,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 let names = self.names_in(key).filter(|_| sides.iter().any(Expr::is_numeric));
                 Some(names.map_or(Term::Key(key), |names| Term::Numbered(key, names)))
             }
-            (Form::Name(name) | Form::Text(name), Some(peer)) if literal::is_name(name) => {
+            (Form::Name(name) | Form::Text(name), Some(peer)) => {
                 let is_quoted = side.text().is_some();
                 let check = if is_quoted { Self::case } else { Self::name };
                 let name = check(self, peer, name, side.place);
@@ -177,14 +176,17 @@ impl<'a, F: Borrows> Linker<'a, F> {
         }
     }
 
-    /// The names that the files set keys to, if this key is text and any of them is a constant.
+    /// The names that the files set the key to, if it is text and any of them is a constant.
     pub(super) fn names_in(&self, key: KeyRef) -> Option<Arc<[Literal]>> {
         let class = self.types[key.slot].ty.class;
         if !class.is_text() {
             return None;
         }
-        let names =
-            self.catalog.constants.keys().filter(|it| self.keys.names.contains(it.as_str()));
+        let names = self
+            .catalog
+            .constants
+            .keys()
+            .filter(|it| self.keys.names[key.slot].contains(it.as_str()));
         Some(Arc::from_iter(names.map(|name| self.literal(name, class))))
             .filter(|it: &Arc<[_]>| !it.is_empty())
     }
@@ -214,6 +216,9 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 if !self.ty(key).is_operand || self.catalog.value_of(&**constant).is_none() {
                     self.require_type_of(key, name, &**constant);
                     return Some(Test::IsConstant(key.key, constant.clone()));
+                } else if let Some(text @ Value::Text(_)) = self.catalog.value_of(&**constant) {
+                    let equals = [(Comparison::Equal, Term::Value(text))];
+                    return Some(Test::Chain(Term::Key(key.key), equals.into()));
                 }
             }
             Form::Name(name) => {
@@ -222,7 +227,6 @@ impl<'a, F: Borrows> Linker<'a, F> {
                     self.name(key, name, other.place),
                 ));
             }
-            Form::Text(text) if !literal::is_name(text) => _ = self.case(key, text, other.place),
             _ => {}
         }
         self.chain(&[Comparison::Equal], sides)

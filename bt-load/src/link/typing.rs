@@ -20,6 +20,8 @@ pub struct Typed {
     family: Family,
     /// The position of the claim that has won, if there were several.
     pub winner: Option<usize>,
+    /// Whether it would round what an output writes.
+    pub rounds: bool,
 }
 
 /// By slot.
@@ -67,7 +69,7 @@ struct Resolver<'a, F: Borrows> {
 }
 
 fn typed(ty: &Type, name: String) -> Typed {
-    Typed { ty: ty.clone(), name, family: ty.class.family, winner: None }
+    Typed { ty: ty.clone(), name, family: ty.class.family, winner: None, rounds: false }
 }
 
 fn plain(plain: Plain) -> Typed {
@@ -129,7 +131,8 @@ impl<F: Borrows> Resolver<'_, F> {
                     }
                 }));
                 let winner = Family::strongest(&ranked);
-                Typed { winner: Some(winner), ..self.resolved[&claims[winner].ty].clone() }
+                let rounds = private::Claim::are_rounded(&ranked, ranked[winner].family);
+                Typed { winner: Some(winner), rounds, ..self.resolved[&claims[winner].ty].clone() }
             }
         }
     }
@@ -144,8 +147,9 @@ impl<F: Borrows> Resolver<'_, F> {
             keys::Flow::Literal => Flow::Literal,
             keys::Flow::Assigned => Flow::Assigned,
             keys::Flow::Output => Flow::Output,
-            keys::Flow::Spare(keys::Numbers { least, most, has_fractions }) => {
-                Flow::Spare(private::Numbers { least, most, has_fractions })
+            keys::Flow::Copy => Flow::Copy,
+            keys::Flow::Spare(keys::Numbers { least, most, precision }) => {
+                Flow::Spare(private::Numbers { least, most, precision })
             }
         }
     }
@@ -161,7 +165,10 @@ impl<F: Borrows> Resolver<'_, F> {
         let claims =
             if let keys::Type::Strongest(claims) = &self.table[id] { &claims[..] } else { &[] };
         let ports = claims.iter().map(|claim| claim.ty).chain([id]).filter_map(|id| self.port(id));
-        let parsed = ports.filter_map(|(_, it)| it.parsed.as_ref()).find(|it| it.id == typed.ty.id);
+        let parsed = ports.filter_map(|(_, it)| it.parsed.as_ref());
+        let mut parsers = parsed.filter(|it| it.id == typed.ty.id);
+        let parsed =
+            parsers.next().filter(|first| parsers.all(|it| it.class.parser == first.class.parser));
         Typed { ty: parsed.cloned().unwrap_or(typed.ty), ..typed }
     }
 }

@@ -67,12 +67,12 @@ pub struct Truth {
 pub enum Side {
     Text(&'static str),
     Key(KeyRef),
-    /// As `Term::Numbered`.
-    Numbered(KeyRef, Arc<[Literal]>),
 }
 
 pub enum Case {
     Literal(Literal),
+    /// A number, for text that may be one of these names.
+    Number(Literal, Arc<[Literal]>),
     Given(Side),
     /// Both sides become this type first.
     As(Plain, Side),
@@ -196,7 +196,6 @@ impl Side {
         match *self {
             Self::Text(text) => Some(Value::text(text)),
             Self::Key(key) => keys[key].value(),
-            Self::Numbered(key, ref names) => Some(Literal::numbered(names, keys[key].value()?)),
         }
     }
 }
@@ -205,6 +204,7 @@ impl Case {
     fn takes(&self, value: &Value<'_>, keys: &Keys) -> bool {
         match self {
             Self::Literal(case) => case.is_case_of(value),
+            Self::Number(case, names) => case.is_case_of(&Literal::numbered(names, value.clone())),
             Self::Given(case) => case.value(keys).is_some_and(|case| value.is_case(&case)),
             Self::As(ty, case) => case
                 .value(keys)

@@ -33,6 +33,9 @@ pub struct Timeline<'a> {
     color: Option<bool>,
 }
 
+/// A node, what there is to say after "failed", and the first and the last tick of that.
+type Failure = (NodeId, String, [u64; 2]);
+
 /// What one node did in one tick. The greater shows.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Cell {
@@ -137,30 +140,22 @@ impl<'a> Timeline<'a> {
 
     /// Each way in which a node fails, with the first and the last tick in which it does.
     #[inline]
-    fn failures(&self, ticks: &[Tick]) -> Vec<(NodeId, String, [u64; 2])> {
-        let (mut failures, mut positions) = (Vec::<(_, _, [u64; 2])>::new(), BTreeMap::new());
-        // The values of a leaf that fails in every tick are told once, even if they drift.
-        let mut lasting = BTreeMap::new();
+    fn failures(&self, ticks: &[Tick]) -> Vec<Failure> {
+        let (mut failures, mut positions) = (Vec::<Failure>::new(), BTreeMap::new());
         for tick in ticks {
-            let mut note = |node: NodeId, what: String, known: Option<usize>| {
-                let position = known.unwrap_or_else(|| {
-                    *positions.entry((node, what.clone())).or_insert_with(|| {
-                        failures.push((node, what, [tick.number(); 2]));
-                        failures.len() - 1
-                    })
+            let reasons = tick.reasons().map(|(node, reason)| (node, format!(": {reason}")));
+            let values = self.values_of_failures(tick).into_iter();
+            for (node, what) in
+                reasons.chain(values.map(|(node, it)| (node, format!(" with {it}"))))
+            {
+                let position = *positions.entry((node, what.clone())).or_insert_with(|| {
+                    failures.push((node, what, [tick.number(); 2]));
+                    failures.len() - 1
                 });
                 failures[position].2[1] = tick.number();
-                position
-            };
-            tick.reasons().for_each(|(node, reason)| _ = note(node, format!(": {reason}"), None));
-            let is_last = ticks.last().is_some_and(|last| last.number() == tick.number());
-            let noted = self.values_of_failures(tick).into_iter().map(|(node, values)| {
-                let known = lasting.get(&node).copied().filter(|_| !is_last);
-                (node, note(node, format!(" with {values}"), known))
-            });
-            lasting = BTreeMap::from_iter(noted);
+            }
         }
-        failures
+        abridged(failures)
     }
 
     /// The times that a block covers, and each reason in it, once.
@@ -249,6 +244,27 @@ impl Display for Timeline<'_> {
         }
         self.legend(screen, f)
     }
+}
+
+/// A leaf whose values drift fails in another way in each tick. Of those, this keeps the first few and
+/// the last, and one line for all between.
+#[inline]
+fn abridged(failures: Vec<Failure>) -> Vec<Failure> {
+    const FIRST_FEW: usize = 4;
+
+    let mut ways = BTreeMap::<_, Vec<_>>::new();
+    for (position, (node, what, _)) in failures.iter().enumerate() {
+        ways.entry(*node).or_default().extend(what.starts_with(" with").then_some(position));
+    }
+    let mut failures = Vec::from_iter(failures.into_iter().map(Some));
+    for (node, ways) in ways.into_iter().filter(|(_, ways)| ways.len() > FIRST_FEW + 2) {
+        let between = &ways[FIRST_FEW..ways.len() - 1];
+        let ticks = between.iter().filter_map(|&position| Some(failures[position].take()?.2));
+        let ticks = ticks.reduce(|[first, last], [_, later]| [first, last.max(later)]);
+        let what = format!(" with {} other sets of values", between.len());
+        failures[between[0]] = ticks.map(|ticks| (node, what, ticks));
+    }
+    failures.into_iter().flatten().collect()
 }
 
 /// The numbers of the first tick and of each tenth that fits, each starting in its tick's column.

@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::mention::{Need, Role};
+use super::numbers::Numbers;
 use super::scopes::{Scope, Scopes, Slot};
-use super::types::{Basis, Claim, Flow, Numbers, Type, TypeId, Types, Typing};
-use crate::literal::{Literal, Plain};
+use super::types::{Basis, Claim, Flow, Type, TypeId, Types, Typing};
+use crate::literal::Plain;
 use crate::model::is_internal_key;
 use crate::script::{Binary, Expr, Form, Unary};
 
@@ -26,6 +27,7 @@ pub fn infer<'a>(
         table: Types::default(),
         settled: vec![None; slots.len()],
         received: vec![BTreeSet::new(); slots.len()],
+        copied: vec![BTreeSet::new(); slots.len()],
         awaits_operands: true,
     };
     // What a key is given may come from other keys. So a first pass finds a type for each, and a second
@@ -46,6 +48,8 @@ struct Inference<'a, 'b> {
     settled: Vec<Option<Typing>>,
     /// By slot, the types of all that goes into the values which it is assigned.
     received: Vec<BTreeSet<TypeId>>,
+    /// By slot, the types of the keys that it gets as they are.
+    copied: Vec<BTreeSet<TypeId>>,
     /// Whether an expression has no type until all its operands have.
     awaits_operands: bool,
 }
@@ -107,7 +111,7 @@ impl<'a> Inference<'a, '_> {
         let is_set_to_numbers = slot.constants().next().is_some()
             && slot.constants().all(|text| text.parse::<f64>().is_ok_and(f64::is_finite));
         let is_computed_with = slot.roles().any(|role| matches!(role, Role::Read(_)));
-        let spares = self.spares(slot, &claims);
+        let spares = self.spares(index, &claims);
         let is_ripe = match patience {
             Patience::Most if is_set_to_numbers && is_computed_with && !is_copied => !is_assigned,
             Patience::Most => !is_assigned && !claims.is_empty(),
@@ -161,22 +165,20 @@ impl<'a> Inference<'a, '_> {
         Claim { ty: self.table.plain(Plain::String), flow: Flow::Literal }
     }
 
-    /// Wide types, from the narrowest, unless it is plain that none of `ports` needs one.
-    fn spares(&mut self, slot: &Slot<'a>, ports: &[(Claim, Basis)]) -> Vec<(Claim, Basis)> {
-        let assigned = slot.roles().flat_map(|role| match role {
-            Role::Assigned { value, .. } => literals(value),
-            _ => Vec::new(),
-        });
-        let written = slot.constants().map(Literal::of).chain(assigned);
-        let numbers = written.fold(Numbers::default(), Numbers::with);
+    /// Wide types from the narrowest, after those of what is copied, unless none of `ports` can need one.
+    fn spares(&mut self, index: usize, ports: &[(Claim, Basis)]) -> Vec<(Claim, Basis)> {
+        let (numbers, copied) =
+            (Numbers::written_to(&self.scopes.slots[index]), &self.copied[index]);
         let writers = Vec::from_iter(ports.iter().filter(|(it, _)| it.flow != Flow::Input));
         let basis = match writers[..] {
             [] => return Vec::new(),
-            [_] if numbers.fit_any_type() => return Vec::new(),
+            [_] if numbers.fit_any_type() && copied.is_empty() => return Vec::new(),
             [&(_, basis), ..] => basis,
         };
-        let spare = |ty| (Claim { ty: self.table.plain(ty), flow: Flow::Spare(numbers) }, basis);
-        [Plain::I64, Plain::I128, Plain::F64].map(spare).into()
+        let spares = [Plain::I64, Plain::I128, Plain::F64]
+            .map(|ty| Claim { ty: self.table.plain(ty), flow: Flow::Spare(numbers) });
+        let copies = copied.iter().map(|&ty| Claim { ty, flow: Flow::Copy });
+        copies.chain(spares).map(|claim| (claim, basis)).collect()
     }
 
     /// The claim of a parameter, or of the first assignment. A parameter that only goes to ports
@@ -231,11 +233,15 @@ impl<'a> Inference<'a, '_> {
         (known.len() >= needed).then(|| self.table.computed(joins, known))
     }
 
-    /// Fills `received`.
+    /// Fills `received` and `copied`.
     fn trace_assignments(&mut self) {
         let mut sources = vec![BTreeSet::new(); self.settled.len()];
         for (index, slot) in self.scopes.slots.iter().enumerate() {
             for &(scope, mention) in &slot.mentions {
+                if let Some(other) = mention.role.copied_key() {
+                    let ty = self.of_key(other, scope);
+                    self.copied[index].extend(ty);
+                }
                 let mut pending = Vec::new();
                 match mention.role {
                     Role::Assigned { value, .. } => pending.push(value),
@@ -286,21 +292,6 @@ fn is_arithmetic(expr: &Expr) -> bool {
             !matches!(operator, Binary::Divide | Binary::Join | Binary::And | Binary::Or)
         }
         _ => false,
-    }
-}
-
-/// The numbers that `value` can be, as far as they are written out.
-fn literals(value: &Expr) -> Vec<Literal> {
-    match &value.form {
-        Form::Choose(operands) => operands[1..].iter().flat_map(literals).collect(),
-        &Form::Whole(whole) => vec![Literal::Whole(whole)],
-        &Form::Real(real) => vec![Literal::Real(real)],
-        Form::Unary(Unary::Negate, operand) => match operand.form {
-            Form::Whole(whole) => vec![Literal::Whole(whole.saturating_neg())],
-            Form::Real(real) => vec![Literal::Real(-real)],
-            _ => Vec::new(),
-        },
-        _ => Vec::new(),
     }
 }
 

@@ -60,7 +60,16 @@ impl Need {
 const ANY: Need = Need::Like(None);
 const TRUTH: Need = Need::Like(Some(Plain::Bool));
 
-impl Role<'_> {
+impl<'a> Role<'a> {
+    /// The key whose value it gives as it is.
+    pub fn copied_key(self) -> Option<&'a str> {
+        match self {
+            Self::CopyOf(key) => Some(key),
+            Self::Assigned { value: Expr { form: Form::Key(key), .. }, .. } => Some(key),
+            _ => None,
+        }
+    }
+
     pub fn reads(self) -> bool {
         use Role::*;
         matches!(self, Input(_) | Queue(_) | Watched | Read(_) | CopiedTo(_))

@@ -2,19 +2,22 @@
 
 mod infer;
 mod mention;
+mod numbers;
 mod scopes;
 mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use self::mention::{Need, Role, mentions};
+pub use self::numbers::Numbers;
 pub use self::scopes::{Scope, Scopes, Slot};
-pub use self::types::{Basis, Claim, Flow, Numbers, Type, TypeId, Types, Typing};
+pub use self::types::{Basis, Claim, Flow, Type, TypeId, Types, Typing};
 use super::limits::MAX_EXPANDED_MENTIONS;
 use super::literal::is_name;
 use super::model::{Tree, is_internal_key};
 use super::names::{Namespace, snake_case};
 use super::report::Reports;
+use super::source::Place;
 
 /// The name of a root key, and the source text of its type.
 pub type Declaration = (String, String);
@@ -30,8 +33,8 @@ pub struct Keys<'a> {
     pub declared: BTreeSet<usize>,
     /// The slot that each parameter sets.
     pub parameters: Vec<usize>,
-    /// The texts that the files set keys to, and that could be the names of constants.
-    pub names: BTreeSet<&'a str>,
+    /// By slot, the texts that the files set it to, and that could be the names of constants.
+    pub names: Vec<BTreeSet<&'a str>>,
 }
 
 impl<'a> Keys<'a> {
@@ -65,9 +68,19 @@ impl<'a> Keys<'a> {
             &BTreeMap::from_iter(parameters.clone()),
         );
         let parameters = parameters.into_iter().map(|(slot, _)| slot).collect();
-        let texts = scopes.slots.iter().flat_map(Slot::texts);
-        let (fields, names) = (fields(&scopes), texts.filter(|text| is_name(text)).collect());
+        let names = scopes.slots.iter().map(|it| it.texts().filter(|it| is_name(it)).collect());
+        let (fields, names) = (fields(&scopes), names.collect());
         Some(Self { fields, scopes, table, types, declared: listed, parameters, names })
+    }
+
+    /// The slots whose type may be wider than that of any output, each with the first place that names it.
+    pub fn with_spares(&self) -> impl Iterator<Item = (usize, Place)> {
+        self.types.iter().enumerate().filter_map(|(slot, typing)| {
+            let Type::Strongest(claims) = &self.table[typing.ty] else { return None };
+            let has_spares = claims.iter().any(|it| matches!(it.flow, Flow::Spare(_)));
+            let (_, first) = self.scopes.slots[slot].mentions.first()?;
+            (has_spares && !typing.claims.is_empty()).then_some((slot, first.place))
+        })
     }
 
     /// Whether the key could be meant as a variant: it is named like one, and only scripts know of it.

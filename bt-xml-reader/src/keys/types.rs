@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 use std::ops::Index;
 
-use crate::literal::{Literal, Plain};
+use super::numbers::Numbers;
+use crate::literal::Plain;
 use crate::source::Place;
 
 /// An index of [`Types`]. A type refers only to earlier ones.
@@ -63,30 +64,10 @@ pub enum Flow {
     Output,
     /// The type is a port's, which is an input or an output.
     OfPort,
-    /// Nothing does. It is for a key whose outputs cannot hold each other's numbers, or these of the files.
+    /// The type is that of another key, which is copied into it.
+    Copy,
+    /// The type is in reserve, in case no output's holds all that is written. These are the files' numbers.
     Spare(Numbers),
-}
-
-/// All numbers between two.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Numbers {
-    pub least: i128,
-    pub most: i128,
-    pub has_fractions: bool,
-}
-
-impl Numbers {
-    /// Widens them for a literal. Text changes nothing.
-    pub fn with(self, literal: Literal) -> Self {
-        match literal.whole() {
-            Some(it) => Self { least: self.least.min(it), most: self.most.max(it), ..self },
-            None => Self { has_fractions: self.has_fractions || literal.is_number(), ..self },
-        }
-    }
-
-    pub fn fit_any_type(self) -> bool {
-        self.least >= 0 && self.most <= i8::MAX.into() && !self.has_fractions
-    }
 }
 
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::slips::{Spellings, has_other_letter};
 use crate::keys::{Keys, Role, Scope, Slot};
-use crate::model::{Kind, is_internal_key};
+use crate::model::{Kind, Node, is_internal_key};
 use crate::operation::Operation;
 use crate::project::Project;
 use crate::report::{MAX_REPORTS, Reports, Severity};
@@ -34,12 +34,12 @@ pub enum PortKind {
 /// A warning for such a key of a subtree, and a report of one that looks like another misspelt.
 /// `allowed` are the names that the user has listed, and `how` says how to list one.
 pub fn one_sided_keys<'a>(
-    project: &Project,
+    project: &'a Project,
     keys: &Keys<'a>,
     allowed: &BTreeSet<String>,
     how: impl Fn(&str) -> String,
 ) -> Vec<OneSided<'a>> {
-    let mut found = misspelt(keys, allowed, how);
+    let mut found = misspelt(project, keys, allowed, how);
     let mut reported = BTreeSet::from_iter(found.iter().map(|it| (it.place, it.kind)));
     for slot in keys.scopes.slots.iter().filter(|slot| !is_internal_key(slot.name)) {
         let Some(((user, _), (_, first))) = keys.scopes.user(slot.scope).zip(slot.mentions.first())
@@ -119,6 +119,7 @@ impl Doubt {
 }
 
 fn misspelt<'a>(
+    project: &'a Project,
     keys: &Keys<'a>,
     allowed: &BTreeSet<String>,
     how: impl Fn(&str) -> String,
@@ -132,7 +133,11 @@ fn misspelt<'a>(
     let has_ports = Vec::from_iter(slots.iter().map(|slot| !ports(slot).is_empty()));
     // Of two that are both in doubt, the one that is named more often, or first, is meant.
     let standing = |slot: usize| (slots[slot].mentions.len(), Reverse(slot));
-    let mut near = Near::new(keys);
+    let subtrees = project.nodes().filter_map(Node::subtree);
+    let given = BTreeSet::from_iter(
+        subtrees.flat_map(|it| it.ports.iter().map(|given| (it.tree, given.port.as_str()))),
+    );
+    let mut near = Near::new(keys, &given);
     let (mut found, mut reported) = (Vec::new(), BTreeSet::new());
     for (index, slot) in slots.iter().enumerate() {
         for &doubt in &doubts[index] {
@@ -153,6 +158,14 @@ fn misspelt<'a>(
                     near.filter(|it| doubt != Doubt::OnlyWritten || !has_other_letter(name, it));
                 let near = near.filter_map(|&near| {
                     match scopes.find(scope, near) {
+                        // Another use of the subtree may give it.
+                        Some(_)
+                            if given.contains(&(scope.tree, name))
+                                && doubt == Doubt::OnlyRead
+                                && slot.scope == scope =>
+                        {
+                            None
+                        }
                         Some(other) => is_meant(other).then(|| (is_wrong(other), near)),
                         // The `SubTree` gives it, and nothing in the subtree takes it.
                         None => (doubt == Doubt::OnlyRead
@@ -193,7 +206,8 @@ struct Near<'a> {
 }
 
 impl<'a> Near<'a> {
-    fn new(keys: &Keys<'a>) -> Self {
+    /// `given` are the attributes of each tree's `SubTree`s.
+    fn new(keys: &Keys<'a>, given: &BTreeSet<(usize, &'a str)>) -> Self {
         let mut names = BTreeMap::<_, BTreeSet<_>>::new();
         for slot in &keys.scopes.slots {
             let mentioned = slot.mentions.iter().map(|&(scope, mention)| (scope, mention.key));
@@ -201,10 +215,7 @@ impl<'a> Near<'a> {
                 names.entry(scope.tree).or_default().insert(name);
             }
         }
-        for (&tree, names) in &mut names {
-            let users = keys.scopes.uses_of(tree).filter_map(|scope| keys.scopes.user(scope));
-            names.extend(users.flat_map(|(_, subtree)| &subtree.ports).map(|it| it.port.as_str()));
-        }
+        given.iter().for_each(|&(tree, name)| _ = names.entry(tree).or_default().insert(name));
         let spellings = names.into_iter().map(|(tree, names)| (tree, Spellings::new(names)));
         Self { spellings: spellings.collect(), found: BTreeMap::new() }
     }

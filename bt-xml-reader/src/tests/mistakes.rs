@@ -113,6 +113,14 @@ fn a_remapping_that_is_forgotten_or_misspelt_is_a_warning() {
 }
 
 #[test]
+fn a_name_that_another_use_gives_is_no_slip() {
+    let uses = "<Sequence><SubTree ID='S' left='1'/><SubTree ID='S' lift='2'/></Sequence>";
+    let text =
+        file(&format!("{uses}</BehaviorTree><BehaviorTree ID='S'><A a='{{left}}' b='{{lift}}'/>"));
+    assert_eq!(reports(&text), [""; 0]);
+}
+
+#[test]
 fn a_node_of_the_users_may_resemble_a_built_in_one() {
     assert_eq!(reports("<root><BehaviorTree><Sleep/></BehaviorTree></root>"), [""; 0]);
     for body in ["<Repeater><A/></Repeater>", "<Sweep area='hall'/>", "<Relay/>"] {

@@ -2,7 +2,7 @@
 
 use super::fault::Fault;
 use super::literal::Literal;
-use super::scalar::{Operand, Scalar};
+use super::scalar::{Operand, Scalar, Sort};
 
 /// Each gives `None` for a value that does not fit.
 pub struct Conversion<A, B> {
@@ -76,6 +76,7 @@ pub struct Pair<A, B>(pub A, pub B);
 impl<A: Operand, B: Operand> Pair<&A, &B> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn equals(self, names: &[Literal]) -> Result<bool, Fault> {
+        let names = if matches!(B::SORT, Sort::Text) { &[] } else { names };
         Literal::numbered(names, self.0.value()).equals(&self.1.value())
     }
 }

@@ -26,7 +26,7 @@ pub enum Family {
     Own,
 }
 
-/// How a port or a script meets a key, from the weakest claim on its type.
+/// How a port or a script meets a key.
 #[derive(Clone, Copy)]
 pub enum Flow {
     Guess,
@@ -35,7 +35,9 @@ pub enum Flow {
     Literal,
     Assigned,
     Output,
-    /// It does not. The type is for a key whose outputs cannot hold each other's numbers, or these of the files.
+    /// The type is that of another key, which is copied into it.
+    Copy,
+    /// The type is in reserve, in case no output's holds all that is written. These are the files' numbers.
     Spare(Numbers),
 }
 
@@ -90,7 +92,7 @@ impl Family {
             index += 1;
         }
         if claims[best].family.is_number() && matches!(claims[best].flow, Flow::Output) {
-            return Claim::widened(claims, best);
+            return Claim::holding_all(claims, best);
         }
         best
     }
@@ -106,13 +108,29 @@ pub struct Claim {
 }
 
 impl Claim {
+    /// Whether a key of this family would round the 64-bit integers of an output.
+    pub const fn are_rounded(mut all: &[Self], key: Family) -> bool {
+        while let ([first, rest @ ..], Family::Real) = (all, key) {
+            if matches!(first, Self { family: Family::Long | Family::Huge, flow: Flow::Output, .. })
+            {
+                return true;
+            }
+            all = rest;
+        }
+        false
+    }
+
     /// The position of `best` if its type holds all that is written, and else of the first spare that does.
-    const fn widened(all: &[Self], best: usize) -> usize {
+    const fn holding_all(all: &[Self], best: usize) -> usize {
         let (mut written, mut index) = (Numbers::NONE, 0);
         while index < all.len() {
             written = match all[index] {
                 Self { flow: Flow::Spare(numbers), .. }
                 | Self { flow: Flow::Output, numbers, .. } => written.and(numbers),
+                // A copy that does not fit a whole number fails, but a real number would round it.
+                Self { flow: Flow::Copy, numbers, .. } if all[best].numbers.precision > 0 => {
+                    written.and(numbers)
+                }
                 _ => written,
             };
             index += 1;
@@ -121,7 +139,7 @@ impl Claim {
         while index < all.len() && !all[best].numbers.hold(written) {
             let Self { flow, numbers, .. } = all[index];
             // Nothing holds both fractions and the largest whole numbers, and `f64` comes nearest.
-            let is_best_real = numbers.has_fractions && written.has_fractions;
+            let is_best_real = numbers.precision > 0 && written.precision > 0;
             if matches!(flow, Flow::Spare(_)) && (numbers.hold(written) || is_best_real) {
                 return if numbers.is(all[best].numbers) { best } else { index };
             }
@@ -135,7 +153,7 @@ impl Claim {
         // A script may write 1 for `true`, but a port takes neither for the other.
         let is_at_odds = matches!(all, [.., Self { family, flow: Flow::Assigned, .. }] if !family.converts(self.family));
         match (self.family, self.flow) {
-            (_, Flow::Spare(_)) => 0,
+            (_, Flow::Copy | Flow::Spare(_)) => 0,
             (Family::Own, _) | (Family::Variant, Flow::Output | Flow::Assigned) => 9,
             (Family::Real, Flow::Output) => 8,
             (_, Flow::Output) => 7,
@@ -181,6 +199,9 @@ impl Claim {
             && self.numbers.most > other.numbers.most
     }
 }
+
+/// The end of the message for a key for which [`Claim::are_rounded`].
+pub const ROUNDED: &str = "an output gives it 64-bit integers, which that would round";
 
 pub const fn flow_of(ports: &[Port], index: usize) -> Flow {
     if index == NO_PORT || matches!(ports[index].direction, Direction::Input) {

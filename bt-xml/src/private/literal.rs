@@ -5,7 +5,7 @@ use core::str::FromStr;
 use core::time::Duration;
 
 use super::family::Family;
-use super::names::variant;
+use super::names::{same, variant};
 use super::numbers::Numbers;
 use super::scalar::{Scalar, Sort, fits};
 use super::value::{Value, whole_of};
@@ -107,18 +107,17 @@ impl Literal {
         }
     }
 
-    /// Gives `value` a number, if it is the text of one of `names` that stands for a whole constant.
+    /// The number that `value` stands for, if it is the text of one of these `names` of constants.
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn numbered<'a>(names: &[Self], value: Value<'a>) -> Value<'a> {
         let Value::Text(text) = &value else { return value };
-        let numbered = |name: &Self| match *name {
-            Self::Name(name, _, constant) if name == text => match constant.value()? {
-                Value::Whole(whole) | Value::Variant(_, whole) => Some(Value::Variant(name, whole)),
-                _ => None,
-            },
+        let number = |name: &Self| match *name {
+            Self::Name(name, _, constant) if name == text => {
+                constant.value().filter(|it| !matches!(it, Value::Text(_)))
+            }
             _ => None,
         };
-        names.iter().find_map(numbered).unwrap_or(value)
+        names.iter().find_map(number).unwrap_or(value)
     }
 }
 
@@ -147,6 +146,8 @@ pub struct Class {
     pub has_literals: bool,
     pub is_list: bool,
     pub advice: &'static str,
+    /// The name of a port's `parse = ..`, or else nothing.
+    pub parser: &'static str,
 }
 
 impl Class {
@@ -227,7 +228,14 @@ impl<T> Reader<T> {
         read: fn(&LiteralRef<'_>) -> Option<T>,
     ) -> Self {
         Self {
-            class: Class { sort: None, family: Family::Own, has_literals, is_list: false, advice },
+            class: Class {
+                sort: None,
+                family: Family::Own,
+                has_literals,
+                is_list: false,
+                advice,
+                parser: "",
+            },
             read,
         }
     }
@@ -243,10 +251,30 @@ impl<T> Reader<T> {
         Self::NONE
     }
 
+    /// That of a key of this type, whose ports may have `parsers`. If those differ, none has the say.
+    pub const fn unless_parsed(self, mut parsers: &[Option<Self>]) -> Self {
+        let first = Self::among(parsers);
+        while let [parser, others @ ..] = parsers {
+            if matches!(parser, Some(it) if !same(it.class.parser, first.class.parser)) {
+                return self;
+            }
+            parsers = others;
+        }
+        if first.class.parser.is_empty() { self } else { first }
+    }
+
     /// That of a port with `parse = ..`. Keys still convert into it as they do into its type.
-    pub const fn parsed_by(self, read: fn(&LiteralRef<'_>) -> Option<T>) -> Self {
+    pub const fn parsed_by(
+        self,
+        parser: &'static str,
+        read: fn(&LiteralRef<'_>) -> Option<T>,
+    ) -> Self {
         Self {
-            class: Class { family: self.class.family, ..Self::unchecked(true, "", read).class },
+            class: Class {
+                family: self.class.family,
+                parser,
+                ..Self::unchecked(true, "", read).class
+            },
             read,
         }
     }
@@ -288,6 +316,7 @@ impl<T: Scalar> Reader<T> {
             has_literals: true,
             is_list: false,
             advice: T::ADVICE,
+            parser: "",
         },
         read: scalar,
     };

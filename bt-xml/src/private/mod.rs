@@ -66,7 +66,7 @@ pub use self::defaults::{
     wire_default,
 };
 pub use self::exchange::Exchange;
-pub use self::family::{Claim, Either, Family, Flow, PICKED_NAMES, Pick, Picked, flow_of};
+pub use self::family::{Claim, Either, Family, Flow, PICKED_NAMES, Pick, Picked, ROUNDED, flow_of};
 pub use self::fault::Fault;
 pub use self::holder::{Holder, Transient};
 pub use self::keyed::{CallKeyed, Keyed};

@@ -7,20 +7,21 @@ use super::scalar::Sort;
 pub struct Numbers {
     pub least: i128,
     pub most: i128,
-    pub has_fractions: bool,
+    /// The binary digits of the fractions among them, or 0 if there are none.
+    pub precision: u32,
 }
 
 impl Numbers {
-    pub const NONE: Self = Self { least: 0, most: 0, has_fractions: false };
+    pub const NONE: Self = Self { least: 0, most: 0, precision: 0 };
 
     /// For a real type, those among which it misses no whole one.
     pub(super) const fn of(sort: Sort) -> Self {
         match sort {
-            Sort::Whole { least, most } => Self { least, most, has_fractions: false },
+            Sort::Whole { least, most } => Self { least, most, precision: 0 },
             Sort::Real { most } => {
                 let is_single = most <= f32::MAX as f64;
-                let most = 1 << if is_single { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
-                Self { least: -most, most, has_fractions: true }
+                let precision = if is_single { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
+                Self { least: -(1 << precision), most: 1 << precision, precision }
             }
             _ => Self::NONE,
         }
@@ -30,7 +31,11 @@ impl Numbers {
         Self {
             least: if self.least < other.least { self.least } else { other.least },
             most: if self.most > other.most { self.most } else { other.most },
-            has_fractions: self.has_fractions || other.has_fractions,
+            precision: if self.precision > other.precision {
+                self.precision
+            } else {
+                other.precision
+            },
         }
     }
 
@@ -39,8 +44,6 @@ impl Numbers {
     }
 
     pub(super) const fn is(self, other: Self) -> bool {
-        self.least == other.least
-            && self.most == other.most
-            && self.has_fractions == other.has_fractions
+        self.least == other.least && self.most == other.most && self.precision == other.precision
     }
 }

@@ -221,7 +221,7 @@ impl<'a> Value<'a> {
         match self {
             Self::Whole(whole) | Self::Variant(_, whole) => Some(*whole as f64),
             Self::Real(real) => Some(*real),
-            Self::Single(real) => Some(widened(*real)),
+            Self::Single(real) => Some(as_written(*real)),
             Self::Text(text) => truth_of(text).map(f64::from).or_else(|| text.trim().parse().ok()),
         }
     }
@@ -261,19 +261,27 @@ impl<'a> Value<'a> {
     }
 }
 
-/// The number that an `f32` stands for: 36.6, and not 36.599998. Only so is `-heat == -36.6` true.
+/// The shortest decimal that an `f32` stands for: 36.6, and not 36.599998. Only so is `-heat == -36.6` true.
 #[inline]
-fn widened(single: f32) -> f64 {
+fn as_written(single: f32) -> f64 {
+    /// Fewer digits come out the same as these.
     const LEAST_DIGITS: f64 = 10_u32.pow(f32::DIGITS - 1) as f64;
     /// The last power of ten that is exact.
     const MOST_SCALE: f64 = 1e22;
 
     let (exact, mut scale) = (f64::from(single), 1.0);
-    while exact != 0.0 && exact.abs() * scale < LEAST_DIGITS && scale < MOST_SCALE {
+    let is_whole = !exact.is_finite() || exact.abs() > 1e18 || exact as i64 as f64 == exact;
+    while !is_whole && scale <= MOST_SCALE {
+        let digits = exact.abs() * scale;
+        if digits >= LEAST_DIGITS {
+            let decimal = ((digits + 0.5) as i64 as f64 / scale).copysign(exact);
+            if decimal as f32 == single {
+                return decimal;
+            }
+        }
         scale *= 10.0;
     }
-    let decimal = ((exact.abs() * scale + 0.5) as u32 as f64 / scale).copysign(exact);
-    if decimal as f32 == single { decimal } else { exact }
+    exact
 }
 
 #[inline]

@@ -13,6 +13,7 @@
       <input_port name="patience" type="std::chrono::milliseconds" default="20">How long to
         wait, if &lt;b&gt;stuck&#x202E;.</input_port>
       <input_port name="door" type="house::Door" default="{door}"/>
+      <input_port name="frame" type="house::Door_&lt;std::allocator&lt;void&gt; &gt;"/>
       <input_port name="hatch" type="ship::Door"/>
       <input_port name="limit" type="double" default="{force}"/>
       <output_port name="opened" type="bool"/>

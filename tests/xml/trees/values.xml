@@ -48,6 +48,7 @@
     <Sequence>
       <ScriptCondition code="colour == GREEN &amp;&amp; colour != RED &amp;&amp; colour > 1"/>
       <Switch2 variable="{colour}" case_1="1" case_2="2"><AlwaysFailure/><Say text="{colour}"/><AlwaysFailure/></Switch2>
+      <Switch2 variable="{colour}" case_1="green" case_2="7"><AlwaysFailure/><AlwaysFailure/><AlwaysSuccess/></Switch2>
       <Say text="{room}" _skipIf="room != 7"/>
       <Say text="{version}" _skipIf="version > 1.2"/>
       <Sleep msec="{pause}" _skipIf="pause &lt; 0"/>
@@ -60,6 +61,7 @@
       <Say text="{sum}"/>
     </Sequence>
   </BehaviorTree>
+  <BehaviorTree ID="widening"><Script code="peak = heat"/></BehaviorTree>
   <BehaviorTree ID="spares">
     <Sequence>
       <Narrow whole_out="{half}" real_out="{mixed}"/>
@@ -69,7 +71,9 @@
       <Wide whole_out="{huge}"/>
       <Unsigned short="{signs}" long="{huge}"/>
       <Unsigned short="{mixed}"/>
-      <Script code="half = 0.5; below = -1; small = 200; single = 0.5"/>
+      <Narrow real_out="{fine}"/>
+      <Narrow real_out="{copy}"/>
+      <Script code="half += 0.5; below = -1; small = 200; single = 0.5; fine = 48.123456789; copy = fine"/>
     </Sequence>
   </BehaviorTree>
   <BehaviorTree ID="ports">

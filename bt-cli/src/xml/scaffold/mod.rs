@@ -4,10 +4,11 @@ mod merge;
 mod nodes;
 mod types;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use pleach_xml_reader::cpp::short_name;
+use pleach_xml_reader::cpp::{are_one_type, short_name};
 use pleach_xml_reader::keys::{Basis, Keys, Type};
 use pleach_xml_reader::lints::resembled;
 use pleach_xml_reader::literal::{Plain, is_name};
@@ -106,7 +107,9 @@ pub fn scaffold(
         format!("{allow}pub const {name}: i64 = {value};\n")
     });
     items.extend(commented("The scripts' constants, which need their real values.", numbered));
-    let lines = aliases.values().map(|name| format!("pub type {name} = String;\n"));
+    let lines = BTreeSet::from_iter(aliases.values())
+        .into_iter()
+        .map(|name| format!("pub type {name} = String;\n"));
     items.extend(commented("The model's types, which need their real definitions.", lines));
     items.extend(sketches.iter().map(|(id, sketch)| node(&type_names[id], sketch, &aliases)));
 
@@ -186,11 +189,21 @@ fn aliases<'a>(
     sketches: impl Iterator<Item = &'a Sketch<'a>>,
     names: &mut Namespace,
 ) -> BTreeMap<&'a str, String> {
-    let mut aliases = BTreeMap::new();
-    for port in sketches.flat_map(|sketch| &sketch.ports) {
-        if let PortType::Named(written) = &port.ty {
-            aliases.entry(written.as_str()).or_insert_with(|| names.claim(short_name(written)));
-        }
+    let named = sketches.flat_map(|sketch| &sketch.ports).filter_map(|port| match &port.ty {
+        PortType::Named(written) => Some(written.as_str()),
+        _ => None,
+    });
+    // A spelling with a package comes first, since it tells more types apart.
+    let spellings = BTreeSet::from_iter(named.map(|it| (Reverse(it.matches("::").count()), it)));
+    let (mut aliases, mut types) = (BTreeMap::new(), BTreeMap::<_, Vec<(_, String)>>::new());
+    for (_, written) in spellings {
+        let namesakes = types.entry(short_name(written)).or_default();
+        let known = namesakes.iter().position(|&(other, _)| are_one_type(written, other));
+        let position = known.unwrap_or_else(|| {
+            namesakes.push((written, names.claim(short_name(written))));
+            namesakes.len() - 1
+        });
+        aliases.insert(written, namesakes[position].1.clone());
     }
     aliases
 }

@@ -52,11 +52,12 @@ impl<'a> Shared<'a> {
             for &(scope, mention) in &slot.mentions {
                 match mention.role {
                     Role::Port { node, port } => named.extend([((node, port), ())]),
-                    Role::CopyOf(other) => groups.join(index, keys.scopes.find(scope, other)),
-                    Role::Assigned { value: Expr { form: Form::Key(other), .. }, .. } => {
-                        groups.join(index, keys.scopes.find(scope, other));
+                    role => {
+                        groups.join(
+                            index,
+                            role.copied_key().and_then(|it| keys.scopes.find(scope, it)),
+                        );
                     }
-                    _ => {}
                 }
             }
             for port in named.into_keys() {
@@ -113,7 +114,8 @@ impl<'a> Shared<'a> {
         while let Some(ty) = pending.pop() {
             match &keys.table[ty] {
                 Type::Strongest(claims) => {
-                    let made = claims.iter().filter(|it| !matches!(it.flow, Flow::Spare(_)));
+                    let made =
+                        claims.iter().filter(|it| !matches!(it.flow, Flow::Copy | Flow::Spare(_)));
                     pending.extend(made.map(|claim| claim.ty));
                 }
                 Type::Widened { first, .. } => pending.push(*first),

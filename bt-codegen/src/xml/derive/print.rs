@@ -2,7 +2,7 @@
 
 use pleach_xml_reader::read::Direction;
 use proc_macro2::{Literal as Token, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Index};
@@ -160,7 +160,9 @@ fn literal_default(port: &Port) -> Option<&syn::LitStr> {
 
 fn reader(Port { ty, parser, .. }: &Port) -> TokenStream {
     let parsed = parser.as_ref().map(|parser| {
-        quote_spanned!(parser.span()=> .parsed_by(|__it| __xml::Parsed::<#ty>::parsed((#parser)(__it.text()))))
+        let text = parser.to_token_stream().to_string();
+        let name = text.rsplit("::").next().unwrap_or_default().trim();
+        quote_spanned!(parser.span()=> .parsed_by(#name, |__it| __xml::Parsed::<#ty>::parsed((#parser)(__it.text()))))
     });
     quote!(__xml::reader!(#ty) #parsed)
 }

@@ -173,22 +173,34 @@ impl<'a> Writer<'a> {
         quote!(__xml::read(&#shared, #name, #reads)?)
     }
 
-    /// A slice with a `Literal` for each name that the files set a key to.
-    pub fn names_in_keys(&mut self) -> Ident {
-        let texts = &self.keys.names;
-        self.names.declare("NAMES", String::new(), |names, constant| {
-            let literals = texts.iter().map(|text| names.literal(text));
-            quote!(const #constant: &[__xml::Literal] = &[#(#literals),*];)
-        })
+    /// A slice with a `Literal` for each name that the files set the key to, if there is any.
+    pub fn names_in(&mut self, uses: &Uses, key: &'a str) -> Option<TokenStream> {
+        let (keys, mut groups) = (self.keys, BTreeMap::<_, Vec<_>>::new());
+        for scope in uses.scopes() {
+            let names = keys.scopes.find(scope, key).map(|slot| &keys.names[slot]);
+            if let Some(names) = names.filter(|names| !names.is_empty()) {
+                groups.entry(names).or_default().push(scope.instance);
+            }
+        }
+        let arms = Vec::from_iter(groups.into_iter().map(|(texts, instances)| {
+            let list = self.names.declare("NAMES", format!("{texts:?}"), |names, constant| {
+                let literals = texts.iter().map(|text| names.literal(text));
+                quote!(const #constant: &[__xml::Literal] = &[#(#literals),*];)
+            });
+            let pattern = Uses { instances, ..*uses }.pattern();
+            quote!(#pattern => #list)
+        }));
+        (!arms.is_empty()).then(|| quote!((match __at { #(#arms,)* _ => &[] })))
     }
 
-    /// A key's `value`, for a comparison with a number.
-    pub fn numbered(&mut self, value: TokenStream) -> TokenStream {
-        if self.keys.names.is_empty() {
-            return value;
-        }
-        let names = self.names_in_keys();
-        quote!(__xml::Literal::numbered(#names, #value))
+    /// The key's `value`, for a comparison with a number.
+    pub fn numbered(
+        &mut self,
+        uses: &Uses,
+        key: &'a str,
+        value: TokenStream,
+    ) -> Option<TokenStream> {
+        self.names_in(uses, key).map(|names| quote!(__xml::Literal::numbered(#names, #value)))
     }
 
     /// A script's `value` as one of the key's type.

@@ -1,5 +1,6 @@
 //! Warnings and errors that the reader has worded, and that hold only if the user's types are so.
 
+use pleach_xml_reader::keys::Type;
 use pleach_xml_reader::lints::{OneSided, PortKind};
 use pleach_xml_reader::nav2::{ROUND_ROBIN_DOUBT, is_in_doubt};
 use pleach_xml_reader::report::{Report, Severity};
@@ -26,6 +27,7 @@ impl Writer<'_> {
             let is_so = quote!(true #(&& #tests)* #(&& !__xml::is_a_default(#key, #tables))*);
             self.report_if(is_so, severity, place, message);
         }
+        self.refuse_rounding();
         // To map the ID, or to import a `RoundRobin` without the port, is to choose.
         let nodes = self.trees.iter().flat_map(|tree| tree.root.descendants());
         for node in nodes.filter(|node| is_in_doubt(node)) {
@@ -38,6 +40,23 @@ impl Writer<'_> {
                     ROUND_ROBIN_DOUBT.to_owned(),
                 );
             }
+        }
+    }
+
+    fn refuse_rounding(&mut self) {
+        let keys = self.keys;
+        for (slot, place) in keys.with_spares() {
+            let ty @ Type::Strongest(claims) = self.type_of(slot) else { continue };
+            let (claims, family) = (self.names.claims(claims), self.names.family(ty));
+            let (key, site) =
+                (self.described(slot, keys.scopes.slots[slot].name), self.site(place));
+            let arguments =
+                quote!(#key, !__xml::Claim::are_rounded(#claims, #family), [__xml::ROUNDED], #site);
+            self.check(
+                slot,
+                "rounded".to_owned(),
+                quote_spanned!(self.names.span=> __xml::check_type(#arguments);),
+            );
         }
     }
 

@@ -203,11 +203,11 @@ impl Compiler {
     ) -> TokenStream {
         refuse_variants(writer, uses, side, sides);
         match (&side.form, side.peer_key(sides)) {
-            (Form::Key(_), _) if sides.iter().any(Expr::is_numeric) => {
+            (Form::Key(key), _) if sides.iter().any(Expr::is_numeric) => {
                 let value = self.value(writer, uses, side);
-                writer.numbered(value)
+                writer.numbered(uses, key, value.clone()).unwrap_or(value)
             }
-            (Form::Name(name) | Form::Text(name), Some(peer)) if literal::is_name(name) => {
+            (Form::Name(name) | Form::Text(name), Some(peer)) => {
                 let is_quoted = side.text().is_some();
                 let check = if is_quoted { "check_case" } else { "check_name" };
                 writer.each(uses, peer, side.place, |writer, _, key| {
@@ -252,7 +252,8 @@ impl Compiler {
                 })
             }
             (Form::Key(key), Form::Constant(name)) | (Form::Constant(name), Form::Key(key)) => {
-                let (constant, names) = (writer.names.in_scope(name), writer.names_in_keys());
+                let constant = writer.names.in_scope(name);
+                let names = writer.names_in(uses, key).unwrap_or(quote!(&[]));
                 writer.each(uses, key, a.place, |_, _, key| {
                     let value = get(key);
                     quote_spanned!(constant.span()=> __xml::Pair(#value, &#constant).equals(#names)?)

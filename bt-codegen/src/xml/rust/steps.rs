@@ -145,8 +145,10 @@ impl<'a> Writer<'a> {
                 if let Some(key) = variable.key() {
                     self.each(uses, key, variable.place, |writer, _, key| writer.checked_literal(key, text, case.place, "check_case"));
                 }
-                let case = self.names.literal(text);
-                quote!((const { &#case }).is_case_of(&__value))
+                let key = variable.key().filter(|_| case.is_number());
+                let value = key.and_then(|key| self.numbered(uses, key, quote!(__value.clone())));
+                let (case, value) = (self.names.literal(text), value.unwrap_or(quote!(__value)));
+                quote!((const { &#case }).is_case_of(&#value))
             }
             (None, None) => {
                 let case = self.if_set(uses, case);
@@ -154,13 +156,8 @@ impl<'a> Writer<'a> {
             }
         });
         let (tests, positions, default) = (Vec::from_iter(tests), 0..cases.len(), cases.len());
-        let numbered =
-            (ty.is_none() && variable.key().is_some() && cases.iter().any(Given::is_whole))
-                .then(|| self.numbered(quote!(__value)))
-                .into_iter();
         let body = quote! {
             let __xml::Some(__value) = #value else { return __xml::Ok(#default) };
-            #(let __value = #numbered;)*
             __xml::Ok(#(if #tests { #positions } else)* { #default })
         };
         self.method(quote!(), quote!(__xml::usize), body)

@@ -97,7 +97,15 @@ impl Names<'_> {
 
     /// A constant with the position of the strongest claim.
     pub fn winner(&mut self, claims: &[Claim]) -> Ident {
-        self.declare("WINNER", format!("{claims:?}"), |names, constant| {
+        let claims = self.claims(claims);
+        self.declare("WINNER", claims.to_string(), |_, constant| {
+            quote!(const #constant: __xml::usize = __xml::Family::strongest(#claims);)
+        })
+    }
+
+    /// A constant with the runtime's `Claim`s.
+    pub fn claims(&mut self, claims: &[Claim]) -> Ident {
+        self.declare("CLAIMS", format!("{claims:?}"), |names, constant| {
             let table = names.table;
             let claims = claims.iter().map(|claim| {
                 let flow = match (claim.flow, &table[claim.ty]) {
@@ -110,8 +118,9 @@ impl Names<'_> {
                     (Flow::Literal, _) => quote!(__xml::Flow::Literal),
                     (Flow::Assigned, _) => quote!(__xml::Flow::Assigned),
                     (Flow::Output, _) => quote!(__xml::Flow::Output),
-                    (Flow::Spare(Numbers { least, most, has_fractions }), _) => {
-                        quote!(__xml::Flow::Spare(__xml::Numbers { least: #least, most: #most, has_fractions: #has_fractions }))
+                    (Flow::Copy, _) => quote!(__xml::Flow::Copy),
+                    (Flow::Spare(Numbers { least, most, precision }), _) => {
+                        quote!(__xml::Flow::Spare(__xml::Numbers { least: #least, most: #most, precision: #precision }))
                     }
                 };
                 let (ty, is_port) =
@@ -121,7 +130,7 @@ impl Names<'_> {
                 let family = names.family(ty);
                 quote!(__xml::Claim { family: #family, flow: #flow, numbers: #numbers })
             });
-            quote!(const #constant: __xml::usize = __xml::Family::strongest(&[#(#claims),*]);)
+            quote!(const #constant: &[__xml::Claim] = &[#(#claims),*];)
         })
     }
 
@@ -173,7 +182,7 @@ impl Names<'_> {
                 const #constant: __xml::Reader<#alias> = {
                     #[allow(unused_imports)]
                     use __xml::Absent as _;
-                    __xml::Reader::among(&[#(#parsers,)* __xml::Some(__xml::reader!(#alias))])
+                    __xml::reader!(#alias).unless_parsed(&[#(#parsers),*])
                 };
             }
         })
