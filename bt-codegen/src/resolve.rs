@@ -9,7 +9,7 @@ use pleach_machine::tree::Utility;
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 
 use crate::syntax::{
-    Access, Binder, Expr, Header, Name, Node, Op, Pattern, Role, Row, Tree, Waking,
+    Access, Binder, Expr, Expression, Header, Name, Node, Op, Pattern, Role, Row, Tree, Waking,
 };
 use crate::tokens::{is_group, is_punct, is_word, spelling, words};
 
@@ -38,6 +38,9 @@ impl Resolver<'_> {
             let written = expression.body.written().iter().map(|it| &it.tokens);
             let words = words(written.chain(patterns.filter(|_| role == Role::Pattern)));
             expression.names = self.names(&words, role == Role::With);
+            if node.op.may_listen() && !matches!(node.op, Op::Child(_)) {
+                self.keep_named_parameters(expression, &words);
+            }
         }
         self.settle_options(node);
 
@@ -91,6 +94,17 @@ impl Resolver<'_> {
             .chain(bindings)
             .chain(ended)
             .collect()
+    }
+
+    /// A look for events that reads a parameter costs an evaluation of the subtree's arguments.
+    fn keep_named_parameters(&self, expression: &mut Expression, words: &BTreeSet<String>) {
+        let written = expression.body.written();
+        expression.names.retain(|name| {
+            let &Name::Parameter(position) = name else { return true };
+            let name = spelling(&self.header.parameters[position].name);
+            let is_begun = |word: &str| self.is_unknown(word) && name.starts_with(word);
+            words.contains(&name) || written.iter().any(|it| has_value(&it.tokens, &is_begun))
+        });
     }
 
     fn is_unknown(&self, word: &str) -> bool {

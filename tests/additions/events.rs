@@ -1,4 +1,6 @@
+use std::cell::Cell;
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use pleach::Wake;
 
@@ -182,4 +184,153 @@ fn it_sleeps_behind_a_use() {
     }
 
     Rig::new(Root::new()).tick("", Running).wakes(Wake::ON_CHANGE).tick("saw 1", Success);
+}
+
+mod elsewhere {
+    use super::*;
+
+    tree! {
+        pub tree Reactions(w: &mut World) {
+            Fallback {
+                On(let Some(event: u32) = w.at("-"), wake = Wake::ON_CHANGE) { do saw(event) },
+                On(let Some(event: u32) = w.at("--7"), wake = Wake::ON_CHANGE) { do saw(event) },
+            }
+        }
+
+        pub tree Hear(npc: &mut Npc, answer: u32) {
+            On(_ in npc.noises) { do npc.log.push(answer) }
+        }
+
+        pub tree HearLoud(npc: &mut Npc, least: u32) {
+            On(let true = npc.noises.pop().is_some_and(|noise| noise >= least)) { do npc.log.push(least) }
+        }
+
+        pub tree Either(npc: &mut Npc, answer: u32) { Fallback { use Hear(answer), Child } }
+    }
+}
+
+#[test]
+fn it_watches_from_an_inner_fallback() {
+    tree! {
+        tree InPlace(w: &mut World) {
+            Fallback {
+                Fallback {
+                    On(let Some(event: u32) = w.at("-")) { do saw(event) },
+                    Fallback { Failure, On(let Some(event: u32) = w.at("--7")) { do saw(event) } },
+                },
+                run Act::new("patrol", "R"),
+            }
+        }
+
+        tree Used(w: &mut World) { Fallback { use elsewhere::Reactions, run Act::new("patrol", "R") } }
+
+        tree Relay(w: &mut World) { Fallback { Failure, use elsewhere::Reactions } }
+
+        tree Inlined(w: &mut World) { Fallback { use Relay, run Act::new("patrol", "R") } }
+    }
+
+    macro_rules! play {
+        ($($tree:ident),*) => {$(
+            Rig::new($tree::new())
+                .tick("start patrol, tick patrol", Running)
+                .tick("tick patrol", Running)
+                .tick("halted patrol, saw 7", Success);
+        )*};
+    }
+    play!(InPlace, Used, Inlined);
+}
+
+#[test]
+fn an_inner_fallback_sleeps_when_all_its_handlers_do() {
+    tree! {
+        tree Root(w: &mut World) { Fallback { use elsewhere::Reactions, Running } }
+    }
+
+    Rig::new(Root::new()).tick("", Running).wakes(Wake::ON_CHANGE);
+}
+
+#[derive(Default)]
+pub struct Npc {
+    noises: Vec<u32>,
+    log: Vec<u32>,
+    evaluations: Cell<u32>,
+    now: Duration,
+}
+
+impl Npc {
+    fn evaluate(&self, argument: u32) -> u32 {
+        self.evaluations.update(|count| count + 1);
+        argument
+    }
+}
+
+impl pleach::Clock for Npc {
+    fn now(&self) -> Duration {
+        self.now
+    }
+}
+
+#[test]
+fn it_takes_nothing_while_its_child_cools_down() {
+    const PATROL: u32 = 0;
+
+    tree! {
+        tree Slowly(npc: &mut Npc, noise: u32) { Cooldown(5s) { do npc.log.push(noise) } }
+
+        tree Patrol(npc: &mut Npc) { Sequence { do npc.log.push(PATROL), Running } }
+
+        tree Polling(npc: &mut Npc) {
+            Fallback { On(noise: u32 in npc.noises) { Cooldown(5s) { do npc.log.push(noise) } }, use Patrol }
+        }
+
+        tree Handler(npc: &mut Npc) {
+            On(noise: u32 in npc.noises, wake = Wake::ON_CHANGE) { use Slowly(noise) }
+        }
+
+        tree Sleeping(npc: &mut Npc) { Fallback { use Handler, use Patrol } }
+
+        tree OnEntry(npc: &mut Npc) { Forever { On(noise: u32 in npc.noises) { use Slowly(noise) } } }
+    }
+
+    fn play(tree: &mut impl pleach::Action<Npc>, seconds: u64) -> Npc {
+        let mut npc = Npc { noises: vec![1, 2, 3], ..Npc::default() };
+        for second in 0..seconds {
+            npc.now = Duration::from_secs(second);
+            tree.tick(&mut npc);
+        }
+        npc
+    }
+
+    let mut sleeping = Sleeping::new();
+    for npc in [play(&mut Polling::new(), 8), play(&mut sleeping, 8)] {
+        assert_eq!((npc.log, npc.noises), (vec![1, PATROL, 2, PATROL], vec![3]));
+    }
+    assert_eq!(sleeping.wake(), Wake::at(Duration::from_secs(10)).or(Wake::ON_CHANGE));
+    assert_eq!(play(&mut OnEntry::new(), 11).log, [1, 2, 3]);
+}
+
+#[test]
+fn a_look_evaluates_arguments_only_for_an_on_that_reads_them() {
+    use elsewhere::{Either, Hear, HearLoud};
+
+    tree! {
+        tree Plain(npc: &mut Npc) { Fallback { use Hear(npc.evaluate(5)), Running } }
+
+        tree Deeper(npc: &mut Npc) { Fallback { use Either(npc.evaluate(5)) { Failure }, Running } }
+
+        tree Relay(npc: &mut Npc, least: u32) { use HearLoud(least) }
+
+        tree Reading(npc: &mut Npc) { Fallback { use Relay(npc.evaluate(5)), Running } }
+    }
+
+    fn evaluations(mut tree: impl pleach::Action<Npc>) -> u32 {
+        let mut npc = Npc::default();
+        (0..4).for_each(|_| assert_eq!(tree.tick(&mut npc), Running));
+        npc.noises.push(9);
+        assert_eq!((tree.tick(&mut npc), &npc.log[..]), (Success, &[5][..]));
+        npc.evaluations.get()
+    }
+
+    assert_eq!([evaluations(Plain::new()), evaluations(Deeper::new())], [2, 2]);
+    assert_eq!(evaluations(Reading::new()), 2 + 4);
 }

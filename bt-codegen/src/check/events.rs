@@ -1,9 +1,9 @@
 //! Which `On`s can watch, which `use`s may lead to one, and whether one would lose another's events.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 
-use pleach_machine::tree::{Order, Outcome};
+use pleach_machine::tree::{Order, Outcome, Use};
 use proc_macro2::{TokenStream, TokenTree};
 
 use crate::errors::Errors;
@@ -13,58 +13,103 @@ use crate::tokens::{contains, is_capitalised, is_word, starts_with_pair, words};
 /// Methods that remove what they give.
 const TAKING: [&str; 7] = ["pop", "pop_front", "pop_back", "dequeue", "take", "next", "try_recv"];
 
+pub const DEAF_BEHIND_VALUES: &str = "an `On` cannot watch from here, since the values come only on \
+    entry: write it above the `Child` that hands them over, or put this in a `Sequence` to look only on entry";
+
+/// What a look for events finds, at a node or at the root of a tree.
+#[derive(Default)]
+struct Reach {
+    /// Also for a subtree that is not of this call.
+    may_have_on: bool,
+    /// The positions of the children that it asks.
+    children: BTreeSet<usize>,
+}
+
+/// For each tree of this call whose name serves only once.
+type Reaches = BTreeMap<String, Reach>;
+
 /// Trees must not contain themselves.
 pub fn check(trees: &mut [Tree], errors: &mut Errors) {
-    let roots = local_roots(trees);
+    let reaches = reaches(trees);
     for tree in trees.iter_mut().filter(|tree| tree.keyed.is_none()) {
-        let header = &tree.header;
-        let root_of = |user: &Node| roots.get(&used_name(user, header)?);
-        let place = |node: &mut Node, can_watch: bool, errors: &mut Errors| {
-            let watches = can_watch && root_of(node).is_none_or(Op::may_watch);
-            if let Op::Use(used) = &mut node.op {
-                used.watches = watches;
-            } else if !can_watch {
-                look_only_on_entry(node, errors);
-            }
-        };
-        place(&mut tree.root, true, errors);
-        tree.root.visit_mut(&mut |parent| {
-            let watchers = match &parent.op {
-                Op::Use(_) => parent.children.len(),
-                op if op.is_fallback() => parent.children.len().saturating_sub(1),
-                _ => 0,
-            };
-            if let (Op::Inputs, [child]) = (&parent.op, &mut parent.children[..])
-                && matches!(root_of(child).unwrap_or(&child.op), Op::On(_))
-            {
-                refuse_inputs(child, errors);
-            }
-            check_losses(parent, errors);
-            for (position, child) in parent.children.iter_mut().enumerate() {
-                place(child, position < watchers, errors);
-            }
-        });
+        place(&mut tree.root, true, (&tree.header, &reaches), errors);
     }
 }
 
-/// The node that each tree of this call begins with, seen through `use`, where that is known.
-fn local_roots(trees: &[Tree]) -> BTreeMap<String, Op> {
-    // Under different `cfg`s, one name may serve twice.
-    let mut by_name = BTreeMap::new();
-    for tree in trees {
-        by_name
-            .entry(tree.header.name.to_string())
-            .and_modify(|it| *it = None)
-            .or_insert(Some(tree));
+fn place(node: &mut Node, can_watch: bool, scope: (&Header, &Reaches), errors: &mut Errors) {
+    if let Op::Use(used) = node.op {
+        let reach = Reach::of(node, scope);
+        let watches = can_watch && (reach.may_have_on || !reach.children.is_empty());
+        node.op = Op::Use(Use { watches, ..used });
+    } else if !can_watch {
+        look_only_on_entry(node, errors);
     }
-    let root_of = |name: &String| {
-        let mut tree = by_name[name]?;
-        while let Op::Use(_) = tree.root.op {
-            tree = (*by_name.get(&used_name(&tree.root, &tree.header)?)?)?;
-        }
-        Some(tree.root.op.clone())
+    if let (Op::Inputs, [child]) = (&node.op, &mut node.children[..]) {
+        refuse_inputs(child, errors);
+    }
+    check_losses(node, errors);
+    let watchers = match &node.op {
+        Op::Use(_) => node.children.len(),
+        op if op.is_fallback() => node.children.len().saturating_sub(usize::from(!can_watch)),
+        _ => 0,
     };
-    by_name.keys().filter_map(|name| Some((name.clone(), root_of(name)?))).collect()
+    for (position, child) in node.children.iter_mut().enumerate() {
+        place(child, position < watchers, scope, errors);
+    }
+}
+
+impl Reach {
+    fn of(node: &Node, scope: (&Header, &Reaches)) -> Self {
+        let mut reach = Self::default();
+        reach.add(node, scope);
+        reach
+    }
+
+    fn add(&mut self, node: &Node, scope @ (header, reaches): (&Header, &Reaches)) {
+        match node.op {
+            Op::On(_) => self.may_have_on = true,
+            Op::Child(position) => _ = self.children.insert(position),
+            Op::Use(_) => {
+                let Some(inner) = used_name(node, header).and_then(|it| reaches.get(&it)) else {
+                    return self.may_have_on = true;
+                };
+                self.may_have_on |= inner.may_have_on;
+                let asked = inner.children.iter().filter_map(|&at| node.children.get(at));
+                asked.for_each(|child| self.add(child, scope));
+            }
+            _ if node.op.is_fallback() => node.children.iter().for_each(|it| self.add(it, scope)),
+            _ => {}
+        }
+    }
+}
+
+/// Does not recurse from tree to tree, since a chain of them may be long.
+fn reaches(trees: &[Tree]) -> Reaches {
+    // Under different `cfg`s, one name may serve twice.
+    let mut waiting = BTreeMap::new();
+    for tree in trees {
+        let name = tree.header.name.to_string();
+        waiting.entry(name).and_modify(|it| *it = None).or_insert(Some(tree));
+    }
+    let (mut reaches, mut pending) = (Reaches::new(), Vec::new());
+    pending.extend(waiting.keys().map(|name| (name.clone(), None::<&Tree>)));
+    while let Some((name, expanded)) = pending.pop() {
+        if let Some(tree) = expanded {
+            let reach = match tree.keyed {
+                None => Reach::of(&tree.root, (&tree.header, &reaches)),
+                Some(_) => Reach::default(),
+            };
+            reaches.insert(name, reach);
+        } else if let Some(tree) = waiting.remove(&name).flatten() {
+            pending.push((name, Some(tree)));
+            let mut nodes = vec![&tree.root];
+            while let Some(node) = nodes.pop() {
+                pending.extend(used_name(node, &tree.header).map(|name| (name, None)));
+                nodes.extend(&node.children);
+            }
+        }
+    }
+    reaches
 }
 
 /// The name by which a `use` could mean a tree of this call.
@@ -83,11 +128,16 @@ fn look_only_on_entry(node: &mut Node, errors: &mut Errors) {
     }
 }
 
-fn refuse_inputs(on: &mut Node, errors: &mut Errors) {
-    let message = "an `On` cannot watch from here, since the values come only on entry: \
-        write it above the `Child` that hands them over, or put this in a `Sequence` to look only on entry";
-    errors.at(on.span, message);
-    on.code.watching_span = None;
+/// For a `use`, whose subtree may be of another call, the tree's shape has the same check.
+fn refuse_inputs(node: &mut Node, errors: &mut Errors) {
+    match node.children.last_mut() {
+        Some(last) if node.op.is_fallback() => refuse_inputs(last, errors),
+        _ if matches!(node.op, Op::On(_)) => {
+            errors.at(node.span, DEAF_BEHIND_VALUES);
+            node.code.watching_span = None;
+        }
+        _ => {}
+    }
 }
 
 /// An `On` drops what it takes and does not match, so a later one with the same call never sees that.

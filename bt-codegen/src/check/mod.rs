@@ -11,6 +11,7 @@ mod nesting;
 mod values;
 
 pub use self::dead::dead_branches;
+pub use self::events::DEAF_BEHIND_VALUES;
 #[cfg(feature = "xml")]
 pub use self::headers::header;
 use crate::errors::Errors;

@@ -18,6 +18,7 @@ mod functions;
 mod hints;
 mod identity;
 mod layout;
+mod listening;
 mod names;
 mod outlook;
 mod records;

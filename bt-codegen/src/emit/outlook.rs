@@ -6,7 +6,6 @@ use pleach_machine::machine::{LaneId, ReadyAt, VariableId, Wake};
 use proc_macro2::TokenStream;
 
 use super::emitter::{Emitter, index};
-use crate::syntax::Op;
 
 impl Emitter<'_> {
     /// That of the whole tree, unless it is plain.
@@ -16,26 +15,25 @@ impl Emitter<'_> {
         self.outlook(ready_at, LaneId::ROOT)
     }
 
-    /// Whether the tree's root may stand for an `On`, unless it is known not to.
-    pub fn watches(&self) -> Option<TokenStream> {
-        self.plan.machine.lanes[LaneId::ROOT].listener.as_ref()?;
-        let is_used = matches!(self.plan.node(0).op, Op::Use(_));
-        Some(if is_used { self.subtree_part(&self.stored(0), "WATCHES") } else { code!(true) })
-    }
-
     pub fn outlook_of_lane(&self, lane: LaneId) -> TokenStream {
         let outlook = self.outlook(self.plan.machine.lanes[lane].ready_at, lane);
         outlook.unwrap_or_else(|| code!(__pleach::Outlook::PLAIN))
     }
 
     fn outlook(&self, ready_at: ReadyAt, lane: LaneId) -> Option<TokenStream> {
-        let need = self.plan.machine.lanes[lane].listener.as_ref().map(|it| &it.need);
-        let wake = match (ready_at, need) {
-            (ReadyAt::Unknown, None) => return None,
-            (ReadyAt::Subtree(memory), Some(Wake::Subtree(_))) => {
+        let listener = self.plan.machine.lanes[lane].listener.as_ref();
+        let wake = match (ready_at, listener.map_or(&[][..], |it| &it.needs)) {
+            (ReadyAt::Unknown, []) => return None,
+            (ReadyAt::Subtree(memory), [Wake::Subtree(_)]) => {
                 return Some(self.outlook_of_subtree(memory));
             }
-            (_, need) => need.map_or(code!(__pleach::Wake::NEVER), |need| self.listening(need)),
+            (_, []) => code!(__pleach::Wake::NEVER),
+            (_, needs) if needs.contains(&Wake::Poll) => code!(__pleach::Wake::POLL),
+            (_, [only]) => self.listening(only),
+            (_, needs) => {
+                let wakes = needs.iter().map(|need| self.listening(need));
+                code!(__pleach::Outlook::soonest([#(#wakes),*]))
+            }
         };
         let ready_at = self.ready_at(ready_at, true);
         Some(code!(__pleach::Outlook { ready_at: #ready_at, wake: #wake }))
@@ -58,6 +56,10 @@ impl Emitter<'_> {
     pub fn listening(&self, need: &Wake) -> TokenStream {
         match *need {
             Wake::Stored(stored) => self.slot(stored.0),
+            Wake::Watch(seen, ready_at) => {
+                let (seen, ready_at) = (self.slot(seen.0), self.ready_at(ready_at, true));
+                code!(#seen.wake(#ready_at))
+            }
             Wake::Subtree(memory) => {
                 let outlook = self.outlook_of_subtree(memory);
                 if self.has_own_clock(self.plan.machine.variables[memory].node()) {

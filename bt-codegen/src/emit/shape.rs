@@ -98,7 +98,11 @@ impl Emitter<'_> {
             ["OUTLINE", "Itself"].map(|part| self.subtree_part(&subtree, part)),
             index(node.children.len()),
         );
-        Some(code!(__pleach::link(#at, #shape, <#ty as __pleach::TakesChildren<#handed>>::FITS)))
+        let mut fits = code!(<#ty as __pleach::TakesChildren<#handed>>::FITS);
+        if let Some(refusal) = self.refuse_deaf_subtree(row, &subtree) {
+            fits = code!({ #refusal #fits });
+        }
+        Some(code!(__pleach::link(#at, #shape, #fits)))
     }
 }
 

@@ -38,7 +38,7 @@ impl Emitter<'_> {
             .variable(0, |usage| usage == Usage::Place)
             .map(|place| self.slot(place))
             .into_iter();
-        let (outlook, watches) = (self.own_outlook().into_iter(), self.watches().into_iter());
+        let (outlook, listening) = (self.own_outlook().into_iter(), self.listening_constants());
         let children = (plan.machine.children > 0).then(|| code!(, children));
         let kept = plan
             .machine
@@ -58,7 +58,7 @@ impl Emitter<'_> {
             type Locals<#k: __pleach::Keep> = #locals;
             type Memory<#k: __pleach::Keep> = #memory;
             const OUTLINE: &'static __pleach::Shape = #shape;
-            #(const WATCHES: __pleach::bool = #watches;)*
+            #listening
 
             #[inline]
             fn into_locals<#k: __pleach::Keep>(self) -> Self::Locals<#k> {

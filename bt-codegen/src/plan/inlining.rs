@@ -79,7 +79,7 @@ fn can_inline(user: &Numbered<'_>, row: Row, subtree: &Numbered<'_>) -> bool {
     is_plain
         && !options(outer).is_saved
         && node.code.part().is_none()
-        && !node.op.may_watch()
+        && (inner.parameters.is_empty() || !node.op.may_watch())
         && subtree.values().is_empty()
         && node.children.iter().all(|child| child.op != Op::Inputs)
         && children.into_iter().eq(0..node.children.len())

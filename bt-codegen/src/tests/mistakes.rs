@@ -91,7 +91,7 @@ fn a_mistake_in_an_event_is_one_error() {
         ("On(let Some(_) = cx.take(), abort = lower) { run A }", "no argument `abort`"),
         ("Once { On(let Some(_) = cx.take(), wake = W) { run A } }", "looks only on entry"),
         (
-            "use Sub { |x: u8| use Hear } } tree Hear(cx: &mut Cx) { On(_ in cx.queue) { run A }",
+            "use Sub { |x: u8| Fallback { run B, On(_ in cx.queue) { run A } } }",
             "write it above the `Child`",
         ),
         ("On(x in cx.queue) { if x > 1 }", "needs a type"),
@@ -104,7 +104,10 @@ fn a_mistake_in_an_event_is_one_error() {
             "Fallback { On(let Some(1) = cx.q.pop()) { run A }, On(let Some(2) = cx.q.pop()) { run B } }",
             "write `On(PATTERN in queue)`",
         ),
-        ("Fallback { run B, On(let 1 = cx.take(), wake = W) { run A } }", "looks only on entry"),
+        (
+            "Once { Fallback { run B, On(let 1 = cx.take(), wake = W) { run A } } }",
+            "looks only on entry",
+        ),
         ("Uninterruptible { run A, run B }", "put these in a `Sequence"),
     ]);
     assert_each_draws_none(&[

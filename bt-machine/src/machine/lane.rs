@@ -35,12 +35,12 @@ pub struct Lane {
     pub listener: Option<Listener>,
 }
 
-/// How an `On` watches from behind a `use` or a `Child`, while it is idle.
+/// How an `On` watches from behind a `use`, a `Child` or an inner `Fallback`, while that is idle.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listener {
     /// Takes an event unless it has one, and keeps that for its next entry. It needs no lane's state.
     pub has_event: Test,
-    pub need: Wake,
+    pub needs: Vec<Wake>,
 }
 
 /// Where a tick can stop.

@@ -70,7 +70,8 @@ impl Survey<'_> {
                 let counted = it.split(&Vec::from_iter(self.tree.children(row))).0.len();
                 [it.successes, it.failures, counted]
             }),
-            watches: watches.or((node.interrupts && op.may_watch()).then_some([false, true])),
+            watches: watches
+                .or((node.interrupts && self.tree.may_watch(row)).then_some([false, true])),
         }
     }
 }

@@ -64,12 +64,21 @@ impl Tree {
         iter::successors(within(row + 1), move |&child| within(self.rows(child).end))
     }
 
-    /// [`Op::may_watch`], for the node that runs in the place of the one at `row`.
+    /// Whether the node, or an `On` below it, may interrupt its later siblings in a `Fallback`.
     pub fn may_watch(&self, row: Row) -> bool {
-        match self.op(row) {
-            Op::InlinedChild => self.children(row).any(|handed| self.may_watch(handed)),
-            op => op.may_watch(),
-        }
+        self.op(row).may_watch() || self.may_listen(row)
+    }
+
+    fn may_listen(&self, row: Row) -> bool {
+        let op = self.op(row);
+        op.may_listen()
+            || (op.passes_looks_on() && self.children(row).any(|it| self.may_listen(it)))
+    }
+
+    /// The node that is tried last, seen through any `Fallback`s.
+    pub fn last_resort(&self, row: Row) -> Row {
+        let last = self.children(row).last().filter(|_| self.op(row).is_fallback());
+        last.map_or(row, |last| self.last_resort(last))
     }
 
     /// The bodies of the rules that the one at `first` needs, each after those that it calls.

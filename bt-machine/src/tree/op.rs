@@ -168,7 +168,7 @@ plain_data! {
         /// Whether that `with` reads parameters or bindings.
         pub reads_locals: bool,
         pub has_presets: bool,
-        /// Whether the subtree may begin with an `On`, which could watch from here.
+        /// Whether the subtree or a child that it is handed may have an `On` that could watch from here.
         pub watches: bool,
     }
 
@@ -348,13 +348,25 @@ impl Op {
         }
     }
 
-    /// Whether it may interrupt its later siblings in a `Fallback`.
+    /// Whether it may itself interrupt its later siblings in a `Fallback`.
     pub fn may_watch(&self) -> bool {
+        self.may_listen() || self.check().is_some_and(|check| check.lower)
+    }
+
+    /// Whether it is an `On` that watches, or may stand for one.
+    pub fn may_listen(&self) -> bool {
         match self {
             Self::Use(used) => used.watches,
             Self::Child(_) => true,
-            _ => self.check().is_some_and(|check| check.lower),
+            Self::On(check) => check.lower,
+            _ => false,
         }
+    }
+
+    /// Whether an `On` among its children watches on its behalf.
+    pub fn passes_looks_on(&self) -> bool {
+        self.is_fallback()
+            || matches!(self, Self::InlinedChild | Self::InlinedUse { has_parameters: false, .. })
     }
 
     /// Whether it is a `Fallback` in which children can watch.

@@ -25,6 +25,7 @@ mod probe;
 mod progress;
 mod rule;
 pub mod shadows;
+mod stamp;
 mod stop;
 mod subtree;
 mod tick;
@@ -64,12 +65,13 @@ pub use self::printing::{Printed, Reason, Time};
 pub use self::probe::{Blind, Probe, SKIPPED};
 pub use self::progress::{ChildSet, Progress};
 pub use self::rule::{Ruling, widened};
+pub use self::stamp::{Stamp, StampRoom, Stamped};
 pub use self::stop::{Ending, Stop, halted_if};
 pub use self::subtree::{
     Call, Hands, LocalsOf, MemoryOf, New, Parked, StateOf, Subtree, SubtreeFor, TakesChildren,
     Used, renew,
 };
-pub use self::tick::Tick;
+pub use self::tick::{Perhaps, Tick};
 pub use self::watch::Watch;
 pub use self::watching::{Rows, Watching};
 pub use crate::Status::{Failure, Running, Success};

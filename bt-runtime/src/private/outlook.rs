@@ -6,7 +6,7 @@ use crate::Wake;
 pub struct Outlook {
     /// When it can start, if that is a matter of time.
     pub ready_at: Option<Deadline>,
-    /// When the `On` that it begins with needs to look for an event.
+    /// When an `On` that watches from its root needs to look for an event.
     pub wake: Wake,
 }
 
@@ -16,6 +16,11 @@ impl Outlook {
     #[inline]
     pub fn of_child(children: &[Self], position: usize) -> Self {
         children.get(position).copied().unwrap_or(Self::PLAIN)
+    }
+
+    #[inline]
+    pub fn soonest<const N: usize>(wakes: [Wake; N]) -> Wake {
+        wakes.into_iter().fold(Wake::NEVER, Wake::or)
     }
 
     /// An `On` looks for nothing while another `Child` runs it.

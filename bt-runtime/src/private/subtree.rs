@@ -39,9 +39,15 @@ pub trait Subtree: Sized {
     const OUTLINE: &'static Shape;
     #[doc(hidden)]
     const IS_TREE: bool = true;
-    /// Whether its root is an `On`, or may stand for one.
+    /// Whether it has an `On` that watches from its root, leaving aside the children that it is handed.
     #[doc(hidden)]
     const WATCHES: bool = false;
+    /// Whether a [`Call::Look`] needs its arguments.
+    #[doc(hidden)]
+    const LOOKS_AT_PARAMETERS: bool = false;
+    /// Whether the last thing that it tries is an `On`, which can then watch only for a user.
+    #[doc(hidden)]
+    const ENDS_IN_ON: bool = false;
 
     #[doc(hidden)]
     fn into_locals<K: Keep>(self) -> Self::Locals<K>;
@@ -161,8 +167,8 @@ pub enum Call<'a, T: Subtree, K: Keep> {
     Restore(&'a mut T::State<K>, &'a mut T::Locals<K>),
     /// Fails if the tree could not start now.
     IsReady,
-    /// Has the `On` that an idle tree begins with take an event and keep it. Succeeds if it has one.
-    Look(&'a mut T::Locals<K>),
+    /// Has an `On` that watches from the root of an idle tree take an event and keep it. Succeeds if one has.
+    Look(&'a mut Option<T::Locals<K>>),
 }
 
 // A `use` has these side by side, since rustc follows nested types only so far.

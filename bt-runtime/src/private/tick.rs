@@ -30,3 +30,22 @@ impl<'a, L, M, P: Probe> Tick<'a, L, M, P> {
         Tick { probe, ..self.lend() }
     }
 }
+
+/// The locals that a look for events is handed. A subtree that is idle has them only if it needs them.
+pub trait Perhaps<L> {
+    fn get(&mut self) -> Option<&mut L>;
+}
+
+impl<L> Perhaps<L> for L {
+    #[inline]
+    fn get(&mut self) -> Option<&mut L> {
+        Some(self)
+    }
+}
+
+impl<L> Perhaps<L> for Option<L> {
+    #[inline]
+    fn get(&mut self) -> Option<&mut L> {
+        self.as_mut()
+    }
+}

@@ -102,7 +102,12 @@ impl Draft {
 
     /// Such a node must stay a child of its `Fallback`.
     fn watches_lower(&self) -> bool {
-        self.op.may_watch()
+        self.op.may_watch() || self.listens()
+    }
+
+    fn listens(&self) -> bool {
+        self.op.may_listen()
+            || (self.op.passes_looks_on() && self.children.iter().any(Self::listens))
     }
 
     /// Gives each `Child` the position at which its own is `handed`.

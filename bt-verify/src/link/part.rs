@@ -153,7 +153,7 @@ impl Part {
         self.program.machine().children > 0
     }
 
-    /// Whether it may begin with an `On`.
+    /// Whether an `On` may watch from its root.
     pub fn listens(&self) -> bool {
         self.piece.tree.may_watch(0)
     }

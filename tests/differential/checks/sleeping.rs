@@ -5,7 +5,6 @@ use pleach::{Status, Wake};
 
 use super::{assert_enough, for_all, require, same};
 use crate::stage::{Call, Ledger, Outcome, Player, Step, TIME_GRAIN};
-use crate::trees::Kind;
 
 #[test]
 fn a_driver_that_sleeps_sees_what_one_that_polls_sees() {
@@ -15,10 +14,6 @@ fn a_driver_that_sleeps_sees_what_one_that_polls_sees() {
         if !trial.play.rounds.is_sorted_by_key(|round| round.now) {
             return Ok(());
         }
-        let (model, _) = trial.interpreted();
-        let uses =
-            model.nodes().into_iter().filter(|(node, _)| matches!(node.kind, Kind::Subtree { .. }));
-        let uses = Vec::from_iter(uses.map(|(node, _)| node.key));
         let (mut sleeper, mut world) = trial.compiled();
         let (mut poller, mut polled_world) = trial.compiled();
         trial.each_round(|round| {
@@ -31,20 +26,19 @@ fn a_driver_that_sleeps_sees_what_one_that_polls_sees() {
                 Some(Status::Running)
             };
             let (got, expected) = (world.outcome(status), poller.play(round, &mut polled_world));
-            same(&format!("with wake {wake:?}"), effects(got, &uses), effects(expected, &uses))
+            same(&format!("with wake {wake:?}"), effects(got), effects(expected))
         })
     });
     assert_enough("rounds were slept through", rounds_slept, 300);
 }
 
-/// Leaves out the calls that a sleeper is there to save. A `use` that watches reads its argument for each look.
-fn effects(mut outcome: Outcome, uses: &[usize]) -> Outcome {
+/// Leaves out the calls that a sleeper is there to save.
+fn effects(mut outcome: Outcome) -> Outcome {
     use Call::{Check, Peek, Read, Tick, WindDown};
 
     outcome
         .calls
         .retain(|it| !matches!(it, Check(..) | Peek(_) | Read(_) | Tick(..) | WindDown(..)));
-    outcome.reads.retain(|key| !uses.contains(key));
     outcome.ledger = Ledger::default();
     outcome
 }

@@ -51,7 +51,14 @@ impl Place<'_> {
 
     fn next_event(&mut self, cx: &mut Context) -> Option<Value> {
         let kept = self.memory.event.take();
-        let event = kept.or_else(|| Some(self.value(cx.world.event(self.node.key)?)));
+        self.memory.is_cooling = kept.is_none() && cx.world.now < self.children[0].ready_at();
+        // Behind a `with`, the time at which a cooldown ends may be unknown.
+        let is_hidden =
+            self.scope.borrows || !matches!(self.children[0].node.kind, Kind::Cooldown(_));
+        cx.record.may_poll |= self.memory.is_cooling && is_hidden;
+        let may_take = kept.is_none() && !self.memory.is_cooling;
+        let taken = may_take.then(|| cx.world.event(self.node.key)).flatten();
+        let event = kept.or(taken.map(|number| self.value(number)));
         self.memory.is_drained = event.is_none();
         event
     }
@@ -118,22 +125,10 @@ impl Place<'_> {
             Kind::Child(..) => {
                 self.benches[0].borrow_mut().as_mut().is_some_and(|handed| handed.keeps_event(cx))
             }
-            Kind::Subtree { argument, .. } if self.may_be_on() => {
-                let (parameter, number) =
-                    (self.children[0].scope.parameter, self.count(argument, cx));
-                let parked = self.slot.replace(Some(Value::new(parameter, self.node.key, number)));
-                let has_event = self.children[0].keeps_event(cx);
-                self.slot.replace(parked);
-                has_event
+            Kind::Subtree { link: Link::Use, .. } | Kind::Fallback => {
+                self.children.iter_mut().any(|child| child.keeps_event(cx))
             }
             _ => false,
-        }
-    }
-
-    fn may_be_on(&self) -> bool {
-        match self.node.kind {
-            Kind::Subtree { link: Link::Use, .. } => self.children[0].may_be_on(),
-            _ => matches!(self.node.kind, Kind::On { .. } | Kind::Child(..)),
         }
     }
 }

@@ -78,6 +78,8 @@ pub(super) struct Memory {
     pub(super) event: Option<Value>,
     /// Whether its last look found no event.
     pub(super) is_drained: bool,
+    /// Whether that was because its child could not start.
+    pub(super) is_cooling: bool,
     pub(super) result: Option<Status>,
     pub(super) control: Option<Steer>,
     /// Where a `SequenceWithMemory` stopped.
@@ -100,6 +102,7 @@ impl<'c> Source<'c> {
     ) -> Place<'c> {
         let mut scope = Scope::default();
         (scope.handed, scope.parameter) = (handed.to_vec(), Some(self.tree.parameter));
+        scope.borrows = self.tree.borrows;
         scope.declare(self.tree.parameter, argument);
         self.place(&self.tree.root, &scope, next_id)
     }

@@ -35,6 +35,8 @@ pub(super) struct Scope<'c> {
     slots: Vec<(&'static str, Slot)>,
     pub(super) handed: Vec<Bench<'c>>,
     pub(super) parameter: Option<Binding>,
+    /// Whether the tree is reached through a `with`.
+    pub(super) borrows: bool,
 }
 
 impl Scope<'_> {

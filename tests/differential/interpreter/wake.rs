@@ -48,24 +48,29 @@ impl Place<'_> {
     }
 
     fn watcher_need(&self, now: Duration) -> Wake {
-        match self.node.kind {
-            Kind::On { sleeps, .. } => return watch(sleeps && self.memory.is_drained),
-            Kind::Subtree { link: Link::Use, .. } => return self.children[0].watcher_need(now),
-            Kind::Child(..) => {
-                return self.benches[0]
-                    .borrow()
-                    .as_ref()
-                    .map_or(Wake::NEVER, |it| it.watcher_need(now));
-            }
-            _ => {}
-        }
         let Kind::Guard(Guard { watches_lower: true, sleeps, .. }) = self.node.kind else {
-            return Wake::NEVER;
+            return self.listener_need();
         };
         match self.children[0].ready_at() {
             // While the condition is false, the end of the cooldown changes nothing.
             ready_at if ready_at <= now || !self.memory.condition => watch(sleeps),
             ready_at => watch(sleeps).or(Wake::at(ready_at)),
+        }
+    }
+
+    fn listener_need(&self) -> Wake {
+        match self.node.kind {
+            Kind::On { sleeps, .. } if self.memory.is_cooling => {
+                watch(sleeps).or(Wake::at(self.children[0].ready_at()))
+            }
+            Kind::On { sleeps, .. } => watch(sleeps && self.memory.is_drained),
+            Kind::Subtree { link: Link::Use, .. } | Kind::Fallback => {
+                self.children.iter().map(Self::listener_need).fold(Wake::NEVER, Wake::or)
+            }
+            Kind::Child(..) => {
+                self.benches[0].borrow().as_ref().map_or(Wake::NEVER, Self::listener_need)
+            }
+            _ => Wake::NEVER,
         }
     }
 

@@ -97,6 +97,8 @@ struct Frame {
     returns_ruling: bool,
     /// Whether it has `locals` and `memory` in place of a `t`.
     is_query: bool,
+    /// Whether it is a look for events, whose `t` may have no locals.
+    is_look: bool,
     lends: bool,
     /// The state whose fields are bound.
     opened: Option<StateId>,
@@ -288,8 +290,12 @@ impl Printer<'_> {
     fn routine(&mut self, routine: &Routine) -> TokenStream {
         let (lane, row, _) = self.describe(routine);
         let is_query = matches!(routine, Routine::Wake(_) | Routine::IsReady);
+        let is_look = match *routine {
+            Routine::Function(id) => !self.plan.machine.functions[id].needs_state,
+            _ => *routine == Routine::Look,
+        };
         (self.frame, self.span) = (
-            Frame { lane, node: row, is_query, ..Frame::default() },
+            Frame { lane, node: row, is_query, is_look, ..Frame::default() },
             generated_at(self.plan.node(row).span),
         );
         let Printed { inlining, parameters, output, body } = match *routine {
@@ -343,6 +349,9 @@ impl Printer<'_> {
         let first = if let Routine::IsReady = routine {
             let [_, _, memory] = parts();
             at!(self; memory: &mut #memory, probe: impl Probe)
+        } else if self.frame.is_look {
+            let ([_, locals, memory], lends) = (parts(), self.frame.lends.then(|| code!(mut)));
+            at!(self; #lends t: __pleach::Tick<'_, impl __pleach::Perhaps<#locals>, #memory, impl Probe>)
         } else {
             let (this, lends) = (
                 self.has_self(routine).then(|| at!(self; &mut self,)),
@@ -492,12 +501,31 @@ impl Printer<'_> {
         if self.frame.is_query { path } else { at!(self; t.#path) }
     }
 
+    /// The same for a field of `locals`, which a look has to [fetch](Self::fetch_locals) first.
+    fn of_locals(&self, path: TokenStream) -> TokenStream {
+        if self.frame.is_look { path } else { self.of_tick(path) }
+    }
+
+    fn fetch_locals(&self) -> Option<TokenStream> {
+        self.frame.is_look.then(|| {
+            let [_, locals, _] = self.emitter.parts(&self.emitter.keep.to_token_stream());
+            let locals = self.users(locals);
+            at!(self; let Some(locals) = __pleach::Perhaps::<#locals>::get(t.locals) else { return Lost::LOST };)
+        })
+    }
+
     fn probe(&self) -> TokenStream {
         self.of_tick(code!(probe))
     }
 
     fn variable(&self, variable: impl Into<VariableId>) -> TokenStream {
-        self.of_tick(self.emitter.slot(variable.into()))
+        let (variable, plan) = (variable.into(), self.plan);
+        let slot = self.emitter.slot(variable);
+        if plan.slots[plan.slot_of[variable]].is_remembered {
+            self.of_tick(slot)
+        } else {
+            self.of_locals(slot)
+        }
     }
 
     /// A row as reports count it.

@@ -71,7 +71,15 @@ impl Printer<'_> {
                 (self.emitter.bound(variable, self.bound_name(variable)), self.variable(variable));
             at!(self; let #pattern = #borrow #slot else { return Lost::LOST };)
         });
-        (fetch.collect(), self.call_at(expr.node, function, code!(#(#given),*)))
+        let is_local =
+            |&variable: &VariableId| !self.plan.slots[self.plan.slot_of[variable]].is_remembered;
+        let reads_locals = fetched.iter().any(is_local)
+            || expression.names.iter().any(|name| matches!(name, Name::Parameter(_)));
+        let locals = self.fetch_locals().filter(|_| reads_locals);
+        (
+            locals.into_iter().chain(fetch).collect(),
+            self.call_at(expr.node, function, code!(#(#given),*)),
+        )
     }
 
     pub(super) fn user_function(&self, Expr { node, role }: Expr) -> TokenStream {
@@ -137,7 +145,7 @@ impl Printer<'_> {
     /// One of the tree's own parameters, as expressions see it.
     pub(super) fn parameter(&self, Binding { name, ty, is_ref }: &Binding) -> TokenStream {
         let field = parameter_field(name);
-        let place = self.of_tick(code!(locals.#field));
+        let place = self.of_locals(code!(locals.#field));
         let reference = at!(self; &#place);
         if *is_ref { reference } else { self.users(copy_of(ty, "Parameter", reference)) }
     }

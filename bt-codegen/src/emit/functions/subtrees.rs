@@ -144,23 +144,27 @@ impl Printer<'_> {
         at!(self; #outlook::<#keep>(&#memory, &[]).ready_at.is_none() || #answer.0 == FullStatus::Success)
     }
 
-    /// An idle subtree has no parameters, so its arguments are evaluated for each look.
+    /// An idle subtree has no parameters, so its arguments are evaluated for each look that needs them.
     pub(super) fn subtree_has_event(
         &mut self,
         memory: VariableId,
         lanes: &[LaneId],
     ) -> TokenStream {
         let row = self.plan.machine.variables[memory].node();
-        let (watches, keep, built) = (
-            self.emitter.subtree_part(&self.emitter.stored(row), "WATCHES"),
+        let (watches, needs_arguments, keep, built) = (
+            self.emitter.watches(row, true),
+            self.emitter.subtree_part(&self.emitter.stored(row), "LOOKS_AT_PARAMETERS"),
             self.emitter.keep_of(memory),
             self.built(row).1,
         );
         let children = self.lend_idle(lanes, has_event);
         let answer = self.call_tree(memory, at!(self; Look(&mut subtree_locals)), children);
         let status = self.plan.node(row).code.part().map(|_| code!(.0));
+        let watches =
+            if watches.len() > 1 { at!(self; (#(#watches)||*)) } else { code!(#(#watches)*) };
         at! {self; #watches && {
-            let mut subtree_locals = __pleach::Subtree::into_locals::<#keep>(#built);
+            let mut subtree_locals =
+                if #needs_arguments { Some(__pleach::Subtree::into_locals::<#keep>(#built)) } else { None };
             #answer #status == FullStatus::Success
         }}
     }

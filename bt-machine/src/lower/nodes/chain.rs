@@ -62,7 +62,7 @@ impl<'t> Lowerer<'t> {
             || sites.iter().any(|child| child.op().is_let());
         let end = has_ending.then(|| self.declare(site, "finish"));
         let entries: Vec<_> = sites.iter().map(|child| self.declare(child, "enter")).collect();
-        let (mut children, mut bound) = (Vec::new(), Vec::new());
+        let (mut children, mut bound, mut listeners) = (Vec::new(), Vec::new(), Vec::new());
         // Where a child goes that ends the chain early, once there are bindings to drop.
         let mut broken_off = None;
         let mut is_watched = false;
@@ -77,11 +77,11 @@ impl<'t> Lowerer<'t> {
             }
             let mut lowered = self.node(&child);
             self.define(entries[position], mem::take(&mut lowered.enter));
-            if let Some(listener) = lowered.listener.take()
-                && site.op().is_fallback()
-                && position + 1 < sites.len()
-            {
-                lowered.watcher = Some(self.watch_through(&child, listener, entries[position]));
+            if let Some(listener) = lowered.listener.take().filter(|_| site.op().is_fallback()) {
+                listeners.push(listener.clone());
+                if lowered.watcher.is_none() && position + 1 < sites.len() {
+                    lowered.watcher = Some(self.watch_through(&child, listener, entries[position]));
+                }
             }
 
             let watching =
@@ -109,10 +109,9 @@ impl<'t> Lowerer<'t> {
         }
         let first =
             entries.first().copied().or(end).map_or_else(|| site.finish(onward), Block::from);
-        Lowered::new(
-            block![acted.set(Test::Always(false)) => first],
-            self.watched_cases(site, &sites, children),
-        )
+        let enter = block![acted.set(Test::Always(false)) => first];
+        let lowered = Lowered::new(enter, self.watched_cases(site, &sites, children));
+        Lowered { listener: self.any_listener(site, listeners), ..lowered }
     }
 
     /// A child after which the chain goes on to `next`.

@@ -41,7 +41,7 @@ impl<'t> Lowerer<'t> {
             let look = branch(has_event, Reply::Truth(true), Reply::Truth(false));
             Listener {
                 has_event: self.stateless_test(site, "look", look),
-                need: Wake::Subtree(memory),
+                needs: vec![Wake::Subtree(memory)],
             }
         });
         let readiness =
@@ -64,7 +64,7 @@ impl<'t> Lowerer<'t> {
         });
         let listener = Some(Listener {
             has_event: Test::ChildHasEvent(position),
-            need: Wake::Child(position),
+            needs: vec![Wake::Child(position)],
         });
         Lowered { readiness, listener, ..self.stored(site, state, false) }
     }
@@ -96,6 +96,7 @@ impl<'t> Lowerer<'t> {
             readiness: child.readiness.filter(|_| !is_local || depth.is_some()),
             is_readiness_local: is_local && depth.is_some(),
             readiness_depth: depth.unwrap_or(0),
+            listener: child.listener,
             ..Lowered::new(with_presets(site, has_presets, enter), cases)
         }
     }

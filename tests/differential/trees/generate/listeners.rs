@@ -1,4 +1,4 @@
-//! Three trees: an `On`, a `Fallback` that begins with a `Child`, and one that uses both.
+//! Three trees: a handler of events, a `Fallback` that begins with a `Child`, and one that uses both.
 
 use super::Grower;
 use crate::trees::{Kind, Node};
@@ -29,7 +29,12 @@ impl Grower {
         used.unwrap_or_else(|| self.handler(budget))
     }
 
+    /// An `On`, or a `Fallback` of them.
     fn handler(&mut self, budget: usize) -> Node {
+        if budget > 1 && self.one_in(3) {
+            let children = vec![self.handler(budget / 2), self.handler(budget / 2)];
+            return self.finish(Kind::Fallback, children);
+        }
         let on = self.on(true);
         self.watching(on, budget)
     }
