@@ -8,7 +8,7 @@ use std::sync::PoisonError;
 use pleach_interpreter::{Run, State, View};
 use pleach_machine::machine::LaneId;
 use pleach_runtime::observe::{Event, Observer, Step};
-use pleach_runtime::private::{Blind, Command, Probe, Watching, halted_if};
+use pleach_runtime::private::{Blind, Command, Probe, Stamp, Watching, halted_if};
 use pleach_runtime::shape::{Node, NodeId, Shape};
 use pleach_runtime::{Action, End, Pass, Status, Tree, Wake};
 
@@ -154,7 +154,7 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
     ) -> R {
         (self.sole_action, self.has_news) = (NO_ROW, false);
         self.copies.clear();
-        let (plan, Memory { words, keys, parts }) = (&*self.mission.0, &mut self.memory);
+        let (plan, Memory { words, keys, parts, .. }) = (&*self.mission.0, &mut self.memory);
         let host = &mut Stage::new(
             plan,
             parts.get_mut().unwrap_or_else(PoisonError::into_inner),
@@ -239,6 +239,10 @@ impl<'c, C: ?Sized, M: Mode<C>> Action<Cx<'c, C, M>> for LoadedTree<C, M> {
 
     fn interrupt_pass(&mut self, cx: &mut Cx<'c, C, M>, pass: Pass) -> Option<End> {
         self.pass(pass, cx, None, Blind)
+    }
+
+    fn __stamp(&mut self) -> Option<&mut Option<Stamp>> {
+        Some(&mut self.memory.stamp)
     }
 }
 

@@ -1,4 +1,5 @@
 use crate::observe::Description;
+use crate::private::Stamp;
 use crate::{End, Pass, Status, Wake};
 
 /// Work that may take several ticks: what a `run` leaf holds.
@@ -94,6 +95,13 @@ pub trait Action<C: ?Sized> {
         }
         (pass == Pass::Halt || !self.holds()).then_some(End::Halted)
     }
+
+    /// A tree's room for the time and the generator of a context that is not saved with it.
+    #[doc(hidden)]
+    #[inline]
+    fn __stamp(&mut self) -> Option<&mut Option<Stamp>> {
+        None
+    }
 }
 
 macro_rules! forward_through {
@@ -138,6 +146,11 @@ macro_rules! forward_through {
             #[inline]
             fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
                 A::interrupt_pass(self, cx, pass)
+            }
+
+            #[inline]
+            fn __stamp(&mut self) -> Option<&mut Option<Stamp>> {
+                A::__stamp(self)
             }
         }
     };

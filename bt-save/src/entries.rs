@@ -2,6 +2,7 @@
 
 use core::fmt;
 use core::iter;
+use core::time::Duration;
 
 use serde::de::{DeserializeSeed, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -13,11 +14,13 @@ use crate::loader::{Part, Request};
 use crate::matching::{Matches, Outline, format_2};
 use crate::named::{Form, Source};
 use crate::node::Node;
+use crate::plain::{Plain, Words};
 use crate::point::Point;
 use crate::purpose::Purpose;
 use crate::read::{Policy, raise, required, text};
 use crate::refusal::{Name, Refusal, RefusalKind, Text};
 use crate::store::Store;
+use pleach_runtime::private::Stamp;
 
 /// The elements that follow the flag.
 pub(crate) struct Body<'a, T>(pub &'a mut Draft<T>);
@@ -102,6 +105,7 @@ impl<'de, T: Store<'de>> Visitor<'de> for &mut Reader<'_, '_, T> {
                 required(entry.next_element_seed(text(|name| self.name(saved, node, name)))?)?;
             }
             (None, _) => {}
+            (Some(Purpose::Stamp), _) => self.stamp(&mut entry)?,
             _ if self.checker.has_given_up() => {}
             (Some(Purpose::State), _) => self.state(saved, node, &mut entry)?,
             (Some(Purpose::Action), _) => {
@@ -131,6 +135,13 @@ impl<'de, T: Store<'de>> Reader<'_, '_, T> {
         if let Some((node, record)) = node.and_then(|it| Some((it, matches.of_mut(it)?))) {
             record.may_be_retyped &= !format_2::has_same_type(name, node.described().source());
         }
+    }
+
+    fn stamp<A: SeqAccess<'de>>(&mut self, entry: &mut A) -> Result<(), A::Error> {
+        let mut stamp = Stamp { now: Duration::ZERO, generator: 0 };
+        required(with_words(entry, |words| stamp.read(words))?)?;
+        self.draft.store.set_stamp(stamp);
+        Ok(())
     }
 
     fn state<A: SeqAccess<'de>>(
@@ -265,12 +276,8 @@ impl<'de, T: Store<'de>> Reader<'_, '_, T> {
                 return required(self.value(node, Request::Local(index), entry)?).map(drop);
             }
         }
-        let mut error = None;
-        let mut words =
-            iter::from_fn(|| entry.next_element().unwrap_or_else(|it| error.replace(it).and(None)))
-                .fuse();
-        let read = self.checker.words(parts, saved, node, purpose, &mut words);
-        error.map_or(read.map_err(raise), Err)
+        with_words(entry, |words| self.checker.words(parts, saved, node, purpose, words))?
+            .map_err(raise)
     }
 
     /// Loads the entry's next element if it has one, and says whether the tree had a use for it.
@@ -285,6 +292,17 @@ impl<'de, T: Store<'de>> Reader<'_, '_, T> {
             loaded.map_err(|refusal| self.checker.refuse(self.draft, node, refusal)) == Ok(true)
         }))
     }
+}
+
+/// Has `read` take the numbers that are left in an entry.
+fn with_words<'de, A: SeqAccess<'de>, R>(
+    entry: &mut A,
+    read: impl FnOnce(Words<'_>) -> R,
+) -> Result<R, A::Error> {
+    let mut error = None;
+    let next = || entry.next_element().unwrap_or_else(|it| error.replace(it).and(None));
+    let read = read(&mut iter::from_fn(next).fuse());
+    error.map_or(Ok(read), Err)
 }
 
 /// One of the user's values.

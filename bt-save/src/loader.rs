@@ -9,12 +9,13 @@ use super::plain::{Kept, Plain, Verdict};
 use crate::node::Node;
 use crate::purpose::Purpose;
 use pleach_runtime::private::{
-    Keep, Lane, LocalsOf, Machine, MemoryOf, Parked, Place, Room, Run, StateOf, Subtree, Suspended,
-    Unkept,
+    Keep, Lane, LocalsOf, Machine, MemoryOf, Parked, Place, Room, Run, Stamp, StateOf, Subtree,
+    Suspended, Unkept,
 };
 
 /// The parts of a tree that stands by itself.
-pub type MachineOf<T> = Machine<StateOf<T, Unkept>, LocalsOf<T, Unkept>, MemoryOf<T, Unkept>>;
+pub type MachineOf<T, R = Option<Stamp>> =
+    Machine<StateOf<T, Unkept>, LocalsOf<T, Unkept>, MemoryOf<T, Unkept>, R>;
 
 #[diagnostic::on_unimplemented(
     message = "add `#[derive(Deserialize)]` to the tree `{Self}`",

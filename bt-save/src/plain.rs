@@ -3,7 +3,7 @@
 use core::time::Duration;
 
 use pleach_runtime::private::{
-    ChildSet, Deadline, Keep, NO_NODE, Place, Progress, Suspended, Watch, kept_verdict,
+    ChildSet, Deadline, Keep, NO_NODE, Place, Progress, Stamp, Suspended, Watch, kept_verdict,
 };
 use pleach_runtime::{End, Wake};
 
@@ -113,6 +113,18 @@ fn read_time(words: Words<'_>) -> Option<Option<Duration>> {
 }
 
 /// A time, or nothing for never.
+impl Plain for Stamp {
+    fn write(&self, put: &mut dyn FnMut(u32)) {
+        [self.generator as u32, (self.generator >> 32) as u32].write(put);
+        self.now.write(put);
+    }
+
+    fn read(&mut self, words: Words<'_>) -> Option<()> {
+        self.generator = u64::from(words.next()?) | u64::from(words.next()?) << 32;
+        self.now.read(words)
+    }
+}
+
 impl Plain for Deadline {
     fn write(&self, put: &mut dyn FnMut(u32)) {
         self.time().inspect(|time| time.write(put));

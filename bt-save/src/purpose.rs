@@ -80,6 +80,9 @@ purposes! {
     OwnKey = "own key",
     /// What a node from XML keeps between runs.
     Kept = "kept",
+
+    /// The generator and the time of a context that is not saved with the tree.
+    Stamp = "stamp",
 }
 
 impl Purpose {

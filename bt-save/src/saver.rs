@@ -82,7 +82,7 @@ pub struct Saver<'a, O> {
 
 /// Walks a whole tree.
 pub(super) fn save<T: SerializeTree>(
-    machine: &MachineOf<T>,
+    machine: &MachineOf<T, impl Sized>,
     keys: &impl SaveKeys,
     output: &mut impl Output,
 ) {

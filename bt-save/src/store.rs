@@ -5,7 +5,7 @@ use serde::Deserializer;
 use crate::layout::{Keeper, Layout};
 use crate::loader::{DeserializeTree, Loader, Request};
 use crate::named::Source;
-use pleach_runtime::private::{Lane, Machine, New, Subtree, Unkept};
+use pleach_runtime::private::{Lane, Machine, New, Stamp, Subtree, Unkept};
 
 /// The parts of a tree that starts as new, and takes one request at a time.
 pub(super) trait Store<'de> {
@@ -14,6 +14,8 @@ pub(super) trait Store<'de> {
     fn read_parameters<D: Deserializer<'de>>(&mut self, source: Source<D>) -> Result<(), D::Error>;
 
     fn walk<D: Deserializer<'de>>(&mut self, loader: &mut Loader<'_, 'de, D>);
+
+    fn set_stamp(&mut self, stamp: Stamp);
 }
 
 pub(super) struct Compiled<T: Subtree> {
@@ -21,11 +23,12 @@ pub(super) struct Compiled<T: Subtree> {
     /// `None` until the parameters are read.
     locals: Option<T::Locals<Unkept>>,
     memory: T::Memory<Unkept>,
+    stamp: Option<Stamp>,
 }
 
 impl<'de, T: DeserializeTree<'de>> Compiled<T> {
     pub fn new() -> Self {
-        Self { state: Lane::IDLE, locals: None, memory: New::NEW }
+        Self { state: Lane::IDLE, locals: None, memory: New::NEW, stamp: None }
     }
 
     pub fn finish(self) -> Option<T> {
@@ -33,6 +36,7 @@ impl<'de, T: DeserializeTree<'de>> Compiled<T> {
             state: self.state,
             locals: self.locals?,
             memory: self.memory,
+            stamp: self.stamp,
         }))
     }
 
@@ -53,6 +57,10 @@ impl<'de, T: DeserializeTree<'de>> Store<'de> for Compiled<T> {
 
     fn walk<D: Deserializer<'de>>(&mut self, loader: &mut Loader<'_, 'de, D>) {
         loader.tree::<T>(&mut self.state, self.locals.as_mut(), &mut self.memory);
+    }
+
+    fn set_stamp(&mut self, stamp: Stamp) {
+        self.stamp = Some(stamp);
     }
 }
 

@@ -15,20 +15,21 @@ use super::saver::{Output, SaveKeys, SerializeTree, save};
 use crate::layout::Layout;
 use crate::node::Node;
 use crate::purpose::Purpose;
+use pleach_runtime::private::{Stamp, StampRoom};
 
 pub fn save_tree<T: SerializeTree, S: Serializer>(
-    machine: &MachineOf<T>,
+    machine: &MachineOf<T, impl StampRoom>,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
     save_tree_and_keys::<T, S>(machine, &(), serializer)
 }
 
 pub fn save_tree_and_keys<T: SerializeTree, S: Serializer>(
-    machine: &MachineOf<T>,
+    machine: &MachineOf<T, impl StampRoom>,
     keys: &impl SaveKeys,
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    write(Compiled::<T, _>(machine, keys), serializer)
+    write(Compiled::<T, _, _>(machine, keys), serializer)
 }
 
 /// A tree that is being saved.
@@ -36,6 +37,7 @@ pub(super) trait Walk {
     fn layout(&self) -> &'static Layout;
     fn parameters(&self) -> impl Serialize;
     fn walk(&self, output: &mut impl Output);
+    fn stamp(&self) -> Option<Stamp>;
 }
 
 pub(super) fn write<S: Serializer>(tree: impl Walk, serializer: S) -> Result<S::Ok, S::Error> {
@@ -46,9 +48,9 @@ pub(super) fn write<S: Serializer>(tree: impl Walk, serializer: S) -> Result<S::
     fields.end()
 }
 
-struct Compiled<'a, T: SerializeTree, K>(&'a MachineOf<T>, &'a K);
+struct Compiled<'a, T: SerializeTree, R, K>(&'a MachineOf<T, R>, &'a K);
 
-impl<T: SerializeTree, K: SaveKeys> Walk for Compiled<'_, T, K> {
+impl<T: SerializeTree, R: StampRoom, K: SaveKeys> Walk for Compiled<'_, T, R, K> {
     fn layout(&self) -> &'static Layout {
         T::LAYOUT
     }
@@ -60,6 +62,10 @@ impl<T: SerializeTree, K: SaveKeys> Walk for Compiled<'_, T, K> {
     fn walk(&self, output: &mut impl Output) {
         save::<T>(self.0, self.1, output);
     }
+
+    fn stamp(&self) -> Option<Stamp> {
+        self.0.stamp.get()
+    }
 }
 
 struct Body<W>(W);
@@ -69,6 +75,9 @@ impl<W: Walk> Body<W> {
         elements.serialize_element(&self.0.parameters())?;
         let mut entries = Entries { elements, heading: Some(Heading(&self.0)), outcome: Ok(()) };
         self.0.walk(&mut entries);
+        if let Some(stamp) = self.0.stamp() {
+            entries.put(Entry::new(self.0.layout().root(), Purpose::Stamp).numbers(&stamp));
+        }
         entries.outcome
     }
 }

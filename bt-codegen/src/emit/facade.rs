@@ -247,8 +247,8 @@ impl Facade<'_> {
 
             impl #kept __pleach::save::DeserializeTree<'__de, #k> for #this where #kept_bounds {
                 fn from_machine(machine: __pleach::save::MachineOf<Self>) -> Self {
-                    let __pleach::Machine { state, locals, memory: (memory, keys) } = machine;
-                    Self { keys, __root: #of_root::from_machine(__pleach::Machine { state, locals, memory }) }
+                    let __pleach::Machine { state, locals, memory: (memory, keys), stamp: __stamp } = machine;
+                    Self { keys, __root: #of_root::from_machine(__pleach::Machine { state, locals, memory, stamp: __stamp }) }
                 }
 
                 fn from_parameters<#from>(from: __pleach::save::Source<__D>) -> __pleach::Result<Self, __D::Error> {

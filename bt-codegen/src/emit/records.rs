@@ -5,6 +5,7 @@ use proc_macro2::{Ident, TokenStream};
 use quote::ToTokens;
 use syn::ext::IdentExt;
 
+use super::context::NamedContext;
 use super::emitter::{Emitter, index};
 use super::enums::EnumId;
 use super::names::ident;
@@ -223,7 +224,9 @@ impl Emitter<'_> {
         let (on_all, on_struct) = (&header.attributes.on_all, &header.attributes.on_struct);
         let (where_clause, machine, drawing) =
             (&generics.where_clause, self.runtime("Machine"), self.drawing());
-        let parts = self.parts(&self.keep(None));
+        let borrows = !NamedContext::new(&header.context.ty).lifetimes.is_empty();
+        let stamp = (borrows && self.plan.options.is_saved).then(|| self.runtime("Stamped"));
+        let parts = self.parts(&self.keep(None)).into_iter().chain(stamp);
         code! {
             #on_struct
             #[doc = #drawing]

@@ -68,7 +68,7 @@ impl Emitter<'_> {
         let [locals, memory] = self.each_variable(|id| self.load_variable(id));
         let parts = code! {
             fn from_machine(__machine: __pleach::save::MachineOf<Self>) -> Self {
-                Self { __machine }
+                Self { __machine: __pleach::Machine::loaded(__machine) }
             }
 
             fn from_parameters<#from>(__from: __pleach::save::Source<__D>) -> __pleach::Result<Self, __D::Error> {

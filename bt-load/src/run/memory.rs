@@ -4,6 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use pleach_interpreter::{State, View};
 use pleach_machine::tree::{Role, Row};
+use pleach_runtime::private::Stamp;
 
 use super::keys::Keys;
 use super::{Eye, Parts, Stage};
@@ -15,6 +16,7 @@ pub struct Memory<F: Borrows> {
     pub keys: Keys,
     /// The lock makes a tree `Sync` though its nodes are not. A step has no need to take it.
     pub parts: Mutex<Parts<F>>,
+    pub stamp: Option<Stamp>,
 }
 
 impl<F: Borrows> Memory<F> {
@@ -32,6 +34,7 @@ impl<F: Borrows> Memory<F> {
             words: vec![0; plan.program.room()].into(),
             keys,
             parts: Mutex::new(parts.collect()),
+            stamp: None,
         }
     }
 

@@ -85,7 +85,7 @@ struct Save<'a, F: Borrows>(&'a Plan<F>, &'a Memory<F>, Values);
 impl<F: Borrows> Serialize for Save<'_, F> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let writer = Writer::new(self.0, self.1, self.2);
-        save_any(writer.map.layout, &|saver| writer.walk(saver), serializer)
+        save_any(writer.map.layout, self.1.stamp, &|saver| writer.walk(saver), serializer)
     }
 }
 

@@ -8,6 +8,7 @@ use pleach_interpreter::{Slot, State};
 use pleach_machine::machine::{Content, LaneId, StateId, Usage};
 use pleach_machine::tree::{Op, Row};
 use pleach_runtime::private::Mark;
+use pleach_runtime::private::Stamp;
 use pleach_save::private::{AnyLoader, AnyStore, Layout, Purpose, Request};
 use serde::de::Error as _;
 
@@ -57,6 +58,10 @@ pub struct Loaded<F: Borrows> {
 impl<F: Borrows> AnyStore for Draft<'_, F> {
     fn layout(&self) -> &'static Layout {
         self.map.layout
+    }
+
+    fn set_stamp(&mut self, stamp: Stamp) {
+        self.memory.stamp = Some(stamp);
     }
 
     fn walk(&mut self, loader: &mut AnyLoader<'_, '_, '_>) {

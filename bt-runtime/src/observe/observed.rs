@@ -1,4 +1,5 @@
 use super::Observer;
+use crate::private::Stamp;
 use crate::{Action, End, Pass, Status, Tree, Wake};
 
 /// A tree with its observer, as one [`Action`]: for drivers, and wherever else an action fits.
@@ -44,5 +45,9 @@ impl<C: ?Sized, T: Tree<C>, O: Observer> Action<C> for Observed<T, O> {
 
     fn interrupt_pass(&mut self, cx: &mut C, pass: Pass) -> Option<End> {
         self.tree.interrupt_pass_observed(cx, pass, &mut self.observer)
+    }
+
+    fn __stamp(&mut self) -> Option<&mut Option<Stamp>> {
+        self.tree.__stamp()
     }
 }

@@ -97,6 +97,11 @@ macro_rules! __api {
             fn interrupt_pass(&mut $this, $cx: &mut $context, pass: $crate::Pass) -> ::core::option::Option<$crate::End> {
                 $($machine)*.pass::<$root, _>(pass, $handed)
             }
+
+            #[inline]
+            fn __stamp(&mut $this) -> ::core::option::Option<&mut ::core::option::Option<$crate::private::Stamp>> {
+                $crate::private::StampRoom::room(&mut $($machine)*.stamp)
+            }
         }
 
         impl<$($generics)*> $crate::Tree<$context> for $tree $(where $($bounds)*)? {

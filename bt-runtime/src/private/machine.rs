@@ -7,6 +7,7 @@ use core::time::Duration;
 use super::keep::Unkept;
 use super::lane::Lane;
 use super::probe::{Blind, Probe};
+use super::stamp::{Stamp, StampRoom};
 use super::stop::{Stop, halted_if};
 use super::subtree::{Call, New, Subtree, SubtreeFor};
 use super::watching::Watching;
@@ -16,16 +17,27 @@ use crate::{End, Pass, Status, Wake};
 
 /// The parts are named one by one, and not through the tree, which would make its lifetimes invariant.
 #[derive(Clone, Copy)]
-pub struct Machine<S, L, M> {
+pub struct Machine<S, L, M, R = ()> {
     pub state: S,
     pub locals: L,
     pub memory: M,
+    pub stamp: R,
 }
 
-impl<S: Lane, L, M: New> Machine<S, L, M> {
+impl<S: Lane, L, M: New, R: StampRoom> Machine<S, L, M, R> {
     #[inline]
     pub const fn new(locals: L) -> Self {
-        Self { state: S::IDLE, locals, memory: M::NEW }
+        Self { state: S::IDLE, locals, memory: M::NEW, stamp: R::NEW }
+    }
+
+    /// Keeps the stamp, if there is room for it.
+    pub fn loaded(loaded: Machine<S, L, M, Option<Stamp>>) -> Self {
+        let Machine { state, locals, memory, .. } = loaded;
+        let mut stamp = R::NEW;
+        if let Some(room) = stamp.room() {
+            *room = loaded.stamp;
+        }
+        Self { state, locals, memory, stamp }
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use crate::read::{Policy, load, load_or_fail};
 use crate::refusal::Refusal;
 use crate::restart::Restart;
 use crate::store::Store;
-use pleach_runtime::private::{LocalsOf, MemoryOf, StateOf, Unkept};
+use pleach_runtime::private::{LocalsOf, MemoryOf, Stamp, StateOf, Unkept};
 
 pub type AnyLoader<'a, 'v, 'de> = Loader<'a, 'de, &'v mut dyn erased_serde::Deserializer<'de>>;
 
@@ -21,6 +21,8 @@ pub trait AnyStore {
     fn layout(&self) -> &'static Layout;
 
     fn walk(&mut self, loader: &mut AnyLoader<'_, '_, '_>);
+
+    fn set_stamp(&mut self, stamp: Stamp);
 }
 
 pub fn load_any<'de, S: AnyStore, D: Deserializer<'de>>(store: S, from: D) -> Result<S, D::Error> {
@@ -79,6 +81,10 @@ impl<'de, S: AnyStore> Store<'de> for Erased<S> {
         // What was not read cannot be handed back.
         let skipped = inner.source.and_then(|it| IgnoredAny::deserialize(it.values).err());
         loader.outcome = skipped.map(Err).or(inner.outcome).map(|it| it.map_err(D::Error::custom));
+    }
+
+    fn set_stamp(&mut self, stamp: Stamp) {
+        self.0.set_stamp(stamp);
     }
 }
 

@@ -7,20 +7,21 @@ use crate::point::Point;
 use crate::purpose::Purpose;
 use crate::saver::{Output, Round, Saver, SerializeTree, rounds};
 use crate::write::{Entry, Walk, write};
-use pleach_runtime::private::{LocalsOf, Mark, MemoryOf, New, StateOf, Unkept};
+use pleach_runtime::private::{LocalsOf, Mark, MemoryOf, New, Stamp, StateOf, Unkept};
 
 pub type AnySaver<'a, 'o> = Saver<'a, AnyOutput<'o>>;
 
 /// `walk` is called for each of the saver's rounds.
 pub fn save_any<S: Serializer>(
     layout: &'static Layout,
+    stamp: Option<Stamp>,
     walk: &dyn Fn(&mut AnySaver<'_, '_>),
     serializer: S,
 ) -> Result<S::Ok, S::Error> {
-    write(AnyTree(layout, walk), serializer)
+    write(AnyTree(layout, walk, stamp), serializer)
 }
 
-struct AnyTree<'a>(&'static Layout, &'a dyn Fn(&mut AnySaver<'_, '_>));
+struct AnyTree<'a>(&'static Layout, &'a dyn Fn(&mut AnySaver<'_, '_>), Option<Stamp>);
 
 impl Walk for AnyTree<'_> {
     fn layout(&self) -> &'static Layout {
@@ -33,6 +34,10 @@ impl Walk for AnyTree<'_> {
 
     fn walk(&self, output: &mut impl Output) {
         rounds(self.0.root(), &mut AnyOutput(output), self.1);
+    }
+
+    fn stamp(&self) -> Option<Stamp> {
+        self.2
     }
 }
 
