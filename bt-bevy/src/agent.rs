@@ -5,12 +5,9 @@ use bevy_ecs::prelude::*;
 use bevy_time::Time;
 use pleach::{Clock, Rng};
 
-use crate::events::Inbox;
 use crate::round::Round;
-#[cfg(feature = "serde")]
-use crate::save::Shift;
 use crate::state::AgentState;
-use crate::{Chance, Scope, WholeWorld};
+use crate::{Scope, WholeWorld};
 
 /// The context of a tree on an entity: that entity, game time, chance and commands.
 ///
@@ -44,10 +41,7 @@ pub struct Agent<'a, D: Scope = WholeWorld> {
     pub(crate) link: D::Link<'a>,
     entity: Entity,
     round: &'a Round,
-    pub(crate) inbox: &'a mut Inbox,
-    chance: &'a mut Chance,
-    #[cfg(feature = "serde")]
-    shift: Option<&'a Shift>,
+    pub(crate) state: &'a mut AgentState,
 }
 
 impl<'a, D: Scope> Agent<'a, D> {
@@ -62,16 +56,7 @@ impl<'a, D: Scope> Agent<'a, D> {
         if !state.has_begun {
             state.begin(entity, round, D::commands(&mut link));
         }
-        Self {
-            data,
-            link,
-            entity,
-            round,
-            inbox: &mut state.inbox,
-            chance: &mut state.chance,
-            #[cfg(feature = "serde")]
-            shift: state.timeline.shift(),
-        }
+        Self { data, link, entity, round, state }
     }
 
     /// The entity that the tree is on.
@@ -120,18 +105,14 @@ impl<'a, D: Scope> Agent<'a, D> {
 impl<D: Scope> Clock for Agent<'_, D> {
     #[inline]
     fn now(&self) -> Duration {
-        #[cfg(feature = "serde")]
-        if let Some(shift) = self.shift {
-            return shift.apply(self.round.time.elapsed());
-        }
-        self.round.time.elapsed()
+        self.state.now(self.round)
     }
 }
 
 impl<D: Scope> Rng for Agent<'_, D> {
     #[inline]
     fn next_u32(&mut self) -> u32 {
-        self.chance.next_u32()
+        self.state.chance.next_u32()
     }
 }
 

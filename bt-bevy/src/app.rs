@@ -2,7 +2,7 @@ use bevy_app::App;
 use bevy_ecs::prelude::*;
 #[cfg(feature = "serde")]
 use {
-    crate::{Agent, save},
+    crate::{Agent, round::Round, save},
     pleach::{Action, save::OrRestart},
     serde::{Serialize, de::DeserializeOwned},
 };
@@ -48,11 +48,16 @@ pub trait BehaviorAppExt: Sealed {
     #[cfg(feature = "serde")]
     fn register_task<C: Component>(&mut self, name: &'static str) -> &mut Self;
 
-    /// Lets a tree be saved with its queue of `E`, which is a message or an entity event.
+    /// Lets a tree be saved with its queue of `E`, which is a message or an entity event. Saving
+    /// fails if a type that is delivered has had neither this nor [`never_save_event`](Self::never_save_event).
     #[cfg(feature = "serde")]
     fn register_event<E>(&mut self, name: &'static str) -> &mut Self
     where
         E: Clone + Serialize + DeserializeOwned + Send + Sync + 'static;
+
+    /// Lets a tree be saved without its queue of `E`, so that a loaded tree has lost those events.
+    #[cfg(feature = "serde")]
+    fn never_save_event<E: Clone + Send + Sync + 'static>(&mut self) -> &mut Self;
 }
 
 pub trait Sealed {}
@@ -107,6 +112,12 @@ impl BehaviorAppExt for App {
         E: Clone + Serialize + DeserializeOwned + Send + Sync + 'static,
     {
         save::register_event::<E>(name);
+        self
+    }
+
+    #[cfg(feature = "serde")]
+    fn never_save_event<E: Clone + Send + Sync + 'static>(&mut self) -> &mut Self {
+        self.world_mut().get_resource_or_init::<Round>().post.leave_out_of_saves::<E>();
         self
     }
 }

@@ -45,17 +45,19 @@
 //! | `serde` | `Serialize`, `Deserialize` and `MapEntities` for both components |
 //! | `reflect` | The same, and `Reflect`, so that scenes save them |
 //! | `live` | A plugin that shows agents in a browser |
+//! | `load` | `Agent` as the context of a mission that is loaded at run time |
 
 #![forbid(unsafe_code)]
 
 mod agent;
 mod app;
-mod attached;
 mod chance;
 mod events;
 mod finished;
 #[cfg(feature = "live")]
 mod live;
+#[cfg(feature = "load")]
+mod load;
 mod parallel;
 mod plugin;
 mod round;
@@ -68,10 +70,10 @@ mod state;
 #[cfg(feature = "live")]
 mod tap;
 mod task;
+mod timeline;
 
 pub use agent::Agent;
 pub use app::BehaviorAppExt;
-pub use attached::Attached;
 pub use chance::Chance;
 pub use events::{Events, Overflow};
 pub use finished::Finished;

@@ -1,4 +1,4 @@
-use bevy_app::{App, Last, Plugin, Update};
+use bevy_app::{App, Plugin, Update};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{InternedScheduleLabel, ScheduleLabel};
 use bevy_time::Time;
@@ -70,7 +70,6 @@ impl Plugin for BehaviorPlugin {
         round.post.set_capacity(self.queue_capacity);
         let systems = (read_time, collect_messages, serial::tick_all, parallel::tick_all);
         app.insert_resource(Chance(self.seed))
-            .add_systems(Last, collect_messages.ambiguous_with_all())
             .add_systems(self.schedule, systems.chain().in_set(BehaviorSystems));
         #[cfg(feature = "live")]
         app.configure_sets(self.schedule, BehaviorSystems.run_if(crate::live::is_playing));

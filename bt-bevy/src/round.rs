@@ -3,8 +3,7 @@ use bevy_time::Time;
 
 use crate::Chance;
 use crate::events::Post;
-#[cfg(feature = "serde")]
-use crate::save::LatestRound;
+use crate::timeline::LatestRound;
 
 /// What all agents are given.
 ///
@@ -17,7 +16,6 @@ pub(crate) struct Round {
     pub(crate) post: Post,
     /// Whether commands are being applied in an order that depends on threads.
     pub(crate) is_unordered: bool,
-    #[cfg(feature = "serde")]
     pub(crate) latest: LatestRound,
 }
 
@@ -29,7 +27,6 @@ impl Round {
 
     pub(crate) fn set_time(&mut self, time: Time) {
         self.time = time;
-        #[cfg(feature = "serde")]
         self.latest.set(time.elapsed());
     }
 

@@ -1,15 +1,14 @@
 use std::time::Duration;
 
 use pleach::{Action, End, Status, Wake};
-
-use crate::Attached;
+use pleach_runtime::private::Stamp;
 
 /// Takes an action through `start`, its ticks and exactly one `end`.
 pub(crate) struct Run<T> {
     phase: Phase,
     /// Known to need a tick in the next round, so that the tree need not be asked.
     due: bool,
-    pub(crate) tree: Attached<T>,
+    pub(crate) tree: T,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,17 +20,13 @@ enum Phase {
 
 impl<T> Run<T> {
     pub(crate) const fn new(tree: T) -> Self {
-        Self { phase: Phase::Idle, due: true, tree: Attached(tree) }
+        Self { phase: Phase::Idle, due: true, tree }
     }
 
     /// A loaded tree is due, because what it watched was not saved.
     #[cfg(feature = "serde")]
     pub(crate) const fn loaded(tree: T, is_running: bool) -> Self {
-        Self {
-            phase: if is_running { Phase::Running } else { Phase::Idle },
-            due: true,
-            tree: Attached(tree),
-        }
+        Self { phase: if is_running { Phase::Running } else { Phase::Idle }, due: true, tree }
     }
 
     #[cfg(feature = "serde")]
@@ -46,7 +41,7 @@ impl<T> Run<T> {
 
     #[cfg(any(feature = "live", feature = "serde"))]
     pub(crate) fn map<U>(self, convert: impl FnOnce(T) -> U) -> Run<U> {
-        Run { phase: self.phase, due: self.due, tree: Attached(convert(self.tree.0)) }
+        Run { phase: self.phase, due: self.due, tree: convert(self.tree) }
     }
 
     pub(crate) fn is_finished(&self) -> bool {
@@ -96,9 +91,9 @@ impl<T> Run<T> {
     {
         if self.phase != Phase::Running {
             self.phase = Phase::Running;
-            self.tree.0.start(cx);
+            self.tree.start(cx);
         }
-        let how = match self.tree.0.tick(cx) {
+        let how = match self.tree.tick(cx) {
             Status::Running => {
                 self.due = self.tree.wake().is_poll();
                 return None;
@@ -107,8 +102,17 @@ impl<T> Run<T> {
             Status::Failure => End::Failure,
         };
         (self.phase, self.due) = (Phase::Finished, true);
-        self.tree.0.end(cx, how);
+        self.tree.end(cx, how);
         Some(how == End::Success)
+    }
+
+    /// `None` unless the tree can be saved.
+    #[inline]
+    pub(crate) fn stamp<C>(&mut self) -> Option<&mut Option<Stamp>>
+    where
+        T: Action<C>,
+    {
+        self.tree.__stamp()
     }
 
     /// Does nothing unless the tree is running.
@@ -118,7 +122,7 @@ impl<T> Run<T> {
     {
         if self.phase == Phase::Running {
             (self.phase, self.due) = (Phase::Idle, true);
-            self.tree.0.end(cx, End::Halted);
+            self.tree.end(cx, End::Halted);
         }
     }
 }
@@ -131,8 +135,7 @@ impl<T> Run<T> {
         wrap: impl FnOnce(&'a mut T) -> U,
         step: impl FnOnce(&mut Run<U>) -> R,
     ) -> R {
-        let mut run =
-            Run { phase: self.phase, due: self.due, tree: Attached(wrap(&mut self.tree.0)) };
+        let mut run = Run { phase: self.phase, due: self.due, tree: wrap(&mut self.tree) };
         let result = step(&mut run);
         (self.phase, self.due) = (run.phase, run.due);
         result

@@ -6,12 +6,14 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+use pleach_runtime::private::Stamp;
 
 use crate::Chance;
 use crate::events::Inbox;
 use crate::round::Round;
 #[cfg(feature = "serde")]
-use crate::save::Timeline;
+use crate::save::LoadedTasks;
+use crate::timeline::Timeline;
 
 pub(crate) struct AgentState {
     pub(crate) chance: Chance,
@@ -19,8 +21,9 @@ pub(crate) struct AgentState {
     /// Whether the tree has had a turn since it was inserted.
     pub(crate) has_begun: bool,
     pub(crate) inbox: Inbox,
-    #[cfg(feature = "serde")]
     pub(crate) timeline: Timeline,
+    #[cfg(feature = "serde")]
+    pub(crate) tasks: Option<Box<LoadedTasks>>,
 }
 
 /// A component that holds a tree.
@@ -39,18 +42,33 @@ impl AgentState {
             is_seeded: false,
             has_begun: false,
             inbox: Inbox::new(),
-            #[cfg(feature = "serde")]
             timeline: Timeline::new(),
+            #[cfg(feature = "serde")]
+            tasks: None,
         }
     }
 
     /// The time on the tree's clock.
     #[inline]
     pub(crate) fn now(&self, round: &Round) -> Duration {
-        let now = round.time.elapsed();
-        #[cfg(feature = "serde")]
-        let now = self.timeline.shifted(now);
-        now
+        self.timeline.shifted(round.time.elapsed())
+    }
+
+    /// Lets a tree that was saved by itself go on with its clock and its generator.
+    #[inline]
+    pub(crate) fn read_stamp(&mut self, room: Option<&mut Option<Stamp>>) {
+        if let Some(Some(stamp)) = room.filter(|_| !self.is_seeded) {
+            (self.chance, self.is_seeded) = (Chance(stamp.generator), true);
+            self.timeline = Timeline::loaded(Some(stamp.now));
+        }
+    }
+
+    /// Call this in each round, even if the tree sleeps, since it may be saved at any time.
+    #[inline]
+    pub(crate) fn write_stamp(&self, room: Option<&mut Option<Stamp>>, round: &Round) {
+        if let Some(room) = room {
+            *room = Some(Stamp { now: self.now(round), generator: self.chance.0 });
+        }
     }
 
     /// Joins the app at the tree's first turn. A component that was assigned to has had no hook.
@@ -61,9 +79,12 @@ impl AgentState {
         if !self.is_seeded {
             (self.chance, self.is_seeded) = (round.chance_for(entity), true);
         }
-        self.inbox.open(&round.post);
+        self.inbox.open(&round.post, round.post.collected());
+        self.timeline.begin(round);
         #[cfg(feature = "serde")]
-        self.timeline.begin(entity, round, commands);
+        if let Some(tasks) = self.tasks.take() {
+            tasks.resume(entity, commands);
+        }
     }
 }
 
@@ -71,11 +92,12 @@ impl AgentState {
 pub(crate) fn arrive<B: TreeComponent>(mut world: DeferredWorld, context: HookContext) {
     let entity = context.entity;
     let Some(round) = Round::of(&world) else { return };
+    let written = round.post.written(&world);
     let Some(state) = state_of::<B>(&mut world, entity) else { return };
     state.has_begun = false;
-    state.inbox.open(&round.post);
+    state.inbox.open(&round.post, written);
     #[cfg(feature = "serde")]
-    let tasks = state.timeline.tasks_to_reconnect();
+    let tasks = state.tasks.as_mut().map(|tasks| tasks.for_reconnecting());
 
     if !state.is_seeded {
         let chance = match world.get_resource_mut::<Chance>() {
@@ -87,7 +109,7 @@ pub(crate) fn arrive<B: TreeComponent>(mut world: DeferredWorld, context: HookCo
         }
     }
     #[cfg(feature = "serde")]
-    tasks.iter().for_each(|task| task.reconnect(world.reborrow(), entity));
+    tasks.iter().flatten().for_each(|task| task.reconnect(world.reborrow(), entity));
 }
 
 fn state_of<'w, B: TreeComponent>(

@@ -2,8 +2,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pleach::observe::live::Watcher;
 use pleach::{Action, End, Status, Tree, Wake};
-
-use crate::Attached;
+use pleach_runtime::private::Stamp;
 
 /// An agent's watcher, which the plugin shares with whatever ticks the agent.
 #[derive(Clone)]
@@ -21,26 +20,30 @@ impl Tap {
 
 /// A tree that reports to a tap, with as much of [`Action`] as a `Run` calls.
 pub(crate) struct Tapped<T> {
-    pub(crate) tree: Attached<T>,
+    pub(crate) tree: T,
     pub(crate) tap: Tap,
 }
 
 impl<C, T: Tree<C>> Action<C> for Tapped<T> {
     fn start(&mut self, cx: &mut C) {
-        self.tree.0.start(cx);
+        self.tree.start(cx);
     }
 
     fn tick(&mut self, cx: &mut C) -> Status {
-        self.tree.0.tick_observed(cx, &mut *self.tap.watcher())
+        self.tree.tick_observed(cx, &mut *self.tap.watcher())
     }
 
     fn end(&mut self, cx: &mut C, _: End) {
         if self.tree.is_running() {
-            self.tree.0.halt_observed(cx, &mut *self.tap.watcher());
+            self.tree.halt_observed(cx, &mut *self.tap.watcher());
         }
     }
 
     fn wake(&self) -> Wake {
         self.tree.wake()
+    }
+
+    fn __stamp(&mut self) -> Option<&mut Option<Stamp>> {
+        self.tree.__stamp()
     }
 }

@@ -1,6 +1,7 @@
 use std::marker::PhantomData;
 
 use bevy_app::App;
+use bevy_ecs::component::ComponentId;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::message::MessageCursor;
 use bevy_ecs::prelude::*;
@@ -8,7 +9,7 @@ use bevy_ecs::query::Allow;
 use bevy_ecs::world::DeferredWorld;
 
 use super::inbox::Delivered;
-use super::{Inbox, Mail, Overflow};
+use super::{Inbox, Mail, Overflow, schedule};
 use crate::round::Round;
 use crate::state::TreeComponent;
 use crate::{Behavior, parallel};
@@ -73,7 +74,7 @@ pub(crate) fn deliver_event<E: EntityEvent + Clone>(app: &mut App) {
     if app.world().contains_resource::<Observed<E>>() {
         return;
     }
-    app.world_mut().get_resource_or_init::<Round>().post.register::<E>();
+    app.world_mut().get_resource_or_init::<Round>().post.register::<E>(|_| 0);
     app.insert_resource(Observed::<E>(PhantomData));
     app.add_observer(|event: On<E>, mut world: DeferredWorld| {
         let (event, capacity) = (event.event(), world.resource::<Round>().post.capacity());
@@ -91,7 +92,19 @@ pub(crate) fn deliver_event<E: EntityEvent + Clone>(app: &mut App) {
 
 /// One for each type of message.
 #[derive(Resource, Default)]
-struct Collectors(Vec<fn(&mut World)>);
+pub(super) struct Collectors(Vec<Collector>);
+
+struct Collector {
+    /// Of its `Messages`.
+    buffer: ComponentId,
+    collect: fn(&mut World),
+}
+
+impl Collectors {
+    pub(super) fn buffers(&self) -> impl Iterator<Item = ComponentId> {
+        self.0.iter().map(|it| it.buffer)
+    }
+}
 
 #[derive(Resource)]
 struct Cursor<M: Message>(MessageCursor<M>);
@@ -100,16 +113,23 @@ pub(crate) fn deliver_message<M: Message + Clone>(app: &mut App) {
     if app.world().contains_resource::<Cursor<M>>() {
         return;
     }
+    if !app.world().contains_resource::<Collectors>() {
+        schedule::collect_throughout(app.init_resource::<Collectors>());
+    }
     app.add_message::<M>().insert_resource(Cursor::<M>(MessageCursor::default()));
-    app.world_mut().get_resource_or_init::<Round>().post.register::<M>();
-    app.world_mut().get_resource_or_init::<Collectors>().0.push(collect::<M>);
+    let world = app.world_mut();
+    world.get_resource_or_init::<Round>().post.register::<M>(count_written::<M>);
+    let buffer = world.register_component::<Messages<M>>();
+    world.resource_mut::<Collectors>().0.push(Collector { buffer, collect: collect::<M> });
 }
 
-/// Runs before each round, and at the end of each frame. So no message expires while rounds are
-/// rare, and none is still on its way when the world is saved between frames.
+fn count_written<M: Message>(world: &World) -> usize {
+    world.get_resource::<Messages<M>>().map_or(0, |it| it.oldest_message_count() + it.len())
+}
+
 pub(crate) fn collect_messages(world: &mut World) {
     for index in 0..world.get_resource::<Collectors>().map_or(0, |it| it.0.len()) {
-        world.resource::<Collectors>().0[index](world);
+        (world.resource::<Collectors>().0[index].collect)(world);
     }
 }
 
@@ -121,10 +141,10 @@ fn collect<M: Message + Clone>(world: &mut World) {
     }
     world.resource_mut::<Cursor<M>>().0 = cursor;
     let post = &world.resource::<Round>().post;
-    post.keep(&messages);
+    let first = post.keep(&messages, count_written::<M>(world));
     let capacity = post.capacity();
     let overflows = noting_overflows::<M>(
-        |inbox| inbox.offer(&messages, capacity),
+        |inbox| inbox.offer(&messages, first, capacity),
         |delivery| Recipients::in_world(world).iter().for_each(|it| (it.all)(world, delivery)),
     );
     overflows.into_iter().for_each(|overflow| overflow.report(world.commands()));

@@ -3,12 +3,13 @@ use std::collections::VecDeque;
 
 use pleach::EventQueue;
 
+use super::post::{Counts, Number};
 use super::{Mail, Post};
 
 /// The events that a tree has not yet taken: a queue for each type.
 pub(crate) struct Inbox {
-    /// With the number of the first message that was written in the tree's time.
-    post: Option<(Post, u64)>,
+    /// With the counts of the messages that were written before the tree's time.
+    post: Option<(Post, Counts)>,
     #[expect(
         clippy::box_collection,
         reason = "most agents have none, and this is a third the size"
@@ -21,7 +22,7 @@ pub(crate) struct Inbox {
 pub(crate) struct Queue<E> {
     events: VecDeque<E>,
     /// Whether the tree has ever asked for one.
-    is_wanted: bool,
+    pub(super) is_wanted: bool,
     /// Whether any was dropped since the tree last had all that it wanted.
     has_overflowed: bool,
     /// Whether the tree's last look found none that it wanted, so that those left are no reason to wake.
@@ -53,8 +54,8 @@ impl Inbox {
         Self { post: None, queues: None }
     }
 
-    pub(crate) fn open(&mut self, post: &Post) {
-        self.post.get_or_insert_with(|| (post.clone(), post.next()));
+    pub(crate) fn open(&mut self, post: &Post, before: Counts) {
+        self.post.get_or_insert_with(|| (post.clone(), before));
     }
 
     /// Whether there is an event of a type that the tree asks for.
@@ -69,8 +70,15 @@ impl Inbox {
     }
 
     /// Queues messages, if the tree asks for their type.
-    pub(super) fn offer<E: Mail>(&mut self, messages: &[E], capacity: usize) -> Delivered {
-        match self.queue().filter(|queue| queue.is_wanted) {
+    pub(super) fn offer<E: Mail>(
+        &mut self,
+        messages: &[E],
+        first: Number,
+        capacity: usize,
+    ) -> Delivered {
+        let too_old = self.post.as_ref().map_or(0, |(_, before)| before.since(first));
+        let messages = messages.get(too_old..).unwrap_or_default();
+        match self.queue().filter(|queue| queue.is_wanted && !messages.is_empty()) {
             Some(queue) => queue.extend(messages, capacity),
             None => Delivered::default(),
         }
@@ -79,8 +87,8 @@ impl Inbox {
     /// Call this when the tree first asks for an `E`. It gets those that came before.
     #[track_caller]
     pub(super) fn subscribe<E: Mail>(&mut self) -> Delivered {
-        if let Some((post, first)) = self.post.clone() {
-            post.catch_up::<E>(self, first);
+        if let Some((post, before)) = self.post.clone() {
+            post.catch_up::<E>(self, &before);
         }
         let queue = self.queue_or_new::<E>();
         queue.is_wanted = true;
@@ -91,19 +99,26 @@ impl Inbox {
         self.queue::<E>().is_some_and(|queue| queue.is_wanted)
     }
 
-    /// A copy of all that the tree could take.
+    /// A copy of all that the tree could take, with a queue for each type that is saved.
     #[cfg(feature = "serde")]
     pub(crate) fn snapshot(&self) -> Vec<Box<dyn AnyQueue>> {
         let mut copy = Self::new();
         self.queues.iter().flat_map(|all| all.iter()).for_each(|queue| copy.add(queue.boxed()));
-        if let Some((post, first)) = &self.post {
-            post.catch_up_on_all(&mut copy, *first);
+        if let Some((post, before)) = &self.post {
+            post.prepare_to_save(&mut copy, before);
         }
         copy.queues.map(|queues| *queues).unwrap_or_default()
     }
 
     pub(crate) fn add(&mut self, queue: Box<dyn AnyQueue>) {
         self.queues.get_or_insert_default().push(queue);
+    }
+
+    #[cfg(feature = "serde")]
+    pub(super) fn remove<E: Mail>(&mut self) {
+        if let Some(queues) = &mut self.queues {
+            queues.retain(|queue| !(&**queue as &dyn Any).is::<Queue<E>>());
+        }
     }
 
     fn queue<E: Mail>(&mut self) -> Option<&mut Queue<E>> {

@@ -4,6 +4,7 @@ mod delivery;
 mod inbox;
 mod overflow;
 mod post;
+mod schedule;
 mod taking;
 
 pub(crate) use delivery::{Recipients, collect_messages, deliver_event, deliver_message};

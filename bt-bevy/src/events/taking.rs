@@ -24,10 +24,10 @@ impl<D: Scope> Agent<'_, D> {
     /// [`deliver_event`](crate::BehaviorAppExt::deliver_event).
     #[track_caller]
     pub fn events<E: Clone + Send + Sync + 'static>(&mut self) -> Events<'_, E> {
-        if !self.inbox.wants::<E>() && self.inbox.subscribe::<E>().overflows {
+        if !self.state.inbox.wants::<E>() && self.state.inbox.subscribe::<E>().overflows {
             Overflow::of::<E>(self.entity()).report(self.commands());
         }
-        Events(self.inbox.queue_or_new())
+        Events(self.state.inbox.queue_or_new())
     }
 }
 

@@ -37,10 +37,9 @@ impl Audience {
 
     fn answer_pages<'w>(&mut self, entities: impl Iterator<Item = EntityRef<'w>>) {
         let members = entities.flat_map(|agent| {
-            self.kinds
-                .iter()
-                .filter(move |kind| (kind.is_on)(agent))
-                .map(move |&Kind { slot, .. }| ((agent.id(), slot), Title { agent, slot }))
+            self.kinds.iter().filter(move |kind| (kind.is_on)(agent)).map(move |kind| {
+                ((agent.id(), kind.slot), Title { agent, tree: (kind.name)(agent) })
+            })
         });
         for ((entity, slot), watcher) in self.crowd.offer(members) {
             if !self.shown.iter().any(|shown| (shown.entity, shown.slot) == (entity, slot)) {
@@ -80,17 +79,14 @@ impl Shown {
 /// How the page lists an agent's tree.
 struct Title<'w> {
     agent: EntityRef<'w>,
-    slot: Slot,
+    tree: Option<&'static str>,
 }
 
 impl Display for Title<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let name = self.agent.get::<Name>().map_or("agent", Name::as_str);
         write!(f, "{name} {}", self.agent.id())?;
-        match self.slot {
-            Slot::Serial => Ok(()),
-            Slot::Parallel(tree) => write!(f, ": {tree}"),
-        }
+        self.tree.map_or(Ok(()), |tree| write!(f, ": {tree}"))
     }
 }
 

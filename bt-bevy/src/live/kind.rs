@@ -1,3 +1,5 @@
+use std::any::TypeId;
+
 use bevy_ecs::prelude::*;
 use pleach::Tree;
 
@@ -9,6 +11,8 @@ use crate::{Agent, Behavior, OwnData, ParallelBehavior, parallel, serial};
 pub(super) struct Kind {
     pub(super) slot: Slot,
     pub(super) is_on: fn(EntityRef) -> bool,
+    /// What tells the tree from the entity's others. A loaded tree has its mission's name.
+    pub(super) name: fn(EntityRef) -> Option<&'static str>,
     /// Does nothing if the tree is watched already.
     pub(super) attach: fn(EntityWorldMut, &Tap),
     pub(super) detach: fn(EntityWorldMut),
@@ -19,8 +23,8 @@ pub(super) struct Kind {
 pub(super) enum Slot {
     /// Whichever is in its `Behavior`.
     Serial,
-    /// The parallel tree of this name.
-    Parallel(&'static str),
+    /// The parallel tree in the component of this type.
+    Parallel(TypeId),
 }
 
 impl Kind {
@@ -28,6 +32,7 @@ impl Kind {
         Self {
             slot: Slot::Serial,
             is_on: |agent| agent.get::<Behavior>().is_some_and(|it| it.tree::<T>().is_some()),
+            name: |_| None,
             attach: serial::watched::attach::<T>,
             detach: serial::watched::detach::<T>,
         }
@@ -39,8 +44,12 @@ impl Kind {
         D: OwnData,
     {
         Self {
-            slot: Slot::Parallel(<T as Tree<Agent<D>>>::SHAPE.name()),
+            slot: Slot::Parallel(TypeId::of::<ParallelBehavior<T, D>>()),
             is_on: |agent| agent.contains::<ParallelBehavior<T, D>>(),
+            name: |agent| {
+                let tree = agent.get::<ParallelBehavior<T, D>>()?.tree();
+                Some(Tree::<Agent<D>>::shape(tree).name())
+            },
             attach: ParallelBehavior::<T, D>::attach,
             detach: |mut agent| _ = agent.remove::<parallel::Watched<T, D>>(),
         }

@@ -8,10 +8,10 @@ use pleach::Action;
 use super::reach::{OwnData, Tree};
 #[cfg(feature = "live")]
 use super::watched::Watched;
+use crate::Agent;
 use crate::round::Round;
 use crate::run::Run;
 use crate::state::AgentState;
-use crate::{Agent, Attached};
 
 /// A tree on an entity, which reaches only that entity's query data `D` and is ticked on Bevy's
 /// task pool. The tree lies in the component itself, with no box.
@@ -69,8 +69,19 @@ impl<T, D> ParallelBehavior<T, D> {
     }
 
     /// The tree.
-    pub const fn tree(&self) -> &Attached<T> {
+    pub const fn tree(&self) -> &T {
         &self.run.tree
+    }
+
+    /// The tree's stamp is read here, since `new` is `const`.
+    #[inline]
+    pub(super) fn parts(&mut self) -> (&mut Run<T>, &mut AgentState)
+    where
+        T: for<'a> Action<Agent<'a, D>>,
+        D: OwnData,
+    {
+        self.state.read_stamp(self.run.stamp::<Agent<D>>());
+        (&mut self.run, &mut self.state)
     }
 }
 
@@ -111,8 +122,9 @@ pub(super) fn with_agent<T: Tree<D>, D: OwnData>(
     let Ok(own) = entities.get_mut(entity) else { return };
     if let Ok((mut behavior, data)) = own.into_components_mut::<(&mut ParallelBehavior<T, D>, D)>()
     {
-        let ParallelBehavior { run, state, .. } = behavior.bypass_change_detection();
+        let (run, state) = behavior.bypass_change_detection().parts();
         step(run, &mut Agent::<D>::new(entity, D::shrink(data), commands.reborrow(), round, state));
+        state.write_stamp(run.stamp::<Agent<D>>(), round);
     }
 }
 

@@ -39,7 +39,7 @@ where
 
 impl<T: Tree<D>, D: OwnData> TreeComponent for ParallelBehavior<T, D> {
     fn state(&mut self) -> Option<&mut AgentState> {
-        Some(&mut self.state)
+        Some(self.parts().1)
     }
 
     fn rouse(&mut self) {

@@ -87,7 +87,7 @@ fn run<T: Tree<D>, D: OwnData>(world: &mut World, pass: &mut Pass) -> Result {
             {
                 announce::<T, D>(agent, succeeded);
             }
-            run.wake_if::<Agent<D>>(|| agent.inbox.has_mail());
+            run.wake_if::<Agent<D>>(|| agent.state.inbox.has_mail());
         });
         world.flush();
     }
@@ -155,11 +155,12 @@ struct Shared<'a> {
 /// unused parts of each query item with it.
 #[inline(never)]
 fn visit<T: Tree<D>, D: OwnData>(
-    ParallelBehavior { run, state, .. }: &mut ParallelBehavior<T, D>,
+    behavior: &mut ParallelBehavior<T, D>,
     (entity, data): (Entity, D::Item<'_, 'static>),
     queue: &mut CommandQueue,
     shared: &Shared,
 ) {
+    let (run, state) = behavior.parts();
     if run.is_due::<Agent<D>>(|| state.now(shared.round)) {
         let commands = Commands::new_from_entities(queue, shared.allocator, shared.entities);
         let mut agent = Agent::<D>::new(entity, D::shrink(data), commands, shared.round, state);
@@ -167,6 +168,7 @@ fn visit<T: Tree<D>, D: OwnData>(
             announce::<T, D>(&mut agent, succeeded);
         }
     }
+    state.write_stamp(run.stamp::<Agent<D>>(), shared.round);
     if run.wake::<Agent<D>>().is_on_change() {
         if state.inbox.has_mail() {
             run.rouse();

@@ -2,9 +2,9 @@ use bevy_ecs::prelude::*;
 use pleach::Tree;
 
 use super::reach::OwnData;
+use crate::Agent;
 use crate::run::Run;
 use crate::tap::{Tap, Tapped};
-use crate::{Agent, Attached};
 
 /// On an agent whose tree a page shows. It moves the agent to an archetype that the crowd's query
 /// leaves out, so the others are not even asked whether they are watched.
@@ -23,12 +23,8 @@ impl<T, D: OwnData> Watched<T, D> {
     {
         Self {
             tap,
-            tick: |run, agent, tap| {
-                run.wrapped(|tree| Tapped { tree: Attached(tree), tap }, |run| run.tick(agent))
-            },
-            halt: |run, agent, tap| {
-                run.wrapped(|tree| Tapped { tree: Attached(tree), tap }, |run| run.halt(agent))
-            },
+            tick: |run, agent, tap| run.wrapped(|tree| Tapped { tree, tap }, |run| run.tick(agent)),
+            halt: |run, agent, tap| run.wrapped(|tree| Tapped { tree, tap }, |run| run.halt(agent)),
         }
     }
 

@@ -10,11 +10,12 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::queues::{self, LoadedQueue};
-use super::tasks::{self, LoadedTask};
-use super::{Savable, Timeline, value};
+use super::tasks::{self, LoadedTask, LoadedTasks};
+use super::{Savable, value};
 use crate::Chance;
 use crate::run::Run;
 use crate::state::AgentState;
+use crate::timeline::Timeline;
 
 const VERSION: u32 = 1;
 
@@ -57,7 +58,7 @@ impl<T: Serialize> Serialize for Saving<'_, T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (state, Chance(generator)) = (self.state, self.state.chance);
         let generator = state.is_seeded.then_some(((generator >> 32) as u32, generator as u32));
-        let queues = queues::to_save(&state.inbox);
+        let queues = queues::to_save::<S::Error>(&state.inbox)?;
         let queues = queues.iter().map(|queue| queues::named(&**queue));
         let queues = queues.collect::<Result<Vec<_>, S::Error>>()?;
 
@@ -75,7 +76,7 @@ impl<T: Serialize> Serialize for Saving<'_, T> {
 }
 
 fn task_names(found: &[LoadedTask], state: &AgentState) -> Vec<&'static str> {
-    let tasks = found.iter().chain(state.timeline.loaded_tasks());
+    let tasks = found.iter().chain(state.tasks.iter().flat_map(|it| &it.all));
     let mut names: Vec<_> = tasks.map(|task| task.name).collect();
     names.sort_unstable();
     names.dedup();
@@ -92,7 +93,8 @@ pub(super) fn load<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
         (state.chance, state.is_seeded) = (Chance(u64::from(high) << 32 | u64::from(low)), true);
     }
     saved.queues.into_iter().for_each(|queue| state.inbox.add(queue.0));
-    state.timeline = Timeline::loaded(saved.now, tasks::reconcile(saved.tasks, found)?);
+    state.timeline = Timeline::loaded(saved.now);
+    state.tasks = LoadedTasks::new(tasks::reconcile(saved.tasks, found)?);
     Ok((Run::loaded(saved.tree, saved.is_running), state))
 }
 
@@ -114,13 +116,14 @@ impl<T: Savable> Saving<'_, T> {
         let old = self.state;
         let mut state =
             AgentState { chance: old.chance, is_seeded: old.is_seeded, ..AgentState::new() };
-        for queue in queues::to_save(&old.inbox) {
+        for queue in queues::to_save::<Error>(&old.inbox)? {
             state.inbox.add(queues::copy(&*queue, mapper)?);
         }
         let (tree, found) = tasks::find(|| value::copy(self.tree, mapper));
         let tree = tree?;
         let tasks = tasks::reconcile::<Error>(task_names(&found, old), found)?;
-        state.timeline = Timeline::loaded(old.timeline.latest(), tasks);
+        state.timeline = Timeline::loaded(old.timeline.latest());
+        state.tasks = LoadedTasks::new(tasks);
         Ok((Run::loaded(tree, self.is_running), state))
     }
 }

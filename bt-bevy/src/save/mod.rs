@@ -11,14 +11,12 @@ mod reflect;
 mod registry;
 mod serial;
 mod tasks;
-mod timeline;
 mod value;
 
 pub(crate) use parallel::{map_entities as map_parallel, register as register_parallel};
 pub(crate) use queues::register as register_event;
 pub(crate) use serial::register as register_behavior;
-pub(crate) use tasks::register as register_task;
-pub(crate) use timeline::{LatestRound, Shift, Timeline};
+pub(crate) use tasks::{LoadedTasks, register as register_task};
 
 use bevy_ecs::entity::EntityMapper;
 use serde::Serialize;

@@ -30,22 +30,21 @@ pub(crate) fn register<E: Savable + Clone>(name: &'static str) {
     EVENTS.add::<Queue<E>>(name, kind);
 }
 
-/// A type that the tree has never asked for need not be registered, since every tree gets every message.
-pub(super) fn to_save(inbox: &Inbox) -> Vec<Boxed> {
-    let is_registered = |queue: &dyn Any| EVENTS.get(queue.type_id()).is_some();
-    let (queues, left_out): (Vec<_>, Vec<_>) = inbox
-        .snapshot()
-        .into_iter()
-        .partition(|queue| queue.is_wanted() || is_registered(&**queue));
-    for queue in left_out.iter().filter(|queue| !queue.is_empty()) {
-        let name = queue.event_name();
-        log::warn!("a tree is saved without its queue of `{name}`: call `register_event` for it");
-    }
-    queues
+/// Every type that is delivered must be registered, since a tree may come to ask for any. Otherwise a
+/// save would fail only when such an event happened to be waiting.
+pub(super) fn to_save<E: ser::Error>(inbox: &Inbox) -> Result<Vec<Boxed>, E> {
+    let mut queues = inbox.snapshot();
+    queues.iter().try_for_each(|queue| entry::<E>(&**queue).map(drop))?;
+    queues.retain(|queue| queue.is_wanted() || !queue.is_empty());
+    Ok(queues)
 }
 
 fn entry<E: ser::Error>(queue: &dyn AnyQueue) -> Result<Entry<QueueKind>, E> {
-    EVENTS.for_saving((queue as &dyn Any).type_id(), queue.event_name())
+    EVENTS.get((queue as &dyn Any).type_id()).ok_or_else(|| {
+        let (name, fix) =
+            (queue.event_name(), "call `register_event` for it on the app, or `never_save_event`");
+        E::custom(format_args!("`{name}` cannot be saved: {fix}"))
+    })
 }
 
 pub(super) fn named<E: ser::Error>(queue: &dyn AnyQueue) -> Result<Named<'_>, E> {

@@ -68,7 +68,7 @@ impl<'de> Deserialize<'de> for Behavior {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (run, state) = format::load::<LoadedTree, D>(deserializer)?;
         let is_running = run.is_running();
-        Ok((run.tree.0.0)(is_running, state))
+        Ok((run.tree.0)(is_running, state))
     }
 }
 

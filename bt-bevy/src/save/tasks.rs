@@ -35,6 +35,30 @@ pub(crate) struct LoadedTask {
     outcome: Option<Outcome>,
 }
 
+/// Those of a tree that has not been ticked since it was loaded.
+pub(crate) struct LoadedTasks {
+    pub(super) all: Vec<LoadedTask>,
+    /// Whether their reports are back, which they are not if no hook has run.
+    is_connected: bool,
+}
+
+impl LoadedTasks {
+    pub(super) fn new(all: Vec<LoadedTask>) -> Option<Box<Self>> {
+        (!all.is_empty()).then(|| Box::new(Self { all, is_connected: false }))
+    }
+
+    pub(crate) fn for_reconnecting(&mut self) -> Vec<LoadedTask> {
+        self.is_connected = true;
+        self.all.clone()
+    }
+
+    pub(crate) fn resume(self, entity: Entity, mut commands: Commands) {
+        for task in self.all {
+            task.resume(commands.entity(entity), self.is_connected);
+        }
+    }
+}
+
 thread_local! {
     /// The tasks that serde has come across in the tree at hand. It has no other way to tell.
     static FOUND: RefCell<Option<Vec<LoadedTask>>> = const { RefCell::new(None) };
@@ -88,7 +112,7 @@ impl LoadedTask {
     }
 
     /// Settles the task in the first round, by which the agent has all its components.
-    pub(super) fn resume(self, mut agent: EntityCommands, is_connected: bool) {
+    fn resume(self, mut agent: EntityCommands, is_connected: bool) {
         agent.queue_silenced(move |agent: EntityWorldMut| match self.outcome {
             Some(outcome) => (self.kind.resume)(agent, outcome, is_connected),
             None => (self.kind.task.take_off)(agent, &Outcome::default()),

@@ -1,13 +1,34 @@
+use std::cell::{Cell, RefCell};
+use std::mem;
+
 use bevy_ecs::prelude::*;
 
 use super::behavior::Behavior;
-use super::desk::Desk;
+use super::desk::{Desk, Slot};
 use super::mind::{Mind, Turn};
+use super::queries::Queries;
 use super::rows::Rows;
+use super::watch::Read;
 use crate::Finished;
 use crate::round::Round;
 
 pub(super) const LARGEST_BATCH: usize = 256;
+
+/// What one batch after another uses.
+pub(crate) struct Room {
+    /// All are empty between batches.
+    trees: [Slot; LARGEST_BATCH],
+    turns: [Turn; LARGEST_BATCH],
+    reads: Vec<Read>,
+    queries: Queries,
+}
+
+impl Default for Room {
+    fn default() -> Self {
+        let (trees, turns) = ([const { None }; LARGEST_BATCH], [Turn::Slept; LARGEST_BATCH]);
+        Self { trees, turns, reads: Vec::new(), queries: Queries::new() }
+    }
+}
 
 /// Neighbouring agents, with their trees out of their components.
 ///
@@ -17,51 +38,56 @@ pub(super) const LARGEST_BATCH: usize = 256;
 pub(super) struct Batch<'a> {
     rows: Rows<'a>,
     world: &'a mut World,
-    desk: &'a mut Desk,
-    were_ticked: &'a mut [bool],
+    room: &'a mut Room,
+    /// Whether every tree is known to be in the room, and its component to be as it was left.
+    is_undisturbed: bool,
 }
 
 impl<'a> Batch<'a> {
     #[inline]
-    pub(super) fn take_out(
-        mut rows: Rows<'a>,
-        world: &'a mut World,
-        desk: &'a mut Desk,
-        were_ticked: &'a mut [bool; LARGEST_BATCH],
-    ) -> Self {
-        let were_ticked = &mut were_ticked[..rows.entities.len()];
-        were_ticked.fill(false);
-        desk.prepare(rows.entities);
-        rows.lend(world, &mut desk.trees);
-        Self { rows, world, desk, were_ticked }
+    pub(super) fn take_out(mut rows: Rows<'a>, world: &'a mut World, room: &'a mut Room) -> Self {
+        room.turns[..rows.entities.len()].fill(Turn::Slept);
+        rows.lend(world, &mut room.trees);
+        Self { rows, world, room, is_undisturbed: false }
     }
 
     /// If an agent ends the batch, says how many have had their turn.
     #[inline]
-    pub(super) fn run(self, round: &Round) -> Option<usize> {
-        take_turns(self.rows.entities, self.were_ticked, self.world, self.desk, round)
+    pub(super) fn run(mut self, round: &Round) -> Option<usize> {
+        let Room { trees, turns, reads, queries } = &mut *self.room;
+        let desk = Desk {
+            entities: self.rows.entities,
+            trees: Cell::from_mut(&mut trees[..]).as_slice_of_cells(),
+            reads: RefCell::new(mem::take(reads)),
+            ..Desk::default()
+        };
+        let ended_after = take_turns(turns, self.world, queries, &desk, round);
+        self.is_undisturbed = !desk.has_handed_back.get();
+        *reads = desk.reads.into_inner();
+        ended_after
     }
 }
 
 /// Out of line, so that what the loop needs stays in registers.
 #[inline(never)]
 fn take_turns(
-    entities: &[Entity],
-    were_ticked: &mut [bool],
+    turns: &mut [Turn],
     world: &mut World,
-    desk: &mut Desk,
+    queries: &mut Queries,
+    desk: &Desk,
     round: &Round,
 ) -> Option<usize> {
-    for (index, (&entity, was_ticked)) in entities.iter().zip(were_ticked).enumerate() {
-        let Some(mut mind) = desk.trees[index].take() else { continue };
-        let turn = mind.take_turn(world, entity, desk, round);
-        *was_ticked = turn != Turn::Slept;
-        if let Turn::Succeeded | Turn::Failed = turn {
-            announce(mind, entity, turn == Turn::Succeeded, world);
-            return Some(index + 1);
-        }
-        desk.trees[index] = Some(mind);
-        if desk.ends_batch {
+    for (index, ((&entity, slot), turn)) in
+        desk.entities.iter().zip(desk.trees).zip(turns).enumerate()
+    {
+        let Some(mut mind) = slot.take() else { continue };
+        *turn = mind.take_turn(world, queries, entity, desk, round);
+        // The slot is empty, so there is nothing to drop.
+        mem::forget(slot.replace(Some(mind)));
+        if desk.ends_batch.get() {
+            if let Turn::Succeeded | Turn::Failed = *turn {
+                announce(slot.take()?, entity, *turn == Turn::Succeeded, world);
+            }
             return Some(index + 1);
         }
     }
@@ -77,11 +103,11 @@ fn announce(mind: Box<dyn Mind>, entity: Entity, succeeded: bool, world: &mut Wo
 /// Puts the trees back, so that a leaf that panics takes none with it but its own.
 impl Drop for Batch<'_> {
     fn drop(&mut self) {
-        let (trees, were_ticked) = (&mut self.desk.trees, &*self.were_ticked);
-        if !self.desk.has_handed_back {
-            return self.rows.take_back(self.world, trees, were_ticked, Behavior::exchange);
+        let Room { trees, turns, .. } = &mut *self.room;
+        if self.is_undisturbed {
+            return self.rows.take_back(self.world, trees, turns, Behavior::exchange);
         }
-        self.rows.take_back(self.world, trees, were_ticked, Behavior::take_back);
+        self.rows.take_back(self.world, trees, turns, Behavior::take_back);
         for (&entity, slot) in self.rows.entities.iter().zip(trees) {
             // The agent has assigned a new tree to its own component.
             if let Some(mut replaced) = slot.take() {

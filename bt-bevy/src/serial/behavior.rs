@@ -9,9 +9,9 @@ use pleach::{Action, Wake};
 use super::desk::Slot;
 use super::mind::{Mind, Typed};
 use super::watch::Watches;
+use crate::Agent;
 use crate::run::Run;
 use crate::state::{self, AgentState, TreeComponent};
-use crate::{Agent, Attached};
 
 /// A tree on an entity, with the whole world in reach.
 ///
@@ -48,21 +48,24 @@ pub struct Behavior {
 
 impl Behavior {
     /// Wraps a tree, or any other action. Its first tick is in the next round at the latest.
+    ///
+    /// A tree that was saved from [`tree`](Self::tree) goes on with its own clock and generator.
     pub fn new(tree: impl for<'a> Action<Agent<'a>> + Send + Sync + 'static) -> Self {
         Self::from_parts(Run::new(tree), AgentState::new())
     }
 
-    pub(crate) fn from_parts<T>(run: Run<T>, state: AgentState) -> Self
+    pub(crate) fn from_parts<T>(mut run: Run<T>, mut state: AgentState) -> Self
     where
         T: for<'a> Action<Agent<'a>> + Send + Sync + 'static,
     {
+        state.read_stamp(run.stamp::<Agent>());
         let mind = Typed { run, state, watches: Watches::default() };
         Self { mind: Some(Box::new(mind)), handed_back: OnceLock::new() }
     }
 
     /// The tree, if it is a `T`. `None` too from within the tree's own leaves.
-    pub fn tree<T: 'static>(&self) -> Option<&Attached<T>> {
-        self.mind()?.attached().downcast_ref()
+    pub fn tree<T: 'static>(&self) -> Option<&T> {
+        self.mind()?.tree().downcast_ref()
     }
 
     #[inline]

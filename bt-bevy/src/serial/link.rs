@@ -1,9 +1,8 @@
-use std::cell::RefCell;
-
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
 use super::desk::Desk;
+use super::queries::Queries;
 use super::watch::Read;
 use crate::scope::{Scope, Sealed};
 
@@ -13,16 +12,24 @@ pub enum WholeWorld {}
 
 pub struct WorldLink<'a> {
     pub(super) world: DeferredWorld<'a>,
-    /// In a cell because conditions have only `&Agent`.
-    desk: RefCell<&'a mut Desk>,
+    /// A halt has none.
+    pub(super) queries: Option<&'a mut Queries>,
+    desk: &'a Desk<'a>,
     takes_notes: bool,
 }
 
 impl<'a> WorldLink<'a> {
     #[inline]
-    pub(super) fn new(world: DeferredWorld<'a>, desk: &'a mut Desk, takes_notes: bool) -> Self {
-        desk.reads.clear();
-        Self { world, desk: RefCell::new(desk), takes_notes }
+    pub(super) fn new(
+        world: DeferredWorld<'a>,
+        queries: Option<&'a mut Queries>,
+        desk: &'a Desk<'a>,
+        takes_notes: bool,
+    ) -> Self {
+        if takes_notes {
+            desk.reads.borrow_mut().clear();
+        }
+        Self { world, queries, desk, takes_notes }
     }
 
     #[inline]
@@ -32,14 +39,14 @@ impl<'a> WorldLink<'a> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn write_down(&self, read: Read) {
-        self.desk.borrow_mut().reads.push(read);
+        self.desk.reads.borrow_mut().push(read);
     }
 
-    /// Call this before a leaf can reach the `Behavior` of another agent.
     pub(super) fn hand_back_trees(&self) {
-        self.desk.borrow_mut().hand_back(&self.world);
+        self.desk.hand_back(&self.world);
     }
 }
 
@@ -51,7 +58,7 @@ impl Sealed for WholeWorld {
     type Link<'a> = WorldLink<'a>;
 
     fn commands<'b>(link: &'b mut WorldLink<'_>) -> Commands<'b, 'b> {
-        link.desk.get_mut().ends_batch = true;
+        link.desk.ends_batch.set(true);
         link.world.commands()
     }
 }

@@ -6,6 +6,7 @@ use pleach::{Action, Wake};
 
 use super::desk::Desk;
 use super::link::WorldLink;
+use super::queries::Queries;
 use super::watch::Watches;
 use crate::Agent;
 use crate::round::Round;
@@ -15,8 +16,6 @@ use crate::state::AgentState;
 /// A tree of any type, with what it watches.
 pub(crate) trait Mind: Any + Send + Sync {
     fn tree(&self) -> &dyn Any;
-    /// The same in its [`Attached`](crate::Attached).
-    fn attached(&self) -> &dyn Any;
     #[cfg(feature = "serde")]
     fn tree_name(&self) -> &'static str;
     #[cfg(feature = "serde")]
@@ -31,8 +30,9 @@ pub(crate) trait Mind: Any + Send + Sync {
     fn take_turn(
         &mut self,
         world: &mut World,
+        queries: &mut Queries,
         entity: Entity,
-        desk: &mut Desk,
+        desk: &Desk,
         round: &Round,
     ) -> Turn;
     fn halt(&mut self, world: DeferredWorld, entity: Entity);
@@ -54,10 +54,6 @@ pub(super) struct Typed<T> {
 
 impl<T: for<'a> Action<Agent<'a>> + Any + Send + Sync> Mind for Typed<T> {
     fn tree(&self) -> &dyn Any {
-        &self.run.tree.0
-    }
-
-    fn attached(&self) -> &dyn Any {
         &self.run.tree
     }
 
@@ -91,25 +87,29 @@ impl<T: for<'a> Action<Agent<'a>> + Any + Send + Sync> Mind for Typed<T> {
     fn take_turn(
         &mut self,
         world: &mut World,
+        queries: &mut Queries,
         entity: Entity,
-        desk: &mut Desk,
+        desk: &Desk,
         round: &Round,
     ) -> Turn {
         if !self.run.is_polled() {
             let wake = self.wake();
             let changed = wake.is_on_change() && self.watches.any_changed(world);
             if !wake.is_due(self.state.now(round), changed) {
+                self.state.write_stamp(self.run.stamp::<Agent>(), round);
                 return Turn::Slept;
             }
         }
-        let link = WorldLink::new(world.into(), desk, self.watches.wants_notes());
+        let link = WorldLink::new(world.into(), Some(queries), desk, self.watches.wants_notes());
         let result =
             self.run.tick::<Agent>(&mut Agent::new(entity, (), link, round, &mut self.state));
         if let Some(succeeded) = result {
+            desk.ends_batch.set(true);
             return if succeeded { Turn::Succeeded } else { Turn::Failed };
         }
+        self.state.write_stamp(self.run.stamp::<Agent>(), round);
         if self.wake().is_on_change() {
-            let is_watching = self.watches.set(&desk.reads, world);
+            let is_watching = self.watches.set(&desk.reads.borrow(), world);
             if !is_watching || self.state.inbox.has_mail() {
                 self.run.rouse();
             }
@@ -121,8 +121,8 @@ impl<T: for<'a> Action<Agent<'a>> + Any + Send + Sync> Mind for Typed<T> {
 
     fn halt(&mut self, mut world: DeferredWorld, entity: Entity) {
         let Some(round) = Round::of(&world) else { return };
-        let mut desk = Desk::default();
-        let link = WorldLink::new(world.reborrow(), &mut desk, false);
+        let desk = Desk::default();
+        let link = WorldLink::new(world.reborrow(), None, &desk, false);
         self.run.halt::<Agent>(&mut Agent::new(entity, (), link, &round, &mut self.state));
     }
 }

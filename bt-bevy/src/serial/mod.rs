@@ -5,6 +5,7 @@ mod behavior;
 mod desk;
 mod link;
 mod mind;
+mod queries;
 mod reach;
 mod rows;
 mod tick;

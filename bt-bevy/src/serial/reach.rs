@@ -5,6 +5,7 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
 
 use super::behavior::Behavior;
+use super::link::WorldLink;
 use super::watch::Read;
 use crate::Agent;
 
@@ -47,7 +48,11 @@ impl Agent<'_> {
         C: Component<Mutability = Mutable>,
     {
         self.about_to_read::<C>(entity);
-        self.link.world.get_mut(entity)
+        let WorldLink { world, queries, .. } = &mut self.link;
+        match queries {
+            Some(queries) => queries.get_mut(world, entity),
+            None => world.get_mut(entity),
+        }
     }
 
     /// The resource `R`.

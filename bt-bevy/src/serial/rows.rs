@@ -7,6 +7,7 @@ use bevy_ecs::prelude::*;
 
 use super::behavior::Behavior;
 use super::desk::Slot;
+use super::mind::Turn;
 
 pub(crate) type Behaviors = QueryState<(Entity, &'static mut Behavior)>;
 
@@ -64,23 +65,23 @@ impl<'a> Rows<'a> {
         &mut self,
         world: &mut World,
         slots: &mut [Slot],
-        were_ticked: &[bool],
+        turns: &[Turn],
         put: impl Fn(&mut Behavior, &mut Slot),
     ) {
         if let Some(column) = self.column(world) {
             let now = column.this_run_tick();
             let (behaviors, mut ticks) = ContiguousMut::bypass_change_detection_split(column);
             behaviors.iter_mut().zip(slots).for_each(|(behavior, slot)| put(behavior, slot));
-            for (changed, &was_ticked) in ticks.changed_mut().iter_mut().zip(were_ticked) {
-                *changed = if was_ticked { now } else { *changed };
+            for (changed, &turn) in ticks.changed_mut().iter_mut().zip(turns) {
+                *changed = if turn != Turn::Slept { now } else { *changed };
             }
             return;
         }
         let mut query = self.behaviors.query_mut(world);
-        for ((&entity, slot), &was_ticked) in self.entities.iter().zip(slots).zip(were_ticked) {
+        for ((&entity, slot), &turn) in self.entities.iter().zip(slots).zip(turns) {
             let Ok((_, mut behavior)) = query.get_mut(entity) else { continue };
             put(behavior.bypass_change_detection(), slot);
-            if was_ticked {
+            if turn != Turn::Slept {
                 behavior.set_changed();
             }
         }

@@ -1,7 +1,6 @@
 use bevy_ecs::prelude::*;
 
-use super::batch::{Batch, LARGEST_BATCH};
-use super::desk::Desk;
+use super::batch::{Batch, LARGEST_BATCH, Room};
 use super::rows::{Behaviors, Rows};
 use crate::round::Round;
 
@@ -10,7 +9,7 @@ pub(crate) fn tick_all(
     world: &mut World,
     behaviors: &mut Behaviors,
     mut all: Local<Vec<Entity>>,
-    mut desk: Local<Desk>,
+    mut room: Local<Room>,
 ) {
     let Some(round) = Round::of(world) else { return };
     // Commands that were just applied bear the current tick, and must not pass for ours.
@@ -23,11 +22,10 @@ pub(crate) fn tick_all(
     }
 
     let (mut waiting, mut size, mut may_have_moved) = (&all[..], 1, false);
-    let mut were_ticked = [false; LARGEST_BATCH];
     while !waiting.is_empty() {
         let agents = &waiting[..size.min(waiting.len())];
         let rows = Rows::find(agents, may_have_moved, behaviors, world);
-        let ended_after = Batch::take_out(rows, world, &mut desk, &mut were_ticked).run(&round);
+        let ended_after = Batch::take_out(rows, world, &mut room).run(&round);
         waiting = &waiting[ended_after.unwrap_or(agents.len())..];
         // Where batches end early, large ones would be taken out for nothing.
         size = ended_after.unwrap_or(LARGEST_BATCH.min(2 * size));

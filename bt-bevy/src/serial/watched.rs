@@ -9,19 +9,16 @@ use pleach::{Tree, Wake};
 use super::behavior::Behavior;
 use super::desk::Desk;
 use super::mind::{Mind, Turn, Typed};
+use super::queries::Queries;
+use crate::Agent;
 use crate::round::Round;
 use crate::state::AgentState;
 use crate::tap::{Tap, Tapped};
-use crate::{Agent, Attached};
 
 struct Watched<T>(Typed<Tapped<T>>);
 
 impl<T: for<'a> Tree<Agent<'a>> + Any + Send + Sync> Mind for Watched<T> {
     fn tree(&self) -> &dyn Any {
-        &self.0.run.tree.tree.0
-    }
-
-    fn attached(&self) -> &dyn Any {
         &self.0.run.tree.tree
     }
 
@@ -55,11 +52,12 @@ impl<T: for<'a> Tree<Agent<'a>> + Any + Send + Sync> Mind for Watched<T> {
     fn take_turn(
         &mut self,
         world: &mut World,
+        queries: &mut Queries,
         entity: Entity,
-        desk: &mut Desk,
+        desk: &Desk,
         round: &Round,
     ) -> Turn {
-        self.0.take_turn(world, entity, desk, round)
+        self.0.take_turn(world, queries, entity, desk, round)
     }
 
     fn halt(&mut self, world: DeferredWorld, entity: Entity) {
@@ -73,11 +71,7 @@ where
 {
     exchange(agent, |Typed::<T> { mut run, state, watches }| {
         run.rouse();
-        Watched(Typed {
-            run: run.map(|tree| Tapped { tree: Attached(tree), tap: tap.clone() }),
-            state,
-            watches,
-        })
+        Watched(Typed { run: run.map(|tree| Tapped { tree, tap: tap.clone() }), state, watches })
     });
 }
 
@@ -86,7 +80,7 @@ where
     T: for<'a> Tree<Agent<'a>> + Any + Send + Sync,
 {
     exchange(agent, |Watched::<T>(Typed { run, state, watches })| Typed {
-        run: run.map(|tapped| tapped.tree.0),
+        run: run.map(|tapped| tapped.tree),
         state,
         watches,
     });

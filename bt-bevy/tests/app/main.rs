@@ -6,6 +6,8 @@ mod finishing;
 mod halting;
 #[cfg(feature = "live")]
 mod live;
+#[cfg(feature = "load")]
+mod loaded;
 mod missions;
 mod parallel;
 mod reach;

@@ -122,3 +122,30 @@ on_both_paths! {
         assert_eq!(tosses(1), frames);
     }
 }
+
+#[test]
+fn a_leaf_changes_an_entity_in_any_archetype_even_a_disabled_one() {
+    #[derive(Component)]
+    struct Frozen;
+
+    tree! {
+        tree Nurse(agent: &mut Agent<'_>, patient: Entity) {
+            Forever { do agent.get_mut_on::<Health>(patient).map(|mut health| health.0 += 1) }
+        }
+    }
+
+    for has_own_way_to_disable in [false, true] {
+        let mut stage = Stage::new();
+        if has_own_way_to_disable {
+            stage.world().register_disabling_component::<Frozen>();
+        }
+        let patient = stage.spawn(Health(0));
+        stage.spawn(Behavior::new(Nurse::new(patient)));
+        stage.run(2);
+        stage.edit(patient).insert(Frozen);
+        stage.run(1);
+        stage.edit(patient).insert(bevy_ecs::entity_disabling::Disabled);
+        stage.run(1);
+        assert_eq!(stage.edit(patient).get(), Some(&Health(4)));
+    }
+}

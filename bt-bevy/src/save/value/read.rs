@@ -11,6 +11,7 @@ impl<'de> Deserializer<'de> for Value {
         match self {
             Self::Unit => visitor.visit_unit(),
             Self::Bool(value) => visitor.visit_bool(value),
+            Self::Unsigned(value) => visitor.visit_u64(value.into()),
             Self::U64(value, _) => visitor.visit_u64(value),
             Self::I64(value) => visitor.visit_i64(value),
             Self::U128(value) => visitor.visit_u128(value),

@@ -26,12 +26,6 @@ fn in_variant(variant: Name, contents: Value) -> Value {
 }
 
 macro_rules! scalars {
-    ($($method:ident($type:ty) => $value:expr,)*) => {$(
-        #[track_caller]
-        fn $method(self, value: $type) -> Result {
-            Ok($value(value.into(), Location::caller()))
-        }
-    )*};
     ($($method:ident($type:ty) as $variant:ident,)*) => {$(
         fn $method(self, value: $type) -> Result {
             Ok(Value::$variant(value.into()))
@@ -50,15 +44,16 @@ impl Serializer for Writer {
     type SerializeStruct = Compound;
     type SerializeStructVariant = Compound;
 
-    scalars! {
-        serialize_u8(u8) => Value::U64,
-        serialize_u16(u16) => Value::U64,
-        serialize_u32(u32) => Value::U64,
-        serialize_u64(u64) => Value::U64,
+    #[track_caller]
+    fn serialize_u64(self, value: u64) -> Result {
+        Ok(Value::U64(value, Location::caller()))
     }
 
     scalars! {
         serialize_bool(bool) as Bool,
+        serialize_u8(u8) as Unsigned,
+        serialize_u16(u16) as Unsigned,
+        serialize_u32(u32) as Unsigned,
         serialize_i8(i8) as I64,
         serialize_i16(i16) as I64,
         serialize_i32(i32) as I64,

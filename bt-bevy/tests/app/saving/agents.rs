@@ -1,13 +1,14 @@
 //! Single agents, and what can go wrong with them.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 
 use bevy_ecs::entity::{EntityHashMap, MapEntities};
 use bevy_ecs::prelude::*;
 use bevy_time::{Time, Virtual};
 use pleach::{Action, Status, tree};
-use pleach_bevy::{Agent, Behavior, BehaviorAppExt, Report, Task};
-use serde::{Deserialize, Serialize};
+use pleach_bevy::{Agent, Behavior, BehaviorAppExt, ParallelBehavior, Report, Task};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::scene::Scene;
 use crate::stage::*;
@@ -32,6 +33,9 @@ tree! {
         run Address::new(entity, number)
     }
 
+    #[derive(Serialize, Deserialize)]
+    tree Follower(agent: &mut Agent<'_, ()>, leader: Entity) { if leader != agent.entity() }
+
     tree Stranger(agent: &mut Agent<'_>) { Running }
 }
 
@@ -43,6 +47,20 @@ struct Address {
     keys: BTreeMap<Entity, Vec<Id>>,
     numbers: (u64, u32, f32),
     nobody: Entity,
+    #[serde(serialize_with = "erased")]
+    hidden: (u64, Entity, NonZeroU64, Vec<Entity>),
+    #[serde(flatten)]
+    buffered: Route,
+}
+
+#[derive(Serialize, Deserialize)]
+enum Route {
+    Via { entity: Entity, length: u64 },
+}
+
+/// As a trait object is written.
+fn erased<S: Serializer>(value: &impl Serialize, serializer: S) -> Result<S::Ok, S::Error> {
+    erased_serde::serialize(value, serializer)
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +81,8 @@ impl Address {
             keys: BTreeMap::from([(entity, vec![Id(entity)])]),
             numbers: (number, number as u32, f32::INFINITY),
             nobody: Entity::PLACEHOLDER,
+            hidden: (number, entity, number.try_into().unwrap(), vec![entity; 3]),
+            buffered: Route::Via { entity, length: number },
         }
     }
 }
@@ -138,8 +158,19 @@ fn entities_are_mapped_wherever_they_are_and_other_numbers_are_not() {
     });
     mapped.map_entities(&mut EntityHashMap::from([(old, new), (Entity::PLACEHOLDER, new)]));
     let [mapped, expected] =
-        [mapped, expected].map(|it| ron::to_string(&it.tree::<Letter>().map(|tree| &**tree)));
-    assert_eq!(mapped.unwrap(), expected.unwrap());
+        [mapped, expected].map(|it| ron::to_string(it.tree::<Letter>().unwrap()).unwrap());
+    let unstamped = |saved: &str| saved.split_once(r#""stamp""#).unwrap().0.to_owned();
+    assert_eq!(unstamped(&mapped), unstamped(&expected));
+}
+
+#[test]
+fn a_parallel_tree_that_serde_has_loaded_is_mapped_as_a_component_without_a_name() {
+    let [old, new] = [5, 6].map(|index| Entity::from_raw_u32(index).unwrap());
+    let save = |it: &ParallelBehavior<Follower, ()>| serde_json::to_string(it).unwrap();
+    let [saved, expected] = [old, new].map(|it| save(&ParallelBehavior::new(Follower::new(it))));
+    let mut loaded = serde_json::from_str(&saved).unwrap();
+    Component::map_entities(&mut loaded, &mut EntityHashMap::from([(old, new)]));
+    assert_eq!(save(&loaded), expected);
 }
 
 fn digging() -> (Stage, String) {

@@ -2,5 +2,7 @@
 
 mod agents;
 mod fight;
+mod messages;
 mod scene;
+mod trees;
 mod worlds;

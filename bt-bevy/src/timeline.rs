@@ -8,9 +8,6 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use bevy_ecs::prelude::*;
-
-use super::tasks::LoadedTask;
 use crate::round::Round;
 
 /// The time of the latest round. Agents share it, because they are saved without their world.
@@ -21,21 +18,15 @@ pub(crate) enum Timeline {
     /// Neither loaded nor ticked.
     New,
     /// On the app's clock.
-    App(LatestRound),
-    /// Loaded, and not yet ticked.
-    Loaded(Box<Loaded>),
+    App(#[cfg_attr(not(feature = "serde"), expect(dead_code))] LatestRound),
+    /// Saved at this time, and not ticked since it was loaded.
+    Loaded(Box<Duration>),
     Shifted(Box<Shift>),
-}
-
-pub(crate) struct Loaded {
-    saved_at: Option<Duration>,
-    tasks: Vec<LoadedTask>,
-    /// Whether their reports are back, which they are not if no hook has run.
-    is_connected: bool,
 }
 
 /// How the tree's clock stands to the app's.
 pub(crate) struct Shift {
+    #[cfg_attr(not(feature = "serde"), expect(dead_code))]
     latest: LatestRound,
     /// One moment, on each of the two.
     tree: Duration,
@@ -47,6 +38,7 @@ impl LatestRound {
         self.0.store(now.as_nanos() as u64, Relaxed);
     }
 
+    #[cfg(feature = "serde")]
     fn get(&self) -> Duration {
         Duration::from_nanos(self.0.load(Relaxed))
     }
@@ -57,44 +49,31 @@ impl Timeline {
         Self::New
     }
 
-    pub(super) fn loaded(saved_at: Option<Duration>, tasks: Vec<LoadedTask>) -> Self {
-        Self::Loaded(Box::new(Loaded { saved_at, tasks, is_connected: false }))
+    pub(crate) fn loaded(saved_at: Option<Duration>) -> Self {
+        saved_at.map_or(Self::New, |time| Self::Loaded(Box::new(time)))
     }
 
     /// The time that a save records.
-    pub(super) fn latest(&self) -> Option<Duration> {
+    #[cfg(feature = "serde")]
+    pub(crate) fn latest(&self) -> Option<Duration> {
         match self {
             Self::New => None,
             Self::App(latest) => Some(latest.get()),
-            Self::Loaded(loaded) => loaded.saved_at,
+            Self::Loaded(saved_at) => Some(**saved_at),
             Self::Shifted(shift) => Some(shift.apply(shift.latest.get())),
         }
     }
 
-    pub(crate) fn tasks_to_reconnect(&mut self) -> Vec<LoadedTask> {
-        let Self::Loaded(loaded) = self else { return Vec::new() };
-        loaded.is_connected = true;
-        loaded.tasks.clone()
-    }
-
-    pub(super) fn loaded_tasks(&self) -> &[LoadedTask] {
-        if let Self::Loaded(loaded) = self { &loaded.tasks } else { &[] }
-    }
-
     /// Takes this round for the one after that of the save, whatever lay between them.
-    pub(crate) fn begin(&mut self, entity: Entity, round: &Round, mut commands: Commands) {
+    pub(crate) fn begin(&mut self, round: &Round) {
         let latest = round.latest.clone();
         let app = round.time.elapsed().saturating_sub(round.time.delta());
         match mem::replace(self, Self::App(latest.clone())) {
             Self::New | Self::App(_) => {}
             Self::Shifted(shift) => *self = Self::Shifted(Box::new(Shift { latest, ..*shift })),
-            Self::Loaded(loaded) => {
-                if let Some(tree) = loaded.saved_at.filter(|&saved_at| saved_at != app) {
-                    *self = Self::Shifted(Box::new(Shift { latest, tree, app }));
-                }
-                for task in loaded.tasks {
-                    task.resume(commands.entity(entity), loaded.is_connected);
-                }
+            Self::Loaded(tree) if *tree == app => {}
+            Self::Loaded(tree) => {
+                *self = Self::Shifted(Box::new(Shift { latest, tree: *tree, app }))
             }
         }
     }
@@ -103,16 +82,11 @@ impl Timeline {
     pub(crate) fn shifted(&self, app_now: Duration) -> Duration {
         if let Self::Shifted(shift) = self { shift.apply(app_now) } else { app_now }
     }
-
-    #[inline]
-    pub(crate) fn shift(&self) -> Option<&Shift> {
-        if let Self::Shifted(shift) = self { Some(shift) } else { None }
-    }
 }
 
 impl Shift {
     #[inline(never)]
-    pub(crate) fn apply(&self, app_now: Duration) -> Duration {
+    fn apply(&self, app_now: Duration) -> Duration {
         self.tree.saturating_add(app_now).saturating_sub(self.app)
     }
 }
