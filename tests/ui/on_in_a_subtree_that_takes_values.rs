@@ -9,7 +9,7 @@ tree! {
 }
 
 tree! {
-    tree Brain(_npc: &mut Npc) { Fallback { Child(0, 7_u32), Running } }
+    tree Brain(_npc: &mut Npc) { Fallback { Child(0, 7 as u32), Running } }
 
     tree Guard(_npc: &mut Npc) { use Brain { |target: u32| use Hear(target) } }
 }
