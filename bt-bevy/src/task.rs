@@ -49,6 +49,9 @@ pub struct Task {
     pub(crate) kind: &'static TaskKind,
     pub(crate) outcome: Outcome,
     pub(crate) holds: bool,
+    /// Until its first tick, if it was loaded with a tree that had no component.
+    #[cfg(feature = "serde")]
+    pub(crate) unconnected: Option<Box<crate::save::LoadedTask>>,
 }
 
 /// What a task keeps of its component's type.
@@ -91,7 +94,14 @@ impl Task {
         let outcome = Outcome::default();
         let report = Report::new(outcome.clone());
         let put_on = move |agent: EntityWorldMut| put_on(agent, component, report);
-        Self { put_on: Some(Box::new(put_on)), kind: TaskKind::of::<C>(), outcome, holds: false }
+        Self {
+            put_on: Some(Box::new(put_on)),
+            kind: TaskKind::of::<C>(),
+            outcome,
+            holds: false,
+            #[cfg(feature = "serde")]
+            unconnected: None,
+        }
     }
 
     /// Makes the task [hold](Action::holds) until it has its result, as an animation must that cannot
@@ -110,7 +120,13 @@ impl<D: Scope> Action<Agent<'_, D>> for Task {
         }
     }
 
-    fn tick(&mut self, _: &mut Agent<'_, D>) -> Status {
+    #[cfg_attr(not(feature = "serde"), expect(unused_variables))]
+    fn tick(&mut self, agent: &mut Agent<'_, D>) -> Status {
+        #[cfg(feature = "serde")]
+        if let Some(task) = self.unconnected.take() {
+            let entity = agent.entity();
+            task.resume(agent.commands().entity(entity), false);
+        }
         self.outcome.get().map_or(Status::Running, |&succeeded| succeeded.into())
     }
 
@@ -126,6 +142,10 @@ impl<D: Scope> Action<Agent<'_, D>> for Task {
     }
 
     fn wake(&self) -> Wake {
+        #[cfg(feature = "serde")]
+        if self.unconnected.is_some() {
+            return Wake::POLL;
+        }
         if self.outcome.get().is_some() { Wake::POLL } else { Wake::NEVER }
     }
 }

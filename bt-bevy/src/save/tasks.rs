@@ -78,11 +78,13 @@ pub(super) fn find<R>(work: impl FnOnce() -> R) -> (R, Vec<LoadedTask>) {
     (work(), FOUND.take().unwrap_or_default())
 }
 
-fn note(task: LoadedTask) -> Result<(), &'static str> {
-    let noted = FOUND.with_borrow_mut(|found| found.as_mut().map(|found| found.push(task)));
-    noted.ok_or(
-        "a `Task` is saved and loaded with the `Behavior` or `ParallelBehavior` that has its tree",
-    )
+/// Gives the task back if no component is being saved or loaded.
+fn note(task: LoadedTask) -> Option<LoadedTask> {
+    FOUND.with_borrow_mut(|found| {
+        let Some(found) = found else { return Some(task) };
+        found.push(task);
+        None
+    })
 }
 
 /// The tasks of a loaded tree: those that were `found` in it, and the rest of those `saved`.
@@ -112,7 +114,7 @@ impl LoadedTask {
     }
 
     /// Settles the task in the first round, by which the agent has all its components.
-    fn resume(self, mut agent: EntityCommands, is_connected: bool) {
+    pub(crate) fn resume(self, mut agent: EntityCommands, is_connected: bool) {
         agent.queue_silenced(move |agent: EntityWorldMut| match self.outcome {
             Some(outcome) => (self.kind.resume)(agent, outcome, is_connected),
             None => (self.kind.task.take_off)(agent, &Outcome::default()),
@@ -164,7 +166,7 @@ impl Serialize for Task {
         }
         let entry = TASKS.for_saving((self.kind.type_id)(), (self.kind.type_name)())?;
         let (name, kind) = (entry.name, entry.kind);
-        note(LoadedTask { name, kind, outcome: None }).map_err(ser::Error::custom)?;
+        note(LoadedTask { name, kind, outcome: None });
         let succeeded = self.outcome.get().copied();
         SavedTask { component: name, holds: self.holds, succeeded }.serialize(serializer)
     }
@@ -176,8 +178,8 @@ impl<'de> Deserialize<'de> for Task {
         let entry = TASKS.for_loading(&saved.component)?;
         let (name, kind) = (entry.name, entry.kind);
         let outcome = Outcome::new(saved.succeeded.map(Into::into).unwrap_or_default());
-        note(LoadedTask { name, kind, outcome: Some(outcome.clone()) })
-            .map_err(de::Error::custom)?;
-        Ok(Self { put_on: None, kind: kind.task, outcome, holds: saved.holds })
+        let unconnected =
+            note(LoadedTask { name, kind, outcome: Some(outcome.clone()) }).map(Box::new);
+        Ok(Self { put_on: None, kind: kind.task, outcome, holds: saved.holds, unconnected })
     }
 }

@@ -47,6 +47,14 @@ fn place(node: &mut Node, can_watch: bool, scope: (&Header, &Reaches), errors: &
     if let (Op::Inputs, [child]) = (&node.op, &mut node.children[..]) {
         refuse_inputs(child, errors);
     }
+    if let (Op::Cooldown(_), [on], true) = (&node.op, &mut node.children[..], can_watch)
+        && matches!(on.op, Op::On(_))
+    {
+        let message = "an `On` cannot watch from inside a `Cooldown`: \
+            write `On(..) { Cooldown(..) { .. } }`, which takes no event until the cooldown is over";
+        errors.at(on.span, message);
+        on.code.watching_span = None;
+    }
     check_losses(node, errors);
     let watchers = match &node.op {
         Op::Use(_) => node.children.len(),
@@ -122,8 +130,8 @@ fn look_only_on_entry(node: &mut Node, errors: &mut Errors) {
         && mem::take(&mut check.lower)
         && let Some(wake) = node.code.watching_span
     {
-        let message = "this `On` looks only on entry: remove `wake`, \
-            or put it in a `Fallback`, before what it should interrupt";
+        let message = "this `On` looks only on entry: put it directly in a `Fallback`, \
+            before what it should interrupt, or remove `wake`";
         errors.at(wake, message);
     }
 }

@@ -94,6 +94,10 @@ fn a_mistake_in_an_event_is_one_error() {
             "use Sub { |x: u8| Fallback { run B, On(_ in cx.queue) { run A } } }",
             "write it above the `Child`",
         ),
+        (
+            "Fallback { Cooldown(1s) { On(_ in cx.queue) { run A } }, run B }",
+            "write `On(..) { Cooldown",
+        ),
         ("On(x in cx.queue) { if x > 1 }", "needs a type"),
         ("use Sub { |x: u8| On(_ in cx.queue, wake = W) { run A } }", "write it above the `Child`"),
         (

@@ -194,6 +194,20 @@ fn a_task_has_its_report_back_at_once_even_if_it_is_loaded_twice() {
 }
 
 #[test]
+fn a_task_goes_on_in_a_tree_that_was_saved_by_itself() {
+    let mut stage = registered();
+    let agent = stage.spawn(Behavior::new(Work::new(true)));
+    stage.run(1);
+    let tree = stage.app.world().get::<Behavior>(agent).unwrap().tree::<Work>();
+    let saved = serde_json::to_string(tree.unwrap()).unwrap();
+    let agent = stage.spawn((Dig, Behavior::new(serde_json::from_str::<Work>(&saved).unwrap())));
+    assert_eq!(stage.run(3), NOTHING);
+    stage.edit(agent).get::<Report<Dig>>().unwrap().succeed();
+    finishes_in(&mut stage, 1);
+    assert!(!stage.has::<Dig>(agent));
+}
+
+#[test]
 fn a_task_fails_if_its_component_was_not_loaded_or_is_removed() {
     let (mut stage, saved) = digging();
     stage.spawn(load(&saved));

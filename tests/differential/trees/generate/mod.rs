@@ -208,7 +208,10 @@ impl Grower {
         self.finish(kind, vec![child])
     }
 
-    fn finish(&mut self, kind: Kind, children: Vec<Node>) -> Node {
+    fn finish(&mut self, kind: Kind, mut children: Vec<Node>) -> Node {
+        if let (Kind::Cooldown(_), [Node { kind: Kind::On { .. }, .. }]) = (&kind, &children[..]) {
+            children = vec![self.finish(Kind::Sequence, children)];
+        }
         let label = self.one_in(6).then(|| self.pick(&LABELS));
         let reads = Some(self.visible()).filter(|&it| it != Binding::PARAMETER || self.one_in(8));
         self.case.size += 1;
