@@ -192,6 +192,10 @@ impl Node {
         match kind {
             // A `let` must stand in a sequence.
             "let" => format!("Sequence {{ {label}{head}, run Leaf::new(K{key}, it{key}) }}"),
+            // An `On` must not stand directly in a `Cooldown`.
+            "Cooldown" if self.children[0].kind == "On" => {
+                format!("{label}{head} {{ Sequence {{ {children} }} }}")
+            }
             _ if self.children.is_empty() || kind == "use" => format!("{label}{head}"),
             _ => format!("{label}{head} {{ {children} }}"),
         }
