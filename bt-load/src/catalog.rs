@@ -64,6 +64,8 @@ pub struct NodeType<F: Borrows> {
     #[cfg_attr(not(feature = "verify"), allow(dead_code))]
     pub id: TypeId,
     pub ports: &'static [Port],
+    #[cfg_attr(not(feature = "verify"), allow(dead_code))]
+    pub refuses_default: fn(&str) -> bool,
     pub types: Vec<PortType>,
     /// `None` for a leaf.
     pub children: Option<RangeInclusive<usize>>,
@@ -118,6 +120,7 @@ impl<F: Borrows> Catalog<F> {
             Meaning::Node(Arc::new(NodeType {
                 id: TypeId::of::<N>(),
                 ports: N::PORTS,
+                refuses_default: N::refuses_default,
                 types,
                 children,
                 category,

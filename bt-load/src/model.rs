@@ -41,6 +41,7 @@ struct NodePorts {
     id: TypeId,
     ports: &'static [Port],
     classes: Vec<Class>,
+    refuses_default: fn(&str) -> bool,
 }
 
 impl Sources {
@@ -48,7 +49,8 @@ impl Sources {
         let ports = catalog.nodes.iter().filter_map(|(&id, meaning)| match meaning {
             Meaning::Node(node) => {
                 let classes = node.types.iter().map(|it| it.ty.class).collect();
-                Some((id, NodePorts { id: node.id, ports: node.ports, classes }))
+                let (ports, refuses_default) = (node.ports, node.refuses_default);
+                Some((id, NodePorts { id: node.id, ports, classes, refuses_default }))
             }
             Meaning::Condition(_) | Meaning::Work(_) | Meaning::Tree(..) => None,
         });
@@ -173,12 +175,14 @@ fn key_table<F: Borrows>(plan: &Plan<F>) -> Option<KeyTable> {
     Some(TABLES.get(&identity, || {
         let nodes = effects.nodes.iter().filter_map(
             |&effects::Ports { node, ref given, scope, .. }| {
-                let NodePorts { ports, classes, .. } = type_of(node)?;
+                let &NodePorts { ports, ref classes, refuses_default, .. } = type_of(node)?;
                 let given = given.iter().filter_map(|(name, it)| {
                     let (port, class) = ports.iter().zip(classes).find(|it| it.0.name == *name)?;
                     Some((port.name, term(it), *class))
                 });
-                Some(Ports { node, ports, given: intern::leak(given.collect()), scope })
+                // Loading has read each attribute.
+                let (given, refuses_attribute) = (intern::leak(given.collect()), || false);
+                Some(Ports { node, ports, given, refuses_attribute, refuses_default, scope })
             },
         );
         let table = KeyTable {

@@ -76,7 +76,8 @@ pub trait Action<C: ?Sized> {
     }
 
     /// Gives an observer a live label, values, or the reason for a failure. Called after each
-    /// observed tick of the action, before any [`end`](Self::end), and never in a plain one.
+    /// observed tick or [`wind_down`](Self::wind_down) of the action, before any [`end`](Self::end),
+    /// and never in a plain one.
     #[inline]
     fn describe(&self, description: &mut Description<'_>) {}
 

@@ -32,6 +32,16 @@ pub trait IntoStatus {
     fn __error_type(&self) -> Option<&'static str> {
         None
     }
+
+    /// Whether no value of the type stands for `Running`.
+    #[doc(hidden)]
+    #[must_use]
+    fn __is_instant() -> bool
+    where
+        Self: Sized,
+    {
+        false
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -48,6 +58,10 @@ impl IntoStatus for bool {
     fn into_status(self) -> Status {
         self.into()
     }
+
+    fn __is_instant() -> bool {
+        true
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -55,6 +69,10 @@ impl IntoStatus for () {
     #[inline]
     fn into_status(self) -> Status {
         Status::Success
+    }
+
+    fn __is_instant() -> bool {
+        true
     }
 }
 
@@ -68,6 +86,10 @@ impl<T: IntoStatus> IntoStatus for Option<T> {
     fn __error_type(&self) -> Option<&'static str> {
         self.as_ref()?.__error_type()
     }
+
+    fn __is_instant() -> bool {
+        T::__is_instant()
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -79,5 +101,9 @@ impl<T: IntoStatus, E> IntoStatus for Result<T, E> {
 
     fn __error_type(&self) -> Option<&'static str> {
         self.as_ref().map_or(Some(core::any::type_name::<E>()), T::__error_type)
+    }
+
+    fn __is_instant() -> bool {
+        T::__is_instant()
     }
 }

@@ -178,6 +178,13 @@ impl Freedom {
         }
     }
 
+    /// What the node's type has shown. The assumptions come first, if they leave it nothing else.
+    pub fn make_instant(&mut self) {
+        if self.replies.iter().any(|reply| reply.status != Status::Running) {
+            self.narrow(Fact::Instant);
+        }
+    }
+
     fn has_an_answer(&self, layout: &Layout, id: NodeId) -> bool {
         let may_run = matches!(layout.node(id).kind(), Kind::Run | Kind::Do);
         self.replies.iter().any(|reply| may_run || reply.status != Status::Running)

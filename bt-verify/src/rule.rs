@@ -18,11 +18,10 @@ pub(super) enum Claim {
     OnlyAfter,
     OnlyWhile,
     NeverTogether,
-    /// One that is to hold `always` also judges the runs that the program stops.
+    /// One that is to hold `always` also judges the runs that the program stops, and a halt of `b`.
     FollowedBy {
         always: bool,
     },
-    NeverHalted,
     AtMost(u32),
     Reachable,
     CanFinish,
@@ -61,15 +60,12 @@ impl Rule {
     }
 
     /// [`followed_by`](Self::followed_by), on every way out: also where the program halts the tree
-    /// or winds it down. That `b` also comes to its end is [`never_halted`](Self::never_halted).
+    /// or winds it down. `b` must then get to its result, which may be a failure, without being halted.
+    ///
+    /// A halt may come after any tick, so `b` has to finish in one. A `do` that yields no `Status`
+    /// does. Of an action, say so with [`Assumption::instant`](super::Assumption::instant).
     pub fn always_followed_by(a: impl Into<String>, b: impl Into<String>) -> Self {
         Self { claim: Claim::FollowedBy { always: true }, a: Some(a.into()), b: Some(b.into()) }
-    }
-
-    /// Once `a` has been entered, it comes to a result or goes on running. Neither the tree nor the
-    /// program halts it.
-    pub fn never_halted(a: impl Into<String>) -> Self {
-        Self { claim: Claim::NeverHalted, a: Some(a.into()), b: None }
     }
 
     /// No run enters `a` more than `n` times.
@@ -113,7 +109,6 @@ impl Display for Rule {
             Claim::NeverTogether => write!(f, "`{a}` never together with `{b}`"),
             Claim::FollowedBy { always: false } => write!(f, "`{a}` is followed by `{b}`"),
             Claim::FollowedBy { always: true } => write!(f, "`{a}` is always followed by `{b}`"),
-            Claim::NeverHalted => write!(f, "`{a}` is never halted"),
             Claim::AtMost(1) => write!(f, "`{a}` at most once"),
             Claim::AtMost(most) => write!(f, "`{a}` at most {most} times"),
             Claim::Reachable => write!(f, "`{a}` is reachable"),

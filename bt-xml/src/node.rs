@@ -38,6 +38,13 @@ pub trait XmlNode: Sized {
     #[doc(hidden)]
     fn refill(&mut self, inputs: Self::Inputs) -> Result<(), Fault>;
 
+    /// Whether the port with this name cannot read its own default.
+    #[doc(hidden)]
+    #[must_use]
+    fn refuses_default(_port: &str) -> bool {
+        false
+    }
+
     /// Calls `phase` for each port whose default names a key, unless the file gives it something else.
     #[doc(hidden)]
     #[cfg_attr(not(debug_assertions), inline(always))]

@@ -74,14 +74,11 @@ impl<'a, A: Action<C>, C: ?Sized> Run<'a, A, C> {
         use core::panic::AssertUnwindSafe;
         use std::panic::{catch_unwind, resume_unwind};
 
-        /// Each pass that panics ends one action of a tree. A wrapper might panic for ever.
-        const MOST_PASSES: usize = 1000;
-
         let halted = catch_unwind(AssertUnwindSafe(|| self.halt()));
         if self.phase == Phase::Changing {
             // Unlike `end`, this reaches what still runs in a tree and leaves a plain action alone.
-            let mut pass = || self.tree.interrupt_pass(self.cx, crate::Pass::Halt);
-            (0..MOST_PASSES).any(|_| catch_unwind(AssertUnwindSafe(&mut pass)).is_ok());
+            let mut pass = || _ = self.tree.interrupt_pass(self.cx, crate::Pass::Halt);
+            pleach_runtime::private::halt_despite_panics(&mut pass);
         }
         if let Err(payload) = halted
             && !std::thread::panicking()

@@ -1,11 +1,13 @@
 //! A goal on a server whose every reply the test makes.
 
+use std::fmt::Display;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
 use pleach::Status::{Failure, Running, Success};
 use pleach::goal::{Client, Outcome, Replies, SendGoal};
-use pleach::observe::LastFailure;
+use pleach::observe::{Event, LastFailure, Observer};
+use pleach::shape::NodeId;
 use pleach::{Blackboard, End, Status, tree};
 use tokio::time::sleep;
 
@@ -281,6 +283,27 @@ fn an_interruption_holds_until_the_cancel_is_acknowledged_or_too_late() {
         }
         assert_eq!(stage.after(1), Failure);
     }
+}
+
+#[test]
+fn an_observer_hears_of_a_cancel_that_is_never_acknowledged() {
+    #[derive(Default)]
+    struct Reasons(Vec<String>);
+
+    impl Observer for Reasons {
+        fn event(&mut self, _: NodeId, _: Event) {}
+
+        fn reason(&mut self, node: NodeId, text: &dyn Display) {
+            self.0.push(format!("{}: {text}", node.index()));
+        }
+    }
+
+    let (Stage { mut tree, mut board, .. }, mut reasons) =
+        (Stage::accepted().0, Reasons::default());
+    assert_eq!(tree.wind_down_observed(&mut board, &mut reasons), Running);
+    board.advance(ms(50));
+    assert_eq!(tree.wind_down_observed(&mut board, &mut reasons), Failure);
+    assert_eq!(reasons.0, ["1: the server did not acknowledge the cancel within 50ms"]);
 }
 
 #[test]

@@ -3,3 +3,4 @@
 mod clock;
 mod limits;
 mod panics;
+mod xml_panics;

@@ -1,4 +1,5 @@
-//! After a panic in the user's code, a tree can be halted and ticked, and no action is ended twice.
+//! After a panic in the user's code, a tree can be halted and ticked, and each action that has started
+//! is ended once.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -22,8 +23,6 @@ struct World {
     fuse: Cell<Option<(Call, u32)>>,
     /// For each action that has started, how often it has been ended.
     ends: Vec<u32>,
-    /// How many actions had started when this tick began.
-    settled: usize,
 }
 
 /// The payload of a panic that the test asked for.
@@ -132,7 +131,6 @@ impl Control<World> for Both {
 fn drive(tree: &mut dyn Action<World>, world: &mut World) {
     for _ in 0..26 {
         world.ticks += 1;
-        world.settled = world.ends.len();
         match world.ticks % 13 {
             2 => _ = tree.wind_down(world),
             0 => tree.end(world, End::Halted),
@@ -159,17 +157,14 @@ fn blow(tree: &mut dyn Action<World>, fuse: (Call, u32), halts: bool) -> bool {
         Err(payload) => assert!(payload.is::<Blown>(), "another panic came before {fuse:?}"),
     }
 
-    // A reactive node may drop, without its `end`, what started in the tick that panicked.
-    let exposed = world.settled..world.ends.len();
+    let started = world.ends.len();
     if halts {
         tree.end(&mut world, End::Halted);
     }
     drive(tree, &mut world);
     tree.end(&mut world, End::Halted);
-    let unended =
-        (0..world.ends.len()).find(|serial| world.ends[*serial] == 0 && !exposed.contains(serial));
-    assert_eq!(unended, None, "after {fuse:?}");
-    assert!(world.ends.len() > exposed.end, "stuck after {fuse:?}");
+    assert_eq!(world.ends.iter().position(|&ends| ends == 0), None, "after {fuse:?}");
+    assert!(world.ends.len() > started, "stuck after {fuse:?}");
     true
 }
 
@@ -206,6 +201,12 @@ under! { w;
     }
     reactive_fallback {
         ReactiveFallback { Sequence { if w.phase(2), run Work::new(w, 2) }, run Work::new(w, 4) }
+    }
+    reactive_fallback_of_parallels {
+        ReactiveFallback {
+            Sequence { if w.phase(2), Parallel { run Work::new(w, 2), run Work::new(w, 2), if w.phase(9) } },
+            Parallel { run Work::new(w, 4), run Work::new(w, 4) },
+        }
     }
     parallel { Parallel(success = 2) { run Work::new(w, 5), run Work::new(w, 1), use Chores() } }
     race { Race { run Work::new(w, 4), run Work::new(w, 2), run Work::new(w, 4) } }

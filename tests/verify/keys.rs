@@ -2,6 +2,7 @@
 
 #![cfg(feature = "xml")]
 
+use std::net::Ipv4Addr;
 use std::time::Duration;
 
 use pleach::verify::{Assumption, Rule};
@@ -28,6 +29,18 @@ struct Plan {
 struct Follow {
     #[input]
     path: u32,
+}
+
+#[derive(XmlNode)]
+struct Call {
+    #[input(default = "nowhere")]
+    host: Ipv4Addr,
+}
+
+impl Action<Robot> for Call {
+    fn tick(&mut self, _: &mut Robot) -> Status {
+        self.host.is_loopback().into()
+    }
 }
 
 impl Action<Robot> for Job {
@@ -64,6 +77,21 @@ xml_tree! {
 
     #[derive(Model)]
     tree Persist(_r: &mut Robot) from "tests/verify/keys.xml" { main = "persist" }
+
+    #[derive(Model)]
+    tree Calling(_r: &mut Robot) from "tests/verify/keys.xml" { main = "calling" }
+}
+
+#[test]
+fn a_node_whose_port_cannot_read_its_literal_is_never_entered() {
+    let model = Calling::model();
+    model.assert(Rule::followed_by("first", "read"));
+    for name in ["misspelt", "defaulted"] {
+        let said = sentence(&model, Rule::followed_by("first", name));
+        assert!(said.ends_with("one of its ports cannot read its literal"), "{said}");
+    }
+    let mut robot = Robot { ok: true, count: 0, goal: None, time: Duration::ZERO };
+    assert_eq!([model.rehearse().tick(), Calling::new().tick(&mut robot)], [Status::Failure; 2]);
 }
 
 #[test]

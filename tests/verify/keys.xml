@@ -52,4 +52,14 @@
       </PersistentSequence>
     </Sequence>
   </BehaviorTree>
+  <BehaviorTree ID="calling">
+    <Sequence>
+      <Job name="first"/>
+      <ForceSuccess><Call name="read" host="127.0.0.1"/></ForceSuccess>
+      <Fallback>
+        <Call name="misspelt" host="127.0.0"/>
+        <Call name="defaulted"/>
+      </Fallback>
+    </Sequence>
+  </BehaviorTree>
 </root>

@@ -1,7 +1,7 @@
 //! A rule is broken wherever the tree does what its name forbids.
 
-use pleach::tree;
 use pleach::verify::{Assumption, Rule, Verdict};
+use pleach::{Status, tree};
 
 use crate::robot::{Robot, Work, broken, sentence};
 
@@ -50,6 +50,17 @@ tree! {
     #[derive(Model)]
     tree Plain(_r: &mut Robot) {
         Sequence { "lock": Success, ForceSuccess { "work": run Work }, "unlock": Success }
+    }
+
+    #[derive(Model)]
+    tree Careful(r: &mut Robot, n: u32) {
+        Finally {
+            Finally {
+                Finally { Sequence { "claim": run Work, run Work }, "by a statement": do r.count = n },
+                "by a call": do r.count.checked_sub(n).map(|_| r.ok).ok_or("too few"),
+            },
+            "by steps": do if r.ok { Status::Success } else { Status::Running },
+        }
     }
 
     #[derive(Model)]
@@ -117,6 +128,14 @@ fn always_followed_by_also_judges_a_run_that_the_program_stops() {
     );
     Tight::model().assert(Rule::always_followed_by("lock", "unlock"));
     assert!(!Leaky::model().check(Rule::always_followed_by("lock", "unlock")).holds());
+}
+
+#[test]
+fn always_followed_by_is_broken_by_a_release_that_can_be_cut_short() {
+    let (model, rule) = (Careful::model(), |release| Rule::always_followed_by("claim", release));
+    model.assert(rule("by a statement"));
+    assert!(sentence(&model, rule("by steps")).contains("halted before it had finished"));
+    model.assert(rule("by a call")).assert(Rule::followed_by("claim", "by steps"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use pleach::nodes::Recovery;
 use pleach::tree;
-use pleach::verify::{Assumption, Rule, Verdict};
+use pleach::verify::{Assumption, Model, Rule, Verdict};
 
 use crate::robot::{Mystery, Robot, Work, sentence};
 
@@ -16,9 +16,6 @@ tree! {
     }
 
     #[derive(Model)]
-    tree Careful(_r: &mut Robot) { Finally { Sequence { "claim": run Work, run Work }, "release": do () } }
-
-    #[derive(Model)]
     tree Picking(_r: &mut Robot) {
         Sequence { "pick": @Recovery(4) { "lift": run Work, Success }, "vote": @Mystery { "look": run Work } }
     }
@@ -27,22 +24,24 @@ tree! {
 #[test]
 fn a_clean_up_that_may_be_cut_short_is_named() {
     let rule = || Rule::always_followed_by("claim", "release");
+    let said = |instant: &[&str], model: &Model| {
+        let instant = instant.iter().map(|&name| Assumption::instant(name));
+        sentence(&instant.fold(model.clone(), Model::assume), rule())
+    };
     let model = Claiming::model().assume(Assumption::never_fails("park"));
-    let said = sentence(&model.clone().assume(Assumption::instant("park")), rule());
-    assert!(said.starts_with("the wind-down in tick 2") && said.contains("`claim` held"), "{said}");
+    let late = said(&["tidy"], &model);
+    assert!(late.starts_with("the wind-down in tick 2") && late.contains("`claim` held"), "{late}");
 
     let model = model.assume(Assumption::never_holds("claim"));
     assert!(
-        sentence(&model, rule()).ends_with("The clean-up `tidy` was halted before it got there")
+        said(&["release"], &model).ends_with("The clean-up `tidy` was halted before it got there")
     );
-
-    let model = model.assume(Assumption::instant("park"));
-    assert!(model.check(rule()).to_string().starts_with("holds, though `release` may be halted"));
-    assert!(sentence(&model, Rule::never_halted("release")).ends_with("before it had finished"));
-
-    let model = Careful::model().assume(Assumption::instant("release"));
-    assert_eq!(model.check(rule()).to_string(), "holds");
-    model.assert(Rule::never_halted("release"));
+    assert_eq!(
+        said(&["park"], &model),
+        "the halt after tick 1: `claim` had succeeded, and `release` was halted before it had \
+         finished. If that never takes more than a tick, assume `instant`"
+    );
+    assert_eq!(model.assume(Assumption::instant("tidy")).check(rule()).to_string(), "holds");
 }
 
 #[test]

@@ -36,6 +36,7 @@ use quote::quote_spanned;
 use self::emitter::Emitter;
 #[cfg(feature = "xml")]
 pub use self::facade::facade;
+pub use self::names::part;
 use crate::errors::Warning;
 use crate::plan::Plan;
 

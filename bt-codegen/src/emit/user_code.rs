@@ -67,7 +67,36 @@ impl Emitter<'_> {
         let roles = roles
             .filter(|&(row, _, role)| role != Role::Build || !self.plan.own.is_built_by_arm(row));
         let functions = roles.map(|(row, node, role)| self.user_function(row, node, role));
-        self.implement(None, &self.part("Code"), functions.chain(self.context_methods()).collect())
+        let functions = functions.chain(self.context_methods()).chain(self.instant_rows());
+        self.implement(None, &self.part("Code"), functions.collect())
+    }
+
+    /// For a model: the row of each `do`, and whether its type rules out `Running`.
+    fn instant_rows(&self) -> Option<TokenStream> {
+        let gate = crate::model::condition(self.plan.header)?;
+        let rows = Vec::from_iter((0u16..).zip(&self.plan.own.nodes).filter_map(|(row, node)| {
+            let expression = node.code.expressions.get(&Role::Work)?;
+            let work = match &expression.body {
+                Body::Statement(_) => return Some(code!((#row, true))),
+                Body::Status(work) if !work.is_faulty() => rust(work),
+                _ => return None,
+            };
+            let Given { patterns, types, prelude } = self.given(expression);
+            Some(code!({
+                let __yields = __pleach::Yields::NEW;
+                let __is_instant = __yields.is_instant();
+                if let __pleach::Some((#(#patterns,)*)) = __pleach::None::<(#(#types,)*)> {
+                    #prelude
+                    __yields.of(|| #work);
+                }
+                (#row, __is_instant)
+            }))
+        }));
+        let count = rows.len();
+        Some(code! {
+            #gate #[allow(warnings, clippy::all, clippy::pedantic)]
+            fn __instant_rows() -> [(__pleach::u16, __pleach::bool); #count] { [#(#rows),*] }
+        })
     }
 
     /// All nodes share one function for the clock and one for chance, so that a missing trait is one error.

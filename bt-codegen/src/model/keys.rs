@@ -10,6 +10,7 @@ use syn::ext::IdentExt;
 
 use crate::parse::xml::Input;
 use crate::plan::Numbered;
+use crate::syntax::Wiring;
 
 /// `numbered` are the same trees, as syntax. `types` has the `Class` and the name of the type of each key.
 pub fn table(
@@ -30,14 +31,21 @@ pub fn table(
         quote!((#node, __xml::#hook, #it))
     });
     let nodes = nodes.iter().filter_map(|Ports { node, origin: (tree, row), given, scope }| {
-        let ty = &numbered[*tree].nodes[*row].code.wiring.as_ref()?.node;
+        let Wiring { node: ty, literals, .. } = numbered[*tree].nodes[*row].code.wiring.as_ref()?;
         let all = quote!(<#ty as __xml::XmlNode>::PORTS);
         let given = given.iter().map(|(port, it)| {
             let (it, index) = (term(it), quote!(__xml::find_port(#all, #port)));
             quote!((#port, #it, __xml::reader!(<#ty as __xml::HasPort<{ #index }>>::Value).class))
         });
         let given = quote!(&[#(#given),*]);
-        Some(quote!(__model::Ports { node: #node, ports: #all, given: #given, scope: #scope }))
+        Some(quote!(__model::Ports {
+            node: #node,
+            ports: #all,
+            given: #given,
+            refuses_attribute: || #(#literals.is_err() ||)* false,
+            refuses_default: <#ty as __xml::XmlNode>::refuses_default,
+            scope: #scope,
+        }))
     });
     let scopes = scopes.iter().map(|named| {
         let named = named.iter().map(|(name, slot)| quote!((#name, #slot)));

@@ -10,6 +10,7 @@ mod keys;
 use proc_macro2::{Span, TokenStream};
 use quote::{quote, quote_spanned};
 
+use crate::emit::part;
 use crate::plan::Numbered;
 use crate::syntax::{Header, Op};
 use crate::tokens::{first_span, is_word};
@@ -33,7 +34,9 @@ pub fn model(tree: &Numbered<'_>, is_faulty: bool) -> TokenStream {
         let shape = quote!(<Self as #library::__private::Subtree>::OUTLINE);
         let controls = controls::controls(tree, &support);
         let (trees, constants) = (controls::trees(tree, &support), constants::constants(tree));
-        let blueprint = quote!(#support::Blueprint::new(#shape, #bytes, &[#(#links),*]) #controls #trees #constants);
+        let (code, (_, generics, _)) = (part(header, "Code"), header.generics.split_for_impl());
+        let instant = quote!(.with_instant(&<#code #generics>::__instant_rows()));
+        let blueprint = quote!(#support::Blueprint::new(#shape, #bytes, &[#(#links),*]) #controls #trees #constants #instant);
         implementation(header, blueprint, &subtrees, is_whole)
     })
 }
@@ -94,13 +97,19 @@ fn library(header: &Header) -> TokenStream {
     header.attributes.library.clone().unwrap_or_else(|| quote!(::pleach))
 }
 
-/// What makes an item exist only where the derive does.
-fn gate(header: &Header) -> TokenStream {
-    let (on_all, models) = (&header.attributes.on_all, header.attributes.models.iter());
-    let conditions = models.map(|derive| &derive.conditions).map(|all| quote!(all(#(#all),*)));
-    let is_conditional =
-        header.attributes.models.iter().all(|derive| !derive.conditions.is_empty());
+/// What makes an item exist only where the derive does. `None` if the tree has no derive.
+pub fn condition(header: &Header) -> Option<TokenStream> {
+    let models = &header.attributes.models;
+    let conditions = models.iter().map(|derive| &derive.conditions);
+    let is_conditional = conditions.clone().all(|all| !all.is_empty());
+    let conditions = conditions.map(|all| quote!(all(#(#all),*)));
     let condition = is_conditional.then(|| quote!(#[cfg(any(#(#conditions),*))]));
+    (!models.is_empty()).then(|| quote!(#condition))
+}
+
+/// That, and the attributes that each of the tree's items has.
+fn gate(header: &Header) -> TokenStream {
+    let (on_all, condition) = (&header.attributes.on_all, condition(header));
     let allow_own_name = header.attributes.deprecated.then(|| quote!(#[allow(deprecated)]));
     quote!(#on_all #condition #allow_own_name)
 }

@@ -27,6 +27,8 @@ pub struct Code {
 pub struct Wiring {
     /// The user's type, which the stored one binds to its attributes.
     pub node: TokenStream,
+    /// For each attribute that is a literal, the code that reads it.
+    pub literals: Vec<TokenStream>,
     /// Added to the number of this use of the tree, it gives that of a subtree, or a leaf's slot.
     pub offset: usize,
     /// The keys to which a `SubTree` or its model gives constants, with those.

@@ -4,7 +4,7 @@ use std::mem;
 
 use pleach_machine::machine::{FunctionId, LaneId, Poll, Reply, RuleCall, StateId};
 use pleach_machine::tree;
-use pleach_runtime::private::{FullStatus, Place, Probe, Ruling, Suspended};
+use pleach_runtime::private::{Blind, FullStatus, OnPanic, Place, Probe, Ruling, Stop, Suspended};
 use pleach_runtime::{End, Pass, Status};
 use pleach_xml::private::{Quorum, checked};
 
@@ -254,19 +254,28 @@ impl<H: Host> Run<'_, H> {
         Suspended(Place { node: 0, how }).status()
     }
 
-    /// The two states have no lanes or variables in common, so only the slot must take turns.
+    /// The two states have no lanes or variables in common, so only the slot must take turns. If a panic
+    /// comes, the one that has the slot is halted, and the other gets it back.
     #[inline(never)]
     fn enter_beside(&mut self, enter: Address, halt: FunctionId, probe: impl Probe) -> FullStatus {
         let lane = self.state.program.machine.functions[halt].lane;
         let old = self.state.slot(lane);
         self.state.leave(lane);
-        let status = self.execute(enter, &mut Frame::new(lane), probe).status();
-        let new = self.state.slot(lane);
-        self.state.set_slot(lane, old);
+        let mut guard = OnPanic::new((self, old), move |(run, aside)| {
+            let machine = &run.state.program.machine;
+            let by = machine.node(machine.functions[halt].node).parent;
+            run.stop(lane, Stop::below(by, by), Blind);
+            run.state.set_slot(lane, *aside);
+        });
+        let (run, aside) = &mut guard.lent;
+        let status = run.execute(enter, &mut Frame::new(lane), probe).status();
         if status == FullStatus::Running {
-            self.call(halt, probe);
-            self.state.set_slot(lane, new);
+            *aside = run.state.slot(lane);
+            run.state.set_slot(lane, old);
+            run.call(halt, probe);
         }
+        run.state.set_slot(lane, *aside);
+        guard.disarm();
         status
     }
 

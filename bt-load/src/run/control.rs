@@ -6,7 +6,7 @@ use std::mem;
 use erased_serde::Deserializer;
 use pleach_interpreter::Lent;
 use pleach_machine::tree::Row;
-use pleach_runtime::private::{Blind, Probe, is_a_tick};
+use pleach_runtime::private::{Blind, OnPanic, Probe, is_a_tick};
 use pleach_runtime::{Control, End, Pass, Wake};
 use pleach_xml::XmlNode;
 use pleach_xml::private::{Exchange, Fault, Phase, Transient, Wiring, ended, has_acted, prepare};
@@ -40,7 +40,7 @@ impl<N: XmlNode + 'static> ControlPart<N> {
         Some((stage.parts[usize::from(row)].as_mut()?.as_any().downcast_mut()?, stage.keys))
     }
 
-    /// Gives `None` only if an earlier step has panicked.
+    /// The control is out of its part while it is called, since its children need all the parts.
     fn step<'c, F: Borrows>(
         mut children: Lent<'_, Stage<'_, '_, 'c, F>, impl Probe>,
         pass: Option<Pass>,
@@ -50,11 +50,18 @@ impl<N: XmlNode + 'static> ControlPart<N> {
         N: Derived + for<'a> Control<F::For<'a>>,
     {
         let (part, keys) = Self::within(children.host, children.row)?;
-        let mut control = part.control.take()?;
-        part.exchange = Some(control.before_step(&mut part.wires.to(keys, None), 0));
-        let how = children.step(&mut control, pass, cx);
+        part.exchange = Some(part.control.as_mut()?.before_step(&mut part.wires.to(keys, None), 0));
+        let mut control = part.control.take();
+        let mut guard = OnPanic::new((&mut children, &mut control), |(children, control)| {
+            if let Some((part, _)) = Self::within(children.host, children.row) {
+                part.control = control.take();
+            }
+        });
+        let (lent, called) = &mut guard.lent;
+        let how = lent.step(called.as_mut()?, pass, cx);
+        guard.disarm();
         let (part, keys) = Self::within(children.host, children.row)?;
-        let (control, keys) = (part.control.insert(control), &mut part.wires.to(keys, None));
+        let (control, keys) = (part.control.insert(control?), &mut part.wires.to(keys, None));
         let how = control.after_step(keys, part.exchange.take()?, how);
         if is_a_tick(pass) {
             children.probe.describe(children.row, |description| {

@@ -92,10 +92,12 @@ impl<F: Borrows, N: Derived + for<'a> Action<F::For<'a>>> Part<F> for LeafPart<N
     ) -> Option<End> {
         let Some(bound) = &mut self.running else { return Some(End::Halted) };
         let keys = &mut self.wires.to(keys, None);
-        let how = <N as Leaf<F::For<'_>>>::interrupt_pass(Wire(bound, keys, 0), cx, pass);
-        if let Some(&eye) = eye.filter(|_| pass == Pass::Wind) {
-            bound.show_outputs(keys, 0, eye, row);
-        }
+        let wire = Wire(bound, keys, 0);
+        let Some(&eye) = eye.filter(|_| pass == Pass::Wind) else {
+            return <N as Leaf<F::For<'_>>>::interrupt_pass(wire, cx, pass, Blind, row);
+        };
+        let how = <N as Leaf<F::For<'_>>>::interrupt_pass(wire, cx, pass, eye, row);
+        bound.show_outputs(keys, 0, eye, row);
         how
     }
 

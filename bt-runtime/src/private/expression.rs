@@ -1,5 +1,7 @@
 //! Turning the user's expressions into what the machine needs, with errors in our own words.
 
+use core::marker::PhantomData;
+
 use crate::{IntoStatus, Status};
 
 /// What a `do` may be: an expression that yields an [`IntoStatus`], or one that never returns.
@@ -15,6 +17,12 @@ use crate::{IntoStatus, Status};
 pub trait Work {
     #[doc(hidden)]
     fn status(self) -> Status;
+
+    #[doc(hidden)]
+    #[must_use]
+    fn is_instant() -> bool {
+        false
+    }
 }
 
 #[diagnostic::do_not_recommend]
@@ -23,12 +31,34 @@ impl<T: IntoStatus> Work for T {
     fn status(self) -> Status {
         self.into_status()
     }
+
+    fn is_instant() -> bool {
+        T::__is_instant()
+    }
 }
 
 #[diagnostic::do_not_recommend]
 impl Work for <fn() -> ! as Returns>::Output {
     fn status(self) -> Status {
         self
+    }
+}
+
+/// Stands for the type that a `do` yields, so that a model can ask about it without a context.
+pub struct Yields<T>(PhantomData<fn() -> T>);
+
+impl<T> Yields<T> {
+    pub const NEW: Self = Self(PhantomData);
+
+    /// Settles the type. Nothing is evaluated.
+    pub fn of(&self, _: impl FnOnce() -> T) {}
+
+    /// Whether it can never be `Running`.
+    pub fn is_instant(&self) -> bool
+    where
+        T: Work,
+    {
+        T::is_instant()
     }
 }
 

@@ -6,7 +6,7 @@ use super::keep::{Keep, Suspended};
 use super::mark::{Mark, StoredMark};
 use super::probe::Probe;
 use super::stop::Stop;
-use crate::{Action, End, Status, Wake};
+use crate::{Action, End, Pass, Status, Wake};
 
 /// What the state of a `run` leaf holds. Where no place is kept, that is the action and no more.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -61,6 +61,8 @@ pub trait Leaf<C: ?Sized>: Sized {
         mark: &mut impl StoredMark,
         cx: &mut C,
         stop: Stop,
+        probe: impl Probe,
+        row: u16,
     ) -> Option<End>;
     #[doc(hidden)]
     fn end<K>(run: Run<Self, K>, cx: &mut C, how: End);
@@ -92,9 +94,11 @@ impl<C: ?Sized, A: Action<C>> Leaf<C> for A {
         mark: &mut impl StoredMark,
         cx: &mut C,
         stop: Stop,
+        probe: impl Probe,
+        row: u16,
     ) -> Option<End> {
         let Run::Live(action) = run else { return Some(End::Halted) };
-        stop.mark(mark, action.interrupt_pass(cx, stop.pass))
+        stop.mark(mark, pass_action(action, cx, stop.pass, probe, row))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -126,4 +130,20 @@ pub fn tick_action<C: ?Sized>(
     let status = action.tick(cx);
     probe.describe(row, |description| action.describe(description));
     status
+}
+
+/// The same for a pass of a stop. The one that winds the action down is its tick.
+#[cfg_attr(not(debug_assertions), inline(always))]
+pub fn pass_action<C: ?Sized>(
+    action: &mut impl Action<C>,
+    cx: &mut C,
+    pass: Pass,
+    probe: impl Probe,
+    row: u16,
+) -> Option<End> {
+    let how = action.interrupt_pass(cx, pass);
+    if probe.is_observed() && pass == Pass::Wind {
+        probe.describe(row, |description| action.describe(description));
+    }
+    how
 }

@@ -18,6 +18,7 @@ mod lanes;
 mod leaf;
 mod machine;
 mod mark;
+mod on_panic;
 mod outlook;
 mod port;
 mod printing;
@@ -48,17 +49,18 @@ pub use self::custom::{ControlNode, control_wake, is_a_tick, status_of, step_con
 pub use self::deadline::Deadline;
 pub use self::derives::*;
 pub use self::expression::{
-    Items, Parameter, PlainBinding, Truth, UntypedBinding, Work, discard, evaluate, inspect,
-    unknown,
+    Items, Parameter, PlainBinding, Truth, UntypedBinding, Work, Yields, discard, evaluate,
+    inspect, unknown,
 };
 pub use self::fields::{Context, SplitBorrow};
 pub use self::full_status::FullStatus;
 pub use self::keep::{Keep, Place, Room, Suspended, Unkept, keep, kept_verdict};
 pub use self::lane::{Lane, Lost, NO_NODE};
 pub use self::lanes::{Activity, Command, Lanes, Taking, lend};
-pub use self::leaf::{Leaf, Run, tick_action};
+pub use self::leaf::{Leaf, Run, pass_action, tick_action};
 pub use self::machine::Machine;
 pub use self::mark::{Mark, StoredMark};
+pub use self::on_panic::{OnPanic, halt_despite_panics};
 pub use self::outlook::Outlook;
 pub use self::port::{Port, Request, compare_clocks, on_clock, request};
 pub use self::printing::{Printed, Reason, Time};

@@ -74,7 +74,7 @@ pub mod request {
     use core::time::Duration;
 
     use super::Request;
-    use crate::private::{Probe, tick_action};
+    use crate::private::{Probe, pass_action, tick_action};
     use crate::{Action, End, Pass, Status, Wake};
 
     macro_rules! requests {
@@ -102,7 +102,9 @@ pub mod request {
             cx.map_or((Status::Failure, None), |cx| (tick_action(it.0, cx, it.1, it.2), time(cx)))
         };
         end(&'a mut A, End) -> () = |it, cx, _| cx.map_or((), |cx| A::end(it.0, cx, it.1));
-        interrupt_pass(&'a mut A, Pass) -> Option<End> = |it, cx, _| A::interrupt_pass(it.0, cx?, it.1);
+        interrupt_pass<P>(&'a mut A, Pass, P, u16) -> Option<End> = |it, cx, _| {
+            pass_action(it.0, cx?, it.1, it.2, it.3)
+        };
         holds(&'a A) -> bool = |it, _, _| A::holds(it.0);
         wake(&'a A) -> Wake = |it, _, _| A::wake(it.0);
     }

@@ -18,7 +18,7 @@ macro_rules! shadows {
 }
 
 shadows! {
-    action argument before bound built by call children command control cx f fields found fresh hasher holds how
+    action argument before bound built by call children command control cx f fields found fresh guard hasher holds how
     index instance keeps keys lanes lent locals mark memory node now observer other pass place places probe progress
     quorum result ruling same_clock scores state status stop subtree subtree_locals successes suspended t ticked value wake weights
 }

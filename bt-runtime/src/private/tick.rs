@@ -1,4 +1,4 @@
-use super::probe::Probe;
+use super::probe::{Blind, Probe};
 
 /// What each function of a tree is handed beside its lane and the context.
 pub struct Tick<'a, L, M, P> {
@@ -23,6 +23,12 @@ impl<'a, L, M, P: Probe> Tick<'a, L, M, P> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn by(&mut self, row: u16) -> Tick<'_, L, M, P> {
         self.with(self.probe.by(row))
+    }
+
+    /// For a halt during a panic, so that a recording ends where that began.
+    #[inline]
+    pub fn blind(&mut self) -> Tick<'_, L, M, Blind> {
+        Tick { locals: self.locals, memory: self.memory, probe: Blind }
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

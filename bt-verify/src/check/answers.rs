@@ -236,7 +236,7 @@ impl World for Explorer<'_> {
     fn posture(&self, part: PartId, state: StateId) -> Posture {
         match (self.setting.tables[part].get(), &self.purpose) {
             (None, _) | (_, Purpose::Film(_)) => self.stage.posture(part, state),
-            (Some(table), _) => table.rows[state as usize].posture,
+            (Some(table), _) => table.postures[state as usize],
         }
     }
 

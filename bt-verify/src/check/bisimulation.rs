@@ -6,12 +6,13 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::budget::Budget;
-use super::table::{Move, Row, Table};
+use super::table::{Move, Row};
 use crate::limits::Limit;
 use crate::stage::StateId;
 
-/// Joins the states that are bisimilar: each can match every move of the other, for ever.
-pub fn minimize(states: &[Row], budget: &Budget) -> Result<Table, Limit> {
+/// Joins the states that are bisimilar: each can match every move of the other, for ever. Gives a row
+/// for each class, and the class of each state.
+pub fn minimize(states: &[Row], budget: &Budget) -> Result<(Vec<Row>, Vec<StateId>), Limit> {
     let (mut classes, mut count) = numbered(states.iter().map(|state| state.posture));
     loop {
         budget.check()?;
@@ -35,7 +36,7 @@ pub fn minimize(states: &[Row], budget: &Budget) -> Result<Table, Limit> {
             rows.push(Row { posture: state.posture, moves: moves.into_iter().collect() });
         }
     }
-    Ok(Table { rows, classes })
+    Ok((rows, classes))
 }
 
 fn between(classes: &[StateId], state: &Row) -> impl Iterator<Item = Move> {

@@ -43,6 +43,13 @@ impl Budget {
         self.bytes.update(|taken| taken - bytes);
     }
 
+    /// For work that keeps nothing of what it takes.
+    pub fn borrowing<T>(&self, work: impl FnOnce() -> T) -> T {
+        let (before, result) = (self.bytes.get(), work());
+        self.bytes.set(before);
+        result
+    }
+
     pub fn give_back_all(&self) {
         self.bytes.set(0);
     }

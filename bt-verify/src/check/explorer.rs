@@ -1,6 +1,6 @@
 //! Running a model in every way, and running it again in one.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::mem;
 use std::ops::ControlFlow;
 use std::rc::Rc;
@@ -74,6 +74,8 @@ pub struct Explorer<'a> {
     pub purpose: Purpose<'a>,
     /// Which moves of the tables it takes.
     pub bound: Cell<Bound>,
+    /// Whether it takes the coarse ones, where a table has those.
+    is_coarse: bool,
     /// Where the ways through this step have been.
     seen: RefCell<FxHashSet<Point>>,
     seen_bytes: Cell<usize>,
@@ -97,9 +99,16 @@ impl<'a> Explorer<'a> {
             way: RefCell::new(way),
             purpose: Purpose::Search,
             bound: Cell::new(Bound::Upper),
+            is_coarse: false,
             seen: RefCell::default(),
             seen_bytes: Cell::new(0),
         }
+    }
+
+    /// One that takes coarse moves, if there are any.
+    pub fn coarse(setting: &'a Setting<'a>) -> Option<Self> {
+        let mut tables = setting.tables.iter().filter_map(OnceCell::get);
+        tables.any(|it| it.coarse.is_some()).then(|| Self { is_coarse: true, ..Self::new(setting) })
     }
 
     /// Runs `step` in each way, and shows `visit` what came of it, until that has what it wants.
@@ -226,7 +235,13 @@ impl<'a> Explorer<'a> {
     }
 
     fn pick_move(&self, part: PartId, table: &Table, class: StateId, request: Request) -> Move {
-        let moves = table.rows[class as usize].moves_for(self.bound.get(), request);
+        let (bound, coarse) = (self.bound.get(), table.coarse.as_ref().filter(|_| self.is_coarse));
+        let moves = coarse.unwrap_or(&table.moves).of(class, bound, request);
+        if moves.is_empty() {
+            // A coarse row may have no move that is sure. Any will do to get to the end of the step.
+            self.way.borrow_mut().is_dropped = true;
+            return table.moves.of(class, bound, request)[0];
+        }
         moves[self.pick(self.setting.layout.parts[part].first, moves.len())]
     }
 

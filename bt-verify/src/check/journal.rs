@@ -102,10 +102,10 @@ impl Journal {
 
     /// Ends a call. The part's state says all that it did, but for the children that it is handed.
     pub fn close(&mut self, floor: usize, has_children: bool) {
-        let entries = self.entries.split_off(mem::replace(&mut self.floor, floor));
-        if has_children {
-            self.entries.extend(latest(&entries));
-        }
+        let start = mem::replace(&mut self.floor, floor);
+        let kept = if has_children { latest(&self.entries[start..]) } else { Vec::new() };
+        self.entries.truncate(start);
+        self.entries.extend(kept);
     }
 
     /// Blanks the states in which earlier calls have left a part. It is for a user that has seen no more

@@ -1,12 +1,13 @@
 //! Deciding a rule.
 //!
-//! The search runs the model's own code, and takes each answer only when it is asked for. Four
+//! The search runs the model's own code, and takes each answer only when it is asked for. Five
 //! things keep it small, and none changes a verdict:
 //!
 //! - Ways through one tick that have come to the same are followed once (`journal`).
 //! - Each part is explored alone, the innermost first. States that its user and the rule cannot
 //!   tell apart become one, and the user then steps through a table of those (`bisimulation`).
 //! - A move is left out if another looks the same and allows all that it does (`simulation`).
+//! - A first search knows the parts that the rule cannot see only by their postures (`coarse`).
 //! - What guards have seen is followed only where the verdict hangs on it (`watches`).
 //!
 //! States are compared whole, and never by a hash alone.
@@ -14,6 +15,7 @@
 mod answers;
 mod bisimulation;
 mod budget;
+mod coarse;
 mod cycles;
 mod explorer;
 mod follow;
@@ -37,13 +39,14 @@ use self::budget::Budget;
 use self::explorer::Explorer;
 pub use self::follow::first_impossible_tick;
 pub use self::inquiry::Inquiry;
-use self::monitor::{A_ENTERED, A_SUCCEEDED, B_ENTERED, B_HALTED, Marks, Monitor};
+use self::monitor::{A_ENTERED, A_SUCCEEDED, B_ENTERED, Marks, Monitor, mark_within};
 use self::search::{Finding, Search};
 use self::sentence::{key_provisos, sentence};
 use self::setting::Setting;
 use self::table::Detail;
 use self::tabulate::tabulate;
 use self::watches::Firing;
+use super::assumption::Freedom;
 use super::keys::{Plan, Wanted};
 use super::limits::Limit;
 use super::names::exists;
@@ -64,11 +67,21 @@ struct Outcome {
     is_unreal: bool,
 }
 
+impl Outcome {
+    fn of(search: &Search<'_>) -> Self {
+        Self { marks: search.marks, has_debts: search.has_debts(), ..Self::default() }
+    }
+}
+
 #[track_caller]
 pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
     let (monitor, budget) = (Monitor::new(inquiry.layout, rule), Budget::new(inquiry.limits));
     let outcome = match rule.claim {
         Claim::KeysAreSet => investigate_each_key(inquiry, rule, &budget),
+        Claim::FollowedBy { always: true } => {
+            let freedoms = &with_instant_work(inquiry, &monitor.b);
+            investigate(Inquiry { freedoms, ..inquiry }, rule, monitor, &budget)
+        }
         _ => investigate_each_use(inquiry, rule, monitor, &budget),
     };
     let effort = budget.effort();
@@ -88,11 +101,7 @@ pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
         }
         (absent, _) => absent.map(|(_, name)| format!("no run enters `{name}`")),
     };
-    let provisos = match rule.claim {
-        Claim::KeysAreSet => key_provisos(inquiry),
-        _ if marks & B_HALTED == 0 => Vec::new(),
-        _ => vec![format!("though `{b}` may be halted before it has finished: see `never_halted`")],
-    };
+    let provisos = if rule.claim == Claim::KeysAreSet { key_provisos(inquiry) } else { Vec::new() };
     match (counterexample, absent, rule.claim) {
         (Some((trace, sentence)), ..) => Verdict::Broken { trace, sentence, effort },
         (None, None, _) => Verdict::Holds { provisos, effort },
@@ -106,6 +115,17 @@ pub fn decide(inquiry: Inquiry<'_>, rule: &Rule) -> Verdict {
         }
         (None, Some(sentence), _) => Verdict::Vacuous { sentence, effort },
     }
+}
+
+/// Elsewhere a `do` may give any status, since it may be a placeholder for work yet to be written.
+fn with_instant_work(inquiry: Inquiry<'_>, within: &[NodeId]) -> Vec<Freedom> {
+    let (layout, mut freedoms) = (inquiry.layout, inquiry.freedoms.to_vec());
+    let mut is_within = layout.for_each_node(false);
+    within.iter().for_each(|&outer| mark_within(layout, outer, &mut is_within));
+    for id in layout.ids().filter(|&id| is_within[id.index()] && layout.is_instant(id)) {
+        freedoms[id.index()].make_instant();
+    }
+    freedoms
 }
 
 fn investigate_each_use(
@@ -192,25 +212,41 @@ fn surely_enters(eager: &Setting<'_>, entered: Marks) -> Result<bool, Limit> {
     } else if parts.any(|(part, table)| table.get().is_some() && part.uses_watches(eager.layout)) {
         let never =
             Setting::new(**eager, eager.monitor, eager.budget, (Detail::Runs, Firing::Never));
-        Search::new(&explorer(&never)?).finds_marks(entered)
+        Search::finds_marks(&explorer(&never)?, entered)
     } else {
         // The tables would be the same.
         eager.firing.set(Firing::Never);
-        Search::new(&Explorer::new(eager)).finds_marks(entered)
+        Search::finds_marks(&Explorer::new(eager), entered)
     }
 }
 
 /// The quick way to know that each state can get where it must. It cannot show the opposite.
 fn is_never_stuck(setting: &Setting<'_>) -> Result<bool, Limit> {
-    Ok(Search::new(&explorer(setting)?).find()?.is_none())
+    let explorer = explorer(setting)?;
+    Ok(coarse_proof(setting)?.is_some() || Search::new(&explorer).find()?.is_none())
+}
+
+/// What a search of the coarse moves comes to, if that finds nothing wrong. It may mark too much.
+fn coarse_proof(setting: &Setting<'_>) -> Result<Option<Outcome>, Limit> {
+    setting.budget.borrowing(|| {
+        let Some(explorer) = Explorer::coarse(setting) else { return Ok(None) };
+        let mut search = Search::new(&explorer);
+        let is_proved = search.find()?.is_none() || setting.monitor.claim == Claim::Reachable;
+        Ok(is_proved.then(|| Outcome::of(&search)))
+    })
 }
 
 fn search(setting: &Setting<'_>, rule: &Rule) -> Result<Outcome, Limit> {
     let explorer = explorer(setting)?;
+    if setting.detail == Detail::Runs
+        && let Some(outcome) = coarse_proof(setting)?
+        && Search::finds_marks(&explorer, outcome.marks & (A_ENTERED | B_ENTERED | A_SUCCEEDED))?
+    {
+        return Ok(outcome);
+    }
     let mut search = Search::new(&explorer);
     let finding = search.find()?.filter(|_| rule.claim != Claim::Reachable);
-    let mut outcome =
-        Outcome { marks: search.marks, has_debts: search.has_debts(), ..Outcome::default() };
+    let mut outcome = Outcome::of(&search);
     let Some(finding) = finding else { return Ok(outcome) };
 
     setting.budget.without_limits(|| {

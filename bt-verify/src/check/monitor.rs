@@ -25,7 +25,6 @@ pub type Marks = u32;
 pub const A_ENTERED: Marks = 1;
 pub const B_ENTERED: Marks = 2;
 pub const A_SUCCEEDED: Marks = 4;
-pub const B_HALTED: Marks = 1 << 31;
 /// A count that is watched has two bits: that its child was entered, and above it, that it was.
 const FIRST_ROUND: Marks = 8;
 const ROUNDS: Marks = 0x2aaa_aaa8;
@@ -128,7 +127,7 @@ fn permitting(layout: &Layout, name: &str) -> (Vec<NodeId>, Signal) {
 }
 
 /// Marks the nodes that can run within a tick of `outer`.
-fn mark_within(layout: &Layout, outer: NodeId, marked: &mut [bool]) {
+pub fn mark_within(layout: &Layout, outer: NodeId, marked: &mut [bool]) {
     layout.downward(outer).for_each(|id| marked[id.index()] = true);
     layout.handed_within(outer).for_each(|child| mark_within(layout, child, marked));
 }
@@ -234,14 +233,20 @@ impl Monitor {
                 Effect::of(|note| if note | role == A | B { FOUND } else { note | role })
             }
             (Claim::NeverTogether, Signal::Stopped) => Effect::of(|note| note & !role),
-            (Claim::FollowedBy { .. }, Signal::Succeeded) if is_a => {
-                Effect { marks: A_SUCCEEDED, ..Effect::of(|note| note | A) }
+            // `A` says that `b` is owed, and `B` that it has been entered for that and has to finish.
+            (Claim::FollowedBy { always }, Signal::Entered) if is_b => {
+                Effect::of(|note| if always && note & A != 0 { B } else { note & !A })
             }
-            (Claim::FollowedBy { .. }, Signal::Entered) if is_b => Effect::of(|note| note & !A),
             (Claim::FollowedBy { always: true }, Signal::Halted) if is_b => {
-                Effect { marks: B_HALTED, ..Effect::NONE }
+                Effect::of(|note| if note & B == 0 { note } else { FOUND })
             }
-            (Claim::NeverHalted, Signal::Halted) if is_a => Effect::BREAKS,
+            (Claim::FollowedBy { always }, Signal::Succeeded | Signal::Failed) => {
+                // Of several uses, another may still be running.
+                let finished = if always && is_b && self.b.len() == 1 { B } else { BLANK };
+                let (owed, marks) =
+                    if is_a && signal == Signal::Succeeded { (A, A_SUCCEEDED) } else { (BLANK, 0) };
+                Effect { marks, ..Effect::of(|note| note & !finished | owed) }
+            }
             (Claim::AtMost(_), Signal::Entered) if is_a => Effect { entries: 1, ..Effect::NONE },
             (Claim::Reachable, Signal::Entered) if is_a => Effect::BREAKS,
             _ => Effect::NONE,
@@ -279,7 +284,7 @@ impl Monitor {
         match self.claim {
             _ if note == FOUND => FOUND,
             Claim::FollowedBy { always: false } if !is_judged => BLANK,
-            Claim::FollowedBy { .. } if !is_running && note == A => FOUND,
+            Claim::FollowedBy { .. } if !is_running && note & A != 0 => FOUND,
             Claim::OnlyWhile => BLANK,
             _ if is_running => note,
             _ => BLANK,

@@ -49,7 +49,7 @@ impl State {
     fn is_in_debt(self, claim: Claim) -> bool {
         match claim {
             Claim::CanFinish => self.is_judged && self.is_running,
-            Claim::FollowedBy { .. } => self.note == A,
+            Claim::FollowedBy { .. } => self.note & A != 0,
             _ => false,
         }
     }
@@ -60,6 +60,9 @@ const GOAL: u32 = u32::MAX;
 
 /// The state before, by its position, and the step from there.
 type Origin = (u32, Step);
+
+/// In ticks.
+const DEEPEST_DIVE: usize = 256;
 
 const STATE_BYTES: usize = size_of::<(State, Origin)>() + 2 * size_of::<usize>();
 
@@ -100,9 +103,25 @@ impl<'a> Search<'a> {
     }
 
     /// Explores only until all these have been marked, and says whether they were.
-    pub fn finds_marks(mut self, wanted: Marks) -> Result<bool, Limit> {
-        self.wanted = wanted;
-        Ok(self.explore()?.is_some())
+    pub fn finds_marks(explorer: &'a Explorer<'a>, wanted: Marks) -> Result<bool, Limit> {
+        let search = || Self { wanted, ..Self::new(explorer) };
+        let found = || Ok(search().dive()? || search().explore()?.is_some());
+        explorer.setting.budget.borrowing(found)
+    }
+
+    /// Follows the likeliest ticks. That gets to the end of a long mission, at the cost of one run.
+    fn dive(&mut self) -> Result<bool, Limit> {
+        let mut from = 0;
+        for _ in 0..DEEPEST_DIVE {
+            let next = self.states.len();
+            if self.expand(from, Step::Tick)?.is_some() {
+                return Ok(true);
+            } else if next == self.states.len() {
+                break;
+            }
+            from = next;
+        }
+        Ok(false)
     }
 
     pub fn has_debts(&self) -> bool {

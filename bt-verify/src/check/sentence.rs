@@ -1,5 +1,7 @@
 //! Saying what a counterexample shows, and what a proof relies on.
 
+use std::mem;
+
 use pleach_observe::private::Printable;
 use pleach_observe::{Tick, Trace};
 use pleach_runtime::Status;
@@ -45,6 +47,10 @@ pub fn sentence(
             format!("one of `{a}` and `{b}` was entered while the other was running")
         }
         (Claim::NeverTogether, _) => format!("`{a}` and `{b}` are both running"),
+        (Claim::FollowedBy { always: true }, _) if is_cut_short(setting, trace) => format!(
+            "`{a}` had succeeded, and `{b}` was halted before it had finished. If that never takes \
+             more than a tick, assume `instant`"
+        ),
         (Claim::FollowedBy { .. }, Finding::State(_)) => {
             let ended = if last == Some(Step::Tick) { "finished" } else { "stopped" };
             format!("the root {ended}, and `{b}` has not been entered since `{a}` succeeded")
@@ -61,7 +67,6 @@ pub fn sentence(
                 "{ticks} can repeat for ever, so that `{a}` succeeds and `{b}` is never entered"
             )
         }
-        (Claim::NeverHalted, _) => format!("`{a}` was halted before it had finished"),
         (Claim::AtMost(0), _) | (Claim::Reachable, _) => format!("`{a}` was entered"),
         (Claim::AtMost(1), _) => format!("`{a}` was entered more than once in this run"),
         (Claim::AtMost(most), _) => format!("`{a}` was entered more than {most} times in this run"),
@@ -77,6 +82,7 @@ pub fn sentence(
         (Claim::CanFinish, _) => "from here on, no series of ticks gives the root a result".into(),
     };
     let remarks = match rule.claim {
+        Claim::FollowedBy { always: true } if is_cut_short(setting, trace) => &[],
         Claim::FollowedBy { .. } => {
             [late_success as Remark, cut_clean_up, missing_start].as_slice()
         }
@@ -112,6 +118,23 @@ fn has_finished(setting: &Setting<'_>, trace: &Trace) -> bool {
     })
 }
 
+/// Whether `b` was entered for a success of `a`, and then halted.
+fn is_cut_short(setting: &Setting<'_>, trace: &Trace) -> bool {
+    let (monitor, mut is_owed, mut is_following) = (setting.monitor, false, false);
+    events(trace).any(|(node, event)| {
+        let is_b = monitor.b.contains(&node);
+        match event {
+            Event::Entered if is_b => is_following |= mem::take(&mut is_owed),
+            Event::Returned(status @ (Status::Success | Status::Failure)) => {
+                is_following &= monitor.b != [node];
+                is_owed |= status == Status::Success && monitor.a.contains(&node);
+            }
+            _ => {}
+        }
+        is_b && is_following && matches!(event, Event::Halted { .. })
+    })
+}
+
 fn late_success(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
     let events = last_events(trace);
     let is_success = |it: &(NodeId, Event)| {
@@ -144,9 +167,12 @@ fn missing_start(setting: &Setting<'_>, trace: &Trace) -> Option<String> {
         setting.monitor.a.contains(&it.0) && it.1 == Event::Returned(Status::Success)
     };
     let mut since = events(trace).rev().take_while(|it| !is_a_success(it));
-    since.any(|it| it == (last.0, Event::Entered)).then(|| format!(
-        "`{}` failed without starting, since a key may be unset or may not fit its port. If neither \
-         can be, assume `keys_fit`", label(setting, last.0)))
+    let why = match setting.layout.keys.by_node.get(&last.0) {
+        Some(uses) if uses.refuses_a_literal => "one of its ports cannot read its literal",
+        _ => "a key may be unset or may not fit its port. If neither can be, assume `keys_fit`",
+    };
+    let said = format!("`{}` failed without starting, since {why}", label(setting, last.0));
+    since.any(|it| it == (last.0, Event::Entered)).then_some(said)
 }
 
 /// A trace has one column for a tick, however often that enters a node.

@@ -4,6 +4,7 @@ use pleach_interpreter::Posture;
 use pleach_runtime::Pass;
 use pleach_runtime::private::FullStatus;
 
+use super::coarse::coarsen;
 use super::monitor::Effect;
 use crate::link::Part;
 use crate::stage::{Request, StateId};
@@ -88,27 +89,67 @@ pub struct Row {
     pub moves: Vec<Move>,
 }
 
-impl Row {
-    pub fn moves_for(&self, bound: Bound, request: Request) -> &[Move] {
-        let wanted = (bound, position(&REQUESTS, request));
-        let from = self.moves.partition_point(|it| (it.label.bound, it.label.request) < wanted);
-        let to = self.moves.partition_point(|it| (it.label.bound, it.label.request) <= wanted);
-        &self.moves[from..to]
+/// The moves of all rows, laid out so that those for one request are found at once.
+pub struct Moves {
+    all: Vec<Move>,
+    /// For each row, bound and request, where its moves begin.
+    starts: Vec<u32>,
+}
+
+impl Moves {
+    pub fn new(rows: &[Row]) -> Self {
+        let (mut all, mut starts) = (Vec::new(), Vec::new());
+        for (row, id) in rows.iter().zip(0..) {
+            for &it in &row.moves {
+                let list = Self::list(id, it.label.bound, it.label.request);
+                starts.resize(list + 1, all.len() as u32);
+                all.push(it);
+            }
+        }
+        starts.resize(Self::list(rows.len() as StateId, Bound::Upper, 0) + 1, all.len() as u32);
+        Self { all, starts }
+    }
+
+    pub fn of(&self, row: StateId, bound: Bound, request: Request) -> &[Move] {
+        let list = Self::list(row, bound, position(&REQUESTS, request));
+        &self.all[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+
+    fn list(row: StateId, bound: Bound, request: u8) -> usize {
+        (2 * row as usize + bound as usize) * REQUESTS.len() + usize::from(request)
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.all[..]) + size_of_val(&self.starts[..])
     }
 }
 
+/// A part has a row for each class of its states. The first is that of a part that is as new.
 pub struct Table {
-    /// One for each class of states. The first is that of a part that is as new.
-    pub rows: Vec<Row>,
+    pub postures: Vec<Posture>,
+    pub moves: Moves,
+    /// The same after [`coarsen`].
+    pub coarse: Option<Moves>,
     /// The class of each of the part's own states.
     pub classes: Vec<StateId>,
 }
 
 impl Table {
+    pub fn new(rows: &[Row], classes: Vec<StateId>) -> Self {
+        let postures = rows.iter().map(|row| row.posture).collect();
+        let coarse = coarsen(rows).map(|rows| Moves::new(&rows));
+        Self { postures, moves: Moves::new(rows), coarse, classes }
+    }
+
+    pub fn bytes(&self) -> usize {
+        let moves = self.moves.bytes() + self.coarse.as_ref().map_or(0, Moves::bytes);
+        moves + size_of_val(&self.postures[..]) + size_of_val(&self.classes[..])
+    }
+
     /// Whether a run of the part can make a difference to the next. A place that its user keeps
     /// is the user's memory.
     pub fn remembers(&self) -> bool {
-        self.rows[1..].iter().any(|row| !row.posture.is_running && !row.posture.is_parked)
+        self.postures[1..].iter().any(|it| !it.is_running && !it.is_parked)
     }
 }
 

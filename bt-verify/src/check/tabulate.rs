@@ -56,14 +56,15 @@ fn table_of(explorer: &Explorer<'_>, part: PartId) -> Result<Table, Limit> {
 
     // The signatures are a copy of the moves.
     budget.take(0, bytes_of(&states));
-    let mut table = minimize(&states, budget)?;
+    let (mut rows, classes) = minimize(&states, budget)?;
     budget.give_back(2 * bytes_of(&states));
     match detail {
-        Detail::Runs => prune(&mut table.rows, budget)?,
+        Detail::Runs => prune(&mut rows, budget)?,
         Detail::States => {}
-        Detail::Bounds => weaken(&mut table.rows, budget)?,
+        Detail::Bounds => weaken(&mut rows, budget)?,
     }
-    budget.take(0, bytes_of(&table.rows) + size_of_val(&table.classes[..]));
+    let table = Table::new(&rows, classes);
+    budget.take(0, table.bytes());
     Ok(table)
 }
 

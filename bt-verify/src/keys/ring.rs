@@ -94,8 +94,9 @@ impl Keyring {
 
     /// Whether a node has what it needs to start, if that is known.
     pub fn can_start(&self, world: &dyn World, node: NodeId) -> Option<bool> {
-        if self.uses(node).is_none() {
-            return Some(true);
+        let Some(uses) = self.uses(node) else { return Some(true) };
+        if uses.refuses_a_literal {
+            return Some(false);
         }
         let mut can_start = self.fits(node);
         for key in self.missing(node) {

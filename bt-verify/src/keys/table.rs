@@ -79,6 +79,10 @@ pub struct Ports {
     pub ports: &'static [Port],
     /// What its attributes give them, and their types.
     pub given: &'static [(&'static str, Term, Class)],
+    /// Whether a port cannot read the literal that an attribute gives it.
+    pub refuses_attribute: fn() -> bool,
+    /// The same for the default of the port with this name.
+    pub refuses_default: fn(&str) -> bool,
     /// The position of the use of its tree.
     pub scope: usize,
 }
@@ -112,6 +116,8 @@ pub struct Uses {
     pub terms: Vec<(Option<u8>, &'static Term)>,
     pub links: Vec<Link>,
     pub literals: Vec<(&'static str, Known)>,
+    /// Then the node never starts.
+    pub refuses_a_literal: bool,
 }
 
 /// A port that names a key.
@@ -160,8 +166,11 @@ impl Keys {
         for (node, hook, term) in table.terms {
             self.by_node.entry(id(*node)).or_insert_with(unused).terms.push((*hook, term));
         }
-        for Ports { node, ports, given, scope } in table.nodes {
+        for Ports { node, ports, given, refuses_attribute, refuses_default, scope } in table.nodes {
             let uses = self.by_node.entry(id(*node)).or_insert_with(unused);
+            let mut defaulted = ports.iter().filter(|it| given.iter().all(|to| to.0 != it.name));
+            uses.refuses_a_literal =
+                refuses_attribute() || defaulted.any(|port| refuses_default(port.name));
             for port in *ports {
                 let link = match given.iter().find(|it| it.0 == port.name) {
                     Some(&(_, Term::Key(key), class)) => {

@@ -34,6 +34,8 @@ pub struct Blueprint {
     pub controls: Vec<(Row, Maker)>,
     /// Its actions that are trees.
     pub trees: Vec<Row>,
+    /// Each `do` whose type cannot stand for `Running`.
+    pub instant: Vec<Row>,
     /// In order of rows.
     pub constants: Vec<(Row, Constant)>,
     /// If it is the root of an `xml_tree!`.
@@ -60,8 +62,18 @@ pub enum Constant {
 impl Blueprint {
     pub fn new(shape: &'static Shape, tree: &'static [u8], subtrees: &[fn() -> Self]) -> Self {
         let subtrees = subtrees.iter().map(|&it| Rc::new(it) as _).collect();
-        let (controls, trees, constants) = Default::default();
-        Self { shape, tree, subtrees, controls, trees, constants, keys: None, mission: None }
+        let (controls, trees, instant, constants) = Default::default();
+        Self {
+            shape,
+            tree,
+            subtrees,
+            controls,
+            trees,
+            instant,
+            constants,
+            keys: None,
+            mission: None,
+        }
     }
 
     #[must_use]
@@ -84,6 +96,12 @@ impl Blueprint {
     #[must_use]
     pub fn with_trees(mut self, rows: &[Row], are_trees: bool) -> Self {
         self.trees.extend(rows.iter().filter(|_| are_trees));
+        self
+    }
+
+    #[must_use]
+    pub fn with_instant(mut self, rows: &[(Row, bool)]) -> Self {
+        self.instant.extend(rows.iter().filter(|it| it.1).map(|it| it.0));
         self
     }
 

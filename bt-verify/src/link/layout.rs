@@ -117,6 +117,13 @@ impl Layout {
         })
     }
 
+    /// Whether it is a `do` whose type cannot stand for `Running`.
+    pub fn is_instant(&self, id: NodeId) -> bool {
+        self.place(id).is_some_and(|(part, row)| {
+            part.blueprint.instant.contains(&part.piece.origins[usize::from(row)].row)
+        })
+    }
+
     /// Whether it lies in a subtree that may have another clock than the root.
     pub fn has_own_clock(&self, id: NodeId) -> bool {
         self.upward(id).any(|it| {

@@ -6,7 +6,7 @@ use super::holder::Holder;
 use super::wiring::Wiring;
 use crate::node::XmlNode;
 use pleach_runtime::observe::Description;
-use pleach_runtime::private::{Probe, tick_action};
+use pleach_runtime::private::{Probe, pass_action, tick_action};
 use pleach_runtime::{Action, End, Pass, Status, Wake};
 
 /// A [`Bound`] leaf with the keys that it is wired to, and the number of its tree's use.
@@ -23,7 +23,13 @@ pub trait Leaf<C: ?Sized>: Sized {
     fn start(leaf: impl Ports<Self>, cx: &mut C);
     fn tick(leaf: impl Ports<Self>, cx: &mut C, probe: impl Probe, row: u16) -> Status;
     fn end(leaf: impl Ports<Self>, cx: &mut C, how: End, slot: usize);
-    fn interrupt_pass(leaf: impl Ports<Self>, cx: &mut C, pass: Pass) -> Option<End>;
+    fn interrupt_pass(
+        leaf: impl Ports<Self>,
+        cx: &mut C,
+        pass: Pass,
+        probe: impl Probe,
+        row: u16,
+    ) -> Option<End>;
     fn holds(node: Option<&Self>) -> bool;
     fn wake(node: Option<&Self>) -> Wake;
 }
@@ -50,8 +56,14 @@ impl<C: ?Sized, N: Action<C>> Leaf<C> for N {
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn interrupt_pass(mut leaf: impl Ports<Self>, cx: &mut C, pass: Pass) -> Option<End> {
-        let call = |node: &mut Self| Action::interrupt_pass(node, cx, pass);
+    fn interrupt_pass(
+        mut leaf: impl Ports<Self>,
+        cx: &mut C,
+        pass: Pass,
+        probe: impl Probe,
+        row: u16,
+    ) -> Option<End> {
+        let call = |node: &mut Self| pass_action(node, cx, pass, probe, row);
         // A node that holds cannot be failed, so it winds down with the inputs that it has.
         if pass == Pass::Wind {
             leaf.tick(|_| ());

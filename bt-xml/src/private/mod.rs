@@ -46,7 +46,7 @@ pub use core::cmp::Ordering;
 pub use core::default::Default;
 pub use core::fmt;
 pub use core::option::Option::{self, None, Some};
-pub use core::primitive::{bool, f64, i32, i64, i128, u8, u32, u64, usize};
+pub use core::primitive::{bool, f64, i32, i64, i128, str, u8, u32, u64, usize};
 pub use core::result::Result::{self, Err, Ok};
 
 pub use pleach_runtime::observe::Description;

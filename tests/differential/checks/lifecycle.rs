@@ -77,14 +77,15 @@ fn remembers(node: &Node) -> bool {
 }
 
 #[test]
-fn a_panic_in_any_call_leaves_a_usable_tree_and_ends_nothing_twice() {
+fn a_panic_in_any_call_leaves_a_usable_tree_and_each_start_one_end() {
     let (mut rng, mut panics) = (fastrand::Rng::with_seed(0), 0);
     for_all(|trial| {
         let (mut tree, mut world) = trial.compiled();
         let mut alive = Alive::default();
-        let mut history = String::new();
+        let (mut history, mut may_lack_an_end) = (String::new(), false);
         trial.each_round(|round| {
-            world.fuse.set(Some(rng.usize(..24)));
+            let blown = rng.usize(..24);
+            world.fuse.set(Some(blown));
             world.begin(round);
             let result =
                 panic::catch_unwind(AssertUnwindSafe(|| tree.step(round.step, &mut world)));
@@ -92,6 +93,12 @@ fn a_panic_in_any_call_leaves_a_usable_tree_and_ends_nothing_twice() {
             let mut calls = world.calls.take();
             history += &format!("\n  {:?}: {calls:?}", round.step);
             panics += usize::from(result.is_err());
+            // If a `with` panics, there is no context with which to end its action.
+            may_lack_an_end |= matches!(calls.get(blown), Some(Call::Read(_)));
+            // What panics in its `start` has not started.
+            if let Some(Call::Start(_)) = calls.get(blown) {
+                calls.remove(blown);
+            }
             match result {
                 Ok(_) => {}
                 Err(payload) if !payload.is::<Blown>() => panic::resume_unwind(payload),
@@ -103,7 +110,14 @@ fn a_panic_in_any_call_leaves_a_usable_tree_and_ends_nothing_twice() {
                     calls.extend(world.calls.take());
                 }
             }
-            alive.follow(&calls).map_err(|what| format!("{what}\nwith panics, it went:{history}"))
+            let went = |what| format!("{what}\nwith panics, it went:{history}");
+            alive.follow(&calls).map_err(went)?;
+            if !tree.is_running() && std::mem::take(&mut may_lack_an_end) {
+                alive.0.clear();
+            }
+            require(tree.is_running() || alive.0.is_empty(), || {
+                went(format!("{:?} live on", alive.0))
+            })
         })
     });
     assert_enough("steps panicked", panics, 1000);

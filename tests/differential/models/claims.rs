@@ -22,7 +22,6 @@ pub enum Claim {
     NeverTogether(Watched, Watched),
     FollowedBy(Watched, Watched),
     AlwaysFollowedBy(Watched, Watched),
-    NeverHalted(Watched),
     AtMost(u32, Watched),
 }
 
@@ -69,26 +68,34 @@ impl Watched {
         }
     }
 
+    fn finishes(self, entry: Entry) -> bool {
+        self.succeeds(entry)
+            || entry == Entry::Heard(self.node.id(), Event::Returned(Status::Failure))
+    }
+
+    fn is_halted(self, entry: Entry) -> bool {
+        matches!(entry, Entry::Heard(node, Event::Halted { .. }) if node == self.node.id())
+    }
+
     fn succeeds(self, entry: Entry) -> bool {
         entry == Entry::Heard(self.node.id(), Event::Returned(Status::Success))
     }
 }
 
 impl Claim {
-    pub fn some_of_each_kind(subject: &Subject) -> [Vec<Self>; 7] {
+    pub fn some_of_each_kind(subject: &Subject) -> [Vec<Self>; 6] {
         let nodes = Watched::all(subject);
         let mut pairs =
             Vec::from_iter(nodes.iter().flat_map(|&a| nodes.iter().map(move |&b| (a, b))));
         pairs.retain(|(a, b)| a.node.id() != b.node.id());
         Rng::with_seed(subject.seed).shuffle(&mut pairs);
 
-        let kinds: [fn(Watched, Watched) -> Self; 7] = [
+        let kinds: [fn(Watched, Watched) -> Self; 6] = [
             Self::OnlyAfter,
             Self::OnlyWhile,
             Self::NeverTogether,
             Self::FollowedBy,
             Self::AlwaysFollowedBy,
-            |a, _| Self::NeverHalted(a),
             |a, b| Self::AtMost(1 + b.node.id().index() as u32 % 3, a),
         ];
         kinds.map(|claim| {
@@ -114,7 +121,6 @@ impl Claim {
             Self::NeverTogether(a, b) => Rule::never_together(name(a), name(b)),
             Self::FollowedBy(a, b) => Rule::followed_by(name(a), name(b)),
             Self::AlwaysFollowedBy(a, b) => Rule::always_followed_by(name(a), name(b)),
-            Self::NeverHalted(a) => Rule::never_halted(name(a)),
             Self::AtMost(most, a) => Rule::at_most(most, name(a)),
         }
     }
@@ -123,7 +129,7 @@ impl Claim {
         match self {
             Self::OnlyAfter(a, b) | Self::OnlyWhile(a, b) | Self::NeverTogether(a, b) => [a, b],
             Self::FollowedBy(a, b) | Self::AlwaysFollowedBy(a, b) => [a, b],
-            Self::NeverHalted(a) | Self::AtMost(_, a) => [a, a],
+            Self::AtMost(_, a) => [a, a],
         }
     }
 
@@ -192,11 +198,19 @@ impl Claim {
                     running == [true; 2]
                 })
             }
-            Self::FollowedBy(..) | Self::AlwaysFollowedBy(..) => {
+            Self::FollowedBy(a, b) | Self::AlwaysFollowedBy(a, b) => {
+                let (mut is_owed, mut is_following) = (false, false);
+                let cut_short = log.find(|&(_, entry)| {
+                    is_following |= b.starts(entry) && std::mem::take(&mut is_owed);
+                    is_following &= !b.finishes(entry);
+                    is_owed |= a.succeeds(entry);
+                    is_following && b.is_halted(entry)
+                });
                 let is_over = rounds.last()?.active.is_empty();
-                return (is_over && self.is_owed(rounds)).then_some(rounds.len() - 1);
+                let cut_short = cut_short.filter(|_| matches!(self, Self::AlwaysFollowedBy(..)));
+                let left_owing = (is_over && self.is_owed(rounds)).then_some(rounds.len() - 1);
+                return cut_short.map(|(index, _)| index).or(left_owing);
             }
-            Self::NeverHalted(a) => log.find(|it| matches!(it.1, Entry::Heard(node, Event::Halted { .. }) if node == a.node.id())),
             Self::AtMost(most, a) => log.filter(|it| a.starts(it.1)).nth(most as usize),
         };
         found.map(|(index, _)| index)

@@ -120,18 +120,29 @@ impl Printer<'_> {
         }
     }
 
+    /// It names its row as `node`, so that actions of one type can share an arm.
     pub(super) fn stop_action(&mut self, state: StateId, action: &Action) -> TokenStream {
         let how = match self.route(state) {
-            (row, Route::Direct) => {
-                self.call_at(row, self.leaf(row, "stop"), at!(self; action, mark, cx, stop))
-            }
+            (row, Route::Direct) => self.call_at(
+                row,
+                self.leaf(row, "stop"),
+                at!(self; action, mark, cx, stop, t.probe, node),
+            ),
             (row, Route::With) => {
-                let how = self.request(row, "interrupt_pass", at!(self; action, stop.pass));
+                let how = self.request(
+                    row,
+                    "interrupt_pass",
+                    at!(self; action, stop.pass, t.probe, node),
+                );
                 at!(self; stop.mark(mark, #how))
             }
             (row, Route::Ports) => {
-                let how =
-                    self.wired(row, "interrupt_pass", at!(self; action), at!(self; stop.pass));
+                let how = self.wired(
+                    row,
+                    "interrupt_pass",
+                    at!(self; action),
+                    at!(self; stop.pass, t.probe, node),
+                );
                 let outputs = self.show_outputs(row);
                 at!(self; let how = #how; if stop.pass == __pleach::Pass::Wind { #outputs } stop.mark(mark, how))
             }

@@ -5,6 +5,7 @@ use pleach_machine::tree::Status;
 use proc_macro2::TokenStream;
 
 use super::{Printed, Printer, Routine};
+use crate::emit::emitter::number;
 use crate::syntax::Row;
 
 impl Printer<'_> {
@@ -53,18 +54,34 @@ impl Printer<'_> {
         if self.plan.machine.skips { status } else { at!(self; #status.status()) }
     }
 
+    /// `fresh` has first the new state and then the old one. If a panic comes, it is halted on the way out.
     pub(super) fn displace(&mut self, enter: FunctionId, halt: FunctionId) -> Printed {
-        let (t, running) = (self.lend(), self.status(Status::Running));
-        let enter = self.call_on(Some(at!(self; fresh)), Routine::Function(enter), t, code!());
-        let halt =
-            self.call_on(Some(at!(self; fresh)), Routine::Function(halt), at!(self; t), code!());
+        let (machine, running) = (&self.plan.machine, self.status(Status::Running));
+        let (lane, by) = (self.frame.lane, number(machine.node(self.frame.node).parent));
+        let mut on_fresh =
+            |routine, t, arguments| self.call_on(Some(code!(fresh)), routine, t, arguments);
+        let rescue = on_fresh(Routine::Stop(lane), code!(t.blind()), code!(Stop::below(#by, #by)));
+        let [enter, halt] =
+            [enter, halt].map(|id| on_fresh(Routine::Function(id), code!(t.lend()), code!()));
+
+        let children = (machine.children > 0).then(|| code!(children));
+        let keys = self.plan.keyed.map(|_| code!(keys));
+        let lent = Vec::from_iter([code!(cx)].into_iter().chain(children).chain(keys));
+        let reborrow = at!(self; #(let #lent = &mut **#lent;)*);
         let body = at! {self;
             let mut fresh = Self::idle();
+            let mut guard = __pleach::OnPanic::new((&mut fresh, t, #(#lent),*), |(fresh, t, #(#lent),*)| {
+                #reborrow
+                #rescue;
+            });
+            let (fresh, t, #(#lent),*) = &mut guard.lent;
+            #reborrow
             let status = #enter;
             if status == #running {
-                __pleach::swap(self, &mut fresh);
+                __pleach::swap(self, fresh);
                 #halt;
             }
+            guard.disarm();
             status
         };
         Printed::new(code!(), Some(self.status_type()), body).always_inlined()

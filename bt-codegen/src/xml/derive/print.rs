@@ -87,6 +87,11 @@ pub fn implement(
         let arguments = quote!(#name, &#literal, #reader.class, &__xml::Site("", ""));
         Some(quote_spanned!(default.span()=> const _: () = __xml::check_literal(#arguments);))
     });
+    let refusals = ports.iter().filter_map(|port| {
+        let (name, reader, default) = (&port.name, reader(port), literal_default(port)?);
+        let literal = literal::tokens(&default.value());
+        Some(quote!(#name => __xml::parse(&#literal, #name, const { #reader }).is_err(),))
+    });
     quote! {
         const _: () = {
             use #library::xml::__private as __xml;
@@ -111,6 +116,11 @@ pub fn implement(
                     #(self.#members = #values;)*
                     #(#group_types::refill(&mut self.#grouped, __inputs.#staged)?;)*
                     __xml::Ok(())
+                }
+
+                #[inline]
+                fn refuses_default(__port: &__xml::str) -> __xml::bool {
+                    match __port { #(#refusals)* _ => #(#group_types::refuses_default(__port) ||)* false }
                 }
 
                 #wire_defaults

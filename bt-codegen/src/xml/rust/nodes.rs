@@ -58,8 +58,10 @@ impl<'a> Translator<'_, 'a> {
             }
             (Kind::Own(ports), None) => {
                 let Bound { node: own, ty, first_slot } = self.writer.bind(&self.uses, node, ports);
-                (code.stored, code.wiring) =
-                    (Some(ty), Some(Wiring { node: own, offset: first_slot, ..Wiring::default() }));
+                let literals = self.writer.literals(node, ports);
+                let wiring =
+                    Wiring { node: own, literals, offset: first_slot, ..Wiring::default() };
+                (code.stored, code.wiring) = (Some(ty), Some(wiring));
             }
             (Kind::Subtree(subtree), _) => {
                 self.subtree(node, subtree, !operations.is_empty(), &mut code)

@@ -90,6 +90,17 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// For a model: the calls that read the node's literals, as its entry does.
+    pub fn literals(&mut self, node: &'a Node, ports: &'a [Given]) -> Vec<TokenStream> {
+        let calls = ports.iter().filter_map(|given| {
+            let (port, text) = (&given.port, given.literal().filter(|it| !it.is_empty())?);
+            let (literal, reader) =
+                (self.names.literal(text), self.names.reader(&Type::Port { node: &node.id, port }));
+            Some(quote!(__xml::parse(const { &#literal }, #port, #reader)))
+        });
+        calls.collect()
+    }
+
     /// The constant that lists the keys which a port's default can name in `tree`, and the method that
     /// visits them. Those are the keys that the tree or its users name, and those that the macro declares.
     fn named_keys(&mut self, tree: usize) -> (Ident, Ident) {
