@@ -205,6 +205,10 @@ mod elsewhere {
             On(let true = npc.noises.pop().is_some_and(|noise| noise >= least)) { do npc.log.push(least) }
         }
 
+        pub tree OnNoise(npc: &mut Npc) {
+            On(noise: u32 in npc.noises, wake = Wake::ON_CHANGE) { Child(0, noise) }
+        }
+
         pub tree Either(npc: &mut Npc, answer: u32) { Fallback { use Hear(answer), Child } }
     }
 }
@@ -307,6 +311,26 @@ fn it_takes_nothing_while_its_child_cools_down() {
     }
     assert_eq!(sleeping.wake(), Wake::at(Duration::from_secs(10)).or(Wake::ON_CHANGE));
     assert_eq!(play(&mut OnEntry::new(), 11).log, [1, 2, 3]);
+}
+
+#[test]
+fn a_subtree_from_elsewhere_asks_the_child_that_it_is_handed() {
+    tree! {
+        tree Root(npc: &mut Npc) {
+            Fallback {
+                use elsewhere::OnNoise { |noise: u32| Cooldown(5s) { do npc.log.push(noise) } },
+                Running,
+            }
+        }
+    }
+
+    let (mut root, mut npc) = (Root::new(), Npc::default());
+    root.tick(&mut npc);
+    npc.noises.extend([1, 2]);
+    assert_eq!([root.tick(&mut npc), root.tick(&mut npc)], [Success, Running]);
+    npc.now = Duration::from_secs(5);
+    assert!(root.wake().is_due(npc.now, false));
+    assert_eq!((root.tick(&mut npc), npc.log), (Success, vec![1, 2]));
 }
 
 #[test]

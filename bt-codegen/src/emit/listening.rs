@@ -42,7 +42,7 @@ impl Emitter<'_> {
                 Op::On(_) if reads(Role::Pattern) || reads(Role::Wake) || asks_with() => {
                     Reason::Always
                 }
-                Op::Use(_) if reads(Role::With) => of_subtree("WATCHES"),
+                Op::Use(_) if asks_with() => of_subtree("WATCHES"),
                 Op::Use(_) if reads(Role::Build) => of_subtree("LOOKS_AT_PARAMETERS"),
                 _ => Reason::Never,
             }

@@ -119,17 +119,22 @@ impl Printer<'_> {
         Printed::new(code!(), None, body)
     }
 
-    /// Lends lanes that are idle, and can only be asked the one question that `answer` answers.
-    fn lend_idle(&mut self, lanes: &[LaneId], answer: fn(&Lane) -> Test) -> Option<TokenStream> {
+    /// Lends lanes that are idle. They can only be asked whether they are ready, and in a look for an event.
+    fn lend_idle(&mut self, lanes: &[LaneId], is_a_look: bool) -> Option<TokenStream> {
         let answers = Vec::from_iter(lanes.iter().map(|&lane| {
-            let answer = self.test(&answer(&self.plan.machine.lanes[lane])).code();
-            at!(self; FullStatus::from(#answer))
+            let lane = &self.plan.machine.lanes[lane];
+            let is_ready = self.test(&lane.is_ready).code();
+            if !is_a_look {
+                return at!(self; FullStatus::from(#is_ready));
+            }
+            let has_event = self.test(&has_event(lane)).code();
+            at!(self; FullStatus::from(match command { Command::Look => #has_event, _ => #is_ready }))
         }));
         (!lanes.is_empty()).then(|| self.lend_by_index(code!(), Vec::new(), answers, false))
     }
 
     pub(super) fn is_subtree_ready(&mut self, memory: VariableId, lanes: &[LaneId]) -> TokenStream {
-        let children = self.lend_idle(lanes, |lane| lane.is_ready.clone());
+        let children = self.lend_idle(lanes, false);
         let answer = self.call_tree(memory, at!(self; IsReady), children);
         let row = self.plan.machine.variables[memory].node();
         if self.plan.node(row).code.part().is_none() {
@@ -157,7 +162,7 @@ impl Printer<'_> {
             self.emitter.keep_of(memory),
             self.built(row).1,
         );
-        let children = self.lend_idle(lanes, has_event);
+        let children = self.lend_idle(lanes, true);
         let answer = self.call_tree(memory, at!(self; Look(&mut subtree_locals)), children);
         let status = self.plan.node(row).code.part().map(|_| code!(.0));
         let watches =
