@@ -113,3 +113,19 @@ fn a_damaged_sample_is_refused_or_can_be_halted() {
     }
     assert!(refused > POSTCARD.len());
 }
+
+#[test]
+fn a_subtree_from_another_call_may_stand_before_a_sibling() {
+    tree! {
+        #[derive(Serialize, Deserialize)]
+        tree Elsewhere(_board: &mut Board) { Failure }
+    }
+    tree! {
+        #[derive(Serialize, Deserialize)]
+        tree Root(_board: &mut Board) { Fallback { use Elsewhere, Wait(3s) } }
+    }
+
+    let save = r#"{"format_version":1,"shape":"c9d729b67cf3c0a3","state":{"memory":[[]],"run":[[],[2,null,{"secs":3,"nanos":0}],[]]}}"#;
+    let root: Root = serde_json::from_str(save).unwrap();
+    assert_eq!(root.wake(), Wake::at(Duration::from_secs(3)));
+}

@@ -82,7 +82,10 @@ fn fingerprint(root: Node) -> u64 {
     let (mut hash, nodes) = (Fnv(0xcbf2_9ce4_8422_2325), root.rows().map(|row| root.at(row)));
     for node in nodes.clone() {
         let (children, facts) = (node.own_children().count(), node.facts());
-        let [first, second] = [0, 1].map(|it| facts.thresholds[it] + u16::from(facts.watches[it]));
+        // A node that may lead to an `On` watches too, which this format does not know.
+        let is_guard = matches!(node.kind(), Kind::Guard | Kind::While);
+        let [first, second] =
+            [0, 1].map(|it| facts.thresholds[it] + u16::from(is_guard && facts.watches[it]));
         let _ = writeln!(hash, "{} {children} {first} {second}", node.kind().name());
     }
     let subtrees = nodes.filter_map(Node::subtree_root).map(fingerprint);
