@@ -44,7 +44,19 @@ pub struct Catalog<F: Borrows> {
 }
 
 pub type Condition<F> = Arc<dyn Fn(&<F as Borrows>::For<'_>) -> bool + Send + Sync>;
-pub type Work<F> = Arc<dyn Fn(&mut <F as Borrows>::For<'_>) -> Worked + Send + Sync>;
+type Worker<F> = Arc<dyn Fn(&mut <F as Borrows>::For<'_>) -> Worked + Send + Sync>;
+
+pub struct Work<F: Borrows> {
+    pub call: Worker<F>,
+    /// Whether it cannot give `Running`.
+    pub is_instant: bool,
+}
+
+impl<F: Borrows> Clone for Work<F> {
+    fn clone(&self) -> Self {
+        Self { call: Arc::clone(&self.call), ..*self }
+    }
+}
 
 pub enum Meaning<F: Borrows> {
     Node(Arc<NodeType<F>>),
@@ -138,12 +150,12 @@ impl<F: Borrows> Catalog<F> {
         id: &str,
         work: impl Fn(&mut F::For<'_>) -> R + Send + Sync + 'static,
     ) {
-        let explained: Work<F> = Arc::new(move |cx| {
+        let call: Worker<F> = Arc::new(move |cx| {
             let result = work(cx);
             let error = result.__error_type();
             (result.into_status(), error)
         });
-        self.add(id, Meaning::Work(explained));
+        self.add(id, Meaning::Work(Work { call, is_instant: R::__is_instant() }));
     }
 
     pub fn tree<T: Usable<F, M>, M>(&mut self, id: &str) {

@@ -77,6 +77,15 @@ pub struct KeyPlan {
     pub user: Option<Row>,
     pub ty: Type,
     pub type_name: String,
+    /// In the order of the rows.
+    pub uses: Vec<(Row, Access)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    /// The node fails unless the key is set.
+    Needs,
+    Writes,
 }
 
 impl<F: Borrows> Plan<F> {

@@ -1,7 +1,7 @@
 //! A mission as the model checker takes it.
 
 use std::any::{Any, TypeId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use pleach_machine::tree::{Op, Row};
@@ -15,9 +15,10 @@ use pleach_xml::private::{Class, Port};
 use pleach_xml_reader::effects::{self, Effects};
 use pleach_xml_reader::keys::{Declaration, Keys};
 use pleach_xml_reader::model::Tree;
+use pleach_xml_reader::read::Builtin;
 use pleach_xml_reader::report::Reports;
 
-use crate::catalog::{Catalog, Meaning};
+use crate::catalog::{Catalog, Meaning, Work};
 use crate::intern::{self, Interner};
 use crate::link::shape::{Definition, Used};
 use crate::mission::{KeyPlan, Own, Plan};
@@ -93,13 +94,14 @@ fn downcast<N: Any>(written: Option<(Box<dyn Any>, bool)>) -> Option<(N, bool)> 
 impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
     /// The mission's logic without its context, to rehearse and to check before it may run.
     ///
-    /// In a rule, an ID of the registry stands for every node of that ID, whatever its `name`, and for no
+    /// In a rule, the ID of a node or of a subtree stands for every node of that ID, whatever its `name`, and for no
     /// other. Any other name stands for all nodes that have it, even if there is none.
     ///
     /// A compiled tree that the registry has added is one action there, which may do anything.
     pub fn model(&self) -> Model {
         let mut blueprints = Vec::<Rc<dyn Fn() -> Blueprint>>::new();
-        for (definition, controls) in self.0.definitions.iter().zip(controls(&self.0)) {
+        let facts = controls(&self.0).into_iter().zip(instant_rows(&self.0));
+        for (definition, (controls, instant)) in self.0.definitions.iter().zip(facts) {
             let (mut own, mut links, mut subtrees) =
                 (Definition { uses: Vec::new(), ..definition.clone() }, Vec::new(), Vec::new());
             for &(row, used) in &definition.uses {
@@ -116,6 +118,7 @@ impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
             blueprints.push(Rc::new(move || Blueprint {
                 subtrees: subtrees.clone(),
                 controls: controls.clone().into_iter().collect(),
+                instant: instant.iter().copied().collect(),
                 ..Blueprint::new(shape, tree, &[])
             }));
         }
@@ -129,9 +132,17 @@ impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
 
 /// With its compiled trees as leaves, a model numbers its nodes as the machine does its rows.
 fn mission<F: Borrows>(plan: &Plan<F>) -> verify::Mission {
-    let mut registered = BTreeMap::from_iter(plan.proof.ids.iter().map(|&id| (id, Vec::new())));
-    for (row, node) in (0..).zip(&plan.nodes).filter(|it| !matches!(it.1.own, Own::Nothing)) {
-        registered.entry(node.id).or_default().push(NodeId::new(row));
+    let ids = plan.proof.ids.iter().copied().chain(Builtin::all().map(|it| it.name));
+    let mut registered = BTreeMap::from_iter(ids.map(|id| (id, Vec::new())));
+    for (row, node) in (0..).zip(&plan.nodes) {
+        let id = match plan.tree.op(row) {
+            Op::Scripted(_) => continue,
+            Op::InlinedUse { .. } => {
+                plan.definitions[plan.nodes[usize::from(row) + 1].origin.0].name
+            }
+            _ => node.id,
+        };
+        registered.entry(id).or_default().push(NodeId::new(row.into()));
     }
     let compiled = plan.tree.rows(0).find(|&row| matches!(plan.tree.op(row), Op::Use(_)));
     verify::Mission { registered, opaque: compiled.map(|row| plan.nodes[usize::from(row)].id) }
@@ -151,6 +162,16 @@ fn controls<F: Borrows>(plan: &Plan<F>) -> Vec<BTreeMap<Row, Maker>> {
         controls[node.origin.0].extend(maker.map(|maker| (node.origin.1, maker)));
     }
     controls
+}
+
+/// For each tree, its work that cannot give `Running`.
+fn instant_rows<F: Borrows>(plan: &Plan<F>) -> Vec<BTreeSet<Row>> {
+    let mut rows = vec![BTreeSet::new(); plan.definitions.len()];
+    let is_instant = |own: &Own<F>| matches!(own, Own::Work(Work { is_instant: true, .. }));
+    for node in plan.nodes.iter().filter(|it| is_instant(&it.own)) {
+        rows[node.origin.0].insert(node.origin.1);
+    }
+    rows
 }
 
 fn serialised(definition: &Definition) -> &'static [u8] {

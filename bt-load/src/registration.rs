@@ -4,14 +4,14 @@ use std::any::Any;
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use pleach_runtime::{Action, Control};
+use pleach_runtime::{Action, Control, Status};
 use pleach_save::private::{DeserializeTree, SerializeTree};
 use pleach_xml::private::{
     AsAction, AsCondition, AsConstant, AsControl, AsKey, AsName, AsSavedTree, AsTree, AsWork,
     Family, Literal, Meaning as Named, Register, Value, Worked,
 };
 
-use crate::catalog::{Catalog, Meaning};
+use crate::catalog::{Catalog, Meaning, Work};
 use crate::{Borrows, Loadable, Storable, Usable};
 
 /// A catalog, with the mode of its registry.
@@ -37,8 +37,10 @@ registers! {
         |it, id, _| it.saved_tree::<T, M>(id);
     [T: Fn(&F::For<'_>) -> bool + Send + Sync + 'static] AsCondition<T>:
         |it, id, AsCondition(test)| it.condition(id, Arc::new(test));
-    [T: Fn(&mut F::For<'_>) -> Worked + Send + Sync + 'static] AsWork<T>:
-        |it, id, AsWork(work)| it.add(id, Meaning::Work(Arc::new(work)));
+    [T: Fn(Option<&mut F::For<'_>>) -> Worked + Send + Sync + 'static] AsWork<T>: |it, id, AsWork(work)| {
+        let is_instant = work(None).0 != Status::Running;
+        it.add(id, Meaning::Work(Work { call: Arc::new(move |cx| work(Some(cx))), is_instant }))
+    };
     [T: Storable<M>] AsKey<T>: |it, name, AsKey(traits)| {
         it.key_with::<T, M>(name, traits);
         // The macro has seen all that the type can do.

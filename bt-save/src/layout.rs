@@ -50,7 +50,7 @@ pub struct Facts {
     pub remembers_child: bool,
     /// Whether it is an action of a `logic!` tree.
     pub decides: bool,
-    /// Whether it is an `@` node that is built from parameters or bindings.
+    /// Whether it is an `@` node that is built from parameters or bindings, or a loaded node with keys.
     pub reads_names: bool,
     /// The keys to which a `SubTree` gives constants.
     pub constants: &'static [&'static str],

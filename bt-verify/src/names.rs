@@ -52,10 +52,12 @@ pub fn find_each(layout: &Layout, name: &str) -> Vec<NodeId> {
     if layout.mission().is_none() {
         return find(layout, name);
     }
-    registered(layout, name).map(<[_]>::to_vec).unwrap_or_else(|| {
-        let found = matches(layout, name);
-        if found.is_empty() { in_each_use(layout, name).unwrap_or_default() } else { found }
-    })
+    let own = name.rsplit('/').next().unwrap_or(name);
+    if let Some(all) = registered(layout, own) {
+        return all.iter().copied().filter(|&id| is_called(layout, (id, own), name)).collect();
+    }
+    let found = matches(layout, name);
+    if found.is_empty() { in_each_use(layout, name).unwrap_or_default() } else { found }
 }
 
 /// No label can take a node out of these, or put one among them.
@@ -64,7 +66,7 @@ fn registered<'a>(layout: &'a Layout, id: &str) -> Option<&'a [NodeId]> {
 }
 
 pub fn exists(layout: &Layout, name: &str) -> bool {
-    registered(layout, name).is_some()
+    name.rsplit('/').next().is_some_and(|own| registered(layout, own).is_some())
         || !matches(layout, name).is_empty()
         || in_each_use(layout, name).is_some()
 }
@@ -116,7 +118,11 @@ fn xml_id(node: Node) -> Option<&'static str> {
 fn is_called(layout: &Layout, (id, own): (NodeId, &str), name: &str) -> bool {
     let Some(mut outer) = name.strip_suffix(own) else { return false };
     for above in layout.upward(id).skip(1) {
-        let mut names = [layout.node(above).label()].into_iter().chain(xml_id(layout.node(above)));
+        let last = outer.rsplit('/').nth(1);
+        let has_id =
+            |id: &&str| registered(layout, id).is_some_and(|all| all.binary_search(&above).is_ok());
+        let ids = xml_id(layout.node(above)).into_iter().chain(last.filter(has_id));
+        let mut names = [layout.node(above).label()].into_iter().chain(ids);
         let rest =
             outer.strip_suffix('/').and_then(|it| names.find_map(|name| it.strip_suffix(name)));
         outer = rest.filter(|rest| rest.is_empty() || rest.ends_with('/')).unwrap_or(outer);

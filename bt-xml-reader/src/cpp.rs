@@ -17,8 +17,8 @@ pub struct Scalar {
 pub enum PortType {
     Scalar(Scalar),
     List(Scalar),
-    /// One of `std::chrono`'s, with the function of `pleach::xml` that reads it.
-    Time(&'static str),
+    /// Rust's `Duration`, or one of `std::chrono`'s with the function of `pleach::xml` that reads it.
+    Time(Option<&'static str>),
     /// Any other, as it is written.
     Named(String),
 }
@@ -74,8 +74,11 @@ impl PortType {
         let known = item.map(Self::List).or(Scalar::named(&bare).map(Self::Scalar));
         known.or(match &*bare.replace(' ', "") {
             "" | "Any" | "AnyTypeAllowed" | "void" => None,
-            "milliseconds" | "duration<long,ratio<1l,1000l>>" => Some(Self::Time("milliseconds")),
-            "seconds" | "duration<long,ratio<1l,1l>>" => Some(Self::Time("seconds")),
+            "milliseconds" | "duration<long,ratio<1l,1000l>>" => {
+                Some(Self::Time(Some("milliseconds")))
+            }
+            "seconds" | "duration<long,ratio<1l,1l>>" => Some(Self::Time(Some("seconds"))),
+            _ if written == "Duration" => Some(Self::Time(None)),
             _ => Some(Self::Named(written.trim().to_owned())),
         })
     }

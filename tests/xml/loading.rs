@@ -3,6 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
+use pleach::observe::Recorder;
 use pleach::verify::{Rule, Verdict};
 use pleach::xml::load::{LoadedTree, Mission, Registry};
 use pleach::xml::{XmlEnum, XmlNode};
@@ -272,6 +273,21 @@ fn loading_a_text_again_keeps_nothing_more() {
 }
 
 #[test]
+fn a_new_mission_keeps_what_the_manual_says() {
+    const NODES: i64 = 100;
+    let nodes = registry();
+    let load = |mission: usize| {
+        let steps =
+            (0..NODES).map(|step| format!(r#"<Say text="mission {mission}, step {step}"/>"#));
+        let text = file(&format!("<Sequence>{}</Sequence>", String::from_iter(steps)));
+        nodes.load_text(&text).unwrap();
+    };
+    load(0);
+    let kept = allocation_counter::measure(|| (1..=10).for_each(load)).bytes_current / (10 * NODES);
+    assert!((100..300).contains(&kept), "{kept} bytes a node");
+}
+
+#[test]
 fn a_text_that_is_refused_keeps_nothing() {
     let nodes = registry();
     let refuse = |n: usize| {
@@ -360,6 +376,86 @@ fn a_rule_about_ids_is_a_gate_for_any_mission() {
     assert_eq!(verdict(&named.repeat(2), Rule::at_most(1, "x")), "Broken");
     assert_eq!(verdict(check, Rule::at_most(0, "Say")), "Holds");
     assert_eq!(verdict(drive, Rule::at_most(0, "Sya")), "Vacuous");
+}
+
+#[test]
+fn no_name_hides_a_node_from_a_rule_about_its_id() {
+    let part = r#"<BehaviorTree ID="Part"><Say name="x" text="a"/></BehaviorTree></root>"#;
+    let body = r#"<Sequence name="all"><SubTree ID="Part" name="early"/><Sleep name="y" msec="1"/>
+        <Play id="check"/><SubTree ID="Part"/><Sleep msec="1"/></Sequence>"#;
+    let text =
+        file(body).replace("</root>", part).replace("<root", "<root main_tree_to_execute='Main'");
+    let model = registry().load_text(&text).unwrap().model();
+    for name in ["Part", "Sleep", "Part/Say", "early/Say", "Sequence/Part/Say", "all/Sleep"] {
+        let verdict = model.check(Rule::only_after(name, "Play"));
+        assert!(matches!(verdict, Verdict::Broken { .. }), "{name}: {verdict}");
+    }
+    model.assert(Rule::at_most(0, "Part/Play"));
+}
+
+#[test]
+fn work_that_cannot_run_needs_no_assumption() {
+    pleach::xml::xml_tree! {
+        tree Compiled(world: &mut World) from "tests/xml/trees/release.xml" {
+            nodes { Release => do world.log.clear() },
+        }
+    }
+
+    let releases = |nodes: &Registry<World>| {
+        let model = nodes.load("tests/xml/trees/release.xml").unwrap().model();
+        model.check(Rule::always_followed_by("claim", "Release")).holds()
+    };
+    assert!(releases(&Registry::of::<Compiled>()));
+    assert!(releases(registry().work("Release", |_| ())));
+    assert!(!releases(registry().work("Release", |_| Status::Running)));
+}
+
+#[test]
+fn a_switch_reads_its_key() {
+    let switch = r#"<Switch2 variable="{n}" case_1="1" case_2="2"><Play id="a"/><Play id="b"/><Play id="c"/></Switch2>"#;
+    let are_set = |body: String| {
+        mission(&format!("<Sequence>{body}</Sequence>")).model().check(Rule::keys_are_set()).holds()
+    };
+    assert!(are_set(format!(r#"<Script code="n := 1"/>{switch}"#)));
+    assert!(!are_set(format!(r#"{switch}<Script code="n := 1"/>"#)));
+    let unbraced = mission(&switch.replace("{n}", "n"));
+    assert!(unbraced.warnings()[0].message.ends_with("write `{n}`"));
+}
+
+#[test]
+fn a_name_means_the_same_in_a_copy() {
+    let body = r#"<Sequence><SetBlackboard output_key="x" value="GREEN"/><Script code="y := x; z := y"/>
+        <ScriptCondition code="x == GREEN && z == GREEN"/><Say text="{z}"/></Sequence>"#;
+    let mission = registry().constant("GREEN", 2).load_text(&file(body)).unwrap();
+    assert_eq!(steps(mission.tree(), 1), "GREEN S");
+}
+
+#[test]
+fn a_replay_doubts_an_edit_to_what_is_done_with_keys() {
+    let body = r#"<Sequence><Script code="n := 2 * 1; k := 1"/><Play id="a" _onSuccess="k := 3"/>
+        <ScriptCondition code="n > 1"/><Say text="{n}"/><Play name="last" id="b"/></Sequence>"#;
+    let mut recorder = Recorder::new();
+    mission(body).tree().tick_observed(&mut World::default(), &mut recorder);
+    let doubts = |(from, to)| {
+        let replay = mission(&body.replace(from, to)).model().replay(&recorder.trace());
+        replay.doubt().is_some()
+    };
+    for edit in [("2 * 1", "2 * 0"), ("> 1", "> 5"), (r#" _onSuccess="k := 3""#, "")] {
+        assert!(doubts(edit), "{edit:?}");
+    }
+    assert!(!doubts((r#"id="b""#, r#"id="c""#)));
+    let named = body.replace("<Say", "<Say name='say'");
+    let mut recorder = Recorder::new();
+    mission(&named).tree().tick_observed(&mut World::default(), &mut recorder);
+    let rewired = mission(&named.replace("{n}", "{k}")).model().replay(&recorder.trace());
+    assert!(rewired.doubt().is_some());
+}
+
+#[test]
+fn a_negative_rate_never_rests() {
+    let body = r#"<PipelineSequence><RateController hz="-1"><Play id="a"/></RateController>
+        <Play id="b" script="R"/></PipelineSequence>"#;
+    assert_eq!(steps(mission(body).tree(), 2), "a b R | a b R");
 }
 
 #[test]

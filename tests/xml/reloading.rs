@@ -106,6 +106,25 @@ fn keys_move_across_and_convert() {
     assert_eq!(edited(before, 1, &after, 1), (Ok(()), "a 7.000000 7.500000 S".to_owned()));
 }
 
+#[test]
+fn a_key_whose_writer_has_gone_by_cannot_be_added() {
+    let before = r#"<Sequence><Script code="n := 7"/>[a:RS]<Say text="{n}"/></Sequence>"#;
+    let renamed = before.replace("n :=", "m :=").replace("{n}", "{m}");
+    let counted = before
+        .replace("n := 7", "n := 7; k := 0")
+        .replace("<Say", r#"<Script code="k += 1"/><Say"#);
+    for after in [&renamed, &counted] {
+        assert_eq!(
+            edited(before, 1, after, 1),
+            (Err(RefusalKind::MissingState), "a 7 S".to_owned())
+        );
+    }
+    let set_later = renamed.replace("<Say", r#"<Script code="m := 8"/><Say"#);
+    assert_eq!(edited(before, 1, &set_later, 1), (Ok(()), "a 8 S".to_owned()));
+    let [before, renamed] = [before, &renamed].map(|it| it.replace("Sequence", "ReactiveSequence"));
+    assert_eq!(edited(&before, 1, &renamed, 1), (Ok(()), "a 7 S".to_owned()));
+}
+
 /// Counts its `goal` down, and sleeps.
 #[derive(XmlNode, serde::Serialize, serde::Deserialize)]
 pub struct Go {
@@ -113,12 +132,14 @@ pub struct Go {
     goal: u8,
     #[input]
     via: Option<String>,
+    #[input]
+    pace: Option<u8>,
 }
 
 impl Action<World> for Go {
     fn tick(&mut self, world: &mut World) -> Status {
         world.log.push(format!("{}{}", self.goal, self.via.as_deref().unwrap_or("")));
-        self.goal -= 1;
+        self.goal -= self.pace.unwrap_or(1);
         Status::Running
     }
 
@@ -133,8 +154,8 @@ pub fn with_go() -> Registry<World> {
     nodes
 }
 
-fn going(body: &str) -> Mission<World> {
-    let part = r#"<BehaviorTree ID="Part"><Go name="go" goal="{goal}"/></BehaviorTree></root>"#;
+pub fn going(body: &str) -> Mission<World> {
+    let part = r#"<BehaviorTree ID="Part"><Go name="go" goal="{goal}" via="{via}" pace="{pace}"/></BehaviorTree></root>"#;
     let text = file(&format!(r#"<Sequence><Script code="a := 10; b := 20"/>{body}</Sequence>"#))
         .replace("</root>", part)
         .replace("<root ", "<root main_tree_to_execute=\"Main\" ");
@@ -189,6 +210,15 @@ fn a_constant_that_stays_is_not_given_again() {
     world.step(&mut tree);
     tree.reload(&going(&body.replace('1', "2"))).unwrap();
     assert_eq!(world.step(&mut tree), "6 R");
+}
+
+#[test]
+fn a_constant_that_is_removed_or_emptied_leaves_the_input_empty() {
+    let body = r#"<SubTree ID="Part" name="it" goal="7" via="x" pace="2"/>"#;
+    let (mut tree, mut world) = (going(body).tree(), World::default());
+    assert_eq!(world.step(&mut tree), "7x R");
+    tree.reload(&going(&body.replace(r#" via="x""#, "").replace('2', ""))).unwrap();
+    assert_eq!([world.step(&mut tree), world.step(&mut tree)], ["5 R", "4 R"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use pleach::{Action, Status, save_afresh};
 use serde::{Deserialize, Serialize};
 
 use crate::loading::{file, mission};
-use crate::reloading::with_go;
+use crate::reloading::{going, with_go};
 use crate::saving::{After, Before};
 use crate::stage::{World, convert, registry, restored};
 
@@ -52,6 +52,16 @@ fn an_action_that_was_saved_with_another_goal_gets_the_new_one() {
     world.step(&mut tree);
     let steps = [first, literal, absent].map(|it| world.step(&mut restored(&it, &tree).unwrap()));
     assert_eq!(steps, ["6 R", "9 R", "50 R"]);
+}
+
+#[test]
+fn a_running_action_gets_the_edited_constant_of_its_subtree() {
+    let body = r#"<SubTree ID="Part" name="it" goal="7"/>"#;
+    let (mut tree, mut world) = (going(body).tree(), World::default());
+    world.step(&mut tree);
+    let steps = ["7", "9"]
+        .map(|goal| world.step(&mut restored(&going(&body.replace('7', goal)), &tree).unwrap()));
+    assert_eq!(steps, ["6 R", "9 R"]);
 }
 
 /// Holds for its first two ticks.

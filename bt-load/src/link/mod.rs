@@ -29,7 +29,7 @@ use pleach_xml_reader::source::Place;
 use self::typing::Typed;
 use crate::Borrows;
 use crate::catalog::Catalog;
-use crate::mission::{KeyPlan, Node, Own, Plan};
+use crate::mission::{Access, KeyPlan, Node, Own, Plan};
 use crate::{LoadError, Mistake, intern};
 
 const GUARD_WORDS: [&str; 8] =
@@ -83,6 +83,8 @@ struct Linker<'a, F: Borrows> {
     scope: Scope,
     row: Row,
     seen_keys: Vec<(Row, &'static str)>,
+    /// By slot.
+    uses: Vec<Vec<(Row, Access)>>,
     /// By tree, the keys that a port's default can name there.
     defaults: BTreeMap<usize, BTreeSet<&'a str>>,
     /// The IDs that were reported as unknown.
@@ -161,6 +163,7 @@ fn link<F: Borrows>(
         scope,
         row: 0,
         seen_keys,
+        uses: vec![Vec::new(); keys.types.len()],
         defaults,
         unknown,
     };
@@ -174,7 +177,7 @@ fn link<F: Borrows>(
     }
     (linker.pass, linker.seen_keys) = (Pass::Build, Vec::new());
     let nodes = linker.rows(&trees, &inlined, &scopes);
-    let Linker { types, seen_keys, .. } = linker;
+    let Linker { types, seen_keys, uses, .. } = linker;
     if reports.has_errors() {
         return None;
     }
@@ -188,11 +191,13 @@ fn link<F: Borrows>(
     let users = BTreeMap::from_iter(
         scopes.iter().zip(&inlined.instances).map(|(&scope, it)| (scope, it.user)),
     );
-    let plans = keys.scopes.slots.iter().zip(types).map(|(slot, Typed { ty, name, .. })| KeyPlan {
+    let slots = keys.scopes.slots.iter().zip(types).zip(uses);
+    let plans = slots.map(|((slot, Typed { ty, name, .. }), uses)| KeyPlan {
         name: intern::text(slot.name),
         user: users[&slot.scope],
         ty,
         type_name: name,
+        uses,
     });
     let files = project.sources.0.iter().map(|it| it.identity.clone());
     Some(Plan {
@@ -256,6 +261,10 @@ fn roots(keys: &Keys<'_>, declared: &BTreeSet<String>) -> BTreeMap<String, usize
 }
 
 impl<'a, F: Borrows> Linker<'a, F> {
+    fn note_use(&mut self, slot: usize, access: Access) {
+        self.uses[slot].extend((self.pass == Pass::Build).then_some((self.row, access)));
+    }
+
     fn rows(&mut self, trees: &[Ops<'a>], inlined: &Inlined, scopes: &[Scope]) -> Vec<Node<F>> {
         let mut nodes = Vec::new();
         for (row, origin) in (0..).zip(&inlined.origins) {
@@ -273,7 +282,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 Some((role, self.task(operation)?))
             });
             let tasks = tasks.collect();
-            self.scope = scope;
+            (self.scope, self.row) = (scope, row);
             let op = inlined.tree.op(row);
             let own = if matches!(op, Op::Scripted(_)) { None } else { self.own(written.node, op) };
             nodes.push(Node {

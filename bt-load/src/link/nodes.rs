@@ -17,7 +17,7 @@ use super::literals::advice;
 use super::{Linker, Pass};
 use crate::Borrows;
 use crate::catalog::{Catalog, Meaning, NodeType};
-use crate::mission::Own;
+use crate::mission::{Access, Own};
 use crate::ports::PortType;
 use crate::run::keys::KeyRef;
 use crate::run::wires::Argument;
@@ -178,6 +178,14 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 let fix = format!("give it a value, or write `{name}=\"{{key}}\"`");
                 self.reports
                     .error(node.place, format!("`{id}` needs the input `{name}`, a `{ty}`; {fix}"));
+            }
+        }
+        for (at, _, argument) in &arguments {
+            let (Argument::Key(key, _), port) = (argument, &ty.ports[*at]) else { continue };
+            match port.direction {
+                Direction::Output | Direction::InOut => self.note_use(key.slot, Access::Writes),
+                Direction::Input if port.is_optional || port.default.is_some() => {}
+                Direction::Input => self.note_use(key.slot, Access::Needs),
             }
         }
         match self.pass {

@@ -1,5 +1,6 @@
 //! What built-in nodes do with keys.
 
+use pleach_xml_reader::keys::{Role, mentions_in};
 use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::{Argument, Given, KeyName};
 use pleach_xml_reader::operation::Operation;
@@ -7,12 +8,23 @@ use pleach_xml_reader::operation::Operation;
 use super::Linker;
 use super::keys::Mention;
 use crate::Borrows;
+use crate::mission::Access;
 use crate::run::job::{Case, Job, Queue, Side, Statement, Task};
 use crate::run::script::{Assignment, Source};
 use crate::types::Type;
 
 impl<'a, F: Borrows> Linker<'a, F> {
     pub(super) fn task(&mut self, operation: &'a Operation) -> Option<Task> {
+        for mention in mentions_in(operation) {
+            let access = match mention.role {
+                Role::Read(_) | Role::Input(_) | Role::CopiedTo(_) => Access::Needs,
+                role if role.writes() && !mention.updates() => Access::Writes,
+                _ => continue,
+            };
+            if let Some(slot) = self.keys.scopes.find(self.scope, mention.key) {
+                self.note_use(slot, access);
+            }
+        }
         let written = operation
             .written()
             .into_iter()
@@ -71,7 +83,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 let presets = ports.iter().filter_map(|given| {
                     let (key, text) = (self.key(&given.port, given.place)?, given.literal()?);
                     let is_given = !text.is_empty() || self.ty(key).class.is_text();
-                    is_given.then(|| (key.key, self.constant(key, text, given.place)))
+                    Some((key.key, is_given.then(|| self.constant(key, text, given.place))))
                 });
                 Job::Preset(presets.collect())
             }

@@ -70,7 +70,7 @@ impl<'c, F: Borrows> Host for Stage<'_, '_, 'c, F> {
         let Own::Work(work) = &self.plan.nodes[usize::from(expr.node)].own else {
             return Status::Failure;
         };
-        let (status, error) = work(cx);
+        let (status, error) = (work.call)(cx);
         error.inspect(|error| probe.describe(expr.node, |description| description.reason(error)));
         status
     }

@@ -42,7 +42,8 @@ pub enum Job {
         port: &'static str,
         value: Option<KeyRef>,
     },
-    Preset(Box<[(KeyRef, Literal)]>),
+    /// A key whose attribute is empty has no literal.
+    Preset(Box<[(KeyRef, Option<Literal>)]>),
     UnlessKept {
         key: KeyRef,
         stage: u32,
@@ -163,8 +164,10 @@ impl Job {
             }
             Self::Preset(ref presets) => {
                 for (key, literal) in presets {
-                    if keys[*key].count() == 0 {
-                        keys[*key].parse(literal).ok_or(Fault::Unfit(key.name))?;
+                    match literal {
+                        _ if keys[*key].count() > 0 => {}
+                        Some(literal) => keys[*key].parse(literal).ok_or(Fault::Unfit(key.name))?,
+                        None => keys[*key].unset(),
                     }
                 }
                 1

@@ -14,7 +14,7 @@ use super::map::Values;
 use crate::Borrows;
 use crate::intern::{self, Interner};
 use crate::link::shape::Used;
-use crate::mission::Plan;
+use crate::mission::{Own, Plan};
 
 pub fn layout<F: Borrows>(plan: &Plan<F>, values: Values) -> &'static Layout {
     let mut shapes = Vec::<&Shape>::new();
@@ -97,7 +97,9 @@ fn written<F: Borrows>(plan: &Plan<F>, row: Row, nests: bool) -> Written<'static
 /// `None` for a plain node.
 fn facts<F: Borrows>(plan: &Plan<F>, row: Row, facts: saving::Facts) -> Option<Facts> {
     let [successes, failures, counted] = facts.thresholds.unwrap_or_default().map(|it| it as u16);
-    (facts != saving::Facts::default()).then(|| Facts {
+    let has_ports = matches!(plan.nodes[usize::from(row)].own, Own::Part(_));
+    let reads_names = has_ports && plan.line(row).source().contains("=\"{");
+    (reads_names || facts != saving::Facts::default()).then(|| Facts {
         row: plan.own_row(row),
         order: match facts.order {
             saving::Order::Sequential => Order::Sequential,
@@ -117,7 +119,7 @@ fn facts<F: Borrows>(plan: &Plan<F>, row: Row, facts: saving::Facts) -> Option<F
         is_place: facts.is_place,
         remembers_child: facts.remembers_child,
         decides: facts.decides,
-        reads_names: false,
+        reads_names,
         constants: intern::leak(plan.line(row).constants.iter().map(|it| it.0).collect()),
     })
 }

@@ -6,6 +6,7 @@
 mod layout;
 mod map;
 mod marks;
+mod new_keys;
 mod read;
 mod reload;
 mod variables;
@@ -43,7 +44,7 @@ impl<'de, C: ?Sized, M: Mode<C>> DeserializeSeed<'de> for &Mission<C, M> {
 
 impl<C: ?Sized, M: Mode<C>> Mission<C, M> {
     /// The tree that a save has in it. That may be from a compiled tree, and from before an edit.
-    /// A running node whose attributes were edited then has all its inputs filled again.
+    /// A running node whose attributes were edited, or those of a `SubTree` above it, then has all its inputs filled again.
     pub fn restore<'de, D: Deserializer<'de>>(
         &self,
         save: D,

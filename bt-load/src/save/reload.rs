@@ -7,9 +7,9 @@ use pleach_machine::tree::Row;
 use pleach_save::private::{load_any_or_refuse, refusal};
 use pleach_save::{Refusal, RefusalKind};
 
-use super::Save;
 use super::map::Values;
 use super::read::{Draft, Loaded};
+use super::{Save, new_keys};
 use crate::mission::{KeyPlan, Plan};
 use crate::run::Memory;
 use crate::run::keys::AnyKey;
@@ -40,6 +40,8 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         let draft = Draft::new(new, Memory::new(new), Some((old, &mut self.memory)));
         let loaded = load_any_or_refuse(draft, &mut postcard::Deserializer::from_bytes(&save));
         let Loaded { mut memory, moves, subtrees, .. } = loaded.map_err(damaged)??.finish();
+        new_keys::check(old, &self.given, (new, &memory))
+            .map_err(|it| refusal(RefusalKind::MissingState, it))?;
         self.given.convert(new, &mut memory.keys).map_err(|it| refusal(RefusalKind::Value, it))?;
 
         self.given.carry((old, &mut self.memory.keys), (new, &mut memory.keys));
@@ -83,7 +85,7 @@ impl Moves {
 
 impl<F: Borrows> Plan<F> {
     /// The text that its `SubTree` gives to the key in this slot.
-    fn constant(&self, slot: usize) -> Option<&'static str> {
+    pub(super) fn constant(&self, slot: usize) -> Option<&'static str> {
         let KeyPlan { name, user, .. } = self.keys[slot];
         self.line(user?).constants.iter().find(|it| it.0 == name).map(|it| it.1)
     }

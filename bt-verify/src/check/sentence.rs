@@ -12,7 +12,7 @@ use super::inquiry::Inquiry;
 use super::search::{Finding, Path};
 use super::setting::Setting;
 use crate::assumption::Steering;
-use crate::keys::{Plan, Wanted};
+use crate::keys::{Plan, Source, Wanted};
 use crate::rule::{Claim, Rule};
 
 pub fn sentence(
@@ -72,12 +72,12 @@ pub fn sentence(
         (Claim::AtMost(most), _) => format!("`{a}` was entered more than {most} times in this run"),
         (Claim::KeysAreSet, _) => {
             let reader = setting.reader.get().map_or("", |&it| setting.layout.node(it).label());
-            let key = setting.subject.map_or("", |key| setting.layout.keys.all[key].0.name);
-            format!(
-                "`{}` reads the key `{}`, which may be unset",
-                Printable(reader),
-                Printable(key)
-            )
+            let key = setting.subject.map(|key| setting.layout.keys.all[key].0);
+            let is_listed = key.is_some_and(|it| it.source == Source::Listed);
+            let fix =
+                if is_listed { ". If the program sets it, assume `program_sets`" } else { "" };
+            let [reader, key] = [reader, key.map_or("", |it| it.name)].map(Printable);
+            format!("`{reader}` reads the key `{key}`, which may be unset{fix}")
         }
         (Claim::CanFinish, _) => "from here on, no series of ticks gives the root a result".into(),
     };

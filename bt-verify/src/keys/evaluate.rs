@@ -175,6 +175,12 @@ impl Evaluator<'_> {
                 }
             },
             Term::Switch(terms) => {
+                // An unset key is no fault here, since it takes the default, but `keys_are_set` asks.
+                for term in terms.iter().filter(|it| !self.peek(it).is_set()) {
+                    if let Term::Key(key) = *term {
+                        self.world.fails_without(self.node, self.base + key as usize, false);
+                    }
+                }
                 let variable = &terms[0];
                 let equals =
                     |case| types::is_case(self.beside(variable, case), self.beside(case, variable));

@@ -61,7 +61,7 @@ pub struct Planned {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Access {
-    /// By its value. It says whether an unset key is a fault.
+    /// By its value. It says whether the key is meant to be set.
     Decides(bool),
     Needs,
     /// As the port of a built-in node. It `Decides` too.
@@ -92,7 +92,7 @@ fn accesses(term: &Term, decides: bool, to: &mut dyn FnMut(u32, Access)) {
             let keys = terms
                 .iter()
                 .filter_map(|it| if let Term::Key(key) = it { Some(*key) } else { None });
-            return keys.for_each(|key| to(key, Access::Decides(false)));
+            return keys.for_each(|key| to(key, Access::Decides(true)));
         }
         Term::UnlessKept(key, _, _, asked) => {
             to(key, Access::Decides(false));

@@ -46,7 +46,7 @@ pub struct Blueprint {
 
 /// Its rules are written before it is, and for any mission, so it may have a name twice or not at all.
 pub struct Mission {
-    /// Each ID of its registry, with the nodes that have it.
+    /// Each ID that it can use, with the nodes that have it. A `SubTree` has that of its tree.
     pub registered: BTreeMap<&'static str, Vec<NodeId>>,
     /// The ID of a compiled tree in it, whose nodes the model does not have.
     pub opaque: Option<&'static str>,

@@ -1,6 +1,6 @@
 //! Finding each recorded node in today's tree, with the matcher that loads a saved one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, PoisonError};
 use std::{iter, ptr};
 
@@ -36,6 +36,8 @@ pub struct Pairing {
     pub is_edited: Vec<bool>,
     /// Whether it is that, or has other children.
     pub is_near_an_edit: Vec<bool>,
+    /// Whether it is from XML, and an edit has changed what it does with the keys.
+    pub is_rewired: Vec<bool>,
 }
 
 /// `None` if the trees differ, and are too large to compare.
@@ -44,7 +46,8 @@ pub fn pair(layout: &Layout, old: &[TracedNode]) -> Option<Pairing> {
     if then == now {
         let is_edited = layout.for_each_node(false);
         let mates = layout.ids().map(Some).collect();
-        return Some(Pairing { mates, is_near_an_edit: is_edited.clone(), is_edited });
+        let (is_near_an_edit, is_rewired) = (is_edited.clone(), is_edited.clone());
+        return Some(Pairing { mates, is_edited, is_near_an_edit, is_rewired });
     }
     let flat = flat(layout, now)?;
     let paired = Matches::with(flat, |matches| {
@@ -58,10 +61,46 @@ pub fn pair(layout: &Layout, old: &[TracedNode]) -> Option<Pairing> {
             let is_edited = matches.is_new(node) || record.is_retuned || is_regrouped;
             Some((is_edited, is_edited || record.has_other_children))
         });
-        let (is_edited, is_near_an_edit) = edits.unzip();
-        Some(Pairing { mates: mates.collect(), is_edited, is_near_an_edit })
+        let (mates, (is_edited, is_near_an_edit)): (Vec<_>, (Vec<_>, _)) =
+            (mates.collect(), edits.unzip());
+        let is_rewired = rewired(layout, old, &mates, &is_edited);
+        Some(Pairing { mates, is_edited, is_near_an_edit, is_rewired })
     });
     paired.flatten()
+}
+
+fn rewired(
+    layout: &Layout,
+    old: &[TracedNode],
+    mates: &[Option<NodeId>],
+    is_edited: &[bool],
+) -> Vec<bool> {
+    let mut is_rewired = layout.for_each_node(false);
+    for (id, uses) in &layout.keys.by_node {
+        is_rewired[id.index()] = is_edited[id.index()] && !uses.terms.is_empty();
+    }
+    for (node, mates) in old.iter().zip((0..).map(|index| &mates[index..])) {
+        match *mates {
+            _ if node.location.contains(".rs:") => {}
+            // Any attribute of a `SubTree` is a key.
+            [Some(id), ..] if layout.kind(id) == Kind::Use => {
+                is_rewired[id.index()] |= is_edited[id.index()];
+            }
+            [Some(id), ..] => {
+                is_rewired[id.index()] |= keyed(&node.source) != keyed(layout.node(id).source());
+            }
+            [None, Some(child), ..] => {
+                is_rewired[child.index()] |= is_among(node, &[Kind::Scripts])
+            }
+            _ => {}
+        }
+    }
+    is_rewired
+}
+
+/// The attributes of an element that name keys.
+fn keyed(source: &str) -> BTreeSet<&str> {
+    source.split_whitespace().filter(|word| word.contains("=\"{")).collect()
 }
 
 /// The tree as one without subtrees. The matcher wants it to last, so there is one for each shape.

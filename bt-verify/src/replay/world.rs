@@ -388,6 +388,10 @@ impl World for Replayer<'_> {
         if event == Event::Entered {
             self.entered.borrow_mut().push(node);
         }
+        if self.shared.pairing.is_rewired[node.index()] && self.guessed.get().is_none() {
+            self.guessed
+                .set(Some((node, "the recorded answers came from other values of the keys")));
+        }
         if self.script.layout.is_leaf(node) || node.index() == 0 && event != Event::Entered {
             let left = &mut *self.left.borrow_mut();
             let found =

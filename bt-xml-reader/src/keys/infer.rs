@@ -107,14 +107,16 @@ impl<'a> Inference<'a, '_> {
         let is_assigned =
             slot.roles().any(|it| matches!(it, Role::Assigned { .. } | Role::CopyOf(_)));
         let is_copied = slot.roles().any(|role| matches!(role, Role::CopiedTo(_)));
+        let has_constants = slot.constants().next().is_some();
         // Other text may be the name of a constant, which only a port's type tells.
-        let is_set_to_numbers = slot.constants().next().is_some()
+        let is_set_to_numbers = has_constants
             && slot.constants().all(|text| text.parse::<f64>().is_ok_and(f64::is_finite));
         let is_computed_with = slot.roles().any(|role| matches!(role, Role::Read(_)));
         let spares = self.spares(index, &claims);
         let is_ripe = match patience {
             Patience::Most if is_set_to_numbers && is_computed_with && !is_copied => !is_assigned,
-            Patience::Most => !is_assigned && !claims.is_empty(),
+            Patience::Most if claims.is_empty() => has_constants && !is_assigned && !is_copied,
+            Patience::Most => !is_assigned,
             Patience::Some => !claims.is_empty(),
             Patience::Little => !is_assigned,
             Patience::None => true,
@@ -192,7 +194,7 @@ impl<'a> Inference<'a, '_> {
             let (ty, rank) = match mention.role {
                 // `n += 1` is not what first assigns `n`, wherever it is written.
                 Role::Assigned { value, .. } => {
-                    (self.of(value, scope)?, u8::from(reads(value, mention.key)))
+                    (self.of(value, scope)?, u8::from(mention.updates()))
                 }
                 Role::CopyOf(other) => (self.of_key(other, scope)?, 0),
                 Role::CopiedTo(other) => (self.of_key(other, scope)?, 2),
@@ -293,10 +295,6 @@ fn is_arithmetic(expr: &Expr) -> bool {
         }
         _ => false,
     }
-}
-
-fn reads(expr: &Expr, key: &str) -> bool {
-    expr.descendants().any(|expr| matches!(&expr.form, Form::Key(read) if read == key))
 }
 
 /// The type that suits the scripts which read a key, and the constants that it is set to.

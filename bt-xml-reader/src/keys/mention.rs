@@ -60,6 +60,14 @@ impl Need {
 const ANY: Need = Need::Like(None);
 const TRUTH: Need = Need::Like(Some(Plain::Bool));
 
+impl Mention<'_> {
+    /// Whether it assigns to the key what it computes from that, as `+=` does.
+    pub fn updates(&self) -> bool {
+        let is_key = |expr: &Expr| matches!(&expr.form, Form::Key(key) if key == self.key);
+        matches!(self.role, Role::Assigned { value, .. } if value.descendants().any(is_key))
+    }
+}
+
 impl<'a> Role<'a> {
     /// The key whose value it gives as it is.
     pub fn copied_key(self) -> Option<&'a str> {
@@ -91,6 +99,12 @@ pub fn mentions(tree: &Tree) -> Vec<Mention<'_>> {
         }
         node.operations().for_each(|operation| found.operation(operation));
     }
+    found.0
+}
+
+pub fn mentions_in(operation: &Operation) -> Vec<Mention<'_>> {
+    let mut found = Found(Vec::new());
+    found.operation(operation);
     found.0
 }
 

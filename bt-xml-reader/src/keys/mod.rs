@@ -8,7 +8,7 @@ mod types;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub use self::mention::{Need, Role, mentions};
+pub use self::mention::{Need, Role, mentions, mentions_in};
 pub use self::numbers::Numbers;
 pub use self::scopes::{Scope, Scopes, Slot};
 pub use self::types::{Basis, Claim, Flow, Type, TypeId, Types, Typing};
@@ -44,7 +44,8 @@ impl<'a> Keys<'a> {
         parameters: &'a [Declaration],
         reports: &mut Reports,
     ) -> Option<Self> {
-        let Some(mut scopes) = Scopes::new(trees, MAX_EXPANDED_MENTIONS) else {
+        let scopes = Scopes::new(trees, MAX_EXPANDED_MENTIONS);
+        let Some((mut names, mut scopes)) = scopes.and_then(|it| Some((names(&it)?, it))) else {
             let limit =
                 format!("a tree and its subtrees name keys at most {MAX_EXPANDED_MENTIONS} times");
             reports.error(trees.last()?.place, format!("{limit}; make several trees of this"));
@@ -68,8 +69,8 @@ impl<'a> Keys<'a> {
             &BTreeMap::from_iter(parameters.clone()),
         );
         let parameters = parameters.into_iter().map(|(slot, _)| slot).collect();
-        let names = scopes.slots.iter().map(|it| it.texts().filter(|it| is_name(it)).collect());
-        let (fields, names) = (fields(&scopes), names.collect());
+        let fields = fields(&scopes);
+        names.resize(scopes.slots.len(), BTreeSet::new());
         Some(Self { fields, scopes, table, types, declared: listed, parameters, names })
     }
 
@@ -91,6 +92,28 @@ impl<'a> Keys<'a> {
             && key.constant.is_none()
             && key.roles().all(|role| matches!(role, Role::Read(_)))
     }
+}
+
+/// A name means the same in each key that it is copied to. Each such copy counts towards the limit of mentions.
+fn names<'a>(scopes: &Scopes<'a>) -> Option<Vec<BTreeSet<&'a str>>> {
+    let own = scopes.slots.iter().map(|it| it.texts().filter(|it| is_name(it)).collect());
+    let (mut names, mut copies) = (Vec::<BTreeSet<_>>::from_iter(own), BTreeSet::new());
+    for (to, slot) in scopes.slots.iter().enumerate() {
+        let sources =
+            slot.mentions.iter().filter_map(|it| scopes.find(it.0, it.1.role.copied_key()?));
+        copies.extend(sources.map(|from| (from, to)));
+    }
+    let mut pending = Vec::from_iter(
+        (0..).zip(&names).flat_map(|(slot, names)| names.iter().map(move |&name| (slot, name))),
+    );
+    let mut left = MAX_EXPANDED_MENTIONS;
+    while let Some((from, name)) = pending.pop() {
+        for &(_, to) in copies.range((from, 0)..(from + 1, 0)) {
+            left = left.checked_sub(1)?;
+            pending.extend(names[to].insert(name).then_some((to, name)));
+        }
+    }
+    Some(names)
 }
 
 /// Where two keys would have one name, the one that is written so keeps it.

@@ -24,6 +24,23 @@ pub fn doubts(project: &Project, reports: &mut Reports) {
     assigning_conditions(project, reports);
     misspelt_remappings(project, reports);
     equal_cases(project, reports);
+    unbraced_variables(project, reports);
+}
+
+fn unbraced_variables(project: &Project, reports: &mut Reports) {
+    for node in project.nodes() {
+        let Kind::Switch(Operation::Switch { variable, cases, .. }) = &node.kind else { continue };
+        let is_never_met = |text: &&str| {
+            text.starts_with(char::is_lowercase)
+                && cases.iter().all(|case| case.literal().is_some_and(|case| case != *text))
+        };
+        if let Some(text) = variable.literal().filter(is_never_met).map(brief) {
+            let message = format!(
+                "`{text}` is text here, so no case is ever taken; for the key, write `{{{text}}}`"
+            );
+            reports.warn(variable.place, message);
+        }
+    }
 }
 
 /// As in BehaviorTree.CPP, the text `1.10` takes the case `1.1`.

@@ -100,8 +100,11 @@ pub fn preset<T>(
     name: &'static str,
     reader: Reader<T>,
 ) -> Result<(), Fault> {
-    if key.writes == 0 && (!literal.is_empty() || reader.class.is_text()) {
-        key.set(parse(literal, name, reader)?);
+    match key.writes {
+        // A save may have left the value of a constant that has been emptied since.
+        0 if literal.is_empty() && !reader.class.is_text() => key.value = None,
+        0 => key.set(parse(literal, name, reader)?),
+        _ => {}
     }
     Ok(())
 }

@@ -37,9 +37,14 @@ pub struct AsConstant(pub Option<Box<dyn AnyConstant>>);
 /// A status, and the type of the error that it stands for, if that is known.
 pub type Worked = (Status, Option<&'static str>);
 
+/// Without a context, it gives `Running` if the work can.
 #[inline]
-pub fn worked<T: Work>(work: impl FnOnce() -> T) -> Worked {
-    (work().status(), None)
+pub fn worked<'a, C: ?Sized, T: Work>(
+    cx: Option<&'a mut C>,
+    work: impl FnOnce(&'a mut C) -> T,
+) -> Worked {
+    let slowest = if T::is_instant() { Status::Success } else { Status::Running };
+    (cx.map_or(slowest, |cx| work(cx).status()), None)
 }
 
 pub trait AnyConstant: Any + Send + Sync {

@@ -61,6 +61,13 @@ pub(super) struct Rest {
     pub(super) rests_until: Duration,
 }
 
+/// As in Nav2, a negative period has always passed.
+#[inline]
+pub(super) fn period(hz: f64) -> Duration {
+    let out_of_range = if hz < 0.0 { Duration::ZERO } else { Duration::MAX };
+    Duration::try_from_secs_f64(hz.recip()).unwrap_or(out_of_range)
+}
+
 impl<C: Clock + ?Sized> Control<C> for RateController {
     const CHILDREN: RangeInclusive<usize> = 1..=1;
 
@@ -75,10 +82,9 @@ impl<C: Clock + ?Sized> Control<C> for RateController {
 
     #[inline]
     fn tick(&mut self, cx: &mut C, child: &mut impl Children<C>) -> Status {
-        let rest = self.throttle.get_or_insert_with(|| Rest {
-            period: Duration::try_from_secs_f64(self.hz.recip()).unwrap_or(Duration::MAX),
-            rests_until: Duration::ZERO,
-        });
+        let rest = self
+            .throttle
+            .get_or_insert_with(|| Rest { period: period(self.hz), rests_until: Duration::ZERO });
         if !child.is_running(0) && !Wake::at(rest.rests_until).is_due(cx.now(), false) {
             return Status::Running;
         }

@@ -1,9 +1,8 @@
 //! How a model builds these nodes, and moves their ports. It then runs them as they are.
 
 use core::hash::{Hash, Hasher};
-use core::time::Duration;
 
-use super::decorators::Stage;
+use super::decorators::{Stage, period};
 use super::round_robin::wrapping;
 use super::{
     NonblockingSequence, PersistentSequence, PipelineSequence, RateController, RecoveryNode,
@@ -126,9 +125,7 @@ impl Shipped for RateController {
     fn build(written: Option<Self>, bench: &Bench<'_>) -> Self {
         written.unwrap_or_else(|| {
             let mut node: Self = plain();
-            let known = bench.input(RATE).map(|hz| {
-                Duration::try_from_secs_f64((hz as f64).recip()).unwrap_or(Duration::MAX)
-            });
+            let known = bench.input(RATE).map(|hz| period(hz as f64));
             node.hz = bench.length(known).as_secs_f64().recip();
             node
         })

@@ -301,7 +301,7 @@ fn field(
     let name = (field != port.name).then(|| format!("name = {:?}", port.name));
     let default = port.default.map(|text| format!("default = {text:?}"));
     let parser = match port.ty {
-        PortType::Time(unit) => Some(format!("parse = pleach::xml::{unit}")),
+        PortType::Time(Some(unit)) => Some(format!("parse = pleach::xml::{unit}")),
         _ => None,
     };
     let options = Vec::from_iter(name.into_iter().chain(default).chain(parser)).join(", ");

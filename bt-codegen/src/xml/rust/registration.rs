@@ -101,8 +101,8 @@ fn mapped(tokens: &TokenStream, header: &Header) -> Option<(TokenStream, TokenSt
             if work.form == Form::Parsed =>
         {
             let work = &work.tokens;
-            let work = quote!(__xml::AsWork(|#name| __xml::worked(|| #work)));
-            (quote!(__xml::AsWork<fn(&mut #ty) -> __xml::Worked>), work)
+            let work = quote!(__xml::AsWork(|__cx| __xml::worked(__cx, |#name| #work)));
+            (quote!(__xml::AsWork<fn(::core::option::Option<&mut #ty>) -> __xml::Worked>), work)
         }
         (Op::Use(_), (Role::Build, Body::New(arguments)), None) if arguments.is_empty() => {
             let derives = &header.attributes.derives;
