@@ -179,7 +179,7 @@ mod manual {
     #[cfg(feature = "xml")]
     #[doc = include_str!("../docs/xml.md")]
     mod xml {}
-    #[cfg(feature = "watch")]
+    #[cfg(all(feature = "verify", feature = "watch"))]
     #[doc = include_str!("../docs/loading.md")]
     mod loading {}
 }
