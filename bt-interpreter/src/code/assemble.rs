@@ -122,7 +122,16 @@ impl Assembler<'_> {
             Test::All(all) => return all.iter().rfold(yes, |yes, it| self.branch(it, [yes, no])),
             Test::Any(any) => return any.iter().rfold(no, |no, it| self.branch(it, [yes, no])),
             Test::Reported(_, test) if !self.is_observed => return self.branch(test, [yes, no]),
-            Test::IsIdle(lane) => Instruction::IsAmong(*lane, 0..1, [yes, no]),
+            &Test::IsIdle(lane) => match self.instructions[no as usize] {
+                Instruction::Resume { lane: same, first: 1, ref states } if same == lane => {
+                    Instruction::Resume {
+                        lane,
+                        first: 0,
+                        states: [&[yes], &states[..]].concat().into(),
+                    }
+                }
+                _ => Instruction::IsAmong(lane, 0..1, [yes, no]),
+            },
             Test::IsAmong(States { lane, indices }) => {
                 Instruction::IsAmong(*lane, indices.start as u32..indices.end as u32, [yes, no])
             }
@@ -176,8 +185,15 @@ impl Assembler<'_> {
             }
             Poll::Content(id) | Poll::Entry(id) => {
                 let State { node, content, .. } = self.machine.state(id);
-                matches!(content, Content::Action(Action { product: None, suspends_for: None, .. }))
-                    .then_some(Instruction::Tick(id.lane, *node, next))
+                match content {
+                    Content::Action(Action { product: None, suspends_for: None, .. }) => {
+                        Some(Instruction::Tick(id.lane, *node, next))
+                    }
+                    Content::Control { memory, lanes, .. } => {
+                        Some(Instruction::Control(id.lane, *memory, lanes[..].into(), next.into()))
+                    }
+                    _ => None,
+                }
             }
             Poll::Call(function) | Poll::Beside { enter: function, .. } => {
                 if let (Some(entry), None) = (self.entries[function], row) {

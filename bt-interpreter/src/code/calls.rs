@@ -10,7 +10,7 @@ use super::assemble::Assembler;
 use super::{Address, Instruction};
 
 /// How many instructions of one call are copied, so that code grows in line with the tree.
-const BUDGET: usize = 16;
+const BUDGET: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(super) enum Callee {

@@ -53,6 +53,8 @@ pub enum Instruction {
     HasMarks([Address; 2]),
     /// Polls an action that has no product and is never suspended.
     Tick(LaneId, Row, [Address; 4]),
+    /// Polls an `@` node, with its variable and its children.
+    Control(LaneId, VariableId, Box<[LaneId]>, Box<[Address; 4]>),
     /// Starts an action, unless its keys have a fault.
     Start(StateId, Row, [Address; 2]),
     Take(StateId, Address),

@@ -4,7 +4,9 @@ use std::mem;
 
 use pleach_machine::machine::{FunctionId, LaneId, Poll, Reply, RuleCall, StateId};
 use pleach_machine::tree;
-use pleach_runtime::private::{Blind, FullStatus, OnPanic, Place, Probe, Ruling, Stop, Suspended};
+use pleach_runtime::private::{
+    Blind, FullStatus, OnPanic, Place, Probe, Ruling, Stop, Suspended, status_of,
+};
 use pleach_runtime::{End, Pass, Status};
 use pleach_xml::private::{Quorum, checked};
 
@@ -109,6 +111,10 @@ impl<H: Host> Run<'_, H> {
                         self.end_action(*lane, *row, how, None);
                     }
                     next[FullStatus::from(status) as usize]
+                }
+                Instruction::Control(lane, memory, lanes, next) => {
+                    let how = self.step_control(*lane, *memory, lanes, None, probe);
+                    next[FullStatus::from(status_of(how)) as usize]
                 }
                 Instruction::Start(state, row, next) => {
                     let mut word = 0;

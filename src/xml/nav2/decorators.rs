@@ -61,8 +61,8 @@ pub(super) struct Rest {
     pub(super) rests_until: Duration,
 }
 
-/// As in Nav2, a negative period has always passed.
-#[inline]
+/// As in Nav2, a negative period has always passed. Out of line, this costs other ticks nothing.
+#[inline(never)]
 pub(super) fn period(hz: f64) -> Duration {
     let out_of_range = if hz < 0.0 { Duration::ZERO } else { Duration::MAX };
     Duration::try_from_secs_f64(hz.recip()).unwrap_or(out_of_range)
