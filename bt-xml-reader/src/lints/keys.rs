@@ -84,24 +84,24 @@ fn ports<'a>(slot: &Slot<'a>) -> BTreeSet<(&'a str, &'a str)> {
     ports.collect()
 }
 
-/// Why a key may be a slip, if its ports are of the right kind.
+/// What alone is done with a key. So it may be a slip, if its ports are of the right kind.
 #[derive(Clone, Copy, PartialEq)]
-enum Doubt {
-    OnlyRead,
-    OnlyAssignedPlainly,
-    OnlyWritten,
+enum Only {
+    Read,
+    AssignedPlainly,
+    Written,
 }
 
-impl Doubt {
+impl Only {
     fn all_of(slot: &Slot<'_>) -> impl Iterator<Item = Self> + use<> {
         let is_plain = |role| matches!(role, Role::Assigned { is_plain: true, .. });
         let (is_read, is_written) = (slot.roles().any(Role::reads), slot.roles().any(Role::writes));
         let is_assigned_plainly = is_written && slot.roles().all(is_plain);
         let is_only_written = !is_read && !is_assigned_plainly && !slot.name.starts_with('_');
         let doubts = [
-            (Self::OnlyRead, !is_written),
-            (Self::OnlyAssignedPlainly, is_assigned_plainly),
-            (Self::OnlyWritten, is_only_written),
+            (Self::Read, !is_written),
+            (Self::AssignedPlainly, is_assigned_plainly),
+            (Self::Written, is_only_written),
         ];
         doubts.into_iter().filter_map(|(doubt, is_so)| is_so.then_some(doubt))
     }
@@ -109,11 +109,11 @@ impl Doubt {
     /// The program may read a key that the files only write, so that is no error.
     fn report(self) -> (Severity, PortKind, &'static str) {
         match self {
-            Self::OnlyRead => (Severity::Error, PortKind::Input, "is only read"),
-            Self::OnlyAssignedPlainly => {
+            Self::Read => (Severity::Error, PortKind::Input, "is only read"),
+            Self::AssignedPlainly => {
                 (Severity::Error, PortKind::Input, "is only assigned with `=`")
             }
-            Self::OnlyWritten => (Severity::Warning, PortKind::Output, "is only written"),
+            Self::Written => (Severity::Warning, PortKind::Output, "is only written"),
         }
     }
 }
@@ -127,9 +127,9 @@ fn misspelt<'a>(
     let (scopes, slots) = (&keys.scopes, &keys.scopes.slots);
     let doubts = Vec::from_iter(slots.iter().enumerate().map(|(index, slot)| {
         let is_set = keys.declared.contains(&index) || slot.constant.is_some();
-        Vec::from_iter(Doubt::all_of(slot).filter(|_| !is_set && !allowed.contains(slot.name)))
+        Vec::from_iter(Only::all_of(slot).filter(|_| !is_set && !allowed.contains(slot.name)))
     }));
-    let is_wrong = |slot: usize| doubts[slot].iter().any(|&doubt| doubt != Doubt::OnlyWritten);
+    let is_wrong = |slot: usize| doubts[slot].iter().any(|&doubt| doubt != Only::Written);
     let has_ports = Vec::from_iter(slots.iter().map(|slot| !ports(slot).is_empty()));
     // Of two that are both in doubt, the one that is named more often, or first, is meant.
     let standing = |slot: usize| (slots[slot].mentions.len(), Reverse(slot));
@@ -144,7 +144,7 @@ fn misspelt<'a>(
             let is_meant = |other: usize| match doubt {
                 _ if other == index => false,
                 // One that nothing writes is reported itself.
-                Doubt::OnlyWritten => {
+                Only::Written => {
                     !is_wrong(other) && !doubts[other].contains(&doubt)
                         || has_ports[other] && slots[other].mentions.len() > slot.mentions.len()
                 }
@@ -154,23 +154,21 @@ fn misspelt<'a>(
                 let ports = scopes.user(scope).map_or(&[][..], |(_, subtree)| &subtree.ports);
                 let near = near.names(scope.tree, name).iter();
                 // Keys that are only written are common, and so are words such as `code` and `mode`.
-                let near =
-                    near.filter(|it| doubt != Doubt::OnlyWritten || !has_other_letter(name, it));
+                let near = near.filter(|it| doubt != Only::Written || !has_other_letter(name, it));
                 let near = near.filter_map(|&near| {
                     match scopes.find(scope, near) {
                         // Another use of the subtree may give it.
                         Some(_)
                             if given.contains(&(scope.tree, name))
-                                && doubt == Doubt::OnlyRead
+                                && doubt == Only::Read
                                 && slot.scope == scope =>
                         {
                             None
                         }
                         Some(other) => is_meant(other).then(|| (is_wrong(other), near)),
                         // The `SubTree` gives it, and nothing in the subtree takes it.
-                        None => (doubt == Doubt::OnlyRead
-                            && ports.iter().any(|it| it.port == near))
-                        .then_some((false, near)),
+                        None => (doubt == Only::Read && ports.iter().any(|it| it.port == near))
+                            .then_some((false, near)),
                     }
                 });
                 Some((name, near.min()?.1))
