@@ -145,7 +145,7 @@ fn a_timeline_tells_each_error_code_or_how_many_it_leaves_out() {
     }
 
     tree! {
-        tree Ask(board: &mut Board) { Forever { "ask": run Refused(board.data as u32) } }
+        tree Ask(board: &mut Board) { Forever { "ask": run Refused(board.data) } }
     }
     let timeline = record(Ask::new(), 9).timeline().width(400).to_string();
     let told = Vec::from_iter(timeline.lines().filter_map(|it| Some(it.split_once(" with ")?.1)));
