@@ -52,6 +52,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
         _ = (tree.tick(&mut Duration::from_secs(step)), tree.wake(), tree.active_nodes().count());
     }
-    tree.halt(&mut Duration::ZERO);
+    tree.halt(&mut Duration::from_secs(6));
     assert!(!tree.is_running());
 });
