@@ -1,5 +1,7 @@
 //! Finding nodes by their labels.
 
+use std::iter::successors;
+
 use pleach_runtime::shape::{Kind, Node, NodeId, Role};
 
 use crate::link::Layout;
@@ -52,8 +54,7 @@ pub fn find_each(layout: &Layout, name: &str) -> Vec<NodeId> {
     if layout.mission().is_none() {
         return find(layout, name);
     }
-    let own = name.rsplit('/').next().unwrap_or(name);
-    if let Some(all) = registered(layout, own) {
+    if let Some((own, all)) = last_id(layout, name) {
         return all.iter().copied().filter(|&id| is_called(layout, (id, own), name)).collect();
     }
     let found = matches(layout, name);
@@ -65,8 +66,14 @@ fn registered<'a>(layout: &'a Layout, id: &str) -> Option<&'a [NodeId]> {
     layout.mission()?.registered.get(id).map(Vec::as_slice)
 }
 
+/// The ID at the end of a path, and its nodes. An ID may itself have a slash.
+fn last_id<'a>(layout: &'a Layout, path: &'a str) -> Option<(&'a str, &'a [NodeId])> {
+    let mut ends = successors(Some(path), |end| Some(end.split_once('/')?.1));
+    ends.find_map(|id| Some((id, registered(layout, id)?)))
+}
+
 pub fn exists(layout: &Layout, name: &str) -> bool {
-    name.rsplit('/').next().is_some_and(|own| registered(layout, own).is_some())
+    last_id(layout, name).is_some()
         || !matches(layout, name).is_empty()
         || in_each_use(layout, name).is_some()
 }

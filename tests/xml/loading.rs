@@ -391,6 +391,9 @@ fn no_name_hides_a_node_from_a_rule_about_its_id() {
         assert!(matches!(verdict, Verdict::Broken { .. }), "{name}: {verdict}");
     }
     model.assert(Rule::at_most(0, "Part/Play"));
+
+    let slashed = registry().load_text(&text.replace("Part", "arm/Part")).unwrap().model();
+    assert!(matches!(slashed.check(Rule::only_after("arm/Part", "Play")), Verdict::Broken { .. }));
 }
 
 #[test]
