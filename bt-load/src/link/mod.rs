@@ -261,10 +261,6 @@ fn roots(keys: &Keys<'_>, declared: &BTreeSet<String>) -> BTreeMap<String, usize
 }
 
 impl<'a, F: Borrows> Linker<'a, F> {
-    fn note_use(&mut self, slot: usize, access: Access) {
-        self.uses[slot].extend((self.pass == Pass::Build).then_some((self.row, access)));
-    }
-
     fn rows(&mut self, trees: &[Ops<'a>], inlined: &Inlined, scopes: &[Scope]) -> Vec<Node<F>> {
         let mut nodes = Vec::new();
         for (row, origin) in (0..).zip(&inlined.origins) {

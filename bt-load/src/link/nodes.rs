@@ -180,13 +180,14 @@ impl<'a, F: Borrows> Linker<'a, F> {
                     .error(node.place, format!("`{id}` needs the input `{name}`, a `{ty}`; {fix}"));
             }
         }
-        for (at, _, argument) in &arguments {
+        for (at, _, argument) in arguments.iter().filter(|_| self.pass == Pass::Build) {
             let (Argument::Key(key, _), port) = (argument, &ty.ports[*at]) else { continue };
-            match port.direction {
-                Direction::Output | Direction::InOut => self.note_use(key.slot, Access::Writes),
-                Direction::Input if port.is_optional || port.default.is_some() => {}
-                Direction::Input => self.note_use(key.slot, Access::Needs),
-            }
+            let access = match port.direction {
+                Direction::Output | Direction::InOut => Access::Writes,
+                Direction::Input if port.is_optional || port.default.is_some() => continue,
+                Direction::Input => Access::Needs,
+            };
+            self.uses[key.slot].push((self.row, access));
         }
         match self.pass {
             Pass::Check => Own::Nothing,

@@ -5,8 +5,8 @@ use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::{Argument, Given, KeyName};
 use pleach_xml_reader::operation::Operation;
 
-use super::Linker;
 use super::keys::Mention;
+use super::{Linker, Pass};
 use crate::Borrows;
 use crate::mission::Access;
 use crate::run::job::{Case, Job, Queue, Side, Statement, Task};
@@ -15,6 +15,17 @@ use crate::types::Type;
 
 impl<'a, F: Borrows> Linker<'a, F> {
     pub(super) fn task(&mut self, operation: &'a Operation) -> Option<Task> {
+        if self.pass == Pass::Build {
+            self.note_uses(operation);
+        }
+        let written = operation
+            .written()
+            .into_iter()
+            .filter_map(|(name, place)| Some(self.key(name, place)?.key));
+        Some(Task { written: written.collect(), job: self.job(operation)? })
+    }
+
+    fn note_uses(&mut self, operation: &'a Operation) {
         for mention in mentions_in(operation) {
             let access = match mention.role {
                 Role::Read(_) | Role::Input(_) | Role::CopiedTo(_) => Access::Needs,
@@ -22,14 +33,9 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 _ => continue,
             };
             if let Some(slot) = self.keys.scopes.find(self.scope, mention.key) {
-                self.note_use(slot, access);
+                self.uses[slot].push((self.row, access));
             }
         }
-        let written = operation
-            .written()
-            .into_iter()
-            .filter_map(|(name, place)| Some(self.key(name, place)?.key));
-        Some(Task { written: written.collect(), job: self.job(operation)? })
     }
 
     fn named(&self, key: &'a KeyName) -> Option<Mention<'a>> {

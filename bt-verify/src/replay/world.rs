@@ -139,9 +139,13 @@ impl<'a> Replayer<'a> {
     }
 
     fn note_guess(&self, node: NodeId, reason: &'static str) {
-        if self.is_edited(node) && self.guessed.get().is_none() {
-            self.guessed.set(Some((node, reason)));
+        if self.is_edited(node) {
+            self.note_doubt(node, reason);
         }
+    }
+
+    fn note_doubt(&self, node: NodeId, reason: &'static str) {
+        self.guessed.update(|first| first.or(Some((node, reason))));
     }
 
     /// One of `0..count`. Once the tick has gone another way, other answers cannot mend that.
@@ -388,9 +392,8 @@ impl World for Replayer<'_> {
         if event == Event::Entered {
             self.entered.borrow_mut().push(node);
         }
-        if self.shared.pairing.is_rewired[node.index()] && self.guessed.get().is_none() {
-            self.guessed
-                .set(Some((node, "the recorded answers came from other values of the keys")));
+        if self.shared.pairing.is_rewired[node.index()] {
+            self.note_doubt(node, "the recorded answers came from other values of the keys");
         }
         if self.script.layout.is_leaf(node) || node.index() == 0 && event != Event::Entered {
             let left = &mut *self.left.borrow_mut();
