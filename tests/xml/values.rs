@@ -32,6 +32,22 @@ fn what_writes_a_key_decides_its_type_and_no_number_is_rounded() {
     assert_eq!((keys.next.get(), keys.bit.get()), (Some(&((1 << 53) + 2)), Some(&1)));
 }
 
+#[test]
+fn a_copy_that_would_round_a_whole_number_fails() {
+    load!("tests/xml/trees/values.xml", "copies", keys { id: u64 });
+    let mut nodes = registry();
+    nodes.key::<u64>("id");
+    let mission = nodes.load_files(["tests/xml/trees/values.xml"], Some("copies")).unwrap();
+    for (id, status, kept) in [(1 << 60, "S", 2_f64.powi(60)), ((1_u64 << 53) + 1, "F", 0.5)] {
+        let (mut compiled, mut loaded, mut world) = (Tree::new(), mission.tree(), World::default());
+        compiled.keys.id.set(id);
+        loaded.set("id", id).unwrap();
+        assert_eq!([world.step(&mut compiled), world.step(&mut loaded)], [status; 2]);
+        assert_eq!([compiled.keys.first.get(), compiled.keys.second.get()], [Some(&kept); 2]);
+        assert_eq!([loaded.get("first"), loaded.get("second")], [Some(&kept); 2]);
+    }
+}
+
 #[derive(XmlNode)]
 struct Narrow {
     #[input]

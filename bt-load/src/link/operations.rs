@@ -128,7 +128,12 @@ impl<'a, F: Borrows> Linker<'a, F> {
             (None, Some(text), None) => {
                 Case::Literal(self.literal(text, Type::plain(Plain::String).class))
             }
-            (None, None, _) => Case::Given(self.side(case)?),
+            (None, None, _) => {
+                let other = case.key().and_then(|key| self.key(key, case.place));
+                let names = [(variable, other), (other, variable)]
+                    .map(|(side, peer)| self.names_beside(side?, peer?));
+                Case::Given(self.side(case)?, names.map(Option::unwrap_or_default))
+            }
         })
     }
 

@@ -163,7 +163,10 @@ impl<'a, F: Borrows> Linker<'a, F> {
                 let mention = self.key(name, side.place)?;
                 let key = self.read(mention, SCRIPT);
                 peer.inspect(|&peer| self.refuse_variant(mention, peer));
-                let names = self.names_in(key).filter(|_| sides.iter().any(Expr::is_numeric));
+                let names = match sides.iter().any(Expr::is_numeric) {
+                    true => self.names_in(key),
+                    false => peer.and_then(|peer| self.names_beside(mention, peer)),
+                };
                 Some(names.map_or(Term::Key(key), |names| Term::Numbered(key, names)))
             }
             (Form::Name(name) | Form::Text(name), Some(peer)) => {
@@ -189,6 +192,15 @@ impl<'a, F: Borrows> Linker<'a, F> {
             .filter(|it| self.keys.names[key.slot].contains(it.as_str()));
         Some(Arc::from_iter(names.map(|name| self.literal(name, class))))
             .filter(|it: &Arc<[_]>| !it.is_empty())
+    }
+
+    /// The same, if the `peer` that it is compared with is a number.
+    pub(super) fn names_beside(
+        &self,
+        key: Mention<'_>,
+        peer: Mention<'_>,
+    ) -> Option<Arc<[Literal]>> {
+        self.names_in(key.key).filter(|_| self.ty(peer).class.family.is_number())
     }
 
     /// Keys and constants of the user's own types can be compared too.

@@ -74,7 +74,8 @@ pub enum Case {
     Literal(Literal),
     /// A number, for text that may be one of these names.
     Number(Literal, Arc<[Literal]>),
-    Given(Side),
+    /// With the names that the variable and the case are numbered by.
+    Given(Side, [Arc<[Literal]>; 2]),
     /// Both sides become this type first.
     As(Plain, Side),
 }
@@ -208,7 +209,9 @@ impl Case {
         match self {
             Self::Literal(case) => case.is_case_of(value),
             Self::Number(case, names) => case.is_case_of(&Literal::numbered(names, value.clone())),
-            Self::Given(case) => case.value(keys).is_some_and(|case| value.is_case(&case)),
+            Self::Given(case, [left, right]) => case.value(keys).is_some_and(|case| {
+                Literal::numbered(left, value.clone()).is_case(&Literal::numbered(right, case))
+            }),
             Self::As(ty, case) => case
                 .value(keys)
                 .is_some_and(|case| with_plain!(ty, T => is_same_as::<T>(value.clone(), case))),

@@ -148,10 +148,15 @@ impl<T: 'static> AnyKey for Cell<T> {
     }
 
     fn copy_from(&mut self, source: &dyn AnyKey) -> Option<()> {
-        match source.get()?.downcast_ref() {
-            Some(value) => self.traits.abilities.same.copy(value).map(|value| self.key.set(value)),
-            None => self.set_value(source.value()?),
-        }
+        let abilities = &self.traits.abilities;
+        let copy = match source.get()?.downcast_ref() {
+            Some(value) => abilities.same.copy(value),
+            None => {
+                let (value, read) = (source.value()?, abilities.reads?);
+                abilities.writes?(value.clone()).filter(|copy| !value.is_rounded_to(&read(copy)))
+            }
+        };
+        copy.map(|copy| self.key.set(copy))
     }
 
     fn swap(&mut self, other: &mut dyn AnyKey) -> Option<()> {
@@ -177,7 +182,7 @@ impl<T: 'static> AnyKey for Cell<T> {
     }
 
     fn equals(&self, other: &dyn Any) -> Option<bool> {
-        self.traits.equals?(self.key.get()?, other.downcast_ref()?).ok()
+        self.traits.equals?(self.key.get()?, other.downcast_ref()?, [&[]; 2]).ok()
     }
 
     fn next_item(&mut self, round: u32) -> Option<Value<'_>> {

@@ -41,6 +41,11 @@ pub fn copy<A, B>(value: &A, name: &'static str, by: Conversion<A, B>) -> Result
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]
+pub fn assign<A, B>(value: &A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
+    (by.assign)(value).ok_or(Fault::Unfit(name))
+}
+
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn give<A, B>(value: A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
     (by.take)(&mut Some(value)).ok_or(Fault::Unfit(name))
 }

@@ -10,9 +10,9 @@ use core::ops::RangeInclusive;
 use core::str::FromStr;
 use core::time::Duration;
 
-use super::conversion::{Conversion, Pair};
+use super::conversion::Conversion;
 use super::fault::Fault;
-use super::literal::Reader;
+use super::literal::{Literal, Reader};
 use super::port::HasPort;
 use super::queue::Queue;
 use super::scalar::{Operand, Scalar};
@@ -28,7 +28,8 @@ pub trait Absent {
 
 pub type ToValue<T> = fn(&T) -> Value<'_>;
 pub type FromValue<T> = fn(Value<'_>) -> Option<T>;
-pub type Equals<A, B> = fn(&A, &B) -> Result<bool, Fault>;
+/// With the names that each side is to be [numbered](Literal::numbered) by.
+pub type Equals<A, B> = fn(&A, &B, [&[Literal]; 2]) -> Result<bool, Fault>;
 pub type NextItem<T> = fn(&mut T, u32) -> Option<Value<'_>>;
 pub type Format<T> = fn(&T, &mut Formatter<'_>) -> fmt::Result;
 
@@ -57,8 +58,10 @@ questions! {
     Moves<A, B>: Conversion<A, B>, for[T] <T, T>: Conversion<T, T> = Conversion::MOVED;
     Converts<A, B>: Conversion<A, B>, for[A: Scalar, B: Scalar] <A, B>: Conversion<A, B> = Conversion::SCALARS;
 
-    EqualsScalar<A, B>: Equals<A, B>, for[A: Operand, B: Operand] <A, B>: Equals<A, B> = |a, b| Pair(a, b).equals(&[]);
-    EqualsItself<A, B>: Equals<A, B>, for[T: PartialEq] <T, T>: Equals<T, T> = |a, b| Ok(a == b);
+    EqualsScalar<A, B>: Equals<A, B>, for[A: Operand, B: Operand] <A, B>: Equals<A, B> = |a, b, [left, right]| {
+        Literal::numbered(left, a.value()).equals(&Literal::numbered(right, b.value()))
+    };
+    EqualsItself<A, B>: Equals<A, B>, for[T: PartialEq] <T, T>: Equals<T, T> = |a, b, _| Ok(a == b);
 
     Derives<T>: (), for[T: XmlNode] <T>: () = ();
 

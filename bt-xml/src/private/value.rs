@@ -88,6 +88,16 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// Whether this is a whole number, and its `copy` a real one that misses it.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn is_rounded_to(&self, copy: &Value<'_>) -> bool {
+        match (self, copy) {
+            (&Self::Whole(whole), &Value::Real(real)) => whole_of(real) != Some(whole),
+            (&Self::Whole(whole), &Value::Single(real)) => whole_of(real.into()) != Some(whole),
+            _ => false,
+        }
+    }
+
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub fn is_true(&self) -> Result<bool, Fault> {
         let real = if let Self::Single(real) = *self { Some(real.into()) } else { self.to_real() };

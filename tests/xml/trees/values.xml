@@ -11,6 +11,13 @@
       </Switch2>
     </Sequence>
   </BehaviorTree>
+  <BehaviorTree ID="copies">
+    <Sequence>
+      <Script code="first := 0.5; second := 0.5"/>
+      <ForceSuccess><Script code="first = id"/></ForceSuccess>
+      <SetBlackboard output_key="second" value="{id}"/>
+    </Sequence>
+  </BehaviorTree>
   <BehaviorTree ID="writers">
     <Sequence>
       <Narrow whole_out="{code}" real_out="{place}" text_out="{mode}"/>
@@ -49,6 +56,10 @@
       <ScriptCondition code="colour == GREEN &amp;&amp; colour != RED &amp;&amp; colour > 1"/>
       <Switch2 variable="{colour}" case_1="1" case_2="2"><AlwaysFailure/><Say text="{colour}"/><AlwaysFailure/></Switch2>
       <Switch2 variable="{colour}" case_1="green" case_2="7"><AlwaysFailure/><AlwaysFailure/><AlwaysSuccess/></Switch2>
+      <Script code="seen := 2; less := 1; word := 'GREEN'"/>
+      <ScriptCondition code="colour == seen &amp;&amp; less != colour &amp;&amp; less &lt; colour &amp;&amp; word == colour"/>
+      <Switch2 variable="{colour}" case_1="{less}" case_2="{seen}"><AlwaysFailure/><AlwaysSuccess/><AlwaysFailure/></Switch2>
+      <Switch2 variable="{seen}" case_1="{less}" case_2="{colour}"><AlwaysFailure/><AlwaysSuccess/><AlwaysFailure/></Switch2>
       <Say text="{room}" _skipIf="room != 7"/>
       <Say text="{version}" _skipIf="version > 1.2"/>
       <Sleep msec="{pause}" _skipIf="pause &lt; 0"/>

@@ -193,14 +193,19 @@ impl<'a> Writer<'a> {
         (!arms.is_empty()).then(|| quote!((match __at { #(#arms,)* _ => &[] })))
     }
 
-    /// The key's `value`, for a comparison with a number.
-    pub fn numbered(
+    /// The same, but empty unless the `peer` that it is compared with is a number.
+    pub fn names_beside(
         &mut self,
         uses: &Uses,
         key: &'a str,
-        value: TokenStream,
+        peer: &'a str,
+        mention: Place,
     ) -> Option<TokenStream> {
-        self.names_in(uses, key).map(|names| quote!(__xml::Literal::numbered(#names, #value)))
+        let names = self.names_in(uses, key)?;
+        Some(self.each(uses, peer, mention, |writer, _, peer| {
+            let reader = writer.reader(peer);
+            quote!((if #reader.class.family.is_number() { #names } else { &[] }))
+        }))
     }
 
     /// A script's `value` as one of the key's type.
@@ -256,7 +261,7 @@ impl<'a> Writer<'a> {
                 quote!(#conversion.copies || #other.is_empty()),
                 quote!(#need, #other, "`"),
             );
-            quote!(__xml::copy(__xml::get(&#shared, #from)?, #name, #conversion)?)
+            quote!(__xml::assign(__xml::get(&#shared, #from)?, #name, #conversion)?)
         })
     }
 
@@ -315,5 +320,13 @@ impl<'a> Writer<'a> {
         let (keys, items, checks) =
             (self.store.definition(derives), self.names.items, self.checks.values());
         quote!(#keys #items #(const _: () = { #checks };)*)
+    }
+}
+
+/// A key's `value`, for a comparison with a number.
+pub fn numbered(names: Option<TokenStream>, value: TokenStream) -> TokenStream {
+    match names {
+        Some(names) => quote!(__xml::Literal::numbered(#names, #value)),
+        None => value,
     }
 }

@@ -6,7 +6,7 @@ use pleach_xml_reader::source::brief;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote, quote_spanned};
 
-use super::access::{Access, Uses, Writer};
+use super::access::{Access, Uses, Writer, numbered};
 use super::literal::real_tokens;
 use super::names::Ability;
 
@@ -204,8 +204,11 @@ impl Compiler {
         refuse_variants(writer, uses, side, sides);
         match (&side.form, side.peer_key(sides)) {
             (Form::Key(key), _) if sides.iter().any(Expr::is_numeric) => {
-                let value = self.value(writer, uses, side);
-                writer.numbered(uses, key, value.clone()).unwrap_or(value)
+                numbered(writer.names_in(uses, key), self.value(writer, uses, side))
+            }
+            (Form::Key(key), Some(peer)) => {
+                let names = writer.names_beside(uses, key, peer, side.place);
+                numbered(names, self.value(writer, uses, side))
             }
             (Form::Name(name) | Form::Text(name), Some(peer)) => {
                 let is_quoted = side.text().is_some();
@@ -235,6 +238,9 @@ impl Compiler {
         };
         match (&a.form, &b.form) {
             (Form::Key(first), Form::Key(second)) => {
+                let names = [(first, second), (second, first)].map(|(key, peer)| {
+                    writer.names_beside(uses, key, peer, a.place).unwrap_or(quote!(&[]))
+                });
                 writer.each(uses, first, a.place, |writer, uses, first| {
                     writer.each(uses, second, b.place, |writer, _, second| {
                         let equality = writer.names.equality(&first.ty, &second.ty);
@@ -247,7 +253,7 @@ impl Compiler {
                             quote!(#need, #other, "`"),
                         );
                         let (first, second) = (get(first), get(second));
-                        quote!(#equality.ok_or(__xml::Fault::Operand)?(#first, #second)?)
+                        quote!(#equality.ok_or(__xml::Fault::Operand)?(#first, #second, [#(#names),*])?)
                     })
                 })
             }

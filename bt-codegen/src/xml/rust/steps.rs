@@ -8,7 +8,7 @@ use pleach_xml_reader::source::{Place, brief};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::access::{Access, Uses, Writer};
+use super::access::{Access, Uses, Writer, numbered};
 use super::literal;
 use super::names::Ability;
 use super::nodes::Method;
@@ -146,13 +146,16 @@ impl<'a> Writer<'a> {
                     self.each(uses, key, variable.place, |writer, _, key| writer.checked_literal(key, text, case.place, "check_case"));
                 }
                 let key = variable.key().filter(|_| case.is_number());
-                let value = key.and_then(|key| self.numbered(uses, key, quote!(__value.clone())));
-                let (case, value) = (self.names.literal(text), value.unwrap_or(quote!(__value)));
+                let value = numbered(key.and_then(|key| self.names_in(uses, key)), quote!(__value.clone()));
+                let case = self.names.literal(text);
                 quote!((const { &#case }).is_case_of(&#value))
             }
             (None, None) => {
+                let [left, right] = [(variable, case), (case, variable)]
+                    .map(|(side, peer)| self.names_beside(uses, side.key()?, peer.key()?, peer.place));
+                let [left, right] = [numbered(left, quote!(__value.clone())), numbered(right, quote!(__case))];
                 let case = self.if_set(uses, case);
-                quote!(#case.is_some_and(|__case| __value.is_case(&__case)))
+                quote!(#case.is_some_and(|__case| #left.is_case(&#right)))
             }
         });
         let (tests, positions, default) = (Vec::from_iter(tests), 0..cases.len(), cases.len());
