@@ -44,6 +44,8 @@ pub struct Tracker<K: Client> {
     /// Goes on until the current goal is accepted, so that a robot does not stop in between.
     /// Then it is cancelled, and the current goal can neither succeed nor be replaced before it ends.
     replaced: Option<SentBy<K>>,
+    /// Whether a newer goal waits to be sent, so that the current one's result answers nothing.
+    is_outdated: bool,
     waiting: Option<(Awaited, Duration)>,
     recheck: Option<Duration>,
     feedback: Option<K::Feedback>,
@@ -71,6 +73,7 @@ impl<K: Client> Tracker<K> {
             timeouts,
             current: None,
             replaced: None,
+            is_outdated: false,
             waiting: None,
             recheck: None,
             feedback: None,
@@ -82,16 +85,19 @@ impl<K: Client> Tracker<K> {
 
     /// Has the server work on `goal`, which replaces any other. `now` is the context's time.
     pub fn tick(&mut self, goal: &K::Goal, now: Duration) -> Status {
+        if self.reason.is_some() && self.holds() {
+            return self.fail_once_stopped(now);
+        }
         let (waker, recheck) = (self.waker(), self.recheck.take());
         let mut progress = self.read(&waker);
-        let is_new = self.current.as_ref().is_none_or(|(sent, _)| differ(sent, goal));
+        self.is_outdated = self.current.as_ref().is_none_or(|(sent, _)| differ(sent, goal));
         let may_send = match progress {
             // Only one goal is unanswered at a time, or the server might take the older one last.
             Some(Progress::Unanswered) => false,
             Some(Progress::Accepted) => self.replaced.is_none(),
             Some(Progress::Ended(_)) | None => true,
         };
-        if is_new && may_send {
+        if self.is_outdated && may_send {
             if matches!(progress, Some(Progress::Ended(_))) {
                 self.current = None;
             }
@@ -110,7 +116,7 @@ impl<K: Client> Tracker<K> {
                 self.recheck = (!is_recheck).then(|| now.saturating_add(RECHECK));
                 Status::Running
             }
-            Some(Progress::Ended(ending)) => self.conclude(ending),
+            Some(Progress::Ended(ending)) => self.conclude(ending, now),
         }
     }
 
@@ -123,7 +129,9 @@ impl<K: Client> Tracker<K> {
             self.current = None;
             match ending {
                 Ending::Finished(Outcome::Cancelled, result) => self.result = Some(result),
-                Ending::Finished(..) if !self.holds() => return self.conclude(ending),
+                Ending::Finished(..) if !self.holds() && !self.is_outdated => {
+                    return self.conclude(ending, now);
+                }
                 _ => {}
             }
         }
@@ -153,7 +161,7 @@ impl<K: Client> Tracker<K> {
     /// Gives the reason for a failure, or says what the leaf waits for.
     pub fn describe(&self, description: &mut Description<'_>) {
         match (&self.reason, self.waiting) {
-            (Some(reason), _) => description.reason(reason),
+            (Some(reason), None) => description.reason(reason),
             (_, Some((Awaited::Server, _))) => description.value("waiting for", "the server"),
             (_, Some((Awaited::Answer, _))) => description.value("waiting for", "an answer"),
             (_, Some((Awaited::Cancel, _))) => description.value("waiting for", "the cancel"),
@@ -195,7 +203,7 @@ impl<K: Client> Tracker<K> {
         if let Some((_, running)) = self.current.replace((goal.clone(), sent)) {
             self.replaced = Some(running);
         }
-        (self.waiting, self.feedback, self.reason) = (None, None, None);
+        (self.waiting, self.feedback, self.reason, self.is_outdated) = (None, None, None, false);
         self.client.send(goal.clone(), replies);
     }
 
@@ -210,13 +218,18 @@ impl<K: Client> Tracker<K> {
         if now < deadline {
             return Status::Running;
         }
-        self.fail(format!("the server {fault} within {limit:?}"))
+        if awaited == Awaited::Cancel {
+            self.replaced = None;
+        }
+        self.fail(format!("the server {fault} within {limit:?}"), now)
     }
 
-    fn conclude(&mut self, ending: Ending<K::Result>) -> Status {
+    fn conclude(&mut self, ending: Ending<K::Result>, now: Duration) -> Status {
         let outcome = match ending {
-            Ending::Rejected(why) => return self.fail(format!("the goal was rejected: {why}")),
-            Ending::Lost(why) => return self.fail(format!("the goal was lost: {why}")),
+            Ending::Rejected(why) => {
+                return self.fail(format!("the goal was rejected: {why}"), now);
+            }
+            Ending::Lost(why) => return self.fail(format!("the goal was lost: {why}"), now),
             Ending::Cancelled => Outcome::Cancelled,
             Ending::Finished(outcome, result) => {
                 self.result = Some(result);
@@ -224,8 +237,8 @@ impl<K: Client> Tracker<K> {
             }
         };
         match outcome {
-            Outcome::Aborted => self.fail("the server aborted the goal".into()),
-            Outcome::Cancelled => self.fail("someone else cancelled the goal".into()),
+            Outcome::Aborted => self.fail("the server aborted the goal".into(), now),
+            Outcome::Cancelled => self.fail("someone else cancelled the goal".into(), now),
             Outcome::Succeeded => {
                 self.end();
                 Status::Success
@@ -233,9 +246,19 @@ impl<K: Client> Tracker<K> {
         }
     }
 
-    fn fail(&mut self, reason: String) -> Status {
+    fn fail(&mut self, reason: String, now: Duration) -> Status {
+        (self.current, self.waiting, self.reason) = (None, None, Some(reason));
+        self.fail_once_stopped(now)
+    }
+
+    /// A goal that was to be replaced may still be moving the robot.
+    fn fail_once_stopped(&mut self, now: Duration) -> Status {
+        let waker = self.waker();
+        self.replaced.iter().for_each(Sent::cancel);
+        if self.replaced.as_ref().is_some_and(|replaced| !replaced.has_ended(&waker)) {
+            return self.wait(Awaited::Cancel, now);
+        }
         self.end();
-        self.reason = Some(reason);
         Status::Failure
     }
 }

@@ -248,13 +248,35 @@ fn success_of_a_goal_that_is_out_of_date_is_no_success() {
 }
 
 #[test]
-fn a_rejected_replacement_leaves_no_goal_running() {
-    let (mut stage, server) = Stage::accepted();
-    stage.board.target[0] = 1.0;
-    stage.after(0);
-    server.goal(1).rejected("busy");
-    stage.fails_after(0, "the goal was rejected: busy");
-    assert_eq!(server.heard(), ["goal 0", "goal 1", "cancel #0"]);
+fn a_leaf_that_winds_down_takes_no_result_of_a_goal_that_is_out_of_date() {
+    for (target, news) in [(0.0, &["there"][..]), (1.0, &[])] {
+        let (mut stage, server) = Stage::sent();
+        stage.board.target[0] = target;
+        stage.after(0);
+        stage.board.is_blocked = true;
+        assert_eq!(stage.after(0), Running);
+        server.goal(0).finished(Outcome::Succeeded, "there");
+        assert_eq!(stage.after(0), Failure);
+        assert_eq!(stage.board.news, news);
+    }
+}
+
+#[test]
+fn a_rejected_replacement_fails_once_the_old_goal_has_stopped() {
+    for is_acknowledged in [true, false] {
+        let (mut stage, server) = Stage::accepted();
+        stage.board.target[0] = 1.0;
+        stage.after(0);
+        server.goal(1).rejected("busy");
+        assert_eq!([stage.after(0), stage.after(49)], [Running; 2]);
+        if is_acknowledged {
+            server.goal(0).cancelled();
+            stage.fails_after(0, "the goal was rejected: busy");
+        } else {
+            stage.fails_after(1, "the server did not acknowledge the cancel within 50ms");
+        }
+        assert_eq!(server.heard(), ["goal 0", "goal 1", "cancel #0"]);
+    }
 }
 
 #[test]
