@@ -34,6 +34,11 @@ impl<T> Run<T> {
         self.phase == Phase::Running
     }
 
+    /// For a tree that was running before it came here, so that its actions are owed their `end`.
+    pub(crate) fn resume(&mut self) {
+        self.phase = Phase::Running;
+    }
+
     /// Has the tree ticked in the next round, even if it sleeps.
     pub(crate) fn rouse(&mut self) {
         self.due = true;

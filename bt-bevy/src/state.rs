@@ -6,11 +6,13 @@ use bevy_ecs::component::Mutable;
 use bevy_ecs::lifecycle::HookContext;
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+use pleach::Action;
 use pleach_runtime::private::Stamp;
 
 use crate::Chance;
 use crate::events::Inbox;
 use crate::round::Round;
+use crate::run::Run;
 #[cfg(feature = "serde")]
 use crate::save::LoadedTasks;
 use crate::timeline::Timeline;
@@ -54,12 +56,13 @@ impl AgentState {
         self.timeline.shifted(round.time.elapsed())
     }
 
-    /// Lets a tree that was saved by itself go on with its clock and its generator.
+    /// Lets a tree that was saved by itself go on with its run, its clock and its generator.
     #[inline]
-    pub(crate) fn read_stamp(&mut self, room: Option<&mut Option<Stamp>>) {
-        if let Some(Some(stamp)) = room.filter(|_| !self.is_seeded) {
+    pub(crate) fn read_stamp<C>(&mut self, run: &mut Run<impl Action<C>>) {
+        if let Some(&mut Some(stamp)) = run.stamp().filter(|_| !self.is_seeded) {
             (self.chance, self.is_seeded) = (Chance(stamp.generator), true);
             self.timeline = Timeline::loaded(Some(stamp.now));
+            run.resume();
         }
     }
 

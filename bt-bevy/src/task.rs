@@ -3,6 +3,7 @@ use std::any::TypeId;
 use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use bevy_ecs::prelude::*;
@@ -49,9 +50,6 @@ pub struct Task {
     pub(crate) kind: &'static TaskKind,
     pub(crate) outcome: Outcome,
     pub(crate) holds: bool,
-    /// Until its first tick, if it was loaded with a tree that had no component.
-    #[cfg(feature = "serde")]
-    pub(crate) unconnected: Option<Box<crate::save::LoadedTask>>,
 }
 
 /// What a task keeps of its component's type.
@@ -76,7 +74,14 @@ impl TaskKind {
 type PutOn = Box<dyn FnOnce(EntityWorldMut) + Send + Sync>;
 
 /// Shared by a task and its report, so a result cannot reach any other run than its own.
-pub(crate) type Outcome = Arc<OnceLock<bool>>;
+pub(crate) type Outcome = Arc<Progress>;
+
+#[derive(Default)]
+pub(crate) struct Progress {
+    /// Whether the command that puts the component on has been applied.
+    pub(crate) is_put_on: AtomicBool,
+    pub(crate) succeeded: OnceLock<bool>,
+}
 
 /// How a system ends the [`Task`] that put a `C` on this entity.
 ///
@@ -94,14 +99,7 @@ impl Task {
         let outcome = Outcome::default();
         let report = Report::new(outcome.clone());
         let put_on = move |agent: EntityWorldMut| put_on(agent, component, report);
-        Self {
-            put_on: Some(Box::new(put_on)),
-            kind: TaskKind::of::<C>(),
-            outcome,
-            holds: false,
-            #[cfg(feature = "serde")]
-            unconnected: None,
-        }
+        Self { put_on: Some(Box::new(put_on)), kind: TaskKind::of::<C>(), outcome, holds: false }
     }
 
     /// Makes the task [hold](Action::holds) until it has its result, as an animation must that cannot
@@ -120,20 +118,19 @@ impl<D: Scope> Action<Agent<'_, D>> for Task {
         }
     }
 
-    #[cfg_attr(not(feature = "serde"), expect(unused_variables))]
-    fn tick(&mut self, agent: &mut Agent<'_, D>) -> Status {
-        #[cfg(feature = "serde")]
-        if let Some(task) = self.unconnected.take() {
-            let entity = agent.entity();
-            task.resume(agent.commands().entity(entity), false);
-        }
-        self.outcome.get().map_or(Status::Running, |&succeeded| succeeded.into())
+    fn tick(&mut self, _: &mut Agent<'_, D>) -> Status {
+        self.outcome.succeeded.get().map_or(Status::Running, |&succeeded| succeeded.into())
     }
 
     fn end(&mut self, agent: &mut Agent<'_, D>, _: End) {
         let (entity, take_off, outcome) =
             (agent.entity(), self.kind.take_off, self.outcome.clone());
-        let command = move |agent: EntityWorldMut| take_off(agent, &outcome);
+        outcome.succeeded.get_or_init(|| false);
+        let command = move |agent: EntityWorldMut| {
+            if outcome.is_put_on.load(Relaxed) {
+                take_off(agent, &outcome);
+            }
+        };
         agent.commands().entity(entity).queue_silenced(command);
     }
 
@@ -142,11 +139,7 @@ impl<D: Scope> Action<Agent<'_, D>> for Task {
     }
 
     fn wake(&self) -> Wake {
-        #[cfg(feature = "serde")]
-        if self.unconnected.is_some() {
-            return Wake::POLL;
-        }
-        if self.outcome.get().is_some() { Wake::POLL } else { Wake::NEVER }
+        if self.outcome.succeeded.get().is_some() { Wake::POLL } else { Wake::NEVER }
     }
 }
 
@@ -155,6 +148,11 @@ impl<D: Scope> Action<Agent<'_, D>> for Task {
 struct Observed<C: Component>(PhantomData<C>);
 
 fn put_on<C: Component>(mut agent: EntityWorldMut, component: C, report: Report<C>) {
+    // A task that has ended already, as a clean-up does in a hard stop, must not take the `C` of a loaded tree.
+    if report.outcome.succeeded.get().is_some() && agent.contains::<C>() {
+        return;
+    }
+    report.outcome.is_put_on.store(true, Relaxed);
     observe_removals::<C>(&mut agent);
     agent.insert((component, report));
 }
@@ -191,12 +189,12 @@ impl<C: Component> Report<C> {
 
     /// Makes the task succeed.
     pub fn succeed(&self) {
-        self.outcome.get_or_init(|| true);
+        self.outcome.succeeded.get_or_init(|| true);
     }
 
     /// Makes the task fail.
     pub fn fail(&self) {
-        self.outcome.get_or_init(|| false);
+        self.outcome.succeeded.get_or_init(|| false);
     }
 }
 
@@ -211,13 +209,13 @@ impl fmt::Debug for Task {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Task")
             .field("component", &(self.kind.type_name)())
-            .field("succeeded", &self.outcome.get())
+            .field("succeeded", &self.outcome.succeeded.get())
             .finish_non_exhaustive()
     }
 }
 
 impl<C: Component> fmt::Debug for Report<C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Report").field("succeeded", &self.outcome.get()).finish()
+        f.debug_struct("Report").field("succeeded", &self.outcome.succeeded.get()).finish()
     }
 }

@@ -112,7 +112,6 @@ fn read_time(words: Words<'_>) -> Option<Option<Duration>> {
     if words.peek().is_none() { Some(None) } else { time.read(&mut words).map(|()| Some(time)) }
 }
 
-/// A time, or nothing for never.
 impl Plain for Stamp {
     fn write(&self, put: &mut dyn FnMut(u32)) {
         [self.generator as u32, (self.generator >> 32) as u32].write(put);
@@ -125,6 +124,7 @@ impl Plain for Stamp {
     }
 }
 
+/// A time, or nothing for never.
 impl Plain for Deadline {
     fn write(&self, put: &mut dyn FnMut(u32)) {
         self.time().inspect(|time| time.write(put));

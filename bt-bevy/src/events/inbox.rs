@@ -76,8 +76,11 @@ impl Inbox {
         first: Number,
         capacity: usize,
     ) -> Delivered {
-        let too_old = self.post.as_ref().map_or(0, |(_, before)| before.since(first));
-        let messages = messages.get(too_old..).unwrap_or_default();
+        let Some((_, before)) = &self.post else {
+            // A component that was assigned to has had no hook, and could not catch up.
+            return self.queue_or_new().extend(messages, capacity);
+        };
+        let messages = messages.get(before.since(first)..).unwrap_or_default();
         match self.queue().filter(|queue| queue.is_wanted && !messages.is_empty()) {
             Some(queue) => queue.extend(messages, capacity),
             None => Delivered::default(),

@@ -5,7 +5,8 @@ use bevy_ecs::prelude::*;
 /// Triggered on an entity whose tree takes some type of event more slowly than they come, so that
 /// the oldest were dropped. A warning is logged too.
 ///
-/// It is triggered once, and then not again until the tree has emptied that queue.
+/// It is triggered once, and then not again until the tree has emptied that queue, or has found
+/// nothing in it that it wants.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Overflow {

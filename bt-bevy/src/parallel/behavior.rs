@@ -80,7 +80,7 @@ impl<T, D> ParallelBehavior<T, D> {
         T: for<'a> Action<Agent<'a, D>>,
         D: OwnData,
     {
-        self.state.read_stamp(self.run.stamp::<Agent<D>>());
+        self.state.read_stamp::<Agent<D>>(&mut self.run);
         (&mut self.run, &mut self.state)
     }
 }

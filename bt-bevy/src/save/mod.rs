@@ -16,7 +16,7 @@ mod value;
 pub(crate) use parallel::{map_entities as map_parallel, register as register_parallel};
 pub(crate) use queues::register as register_event;
 pub(crate) use serial::register as register_behavior;
-pub(crate) use tasks::{LoadedTask, LoadedTasks, register as register_task};
+pub(crate) use tasks::{LoadedTasks, register as register_task};
 
 use bevy_ecs::entity::EntityMapper;
 use serde::Serialize;

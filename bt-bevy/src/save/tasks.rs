@@ -2,13 +2,15 @@
 
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::world::DeferredWorld;
+use pleach::save::Afresh;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::registry::Registry;
-use crate::task::{self, Outcome, TaskKind};
+use crate::task::{self, Outcome, Progress, TaskKind};
 use crate::{Report, Task};
 
 static TASKS: Registry<SavedKind> = Registry::new("register_task");
@@ -78,13 +80,11 @@ pub(super) fn find<R>(work: impl FnOnce() -> R) -> (R, Vec<LoadedTask>) {
     (work(), FOUND.take().unwrap_or_default())
 }
 
-/// Gives the task back if no component is being saved or loaded.
-fn note(task: LoadedTask) -> Option<LoadedTask> {
-    FOUND.with_borrow_mut(|found| {
-        let Some(found) = found else { return Some(task) };
-        found.push(task);
-        None
-    })
+/// Only the component that holds a tree can join the tree's tasks to their entity.
+fn note(task: LoadedTask) -> Result<(), &'static str> {
+    FOUND.with_borrow_mut(|found| found.as_mut().map(|found| found.push(task))).ok_or(
+        "a tree with a running `Task` cannot be saved by itself: save its whole `Behavior` or `ParallelBehavior`",
+    )
 }
 
 /// The tasks of a loaded tree: those that were `found` in it, and the rest of those `saved`.
@@ -94,7 +94,7 @@ pub(super) fn reconcile<E: de::Error>(
 ) -> Result<Vec<LoadedTask>, E> {
     found.retain(|task| task.outcome.as_ref().is_some_and(|it| Arc::strong_count(it) > 1));
     // Of two with one component, the one without a result has it, and so must come last.
-    found.sort_by_key(|task| task.outcome.as_ref().is_some_and(|it| it.get().is_none()));
+    found.sort_by_key(|task| task.outcome.as_ref().is_some_and(|it| it.succeeded.get().is_none()));
     for name in saved {
         let entry = TASKS.for_loading(name.as_ref())?;
         let component = (entry.kind.task.type_id)();
@@ -114,7 +114,7 @@ impl LoadedTask {
     }
 
     /// Settles the task in the first round, by which the agent has all its components.
-    pub(crate) fn resume(self, mut agent: EntityCommands, is_connected: bool) {
+    fn resume(self, mut agent: EntityCommands, is_connected: bool) {
         agent.queue_silenced(move |agent: EntityWorldMut| match self.outcome {
             Some(outcome) => (self.kind.resume)(agent, outcome, is_connected),
             None => (self.kind.task.take_off)(agent, &Outcome::default()),
@@ -142,7 +142,7 @@ fn connect<C: Component>(agent: &mut EntityWorldMut, outcome: Outcome) {
 }
 
 fn resume<C: Component>(mut agent: EntityWorldMut, outcome: Outcome, is_connected: bool) {
-    if !agent.contains::<C>() && outcome.set(false).is_ok() {
+    if !agent.contains::<C>() && outcome.succeeded.set(false).is_ok() {
         let (entity, name) = (agent.id(), std::any::type_name::<C>());
         log::error!("a task on {entity} fails, because its `{name}` was not saved and loaded");
     }
@@ -166,8 +166,12 @@ impl Serialize for Task {
         }
         let entry = TASKS.for_saving((self.kind.type_id)(), (self.kind.type_name)())?;
         let (name, kind) = (entry.name, entry.kind);
-        note(LoadedTask { name, kind, outcome: None });
-        let succeeded = self.outcome.get().copied();
+        if !self.outcome.is_put_on.load(Relaxed) {
+            // The save is made by an earlier command of the same tick, and so lacks the component.
+            return Afresh.serialize(serializer);
+        }
+        note(LoadedTask { name, kind, outcome: None }).map_err(ser::Error::custom)?;
+        let succeeded = self.outcome.succeeded.get().copied();
         SavedTask { component: name, holds: self.holds, succeeded }.serialize(serializer)
     }
 }
@@ -177,9 +181,10 @@ impl<'de> Deserialize<'de> for Task {
         let saved = SavedTask::<String>::deserialize(deserializer)?;
         let entry = TASKS.for_loading(&saved.component)?;
         let (name, kind) = (entry.name, entry.kind);
-        let outcome = Outcome::new(saved.succeeded.map(Into::into).unwrap_or_default());
-        let unconnected =
-            note(LoadedTask { name, kind, outcome: Some(outcome.clone()) }).map(Box::new);
-        Ok(Self { put_on: None, kind: kind.task, outcome, holds: saved.holds, unconnected })
+        let succeeded = saved.succeeded.map(Into::into).unwrap_or_default();
+        let outcome = Outcome::new(Progress { is_put_on: true.into(), succeeded });
+        note(LoadedTask { name, kind, outcome: Some(outcome.clone()) })
+            .map_err(de::Error::custom)?;
+        Ok(Self { put_on: None, kind: kind.task, outcome, holds: saved.holds })
     }
 }

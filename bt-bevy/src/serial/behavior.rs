@@ -58,7 +58,7 @@ impl Behavior {
     where
         T: for<'a> Action<Agent<'a>> + Send + Sync + 'static,
     {
-        state.read_stamp(run.stamp::<Agent>());
+        state.read_stamp::<Agent>(&mut run);
         let mind = Typed { run, state, watches: Watches::default() };
         Self { mind: Some(Box::new(mind)), handed_back: OnceLock::new() }
     }

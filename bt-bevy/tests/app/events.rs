@@ -156,6 +156,17 @@ on_both_paths! {
     }
 
     #[test]
+    fn a_tree_that_is_assigned_gets_the_messages_before_its_first_tick() {
+        let mut stage = listening(BehaviorPlugin::default());
+        let agent = stage.spawn(Mind::new(Latecomer::new(stage.log)));
+        stage.run(1);
+        let new = Mind::new(Latecomer::new(stage.log));
+        *stage.edit(agent).get_mut::<mind!(Latecomer)>().unwrap() = new;
+        make_noises(&mut stage, [1]);
+        assert_eq!(stage.run(10), ["noise 1"]);
+    }
+
+    #[test]
     fn a_full_queue_drops_its_oldest_and_says_so_once_each_time() {
         let mut stage = listening(BehaviorPlugin::default().with_queue_capacity(2));
         let agent = stage.spawn(Mind::new(Listener::new(stage.log)));

@@ -19,6 +19,9 @@ struct Dig;
 #[derive(Component)]
 struct Unknown;
 
+#[derive(Event)]
+struct Checkpoint;
+
 tree! {
     #[derive(Serialize, Deserialize)]
     tree Nap(agent: &mut Agent<'_>) { Wait(2s) }
@@ -35,6 +38,14 @@ tree! {
 
     #[derive(Serialize, Deserialize)]
     tree Follower(agent: &mut Agent<'_, ()>, leader: Entity) { if leader != agent.entity() }
+
+    #[derive(Serialize, Deserialize)]
+    tree Quest(agent: &mut Agent<'_>) {
+        Sequence { do agent.commands().trigger(Checkpoint), run Task::new(Dig) }
+    }
+
+    #[derive(Serialize, Deserialize)]
+    tree Tidy(agent: &mut Agent<'_>) { Finally { "work": run Task::new(Dig), "fill": run Task::new(Dig) } }
 
     tree Stranger(agent: &mut Agent<'_>) { Running }
 }
@@ -96,6 +107,7 @@ impl Action<Agent<'_>> for Address {
 fn registered() -> Stage {
     let mut stage = Stage::new();
     stage.app.register_behavior::<Nap>("nap").register_behavior::<Work>("work");
+    stage.app.register_behavior::<Quest>("quest").register_behavior::<Tidy>("tidy");
     stage.app.register_behavior::<Letter>("letter").register_task::<Dig>("dig");
     stage.run(1);
     stage
@@ -194,17 +206,44 @@ fn a_task_has_its_report_back_at_once_even_if_it_is_loaded_twice() {
 }
 
 #[test]
-fn a_task_goes_on_in_a_tree_that_was_saved_by_itself() {
+fn a_task_is_saved_only_with_its_whole_component() {
     let mut stage = registered();
     let agent = stage.spawn(Behavior::new(Work::new(true)));
     stage.run(1);
     let tree = stage.app.world().get::<Behavior>(agent).unwrap().tree::<Work>();
-    let saved = serde_json::to_string(tree.unwrap()).unwrap();
-    let agent = stage.spawn((Dig, Behavior::new(serde_json::from_str::<Work>(&saved).unwrap())));
+    let error = serde_json::to_string(tree.unwrap()).unwrap_err().to_string();
+    assert!(error.contains("save its whole `Behavior`"), "{error}");
+}
+
+#[test]
+fn a_save_that_a_leaf_asks_for_has_the_task_after_it() {
+    let mut stage = registered();
+    let log = stage.log;
+    stage.app.add_observer(move |_: On<Checkpoint>, agent: Single<&Behavior>| {
+        log.say(serde_json::to_string(*agent).unwrap());
+    });
+    stage.spawn(Behavior::new(Quest::new()));
+    let saved = stage.run(1).concat();
+
+    let mut stage = registered();
+    let agent = stage.spawn(load(&saved));
     assert_eq!(stage.run(3), NOTHING);
     stage.edit(agent).get::<Report<Dig>>().unwrap().succeed();
-    finishes_in(&mut stage, 1);
-    assert!(!stage.has::<Dig>(agent));
+    assert_eq!(stage.run(2), ["succeeded"]);
+}
+
+#[test]
+fn the_clean_up_of_a_replaced_tree_leaves_the_loaded_task_alone() {
+    let mut stage = registered();
+    let agent = stage.spawn(Behavior::new(Tidy::new()));
+    stage.run(1);
+    let saved = save(&mut stage, agent).unwrap();
+    stage.edit(agent).insert((Dig, load(&saved)));
+    for expected in [&NOTHING[..], &["succeeded"]] {
+        assert_eq!(stage.run(3), NOTHING);
+        stage.edit(agent).get::<Report<Dig>>().unwrap().succeed();
+        assert_eq!(stage.run(1), expected);
+    }
 }
 
 #[test]

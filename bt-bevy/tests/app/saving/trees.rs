@@ -73,6 +73,31 @@ on_both_paths! {
         new.spawn(Mind::new(postcard::from_bytes::<Dice>(&bytes.unwrap()).unwrap()));
         assert_eq!(frames(&mut new), expected, "in a new app");
     }
+
+    tree! {
+        #[derive(Serialize, Deserialize)]
+        tree Tidy(agent: &mut Cx<'_>) {
+            Finally {
+                Running,
+                do {
+                    let drew = Drew(agent.entity(), 7);
+                    agent.commands().trigger(drew);
+                },
+            }
+        }
+    }
+
+    #[test]
+    fn it_is_halted_even_before_its_first_tick() {
+        let mut stage = started();
+        let agent = stage.spawn(Mind::new(Tidy::new()));
+        stage.run(1);
+        let tree: &Tidy = stage.app.world().get::<mind!(Tidy)>(agent).unwrap().held();
+        let saved = serde_json::to_string(tree).unwrap();
+        let loaded = stage.spawn(Mind::new(serde_json::from_str::<Tidy>(&saved).unwrap()));
+        stage.edit(loaded).remove::<mind!(Tidy)>();
+        assert_eq!(stage.run(1), ["7"]);
+    }
 }
 
 tree! {
