@@ -48,6 +48,14 @@ tree! {
     tree Go(r: &mut Robot) { "clear?": Guard(r.ok) { "drive": run Work } }
 
     #[derive(Model)]
+    tree Heedless(_r: &mut Robot) {
+        ReactiveSequence { ForceSuccess { "check": use Sure }, "weld": run Work }
+    }
+
+    #[derive(Model)]
+    tree Sure(r: &mut Robot) { "open": Guard(r.goal.is_none()) { if r.ok } }
+
+    #[derive(Model)]
     tree Trips(_r: &mut Robot) {
         Sequence { use Go, "lift": run Work, Parallel { use Go, use Go, "beep": run Work } }
     }
@@ -60,6 +68,13 @@ fn a_node_is_ticked_while_any_within_it_is() {
         assert!(sentence(&model, Rule::only_while(node, "safe")).contains("was ticked"), "{node}");
     }
     model.assert(Rule::only_while("plain", "safe"));
+}
+
+#[test]
+fn seen_from_outside_a_subtree_must_succeed() {
+    let model = Heedless::model().assume(Assumption::always("open", true));
+    model.assert(Rule::only_while("weld", "open"));
+    assert!(sentence(&model, Rule::only_while("weld", "check")).starts_with("tick 1"));
 }
 
 #[test]

@@ -107,7 +107,7 @@ fn has_condition(layout: &Layout, id: NodeId) -> bool {
 
 /// The `b` of `only_while`, and what it has to signal.
 #[track_caller]
-fn permitting(layout: &Layout, name: &str) -> (Vec<NodeId>, Signal) {
+fn permitting(layout: &Layout, a: &[NodeId], name: &str) -> (Vec<NodeId>, Signal) {
     let is_known = |name| exists(layout, name) || !arms(layout, name).is_empty();
     let negated = name.strip_prefix('!').filter(|_| !is_known(name));
     let (name, truth) = (negated.unwrap_or(name), negated.is_none());
@@ -119,7 +119,13 @@ fn permitting(layout: &Layout, name: &str) -> (Vec<NodeId>, Signal) {
         |id| Some(layout.in_place(id)).filter(|&it| layout.kind(it) != Kind::Scripts).unwrap_or(id);
     let named = find_each(layout, name);
     let placed = Vec::from_iter(named.iter().copied().map(in_place));
-    if placed.iter().all(|&id| has_condition(layout, id)) {
+    // Seen from outside, a subtree can fail though the condition at its root is true.
+    let is_inside = || a.iter().all(|&a| named.iter().any(|&it| layout.encloses(it, a)));
+    let shows_root =
+        |(&id, &root): (&NodeId, &NodeId)| id == root || layout.kind(root) == Kind::While;
+    if placed.iter().all(|&id| has_condition(layout, id))
+        && (named.iter().zip(&placed).all(shows_root) || is_inside())
+    {
         (placed, Signal::Condition(truth))
     } else {
         (named, if truth { Signal::Succeeded } else { Signal::Failed })
@@ -137,7 +143,7 @@ impl Monitor {
     pub fn new(layout: &Layout, rule: &Rule) -> Self {
         let a = if let Some(name) = &rule.a { find_each(layout, name) } else { Vec::new() };
         let (b, permit) = match &rule.b {
-            Some(name) if rule.claim == Claim::OnlyWhile => permitting(layout, name),
+            Some(name) if rule.claim == Claim::OnlyWhile => permitting(layout, &a, name),
             Some(name) => (find_each(layout, name), Signal::Succeeded),
             None => (Vec::new(), Signal::Succeeded),
         };

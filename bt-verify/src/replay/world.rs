@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
+use pleach_machine::tree::Op;
 use pleach_observe::Trace;
 use pleach_observe::private::Printable;
 use pleach_runtime::Status;
@@ -195,7 +196,11 @@ impl<'a> Replayer<'a> {
             None if was_running => Status::Running,
             None => Status::Success,
         };
-        let may_show = || self.script.layout.upward(node).any(|it| self.tick.stopped.contains(&it));
+        // While its condition runs, a `WhileDoElse` leaves its branch alone, and may stop it much later.
+        let layout = &self.script.layout;
+        let may_stop =
+            |it| self.tick.stopped.contains(&it) || matches!(layout.op(it), Some(Op::WhileDoElse));
+        let may_show = || layout.upward(node).any(may_stop);
         let may_hold = status == Status::Running && act != Act::Do && may_show();
         Reply { status, holds: may_hold && self.either(false) }
     }
