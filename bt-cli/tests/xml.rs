@@ -61,6 +61,8 @@ fn a_release_of_nav2_settles_what_a_round_robin_means() {
 fn a_key_that_is_listed_is_no_slip() {
     let body = "<Script code='limit := limt'/>";
     assert_eq!((on_tree(&["check"], body).0, on_tree(&["check", "--key=limt"], body).0), (1, 0));
+    let body = r#"<ScriptCondition code="limt > 3"/>"#;
+    assert_eq!((on_tree(&["check"], body).0, on_tree(&["check", "--key=limit"], body).0), (0, 1));
 }
 
 #[test]

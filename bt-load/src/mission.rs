@@ -83,8 +83,7 @@ pub struct KeyPlan {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Access {
-    /// The node fails unless the key is set.
-    Needs,
+    Reads,
     Writes,
 }
 

@@ -19,6 +19,8 @@ pub struct Node {
     pub arguments: String,
     pub scripts: String,
     pub kind: Kind,
+    /// Whether it is a `<SubTree>` of the files, in whose place the user has put something else.
+    pub replaces_tree: bool,
     pub children: Vec<Node>,
     /// In the order of `Hook`.
     pub hooks: Vec<(Hook, Operation)>,

@@ -31,8 +31,9 @@ impl Survey {
         let mut reports = Reports::default();
         let project = Project::load(&request, files, &mut reports);
         lints::doubts(&project, &mut reports);
+        let declared = Vec::from_iter(request.keys.iter().map(|key| (key.clone(), "_".to_owned())));
         let keys = (!reports.has_errors())
-            .then(|| Keys::new(&project.trees, &[], &[], &mut reports))
+            .then(|| Keys::new(&project.trees, &declared, &[], &mut reports))
             .flatten();
         if let Some(keys) = &keys {
             doubtful_keys(&project, keys, &request.keys, rigour, &mut reports);

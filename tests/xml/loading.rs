@@ -119,6 +119,29 @@ fn all_mistakes_are_found_at_once() {
 }
 
 #[test]
+fn empty_text_is_no_number() {
+    let mut nodes = registry();
+    nodes.key::<u8>("n");
+    for body in [r#"<Script code="n := ''"/>"#, r#"<SetBlackboard output_key="n" value=""/>"#] {
+        let found = mistakes(&nodes, body).concat();
+        assert!(found.contains("a whole number that fits `u8`"), "{found}");
+    }
+}
+
+#[test]
+fn a_registered_node_does_not_hide_a_tree_of_its_name() {
+    let with = |main: &str| {
+        registry().load_text(&format!(
+            r#"<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main">{main}</BehaviorTree>
+            <BehaviorTree ID="Say"><AlwaysSuccess/></BehaviorTree></root>"#
+        ))
+    };
+    let error = with(r#"<SubTree ID="Say" text="hello"/>"#).unwrap_err().to_string();
+    assert!(error.contains("`Say` is both a tree and a registered node"), "{error}");
+    assert_eq!(steps(with(r#"<Say text="hello"/>"#).unwrap().tree(), 1), "hello S");
+}
+
+#[test]
 fn a_control_has_more_children_than_a_word_has_bits() {
     let children =
         "<AlwaysSuccess/>".repeat(40) + r#"<Play id="a" script="RS"/><Play id="b" script="R"/>"#;
@@ -181,15 +204,16 @@ fn the_deepest_tree_runs_and_a_deeper_one_is_refused() {
     for pair in [
         ["<Parallel>", "</Parallel>"],
         ["<SingleTrigger>", "</SingleTrigger>"],
+        ["<RateController>", "</RateController>"],
         ["<Timeout msec=\"9\">", "</Timeout>"],
     ] {
-        let mut tree = registry().load_text(&nested(4, 63, pair)).unwrap().tree();
+        let mut tree = registry().load_text(&nested(4, 39, pair)).unwrap().tree();
         let world = &mut World::default();
-        assert_eq!((world.step(&mut tree), tree.active_nodes().count()), ("a R".to_owned(), 256));
+        assert_eq!((world.step(&mut tree), tree.active_nodes().count()), ("a R".to_owned(), 160));
         tree.halt(world);
         assert_eq!(world.take(), "-a");
-        let error = registry().load_text(&nested(4, 64, pair)).unwrap_err().to_string();
-        assert!(error.contains("at most 256 nodes deep"), "{error}");
+        let error = registry().load_text(&nested(4, 40, pair)).unwrap_err().to_string();
+        assert!(error.contains("at most 160 nodes deep"), "{error}");
     }
 }
 
@@ -452,6 +476,17 @@ fn a_replay_doubts_an_edit_to_what_is_done_with_keys() {
     mission(&named).tree().tick_observed(&mut World::default(), &mut recorder);
     let rewired = mission(&named.replace("{n}", "{k}")).model().replay(&recorder.trace());
     assert!(rewired.doubt().is_some());
+}
+
+#[test]
+fn a_replay_follows_a_holder_that_is_stopped_long_after_its_last_tick() {
+    let mission = mission(
+        r#"<WhileDoElse><Play id="if" script="SRRF"/><Play id="a" script="HF"/><Play id="b" script="R"/></WhileDoElse>"#,
+    );
+    let (mut tree, mut world, mut recorder) = (mission.tree(), World::default(), Recorder::new());
+    (0..4).for_each(|_| _ = tree.tick_observed(&mut world, &mut recorder));
+    assert_eq!(world.take(), "if a if if if a b");
+    assert!(mission.model().replay(&recorder.trace()).divergence().is_none());
 }
 
 #[test]

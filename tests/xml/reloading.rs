@@ -125,6 +125,36 @@ fn a_key_whose_writer_has_gone_by_cannot_be_added() {
     assert_eq!(edited(&before, 1, &renamed, 1), (Ok(()), "a 7 S".to_owned()));
 }
 
+#[test]
+fn a_key_cannot_be_renamed_between_its_writer_and_any_reader() {
+    let (set, say) = (r#"<Script code="KEY := 7"/>"#, r#"<Say text="{KEY}"/>"#);
+    let outcome = |body: &str, ticks| {
+        let body = format!("<Sequence>{}</Sequence>", body.replace("SET", set).replace("SAY", say));
+        edited(&body.replace("KEY", "old"), ticks, &body.replace("KEY", "new"), 0).0
+    };
+    for body in [
+        r#"SET<ReactiveFallback><ScriptCondition code="KEY > 9"/>[a:R]</ReactiveFallback>"#,
+        r#"SET[a:R]<Switch2 variable="{KEY}" case_1="1" case_2="7">[b:S][c:S][d:S]</Switch2>"#,
+        r#"SET<Sequence _while="KEY">[a:R]</Sequence>"#,
+        r#"SET<Repeat num_cycles="2"><Sequence>SAY[a:R]</Sequence></Repeat>"#,
+        r#"SET[a:R]<Script code="KEY := 1" _skipIf="true"/>SAY"#,
+        r#"SET<Finally>[a:R]SAY</Finally>"#,
+        r#"<Parallel success_count="2">SET[a:R]</Parallel>SAY"#,
+        r#"<RunOnce>SET</RunOnce>SAY"#,
+    ] {
+        assert_eq!(outcome(body, 1), Err(RefusalKind::MissingState), "{body}");
+        assert_eq!(outcome(body, 0), Ok(()), "{body}");
+    }
+    for body in [
+        r#"SET SAY[a:R]"#,
+        r#"[a:R]SET SAY"#,
+        r#"<Repeat num_cycles="2"><Sequence>SET SAY[a:R]</Sequence></Repeat>"#,
+        r#"<RecoveryNode>[a:R]<Sequence><ForceSuccess>SET</ForceSuccess>SAY</Sequence></RecoveryNode>"#,
+    ] {
+        assert_eq!(outcome(body, 1), Ok(()), "{body}");
+    }
+}
+
 /// Counts its `goal` down, and sleeps.
 #[derive(XmlNode, serde::Serialize, serde::Deserialize)]
 pub struct Go {

@@ -122,8 +122,9 @@ impl<'a, F: Borrows> Linker<'a, F> {
         fits: impl FnOnce(&Type, &LiteralRef<'_>) -> bool,
     ) -> Literal {
         let class = self.ty(key).class;
-        let is_checked = self.pass == Pass::Build || text.is_empty();
-        if !is_checked && !self.catalog.check(text, |literal| fits(self.ty(key), literal)) {
+        if self.pass == Pass::Check
+            && !self.catalog.check(text, |literal| fits(self.ty(key), literal))
+        {
             self.refuse(
                 key,
                 place,

@@ -24,11 +24,11 @@ use pleach_xml_reader::ops::{self, Ops};
 use pleach_xml_reader::project::{Project, Request};
 use pleach_xml_reader::read::Files;
 use pleach_xml_reader::report::{Reports, Severity};
-use pleach_xml_reader::source::Place;
+use pleach_xml_reader::source::{Place, brief};
 
 use self::typing::Typed;
 use crate::Borrows;
-use crate::catalog::Catalog;
+use crate::catalog::{Catalog, Meaning};
 use crate::mission::{Access, KeyPlan, Node, Own, Plan};
 use crate::{LoadError, Mistake, intern};
 
@@ -109,6 +109,7 @@ pub fn load<F: Borrows>(
     let project = Project::load(&request, files, &mut reports);
     lints::doubts(&project, &mut reports);
     refuse_unknown_guards(&project, &mut reports);
+    refuse_hidden_trees(catalog, &project, &mut reports);
     let Some(plan) = link(catalog, &project, &request.keys, &mut reports) else {
         return Err(LoadError(Mistake::all(Severity::Error, &reports, &project.sources)));
     };
@@ -130,6 +131,18 @@ fn refuse_unknown_guards(project: &Project, reports: &mut Reports) {
     let ignored = warnings.filter(|it| it.message.contains("would be ignored"));
     let guards = ignored.filter_map(|it| Some((it.place.filter(is_guard)?, it.message.clone())));
     Vec::from_iter(guards).into_iter().for_each(|(place, message)| reports.error(place, message));
+}
+
+/// A build takes the file's tree before a type of the same name, unless `nodes` has that. A registry does not say which.
+fn refuse_hidden_trees<F: Borrows>(catalog: &Catalog<F>, project: &Project, reports: &mut Reports) {
+    for node in project.nodes().filter(|node| node.replaces_tree) {
+        if let Some(Meaning::Node(_)) = catalog.nodes.get(&*node.id) {
+            let id = brief(&node.id);
+            let fix = format!("rename the tree, or write `<{id}/>` for the node");
+            reports
+                .error(node.place, format!("`{id}` is both a tree and a registered node; {fix}"));
+        }
+    }
 }
 
 fn link<F: Borrows>(

@@ -182,12 +182,12 @@ impl<'a, F: Borrows> Linker<'a, F> {
         }
         for (at, _, argument) in arguments.iter().filter(|_| self.pass == Pass::Build) {
             let (Argument::Key(key, _), port) = (argument, &ty.ports[*at]) else { continue };
-            let access = match port.direction {
-                Direction::Output | Direction::InOut => Access::Writes,
-                Direction::Input if port.is_optional || port.default.is_some() => continue,
-                Direction::Input => Access::Needs,
+            let accesses: &[Access] = match port.direction {
+                Direction::Input => &[Access::Reads],
+                Direction::Output => &[Access::Writes],
+                Direction::InOut => &[Access::Reads, Access::Writes],
             };
-            self.uses[key.slot].push((self.row, access));
+            self.uses[key.slot].extend(accesses.iter().map(|&access| (self.row, access)));
         }
         match self.pass {
             Pass::Check => Own::Nothing,

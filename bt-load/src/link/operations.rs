@@ -1,6 +1,6 @@
 //! What built-in nodes do with keys.
 
-use pleach_xml_reader::keys::{Role, mentions_in};
+use pleach_xml_reader::keys::mentions_in;
 use pleach_xml_reader::literal::Plain;
 use pleach_xml_reader::model::{Argument, Given, KeyName};
 use pleach_xml_reader::operation::Operation;
@@ -28,7 +28,7 @@ impl<'a, F: Borrows> Linker<'a, F> {
     fn note_uses(&mut self, operation: &'a Operation) {
         for mention in mentions_in(operation) {
             let access = match mention.role {
-                Role::Read(_) | Role::Input(_) | Role::CopiedTo(_) => Access::Needs,
+                role if role.reads() => Access::Reads,
                 role if role.writes() && !mention.updates() => Access::Writes,
                 _ => continue,
             };

@@ -95,7 +95,9 @@ impl<'a, F: Borrows> Linker<'a, F> {
         constants.get(name).or_else(|| {
             let fix = match nearest(name, constants.keys().map(String::as_str)) {
                 Some(meant) => format!("did you mean `{meant}`?"),
-                None => "register it with `constant`, or put text in quotes".to_owned(),
+                None => {
+                    "register it with `constant`, or put a variant or text in quotes".to_owned()
+                }
             };
             self.reports.error(place, format!("there is no constant `{}`; {fix}", brief(name)));
             None

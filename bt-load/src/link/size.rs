@@ -6,7 +6,7 @@ use pleach_xml_reader::project::Project;
 use pleach_xml_reader::report::Reports;
 
 /// Lowering, and a tick through parallels, take room on the stack for each level.
-const MAX_DEPTH: usize = 256;
+const MAX_DEPTH: usize = 160;
 /// Of all attributes.
 const MAX_BYTES: usize = 32 << 20;
 

@@ -40,7 +40,7 @@ impl<C: ?Sized, M: Mode<C>> LoadedTree<C, M> {
         let draft = Draft::new(new, Memory::new(new), Some((old, &mut self.memory)));
         let loaded = load_any_or_refuse(draft, &mut postcard::Deserializer::from_bytes(&save));
         let Loaded { mut memory, moves, subtrees, .. } = loaded.map_err(damaged)??.finish();
-        new_keys::check(old, &self.given, (new, &memory))
+        new_keys::check(old, &self.given, &moves, (new, &memory))
             .map_err(|it| refusal(RefusalKind::MissingState, it))?;
         self.given.convert(new, &mut memory.keys).map_err(|it| refusal(RefusalKind::Value, it))?;
 

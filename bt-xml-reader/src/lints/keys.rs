@@ -171,7 +171,8 @@ fn misspelt<'a>(
                             .then_some((false, near)),
                     }
                 });
-                Some((name, near.min()?.1))
+                let (_, near) = near.min()?;
+                Some((name, near, scopes.find(scope, near).is_none()))
             };
             // It may be misspelt in a subtree that was meant to share it with its user.
             let slip = slot.mentions.iter().find_map(|&(scope, mention)| {
@@ -179,14 +180,17 @@ fn misspelt<'a>(
                 Some((mention.place, names.into_iter().find_map(&mut meant)?))
             });
             let (severity, kind, what) = doubt.report();
-            let Some((place, (key, meant))) = slip.filter(|it| reported.insert((it.0, kind)))
+            let Some((place, (key, meant, is_given))) =
+                slip.filter(|it| reported.insert((it.0, kind)))
             else {
                 continue;
             };
             let (key, meant, listing) = (brief(key), brief(meant), how(&brief(slot.name)));
-            let message = format!(
-                "`{key}` {what}; did you mean `{meant}`? If it is a key of its own, {listing}"
-            );
+            let fix = match is_given {
+                true => format!("its `<SubTree>` gives `{meant}`, so spell the two alike."),
+                false => format!("did you mean `{meant}`?"),
+            };
+            let message = format!("`{key}` {what}; {fix} If it is a key of its own, {listing}");
             let ports = ports(slot);
             found.push(OneSided { key: slot.name, severity, place, message, ports, kind });
         }

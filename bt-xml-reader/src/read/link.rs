@@ -123,6 +123,7 @@ impl<'a> Linker<'a> {
         // Without recursion through the nodes, which would multiply the two limits of nesting.
         let (mut size, mut pending) = (Size::default(), vec![&mut tree.root]);
         while let Some(node) = pending.pop() {
+            node.replaces_tree &= self.library.trees.contains_key(&node.id);
             let below = self.subtree(node).unwrap_or_else(|message| {
                 self.reports.error(node.place, message);
                 node.kind = Kind::Faulty;

@@ -56,6 +56,7 @@ fn blank(element: &Element, id: &str) -> Node {
         arguments: String::new(),
         scripts: String::new(),
         kind: Kind::Faulty,
+        replaces_tree: false,
         children: Vec::new(),
         hooks: Vec::new(),
         place: element.place,
@@ -93,6 +94,7 @@ impl Reader<'_> {
             Ok(kind) => node.kind = kind,
             Err((place, message)) => self.reports.error(place, message),
         }
+        node.replaces_tree = is_subtree(element) && matches!(node.kind, Kind::Own(_));
         node.hooks = element.attributes.iter().filter_map(|it| self.hook(it)).collect();
         node.hooks.sort_by_key(|&(hook, _)| hook);
         node.arguments = shown(written.into_iter());
@@ -121,7 +123,7 @@ impl Reader<'_> {
         children: Option<RangeInclusive<usize>>,
         attributes: &[&Attribute],
     ) -> Taken<Kind> {
-        let is_subtree = matches!(element.name.as_str(), "SubTree" | "SubTreePlus");
+        let is_subtree = is_subtree(element);
         let is_own = self.own.contains(id);
         if let Some(builtin) = Builtin::named(id).filter(|_| !is_own && !is_subtree) {
             let ports = Ports { node: builtin.name, place: element.place, attributes };
@@ -194,6 +196,10 @@ impl Reader<'_> {
         }
         None
     }
+}
+
+fn is_subtree(element: &Element) -> bool {
+    matches!(element.name.as_str(), "SubTree" | "SubTreePlus")
 }
 
 /// An attribute with a namespace is an editor's.

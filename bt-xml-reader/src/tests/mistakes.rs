@@ -109,7 +109,10 @@ fn a_remapping_that_is_forgotten_or_misspelt_is_a_warning() {
     assert_one(&project("speed='1' sped='2'"), &["Warning a.xml:3:27", "did you mean `speed`?"]);
     assert_eq!(reports(&project("speed='1' stale='2'")), [""; 0]);
     let slip = reports(&project("sped='2'"));
-    assert!(slip.iter().any(|it| it.starts_with("Error") && it.contains("did you mean `sped`?")));
+    assert!(
+        slip.iter()
+            .any(|it| it.starts_with("Error") && it.contains("its `<SubTree>` gives `sped`"))
+    );
 }
 
 #[test]

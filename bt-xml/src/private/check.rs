@@ -200,8 +200,16 @@ pub const fn check_type<const N: usize>(key: Typed, fits: bool, need: [&str; N],
 
 #[track_caller]
 pub const fn check_constant(key: Typed, literal: &Literal, class: Class, site: Site) {
-    if !literal.is_empty() && !class.reads(literal) {
+    if !class.reads(literal) {
         refuse!(site, ""; key.but(), texts(["that cannot be "]), advice(literal, class))
+    }
+}
+
+/// An empty attribute of a `SubTree` leaves its key unset.
+#[track_caller]
+pub const fn check_preset(key: Typed, literal: &Literal, class: Class, site: Site) {
+    if !literal.is_empty() {
+        check_constant(key, literal, class, site);
     }
 }
 

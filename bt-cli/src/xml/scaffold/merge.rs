@@ -9,8 +9,8 @@ use pleach_xml_reader::source::Place;
 pub fn merged(projects: impl Iterator<Item = Project>) -> Project {
     let place = Place { file: 0, start: 0, end: 0 };
     let node = |kind, children| {
-        let (id, name, arguments, scripts, hooks) = Default::default();
-        Node { id, name, arguments, scripts, kind, children, hooks, place }
+        let (id, name, arguments, scripts, hooks, replaces_tree) = Default::default();
+        Node { id, name, arguments, scripts, kind, replaces_tree, children, hooks, place }
     };
     let (mut all, mut mains) = (Project::default(), Vec::new());
     for Project { trees, palette, .. } in projects {

@@ -230,10 +230,11 @@ impl<'a> Writer<'a> {
     fn presets(&mut self, uses: &Uses, ports: &'a [Given]) -> Ident {
         let presets = ports.iter().map(|given| {
             self.each(uses, &given.port, given.place, |writer, _, key| {
-                let arguments =
-                    writer.constant(key, given.literal().unwrap_or_default(), given.place);
-                let exclusive = &key.place.exclusive;
-                quote!(__xml::preset(&mut #exclusive, #arguments)?)
+                let text = given.literal().unwrap_or_default();
+                let literal = writer.checked_literal(key, text, given.place, "check_preset");
+                let (exclusive, name, reader) =
+                    (&key.place.exclusive, key.name, writer.reader(key));
+                quote!(__xml::preset(&mut #exclusive, &#literal, #name, #reader)?)
             })
         });
         // A key that the subtree never names has no code.
