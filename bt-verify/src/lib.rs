@@ -68,7 +68,7 @@ pub mod __private {
         AsAction, AsExact, AsShipped, AsTree, AsUnknown, Bench, Candidate, Maker, Shipped, exact,
         from_literals, shipped,
     };
-    pub use super::keys::{Key, KeyTable, Known, Ports, Source, Term};
+    pub use super::keys::{KEPT_STAGES, Key, KeyTable, Known, Ports, Source, Term};
     pub use super::link::{Blueprint, Mission, Modelled};
 
     pub fn model<T: Modelled>() -> super::Model {

@@ -97,7 +97,7 @@ impl Explorer<'_> {
         let (setting, child) = (self.setting, self.setting.layout.parts[part].first);
         // What a `Child` remembers may show where it occurs again.
         *setting.matters[part].get_or_init(|| {
-            let mut named = setting.monitor.named().chain(setting.plan.touching.iter().copied());
+            let mut named = setting.monitor.named().chain(setting.plan.touching.keys().copied());
             named.any(|named| setting.layout.encloses(child, named))
                 || setting.monitor.is_within_a(child)
                 || setting.subject.is_some()

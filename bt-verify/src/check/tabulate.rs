@@ -14,15 +14,17 @@ use crate::link::PartId;
 use crate::stage::StateId;
 
 /// The root is left to the search itself, which may stop early, and a part that is handed children
-/// means nothing without them. Nor does one that touches keys without those.
+/// means nothing without them. Nor does one without the keys that it touches, unless they live within it.
 pub fn tabulate(explorer: &Explorer<'_>) -> Result<(), Limit> {
     let setting = explorer.setting;
-    let mut touches_keys = vec![false; setting.layout.parts.len()];
+    // For each part, the outermost node within which its keys live. `None` is outside them all.
+    let mut homes = vec![None; setting.layout.parts.len()];
     for (id, part) in setting.layout.parts.iter().enumerate().rev() {
         let mut remembers = setting.trace_memories(id);
-        touches_keys[id] = part.nodes().any(|node| setting.plan.touching.contains(&node))
-            || part.links.iter().flatten().any(|&link| touches_keys[link]);
-        if setting.reduces && id > 0 && !part.takes_children() && !touches_keys[id] {
+        let own = part.nodes().filter_map(|node| setting.plan.touching.get(&node).copied());
+        let below = part.links.iter().flatten().map(|&link| homes[link]);
+        homes[id] = own.chain(below).fold(Some(part.first), Option::min);
+        if setting.reduces && id > 0 && !part.takes_children() && homes[id] == Some(part.first) {
             let table = table_of(explorer, id)?;
             remembers = table.remembers();
             setting.tables[id].get_or_init(|| table);

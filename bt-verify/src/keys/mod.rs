@@ -12,4 +12,4 @@ mod types;
 
 pub use self::plan::{Plan, Wanted};
 pub use self::ring::Keyring;
-pub use self::table::{Key, KeyTable, Keys, Known, Ports, Source, Term};
+pub use self::table::{KEPT_STAGES, Key, KeyTable, Keys, Known, Ports, Source, Term};

@@ -9,7 +9,7 @@ use pleach_runtime::shape::NodeId;
 use pleach_xml::private::Direction;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::table::{Known, Passage, Source, Term};
+use super::table::{KEPT_STAGES, Known, Passage, Source, Term};
 use super::types;
 use crate::link::Layout;
 
@@ -28,8 +28,9 @@ pub struct Wanted<'a> {
 
 pub struct Plan {
     pub keys: Vec<Planned>,
-    /// The nodes that read or write a key which is followed.
-    pub touching: FxHashSet<NodeId>,
+    /// The nodes that read or write a key which is followed. Each has the node within whose steps
+    /// those keys live, if none of them outlasts a step.
+    pub touching: FxHashMap<NodeId, Option<NodeId>>,
     /// Those, and the nodes that read a key which always has one value.
     pub informed: FxHashSet<NodeId>,
     /// The built-in nodes whose key only ever gets constants, each with the largest.
@@ -74,6 +75,8 @@ enum Access {
     /// At any time while its node runs.
     Scribbles,
     Unsets,
+    /// Afresh in each of its steps, for its children alone. It `Sets` too.
+    Tells,
 }
 
 /// Visits each key of a term. If it `decides`, its value matters.
@@ -146,6 +149,8 @@ fn all_accesses(
             all[link.key].push((node, access));
             if link.port.direction == Direction::InOut {
                 all[link.key].push((node, Access::Unsets));
+            } else if access == Access::Sets && link.port.name == KEPT_STAGES {
+                all[link.key].push((node, Access::Tells));
             }
         }
     }
@@ -218,9 +223,12 @@ impl Plan {
             }
 
             let nodes = accesses.iter().map(|it| it.0);
-            plan.touching.extend(nodes.clone().filter(|_| slot.is_some()));
+            let teller = accesses.iter().find(|it| it.1 == Access::Tells).map(|it| it.0);
             // The root sets the parameters on each entry.
-            plan.touching.extend(slot.filter(|_| key.source == Source::Parameter).map(|_| root));
+            let setter = (key.source == Source::Parameter).then_some(root);
+            for node in nodes.clone().chain(setter).filter(|_| slot.is_some()) {
+                plan.touching.entry(node).and_modify(|it| *it = teller.min(*it)).or_insert(teller);
+            }
             plan.informed.extend(nodes.filter(|_| slot.is_some() || initial.is_value()));
             // A piece is known by the first of its siblings.
             let above = layout.upward(root).skip(1).filter_map(|it| layout.parent(it));

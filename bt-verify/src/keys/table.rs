@@ -8,6 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::types::{self, Fit};
 
+/// The port by which a Nav2 pipeline tells its stages which of them are kept.
+pub const KEPT_STAGES: &str = "kept stages";
+
 /// What is known of a key, or of an expression.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Known {

@@ -8,10 +8,9 @@ use super::{
     NonblockingSequence, PersistentSequence, PipelineSequence, RateController, RecoveryNode,
     RoundRobin, SingleTrigger,
 };
-use crate::verify::__private::{Bench, Shipped};
+use crate::verify::__private::{Bench, KEPT_STAGES, Shipped};
 use crate::xml::XmlNode;
 
-const KEPT: &str = "kept stages";
 const RETRIES: &str = "number_of_retries";
 const WRAPS: &str = "wrap_around";
 const RATE: &str = "hz";
@@ -85,8 +84,13 @@ macro_rules! with_stages {
                 plain()
             }
 
+            /// Between steps the node has the value and the key has not, so it can be explored alone.
+            fn update(&mut self, bench: &Bench<'_>) {
+                bench.output(KEPT_STAGES, self.kept.map(u64::cast_signed));
+            }
+
             fn drain(&mut self, bench: &Bench<'_>) {
-                bench.output(KEPT, self.kept.take().map(u64::cast_signed));
+                bench.output(KEPT_STAGES, Some(0));
             }
 
             fn was_skipped(&mut self) -> bool {
@@ -100,7 +104,7 @@ with_stages!(PipelineSequence, NonblockingSequence);
 
 fn stage(bench: &Bench<'_>) -> Stage {
     let position = bench.input("own stage").map(|it| it as u32);
-    Stage { kept: bench.input(KEPT).map(i64::cast_unsigned), position }
+    Stage { kept: bench.input(KEPT_STAGES).map(i64::cast_unsigned), position }
 }
 
 impl Shipped for SingleTrigger {
