@@ -533,6 +533,19 @@ fn a_model_has_the_nodes_of_nav2_as_they_are() {
 }
 
 #[test]
+fn retries_do_not_multiply_the_states_of_a_pipeline() {
+    let body = r#"<RecoveryNode number_of_retries="6">
+        <PipelineSequence><RateController><Play id="plan"/></RateController><Play name="follow" id="f"/></PipelineSequence>
+        <RoundRobin wrap_around="true"><Play name="spin" id="s"/><Play id="wait"/></RoundRobin>
+    </RecoveryNode>"#;
+    let verdict = mission(body).model().check(Rule::never_together("follow", "spin"));
+    assert!(
+        matches!(&verdict, Verdict::Holds { effort, .. } if effort.steps < 60_000),
+        "{verdict:?}"
+    );
+}
+
+#[test]
 fn a_model_follows_keys() {
     let model = |script: &str| {
         let guarded = r#"<Say name="speak" text="{word}" _skipIf="is_quiet"/>"#;
