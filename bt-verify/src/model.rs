@@ -115,7 +115,15 @@ impl Model {
 
     fn inquiry(&self) -> Inquiry<'_> {
         let Self { layout, freedoms, given, limits, reduces } = self;
-        Inquiry { layout, freedoms, given, subject: None, limits: *limits, reduces: *reduces }
+        Inquiry {
+            layout,
+            freedoms,
+            given,
+            subject: None,
+            limits: *limits,
+            reduces: *reduces,
+            tabulates_pipelines: true,
+        }
     }
 }
 

@@ -546,6 +546,20 @@ fn retries_do_not_multiply_the_states_of_a_pipeline() {
 }
 
 #[test]
+fn a_short_run_breaks_a_rule_however_long_the_pipeline() {
+    let stages = r#"<Play id="select"/>"#.repeat(8);
+    let body = format!(
+        r#"<RecoveryNode><PipelineSequence>{stages}<RateController><Play name="plan" id="p"/></RateController></PipelineSequence>
+        <Play name="spin" id="s"/></RecoveryNode>"#
+    );
+    let verdict = mission(&body).model().check(Rule::only_after("plan", "spin"));
+    assert!(
+        matches!(&verdict, Verdict::Broken { effort, .. } if effort.steps < 1000),
+        "{verdict:?}"
+    );
+}
+
+#[test]
 fn a_model_follows_keys() {
     let model = |script: &str| {
         let guarded = r#"<Say name="speak" text="{word}" _skipIf="is_quiet"/>"#;

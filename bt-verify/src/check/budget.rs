@@ -10,6 +10,8 @@ const STRIDE: u64 = 64;
 
 pub struct Budget {
     limits: Cell<Option<Limits>>,
+    /// The step at which work that is only [tried](Self::trying) is given up.
+    last_step: Cell<u64>,
     started: Instant,
     effort: Cell<Effort>,
     /// What is taken now. The effort has the most.
@@ -18,8 +20,14 @@ pub struct Budget {
 
 impl Budget {
     pub fn new(limits: Limits) -> Self {
-        let limits = Cell::new(Some(limits));
-        Self { limits, started: Instant::now(), effort: Cell::default(), bytes: Cell::new(0) }
+        let (limits, last_step) = (Cell::new(Some(limits)), Cell::new(u64::MAX));
+        Self {
+            limits,
+            last_step,
+            started: Instant::now(),
+            effort: Cell::default(),
+            bytes: Cell::new(0),
+        }
     }
 
     /// Once the verdict is known, writing its run down is not to fail.
@@ -28,6 +36,14 @@ impl Budget {
         let result = work();
         self.limits.set(limits);
         result
+    }
+
+    /// What `work` comes to, if it needs no more than so many steps.
+    pub fn trying<T>(&self, steps: u64, work: impl FnOnce() -> Result<T, Limit>) -> Option<T> {
+        self.last_step.set(self.effort.get().steps + steps);
+        let result = work();
+        self.last_step.set(u64::MAX);
+        result.ok()
     }
 
     pub fn take(&self, states: usize, bytes: usize) {
@@ -70,6 +86,10 @@ impl Budget {
     }
 
     fn allow(&self, effort: Effort) -> Result<(), Limit> {
-        self.limits.get().map_or(Ok(()), |limits| limits.allow(effort))
+        match self.limits.get() {
+            Some(_) if effort.steps > self.last_step.get() => Err(Limit::States(effort.states)),
+            Some(limits) => limits.allow(effort),
+            None => Ok(()),
+        }
     }
 }

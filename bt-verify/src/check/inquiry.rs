@@ -17,4 +17,6 @@ pub struct Inquiry<'a> {
     pub limits: Limits,
     /// Whether to use tables, and to leave alone the children of `@` nodes that cannot matter.
     pub reduces: bool,
+    /// Whether a part with a Nav2 pipeline in it is explored alone too.
+    pub tabulates_pipelines: bool,
 }

@@ -163,7 +163,26 @@ fn investigate_each_key(
     Ok(Outcome::default())
 }
 
+/// The table of a long pipeline can take minutes, where a short run breaks the rule. So that is looked for first.
 fn investigate(
+    inquiry: Inquiry<'_>,
+    rule: &Rule,
+    monitor: Monitor,
+    budget: &Budget,
+) -> Result<Outcome, Limit> {
+    const FIRST_STEPS: u64 = 16_384;
+
+    let without_tables = Inquiry { tabulates_pipelines: false, ..inquiry };
+    let first = || examine(without_tables, rule, monitor.clone(), budget);
+    if inquiry.layout.keys.has_pipelines()
+        && let Some(outcome) = budget.trying(FIRST_STEPS, first)
+    {
+        return Ok(outcome);
+    }
+    examine(inquiry, rule, monitor, budget)
+}
+
+fn examine(
     inquiry: Inquiry<'_>,
     rule: &Rule,
     mut monitor: Monitor,

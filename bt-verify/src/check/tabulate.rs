@@ -21,7 +21,8 @@ pub fn tabulate(explorer: &Explorer<'_>) -> Result<(), Limit> {
     let mut homes = vec![None; setting.layout.parts.len()];
     for (id, part) in setting.layout.parts.iter().enumerate().rev() {
         let mut remembers = setting.trace_memories(id);
-        let own = part.nodes().filter_map(|node| setting.plan.touching.get(&node).copied());
+        let own = part.nodes().filter_map(|node| setting.plan.touching.get(&node));
+        let own = own.map(|home| home.filter(|_| setting.tabulates_pipelines));
         let below = part.links.iter().flatten().map(|&link| homes[link]);
         homes[id] = own.chain(below).fold(Some(part.first), Option::min);
         if setting.reduces && id > 0 && !part.takes_children() && homes[id] == Some(part.first) {
