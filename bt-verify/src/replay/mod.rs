@@ -67,6 +67,15 @@ struct Lead {
     earlier: Option<usize>,
 }
 
+/// The steps that follow most of the recording. Only the last can differ from it.
+struct Furthest {
+    path: Vec<Taken>,
+    /// How many ticks are as recorded.
+    agreed: usize,
+    /// Whether there were others left to try.
+    has_given_up: bool,
+}
+
 struct Search<'a> {
     script: &'a Script,
     ticks: &'a [Recorded],
@@ -93,12 +102,23 @@ pub fn replay(script: &mut Script, trace: &Trace) -> Result<Option<Divergence>, 
     let is_clock_real =
         trace.ticks().iter().filter_map(Tick::time).any(|it| it.subsec_nanos() % 1000 != 0);
     let is_computed = script.layout.for_each_node(Cell::new(false));
-    let shared = &Shared { pairing, is_clock_real, is_computed };
-    let (leads, known) = Default::default();
-    let search =
-        Search { script, ticks: &ticks, shared, leads, known, taken: Vec::new(), pushed: 0 };
+    let shared = &Shared { pairing, is_clock_real, is_computed, any_may_hold: Cell::new(false) };
+    let search = || {
+        let (leads, known, taken) = Default::default();
+        Search { script, ticks: &ticks, shared, leads, known, taken, pushed: 0 }.furthest()
+    };
 
-    let ((path, has_given_up), mut doubt) = (search.furthest(), None);
+    let mut furthest = search();
+    // A reactive node may leave a holder alone for many ticks before it stops it. That is rare, and has many ways.
+    if furthest.agreed < ticks.len() {
+        shared.any_may_hold.set(true);
+        let second = search();
+        shared.any_may_hold.set(second.agreed > furthest.agreed);
+        if shared.any_may_hold.get() {
+            furthest = second;
+        }
+    }
+    let (Furthest { path, has_given_up, .. }, mut doubt) = (furthest, None);
     for Taken { tick, from, answers, .. } in path {
         let tick = &ticks[tick];
         script.now = tick.time.unwrap_or(script.now);
@@ -125,9 +145,7 @@ pub fn replay(script: &mut Script, trace: &Trace) -> Result<Option<Divergence>, 
 }
 
 impl Search<'_> {
-    /// The steps that follow most of the recording. Only the last can differ from it. Also says
-    /// whether there were others left to try.
-    fn furthest(mut self) -> (Vec<Taken>, bool) {
+    fn furthest(mut self) -> Furthest {
         let allowance = PATIENCE + PATIENCE_PER_TICK * self.ticks.len();
         let (mut best, mut score, mut patience) = (None, None, allowance);
         self.arrive(0, self.script.position, (None, 0));
@@ -163,7 +181,8 @@ impl Search<'_> {
         std::iter::successors(best, |&it| self.taken[it].earlier)
             .for_each(|it| is_on_path[it] = true);
         let path = self.taken.into_iter().zip(is_on_path).filter(|it| it.1).map(|it| it.0);
-        (path.collect(), patience == 0)
+        let agreed = score.map_or(0, |(tick, agrees, _)| tick + usize::from(agrees));
+        Furthest { path: path.collect(), agreed, has_given_up: patience == 0 }
     }
 
     fn arrive(&mut self, tick: usize, from: Position, (earlier, cost): (Option<usize>, usize)) {

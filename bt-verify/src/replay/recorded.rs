@@ -36,7 +36,7 @@ pub struct Recorded {
     pub results: Vec<(NodeId, Event)>,
     /// The nodes that were running before it.
     pub running: Vec<NodeId>,
-    /// Those that may be stopped in it or in the next. Only of these can it show whether they hold.
+    /// Those that may be stopped in it or in the next. Of these it is likeliest to show whether they hold.
     pub stopped: Vec<NodeId>,
     pub timing: Rc<Timing>,
 }

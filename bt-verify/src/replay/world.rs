@@ -4,7 +4,6 @@ use std::cell::{Cell, RefCell};
 use std::time::Duration;
 
 use pleach_interpreter::Posture;
-use pleach_machine::tree::Op;
 use pleach_observe::Trace;
 use pleach_observe::private::Printable;
 use pleach_runtime::Status;
@@ -39,6 +38,8 @@ pub enum Mode {
 pub struct Shared {
     pub pairing: Pairing,
     pub is_clock_real: bool,
+    /// Whether a leaf may hold that is not stopped soon after its tick.
+    pub any_may_hold: Cell<bool>,
     /// For each node, whether its duration has turned out to be computed.
     pub is_computed: Vec<Cell<bool>>,
 }
@@ -196,11 +197,10 @@ impl<'a> Replayer<'a> {
             None if was_running => Status::Running,
             None => Status::Success,
         };
-        // While its condition runs, a `WhileDoElse` leaves its branch alone, and may stop it much later.
-        let layout = &self.script.layout;
-        let may_stop =
-            |it| self.tick.stopped.contains(&it) || matches!(layout.op(it), Some(Op::WhileDoElse));
-        let may_show = || layout.upward(node).any(may_stop);
+        let may_show = || {
+            self.shared.any_may_hold.get()
+                || self.script.layout.upward(node).any(|it| self.tick.stopped.contains(&it))
+        };
         let may_hold = status == Status::Running && act != Act::Do && may_show();
         Reply { status, holds: may_hold && self.either(false) }
     }
