@@ -127,8 +127,10 @@ test("Resume stays where it is, and other trees say which one holds the pause", 
     await viewer.row(label).click();
     await viewer.press("b");
     await viewer.until("#breakpoints", `${label} fails`);
+    // The pause selects its node, and must not come between a click and its key.
+    await viewer.until("#state", "Paused: grip failed");
+    await viewer.painted();
   }
-  await viewer.until("#state", "Paused: grip failed");
   assert.deepEqual(await places(), before);
 
   const other = await open(browser, t, `${program.url}/?tree=wrist`);
