@@ -119,6 +119,7 @@ class Viewer {
   }
 
   async press(...keys) {
+    await this.painted();
     for (const key of keys) await this.page.keyboard.press(key);
     await this.painted();
   }

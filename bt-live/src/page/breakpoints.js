@@ -2,12 +2,12 @@
 
 const breakpoints = () => (lastNews.run === run ? lastNews.breakpoints : []);
 const canPause = () => news?.paused !== undefined;
+const canBreak = () => view.selected !== null && canPause() && !hasRestarted();
 const breaksOn = (when) =>
   breakpoints().some((it) => it.node === view.selected && it.when === when);
 
 function toggleBreakpoint(when) {
-  if (!byId("break-on").hidden)
-    debug(breaksOn(when) ? "clear" : "break", { node: view.selected, when });
+  if (canBreak()) debug(breaksOn(when) ? "clear" : "break", { node: view.selected, when });
 }
 
 function breakpointButton(breakpoint) {
@@ -23,7 +23,7 @@ function breakpointButton(breakpoint) {
 }
 
 function showBreakpoints() {
-  byId("break-on").hidden = view.selected === null || !canPause() || hasRestarted();
+  byId("break-on").hidden = !canBreak();
   byId("break-hint").hidden = view.selected !== null || !canPause();
   byId("break-node").textContent = nodes[view.selected]?.label;
   for (const button of document.querySelectorAll("[data-when]")) {
