@@ -172,11 +172,11 @@ fn investigate(
 ) -> Result<Outcome, Limit> {
     const FIRST_STEPS: u64 = 16_384;
 
+    let plan = Plan::new(inquiry.layout, Wanted { given: inquiry.given, ..Wanted::default() });
+    let follows_pipelines = plan.touching.values().any(Option::is_some);
     let without_tables = Inquiry { tabulates_pipelines: false, ..inquiry };
     let first = || examine(without_tables, rule, monitor.clone(), budget);
-    if inquiry.layout.keys.has_pipelines()
-        && let Some(outcome) = budget.trying(FIRST_STEPS, first)
-    {
+    if follows_pipelines && let Some(outcome) = budget.trying(FIRST_STEPS, first) {
         return Ok(outcome);
     }
     examine(inquiry, rule, monitor, budget)

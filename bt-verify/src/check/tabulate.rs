@@ -14,7 +14,7 @@ use crate::link::PartId;
 use crate::stage::StateId;
 
 /// The root is left to the search itself, which may stop early, and a part that is handed children
-/// means nothing without them. Nor does one without the keys that it touches, unless they live within it.
+/// means nothing without them. Nor does one that touches keys which live outside it.
 pub fn tabulate(explorer: &Explorer<'_>) -> Result<(), Limit> {
     let setting = explorer.setting;
     // For each part, the outermost node within which its keys live. `None` is outside them all.

@@ -1,6 +1,6 @@
 //! Choosing the keys to follow.
 //!
-//! A part that touches one cannot be explored alone, so a value is followed only if some node gives it
+//! A part that touches one can seldom be explored alone, so a value is followed only if some node gives it
 //! a constant and another decides by it.
 
 use std::slice;

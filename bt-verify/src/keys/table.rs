@@ -156,10 +156,6 @@ impl Link {
 }
 
 impl Keys {
-    pub fn has_pipelines(&self) -> bool {
-        self.by_node.values().flat_map(|uses| &uses.links).any(|it| it.port.name == KEPT_STAGES)
-    }
-
     pub fn is_inout(&self, node: NodeId, key: usize) -> bool {
         let mut links = self.by_node.get(&node).into_iter().flat_map(|uses| &uses.links);
         links.any(|link| link.key == key && link.port.direction == Direction::InOut)

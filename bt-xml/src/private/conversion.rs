@@ -10,8 +10,8 @@ pub struct Conversion<A, B> {
     pub converts: bool,
     pub copies: bool,
     pub(super) copy: fn(&A) -> Option<B>,
-    /// A copy into a key, which unlike a reader has not asked for a whole number to be rounded.
-    pub(super) assign: fn(&A) -> Option<B>,
+    /// A copy that rounds no whole number. Only a user's port asks for that, by its type.
+    pub(super) exact: fn(&A) -> Option<B>,
     /// Leaves a value that does not fit where it is.
     pub(super) take: fn(&mut Option<A>) -> Option<B>,
 }
@@ -44,7 +44,7 @@ impl<A, B> Convert<A, B> for Conversion<A, B> {
 
 impl<A, B> Conversion<A, B> {
     const NONE: Self =
-        Self { converts: false, copies: false, copy: |_| None, assign: |_| None, take: |_| None };
+        Self { converts: false, copies: false, copy: |_| None, exact: |_| None, take: |_| None };
 
     /// The first that was found.
     pub const fn among(found: [Option<Self>; 3]) -> Self {
@@ -63,7 +63,7 @@ impl<T: Clone> Conversion<T, T> {
     pub(super) const CLONED: Self = Self {
         copies: true,
         copy: |it| Some(it.clone()),
-        assign: |it| Some(it.clone()),
+        exact: |it| Some(it.clone()),
         ..Self::MOVED
     };
 }
@@ -73,9 +73,7 @@ impl<A: Scalar, B: Scalar> Conversion<A, B> {
         converts: A::FAMILY.converts(B::FAMILY),
         copies: true,
         copy: |it| B::from_value(it.value()),
-        assign: |it| {
-            B::from_value(it.value()).filter(|new| !it.value().is_rounded_to(&new.value()))
-        },
+        exact: |it| B::from_value(it.value()).filter(|new| !it.value().is_rounded_to(&new.value())),
         take: |it| B::from_value(it.as_ref()?.value()).inspect(|_| *it = None),
     };
 }

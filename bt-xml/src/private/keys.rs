@@ -37,12 +37,7 @@ pub fn fit<T>(
 
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn copy<A, B>(value: &A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
-    (by.copy)(value).ok_or(Fault::Unfit(name))
-}
-
-#[cfg_attr(not(debug_assertions), inline(always))]
-pub fn assign<A, B>(value: &A, name: &'static str, by: Conversion<A, B>) -> Result<B, Fault> {
-    (by.assign)(value).ok_or(Fault::Unfit(name))
+    (by.exact)(value).ok_or(Fault::Unfit(name))
 }
 
 #[cfg_attr(not(debug_assertions), inline(always))]

@@ -261,7 +261,7 @@ impl<'a> Writer<'a> {
                 quote!(#conversion.copies || #other.is_empty()),
                 quote!(#need, #other, "`"),
             );
-            quote!(__xml::assign(__xml::get(&#shared, #from)?, #name, #conversion)?)
+            quote!(__xml::copy(__xml::get(&#shared, #from)?, #name, #conversion)?)
         })
     }
 
