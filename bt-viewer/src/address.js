@@ -2,6 +2,8 @@
 
 /** What the browser keeps with the address. A live page has more to say than it can hold. */
 let addressState = () => null;
+/** For a page that is about to be reloaded. Its state is lost if the address is written meanwhile. */
+let isAddressFinal = false;
 
 /** A whole number, which may be written with its thousands apart, as the page writes it. */
 function readNumber(text) {
@@ -30,7 +32,7 @@ function setUpAddress() {
   const write = () => {
     clearTimeout(timer);
     timer = 0;
-    history.replaceState(addressState(), "", address());
+    if (!isAddressFinal) history.replaceState(addressState(), "", address());
   };
   whenChanged(
     () => [address()],

@@ -40,6 +40,7 @@ function keepThisRun() {
 async function joinNextRun() {
   await keepThisRun();
   history.replaceState(addressState(), "", addressOf("", { tree: chosenTree }));
+  isAddressFinal = true;
   location.reload();
 }
 
